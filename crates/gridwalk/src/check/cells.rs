@@ -1,0 +1,133 @@
+//! Replays routes on cells. O(cells + moves).
+
+use super::trips::{self, Terms};
+use crate::error::{Error, Result};
+use crate::plan::{CellJob, CellPlan, MOVE, thousandths};
+use crate::{Cell, CellRoute, CellSummary, Grid, Ground};
+
+pub(super) fn replay(map: &Grid, plan: &mut CellPlan) -> Result<Vec<String>> {
+    let job = &plan.job;
+    let grid = job.ground(map)?;
+    let drivers: Vec<usize> = plan.routes.iter().map(|route| route.robot).collect();
+    let terms = trips::terms(&drivers, &job.robots, job.battery, job.trips)?;
+    let mut summary =
+        CellSummary { lower_bound: plan.summary.lower_bound, ..CellSummary::default() };
+    let mut entered = vec![false; grid.len()];
+    let mut loads = vec![0; job.robots.len()];
+    for (route, terms) in plan.routes.iter().zip(&terms) {
+        drive(&grid, route, terms, &mut entered)?;
+        let moves = route.moves.len() as u64;
+        let turns: u64 =
+            route.moves.windows(2).map(|pair| u64::from(pair[0].turns_to(pair[1]))).sum();
+        let cost = moves * MOVE + turns * thousandths(job.turn_cost);
+        if let Some(budget) = terms.budget.filter(|&budget| cost > thousandths(budget)) {
+            return Err(Error::rejected(format!(
+                "{} costs {}, but its battery holds {budget}",
+                terms.name,
+                in_moves(cost)
+            )));
+        }
+        summary.moves += moves;
+        summary.turns += turns;
+        loads[route.robot] += cost;
+    }
+    summary.cost = in_moves(loads.iter().sum());
+    summary.makespan = loads.iter().copied().max().filter(|_| loads.len() > 1).map(in_moves);
+
+    let first_missed = count_work(&grid, job, &entered, &mut summary);
+    match (job.cells, first_missed) {
+        (Some(wanted), _) => judge_visit(&grid, job, wanted, &summary)?,
+        (None, Some(cell)) if job.trips.is_none() => {
+            return Err(Error::rejected(format!(
+                "the plan misses {} of the work cells, the first at {cell}",
+                summary.missed
+            )));
+        }
+        _ => {}
+    }
+    let mut warnings = Vec::new();
+    if job.cells.is_none() && summary.unreachable > 0 {
+        warnings.push(format!(
+            "no start can reach {} of the work cells; they are left out",
+            summary.unreachable
+        ));
+    }
+    if job.cells.is_none() && summary.missed > 0 {
+        warnings.push(format!("the trips allowed leave out {} of the work cells", summary.missed));
+    }
+    plan.summary = summary;
+    Ok(warnings)
+}
+
+fn in_moves(cost: u64) -> f64 {
+    cost as f64 / MOVE as f64
+}
+
+fn drive(grid: &Grid, route: &CellRoute, terms: &Terms<Cell>, entered: &mut [bool]) -> Result<()> {
+    let fault = |what: String| Err(Error::rejected(format!("{} {what}", terms.name)));
+    let mut here = route.start;
+    if here != terms.start {
+        return fault(format!("starts at {here}, not at {}", terms.start));
+    }
+    if !grid.is_free(here) {
+        return fault(format!("starts at {here}, which is not a free cell"));
+    }
+    entered[grid.index(here)] = true;
+    for (number, &heading) in (1_u64..).zip(&route.moves) {
+        let next = here.step(heading);
+        if !grid.is_free(next) {
+            return fault(format!(
+                "leaves the free cells at move {number}, going {} from {here}",
+                heading.letter()
+            ));
+        }
+        here = next;
+        entered[grid.index(here)] = true;
+    }
+    match terms.end {
+        Some(end) if end != here => fault(format!("ends at {here}, not at {end}")),
+        _ => Ok(()),
+    }
+}
+
+/// Sorts the work cells into covered, missed and unreachable. Returns the first missed one.
+fn count_work(
+    grid: &Grid,
+    job: &CellJob,
+    entered: &[bool],
+    summary: &mut CellSummary,
+) -> Option<Cell> {
+    let reachable = grid.reachable(job.robots.iter().map(|robot| robot.start));
+    let mut first_missed = None;
+    for index in (0..grid.len()).filter(|&index| grid.ground[index] == Ground::Work) {
+        if entered[index] {
+            summary.covered += 1;
+        } else if reachable[index] {
+            summary.missed += 1;
+            first_missed.get_or_insert(index);
+        } else {
+            summary.unreachable += 1;
+        }
+    }
+    first_missed.map(|index| grid.cell(index))
+}
+
+fn judge_visit(grid: &Grid, job: &CellJob, wanted: u64, summary: &CellSummary) -> Result<()> {
+    let mut transit_starts: Vec<Cell> = job.robots.iter().map(|robot| robot.start).collect();
+    transit_starts.retain(|&start| grid.ground(start) == Ground::Transit);
+    transit_starts.sort_unstable();
+    transit_starts.dedup();
+    let visited = summary.covered + transit_starts.len() as u64;
+    if visited != wanted {
+        return Err(Error::rejected(format!(
+            "the walk visits {visited} distinct cells, not {wanted}"
+        )));
+    }
+    match job.max_moves {
+        Some(most) if summary.moves > most => Err(Error::rejected(format!(
+            "the walk takes {} moves, but the job allows {most}",
+            summary.moves
+        ))),
+        _ => Ok(()),
+    }
+}

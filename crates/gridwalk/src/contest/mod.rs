@@ -1,0 +1,1 @@
+//! The three contest problems that gridwalk grew from.

@@ -1,0 +1,120 @@
+//! The `cover` job on cells.
+
+use super::robot::{Earlier, Robot, duties};
+use super::tour::Tour;
+use crate::check::{View, certify};
+use crate::error::{Error, Result};
+use crate::plan::{Body, CellJob, CellPlan, MOVE, thousandths};
+use crate::{Cell, CellRoute, CellSet, CellSummary, Grid, Plan, Search, Track};
+
+/// Routes over every work cell that the robots can reach.
+#[derive(Clone, Debug, Default)]
+pub struct CellCover {
+    job: CellJob,
+    robots: Vec<Robot<Cell>>,
+    earlier: Vec<Earlier>,
+}
+
+impl CellCover {
+    /// One closed route from the first cell of the largest region.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a robot. With none, the job has [`Robot::default`].
+    #[must_use]
+    pub fn robot(mut self, robot: Robot<Cell>) -> Self {
+        self.robots.push(robot);
+        self
+    }
+
+    /// Splits each cell of the map into `scale` × `scale` cells, which every position then counts.
+    /// The default is 1.
+    #[must_use]
+    pub fn scale(mut self, scale: u32) -> Self {
+        self.job.scale = scale;
+        self
+    }
+
+    /// What a quarter turn costs, in moves, to three decimals. The default is 0: turns only break ties.
+    #[must_use]
+    pub fn turn_cost(mut self, cost: f64) -> Self {
+        self.job.turn_cost = cost;
+        self
+    }
+
+    /// Forbids these cells. It adds to earlier calls.
+    #[must_use]
+    pub fn keepout(mut self, cells: &CellSet) -> Self {
+        self.job.keepout.add(cells);
+        self
+    }
+
+    /// Works only in the zones, and crosses the rest. It adds to earlier calls.
+    #[must_use]
+    pub fn zone(mut self, cells: &CellSet) -> Self {
+        self.job.zone.get_or_insert_default().add(cells);
+        self
+    }
+
+    /// The most that one trip may cost. The default is no limit.
+    #[must_use]
+    pub fn battery(mut self, cost: f64) -> Self {
+        self.job.battery = Some(cost);
+        self
+    }
+
+    /// Covers the most that so many trips of each robot allow. It needs a battery.
+    #[must_use]
+    pub fn trips(mut self, trips: u32) -> Self {
+        self.job.trips = Some(trips);
+        self
+    }
+
+    /// Plans only what the routes of `plan` left, and hands on its docks. It adds to earlier calls.
+    #[must_use]
+    pub fn done(mut self, plan: &Plan) -> Self {
+        self.earlier.push(Earlier::Plan(Box::new(plan.clone())));
+        self
+    }
+
+    /// Plans only what `track` left. It adds to earlier calls.
+    #[must_use]
+    pub fn driven(mut self, track: &Track) -> Self {
+        self.earlier.push(Earlier::Track(track.clone()));
+        self
+    }
+
+    /// Plans the routes and checks them.
+    ///
+    /// # Errors
+    /// Bad settings, a job that is proved impossible, or one that the search could not decide.
+    pub fn run(&self, map: &Grid, search: &Search<'_>) -> Result<Plan> {
+        let mut job = CellJob { map: Some(map.hash()), ..self.job.clone() };
+        let grid = job.ground(map)?;
+        let first = || {
+            grid.largest_region()
+                .map(|region| region.first)
+                .ok_or_else(|| Error::bad_input("the map has no free cell"))
+        };
+        job.robots = duties(&self.robots, &[], first)?;
+        job.validate()?;
+        let duty = job.robots[0];
+        let tour = Tour {
+            grid: &grid,
+            start: duty.start,
+            end: duty.finish(),
+            turn_cost: thousandths(job.turn_cost),
+        };
+        let (bound, moves) = search.on_threads(|| {
+            Ok((
+                tour.lower_bound(&search.stage(0.0, 0.1)),
+                tour.solve(&search.stage(0.1, 1.0), 1.0),
+            ))
+        })?;
+        let summary =
+            CellSummary { lower_bound: bound as f64 / MOVE as f64, ..CellSummary::default() };
+        let routes = vec![CellRoute { robot: 0, start: duty.start, moves }];
+        certify(View::Cells(map), Body::Cells(CellPlan { job, routes, summary }))
+    }
+}

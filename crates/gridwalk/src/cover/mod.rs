@@ -1,0 +1,12 @@
+//! Routes over all the work ground.
+
+pub(crate) mod cells;
+mod robot;
+mod routing;
+mod site;
+pub(crate) mod tour;
+
+pub use cells::CellCover;
+pub(crate) use robot::Earlier;
+pub use robot::Robot;
+pub use site::SiteCover;

@@ -1,0 +1,83 @@
+//! A robot as the caller describes it, and the defaults that complete it.
+
+use crate::error::Result;
+use crate::plan::{Duty, End};
+
+/// Where one robot starts, charges and ends. `P` is a [`Cell`](crate::Cell) or a
+/// [`Position`](crate::Position).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Robot<P> {
+    start: Option<P>,
+    dock: Option<P>,
+    end: End<P>,
+    battery_left: Option<f64>,
+}
+
+impl<P> Default for Robot<P> {
+    /// A robot that stands where earlier work left it, else at its dock, else where the job chooses.
+    fn default() -> Self {
+        Self { start: None, dock: None, end: End::Dock, battery_left: None }
+    }
+}
+
+impl<P> Robot<P> {
+    /// A robot that starts here.
+    pub fn at(start: P) -> Self {
+        Self { start: Some(start), ..Self::default() }
+    }
+
+    /// Where it charges and ends. The default is its dock in an earlier plan, else its start.
+    #[must_use]
+    pub fn dock(self, dock: P) -> Self {
+        Self { dock: Some(dock), ..self }
+    }
+
+    /// Where its last trip ends. The default is [`End::Dock`].
+    #[must_use]
+    pub fn end(self, end: End<P>) -> Self {
+        Self { end, ..self }
+    }
+
+    /// The budget of its first trip: a cost on cells, seconds on a site. The default is a full battery.
+    #[must_use]
+    pub fn battery_left(self, budget: f64) -> Self {
+        Self { battery_left: Some(budget), ..self }
+    }
+}
+
+/// What earlier work hands on to the robot of the same number.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Handover<P> {
+    pub stands: P,
+    /// A plan knows it; a track does not.
+    pub dock: Option<P>,
+}
+
+/// Completes `robots` from the handovers and the default start. A single robot with no start
+/// stands for every robot of the earlier work.
+pub(crate) fn duties<P: Copy>(
+    robots: &[Robot<P>],
+    handovers: &[Handover<P>],
+    default_start: impl Fn() -> Result<P>,
+) -> Result<Vec<Duty<P>>> {
+    let roster = match robots {
+        [] => vec![Robot::default(); handovers.len().max(1)],
+        [robot] if robot.start.is_none() => vec![*robot; handovers.len().max(1)],
+        _ => robots.to_vec(),
+    };
+    let duty = |(number, robot): (usize, Robot<P>)| {
+        let handover = handovers.get(number);
+        let known = robot.start.or(handover.map(|handover| handover.stands)).or(robot.dock);
+        let start = known.map_or_else(&default_start, Ok)?;
+        let dock = robot.dock.or(handover.and_then(|handover| handover.dock)).unwrap_or(start);
+        Ok(Duty { start, dock, end: robot.end, battery_left: robot.battery_left })
+    };
+    roster.into_iter().enumerate().map(duty).collect()
+}
+
+/// Work that is done already.
+#[derive(Clone, Debug)]
+pub(crate) enum Earlier {
+    Plan(Box<crate::Plan>),
+    Track(crate::Track),
+}

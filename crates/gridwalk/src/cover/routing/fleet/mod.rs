@@ -1,0 +1,1 @@
+//! Shares tasks between robots and trips.

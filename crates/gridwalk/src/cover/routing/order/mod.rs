@@ -1,0 +1,1 @@
+//! Orders and orients the tasks of one trip.

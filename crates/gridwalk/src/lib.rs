@@ -1,0 +1,47 @@
+//! Coverage route planning: where a vacuum, mower or scrubber drives so that it covers a map.
+//!
+//! A job ([`CellCover`], [`SiteCover`], [`Visit`], [`Block`]) runs on a borrowed map ([`Grid`],
+//! [`Site`]) under a [`Search`], and returns a [`Plan`] that has passed [`check()`] and carries a
+//! proved lower bound. The library never prints, exits or reads a clock.
+//!
+//! ```
+//! use gridwalk::{CellCover, Grid, Search};
+//!
+//! let floor = Grid::board(4, 6)?;
+//! let plan = CellCover::new().turn_cost(2.0).run(&floor, &Search::new())?;
+//! assert_eq!(plan.cell_routes()[0].moves().len(), 24);
+//! # Ok::<(), gridwalk::Error>(())
+//! ```
+
+mod block;
+mod check;
+pub mod contest;
+mod cover;
+mod error;
+mod grid;
+mod limits;
+mod map;
+mod plan;
+#[cfg(feature = "read")]
+pub mod read;
+mod search;
+mod site;
+mod track;
+mod visit;
+#[cfg(feature = "write")]
+pub mod write;
+
+pub use block::Block;
+pub use check::check;
+pub use cover::{CellCover, Robot, SiteCover};
+pub use error::{Error, ErrorKind};
+pub use grid::{Cell, CellSet, Grid, Ground, Heading};
+pub use map::Map;
+pub use plan::{
+    BarrierSummary, CellRoute, CellSummary, End, Leg, LegKind, Plan, SiteRoute, SiteSummary,
+    Summary,
+};
+pub use search::{Effort, Search};
+pub use site::{Area, Position, ReadOptions, Site};
+pub use track::Track;
+pub use visit::Visit;

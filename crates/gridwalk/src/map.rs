@@ -1,0 +1,34 @@
+//! Either kind of map, as a file gives it.
+
+use crate::{Grid, Site};
+
+/// A map of cells, or of ground in metres.
+#[derive(Clone, Debug)]
+pub enum Map {
+    /// Square cells, addressed by row and column.
+    Cells(Grid),
+    /// A floor or a field.
+    Site(Site),
+}
+
+impl Map {
+    /// What the reader had to assume or repair.
+    pub fn warnings(&self) -> &[String] {
+        match self {
+            Self::Cells(grid) => &grid.warnings,
+            Self::Site(site) => &site.warnings,
+        }
+    }
+}
+
+impl From<Grid> for Map {
+    fn from(grid: Grid) -> Self {
+        Self::Cells(grid)
+    }
+}
+
+impl From<Site> for Map {
+    fn from(site: Site) -> Self {
+        Self::Site(site)
+    }
+}

@@ -1,0 +1,108 @@
+//! Plans: routes, barriers, their summaries and the stored format.
+
+mod barrier;
+mod cells;
+mod duty;
+mod site;
+mod stored;
+
+pub use barrier::BarrierSummary;
+pub(crate) use barrier::{BarrierJob, BarrierPlan, ProofPath};
+pub(crate) use cells::{CellJob, CellPlan, MOVE, thousandths};
+pub use cells::{CellRoute, CellSummary};
+pub(crate) use duty::Duty;
+pub use duty::End;
+use serde::Serialize;
+pub use site::{Leg, LegKind, SiteRoute, SiteSummary};
+pub(crate) use site::{SiteGround, SiteJob, SitePlan, Stroke};
+pub(crate) use stored::{Kind, Units};
+
+use crate::{Cell, ReadOptions};
+
+/// What a job returns: routes or a barrier, with the job that they answer and a summary.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan {
+    pub(crate) body: Body,
+    pub(crate) warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(untagged)]
+pub(crate) enum Body {
+    Cells(CellPlan),
+    Site(SitePlan),
+    Barrier(BarrierPlan),
+}
+
+/// The figures of a plan.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Summary<'a> {
+    /// Of routes on cells.
+    Cells(&'a CellSummary),
+    /// Of routes on a site.
+    Site(&'a SiteSummary),
+    /// Of a barrier.
+    Barrier(&'a BarrierSummary),
+}
+
+impl Summary<'_> {
+    /// What the job makes small: the cost, the seconds or the blocks; in a fleet, the makespan.
+    pub fn objective(self) -> f64 {
+        match self {
+            Self::Cells(summary) => summary.makespan.unwrap_or(summary.cost),
+            Self::Site(summary) => summary.makespan.unwrap_or(summary.time_s),
+            Self::Barrier(summary) => summary.blocks as f64,
+        }
+    }
+
+    /// No plan for the job has a smaller [`objective`](Self::objective). It is proved, never estimated.
+    pub fn lower_bound(self) -> f64 {
+        match self {
+            Self::Cells(summary) => summary.lower_bound,
+            Self::Site(summary) => summary.lower_bound,
+            Self::Barrier(summary) => summary.lower_bound as f64,
+        }
+    }
+}
+
+impl Plan {
+    pub(crate) fn new(body: Body) -> Self {
+        Self { body, warnings: Vec::new() }
+    }
+
+    /// The trips of a plan on cells, each robot's in driving order. Other plans have none.
+    pub fn cell_routes(&self) -> &[CellRoute] {
+        if let Body::Cells(plan) = &self.body { &plan.routes } else { &[] }
+    }
+
+    /// The trips of a plan on a site, each robot's in driving order. Other plans have none.
+    pub fn site_routes(&self) -> &[SiteRoute] {
+        if let Body::Site(plan) = &self.body { &plan.routes } else { &[] }
+    }
+
+    /// The cells that a barrier blocks. Other plans have none.
+    pub fn blocked(&self) -> &[Cell] {
+        if let Body::Barrier(plan) = &self.body { &plan.blocked } else { &[] }
+    }
+
+    /// The plan's figures.
+    pub fn summary(&self) -> Summary<'_> {
+        match &self.body {
+            Body::Cells(plan) => Summary::Cells(&plan.summary),
+            Body::Site(plan) => Summary::Site(&plan.summary),
+            Body::Barrier(plan) => Summary::Barrier(&plan.summary),
+        }
+    }
+
+    /// What the user should hear, such as work that is out of reach. Warnings are not stored.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// How the plan's map was read.
+    pub fn read_options(&self) -> ReadOptions {
+        if let Body::Site(plan) = &self.body { plan.job.read } else { ReadOptions::default() }
+    }
+}

@@ -1,0 +1,151 @@
+//! How hard a job searches, and how its caller watches and stops it.
+//!
+//! Effort counts in steps of work, and work is split into fixed parts with a seed each, so one
+//! seed gives one plan on any number of threads. Only `stop_when` and `pace` make runs differ.
+
+use rand::SeedableRng;
+
+use crate::error::{Error, Result};
+use crate::limits::Limit;
+
+pub(crate) type Rng = rand_xoshiro::Xoshiro256PlusPlus;
+
+const THREADS: Limit = Limit::new(1024, "threads", "ask for fewer");
+
+/// How long a job searches.
+#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
+#[non_exhaustive]
+pub enum Effort {
+    /// A good construction with little search.
+    Fast,
+    /// About a second on a small map.
+    #[default]
+    Normal,
+    /// Some fifteen times the work of `Normal`.
+    Best,
+}
+
+/// The effort, seed, threads and callbacks of a run.
+#[derive(Clone, Copy)]
+pub struct Search<'a> {
+    pub(crate) effort: Effort,
+    seed: u64,
+    threads: usize,
+    progress: &'a (dyn Fn(f64) + Sync),
+    stop: &'a (dyn Fn() -> bool + Sync),
+    pace: &'a (dyn Fn() -> f64 + Sync),
+    /// The shares of the whole run at which this stage begins and ends.
+    span: (f64, f64),
+}
+
+impl Default for Search<'_> {
+    fn default() -> Self {
+        Self {
+            effort: Effort::Normal,
+            seed: 0,
+            threads: 0,
+            progress: &|_| (),
+            stop: &|| false,
+            pace: &|| 0.0,
+            span: (0.0, 1.0),
+        }
+    }
+}
+
+impl std::fmt::Debug for Search<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Search")
+            .field("effort", &self.effort)
+            .field("seed", &self.seed)
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
+    }
+}
+
+impl<'a> Search<'a> {
+    /// Normal effort with seed 0 on every core.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How long to search. The default is [`Effort::Normal`].
+    #[must_use]
+    pub fn effort(self, effort: Effort) -> Self {
+        Self { effort, ..self }
+    }
+
+    /// The seed of every random choice. The default is 0.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// How many threads share the search. The default, 0, is one for each core.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Hears the share of the work done, from 0 to 1. Calls may come from any thread, so shares
+    /// can arrive slightly out of order.
+    #[must_use]
+    pub fn on_progress(self, progress: &'a (dyn Fn(f64) + Sync)) -> Self {
+        Self { progress, ..self }
+    }
+
+    /// Ends the search once `stop` returns true and a valid plan exists. The job returns that plan.
+    #[must_use]
+    pub fn stop_when(self, stop: &'a (dyn Fn() -> bool + Sync)) -> Self {
+        Self { stop, ..self }
+    }
+
+    /// Fits the search into a time limit: `used` returns the share of the time that has gone. The
+    /// search skips ahead wherever it falls behind, which gives better plans than a sudden stop.
+    #[must_use]
+    pub fn pace(self, used: &'a (dyn Fn() -> f64 + Sync)) -> Self {
+        Self { pace: used, ..self }
+    }
+
+    /// Runs `job` on this search's threads.
+    pub(crate) fn on_threads<T: Send>(&self, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        THREADS.admit(self.threads as u64).map_err(|error| error.about("threads"))?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
+        let refusal =
+            |cause| Error::bad_input(format!("cannot start threads ({cause}); ask for fewer"));
+        pool.map_err(|cause| refusal(cause).about("threads"))?.install(job)
+    }
+
+    /// The stage that takes this search from share `from` to share `to` of its work.
+    pub(crate) fn stage(&self, from: f64, to: f64) -> Self {
+        Self { span: (self.overall(from), self.overall(to)), ..*self }
+    }
+
+    /// One of several parts that run side by side: it has a seed of its own, and reports nothing.
+    pub(crate) fn part(&self, number: u64) -> Self {
+        let seed = xxhash_rust::xxh3::xxh3_64_with_seed(&number.to_le_bytes(), self.seed);
+        Self { seed, progress: &|_| (), ..*self }
+    }
+
+    pub(crate) fn rng(&self) -> Rng {
+        Rng::seed_from_u64(self.seed)
+    }
+
+    /// Reports that share `done` of this stage is done, and returns the share to go on from: more
+    /// than `done` if time is short, and 1 if the stage has to end.
+    pub(crate) fn advance(&self, done: f64) -> f64 {
+        let (from, to) = self.span;
+        let due = ((self.pace)() - from) / (to - from);
+        let done = if (self.stop)() { 1.0 } else { done.max(due).min(1.0) };
+        (self.progress)(self.overall(done));
+        done
+    }
+
+    /// Whether this stage has to end now.
+    pub(crate) fn is_over(&self) -> bool {
+        (self.stop)() || (self.pace)() >= self.span.1
+    }
+
+    fn overall(&self, share: f64) -> f64 {
+        self.span.0 + share * (self.span.1 - self.span.0)
+    }
+}

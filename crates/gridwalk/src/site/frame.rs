@@ -1,0 +1,65 @@
+//! The only place where a map's own coordinates and the planner's metres meet.
+
+use geo::Coord;
+use geographiclib_rs::{DirectGeodesic, Geodesic, InverseGeodesic};
+
+use super::Position;
+use crate::plan::Units;
+
+/// How a site's positions become metres on a plane.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Frame {
+    /// The map is in metres already.
+    Metres,
+    /// An azimuthal equidistant projection of WGS 84 about this place, with true north up.
+    Around { lon: f64, lat: f64 },
+}
+
+impl Frame {
+    pub fn units(self) -> Units {
+        match self {
+            Self::Metres => Units::Metres,
+            Self::Around { .. } => Units::Degrees,
+        }
+    }
+
+    /// Not a number for a latitude past ±90°.
+    pub fn to_metres(self, position: Position) -> Coord {
+        let Self::Around { lon, lat } = self else {
+            return Coord { x: position.0, y: position.1 };
+        };
+        let (distance, azimuth, _, _): (f64, f64, f64, f64) =
+            earth().inverse(lat, lon, position.1, position.0);
+        let (east, north) = azimuth.to_radians().sin_cos();
+        Coord { x: distance * east, y: distance * north }
+    }
+
+    /// Rounded to about a tenth of a millimetre, as plans store it.
+    pub fn to_position(self, point: Coord) -> Position {
+        let rounded = |value: f64, parts: f64| (value * parts).round() / parts + 0.0;
+        let Self::Around { lon, lat } = self else {
+            return Position(rounded(point.x, 1e4), rounded(point.y, 1e4));
+        };
+        let (lat, lon) =
+            earth().direct(lat, lon, point.x.atan2(point.y).to_degrees(), point.x.hypot(point.y));
+        Position(rounded(lon, 1e9), rounded(lat, 1e9))
+    }
+}
+
+fn earth() -> &'static Geodesic {
+    static EARTH: std::sync::LazyLock<Geodesic> = std::sync::LazyLock::new(Geodesic::wgs84);
+    &EARTH
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_thousandth_of_a_degree_at_sixty_north_has_its_known_length_and_comes_back() {
+        let (frame, position) = (Frame::Around { lon: 10.0, lat: 60.0 }, Position(10.001, 60.001));
+        let point = frame.to_metres(position);
+        assert!((point.x - 55.80).abs() < 0.01 && (point.y - 111.41).abs() < 0.01, "{point:?}");
+        assert_eq!(frame.to_position(point), position);
+    }
+}

@@ -1,0 +1,124 @@
+//! Maps of ground in metres: floors and fields.
+
+mod area;
+mod frame;
+mod position;
+
+pub use area::Area;
+pub(crate) use frame::Frame;
+use geo::{BooleanOps, CoordsIter, MultiPolygon};
+pub use position::Position;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+
+/// What a body needs to spare from every edge, in metres, for a passage on a field to be open.
+pub(crate) const FIELD_MARGIN: f64 = 0.025;
+
+/// A floor or a field, as exact polygons.
+#[derive(Clone, Debug)]
+pub struct Site {
+    pub(crate) frame: Frame,
+    /// Where the body may be, in metres. Valid geometry, though rings may touch at a corner.
+    pub(crate) free: MultiPolygon,
+    /// The part of `free` that has to be swept. The rest is for transit.
+    pub(crate) work: MultiPolygon,
+    /// A passage is open when the body has this much to spare on each side: half a pixel.
+    pub(crate) margin: f64,
+    pub(crate) dock: Option<Position>,
+    pub(crate) options: ReadOptions,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Site {
+    /// A site in metres from its work ground, further ground for transit, and obstacles.
+    /// Obstacles beat work, and work beats transit.
+    ///
+    /// # Errors
+    /// Refuses a site with no work ground, and more corners than the limit.
+    pub fn from_areas(work: &[Area], transit: &[Area], obstacles: &[Area]) -> Result<Self> {
+        Self::in_frame(Frame::Metres, work, transit, obstacles)
+    }
+
+    pub(crate) fn in_frame(
+        frame: Frame,
+        work: &[Area],
+        transit: &[Area],
+        obstacles: &[Area],
+    ) -> Result<Self> {
+        let union = |areas: &[Area]| -> Result<MultiPolygon> {
+            let parts: Result<Vec<_>> = areas.iter().map(|area| area.in_metres(frame)).collect();
+            Ok(geo::unary_union(&parts?))
+        };
+        let (work, transit, obstacles) = (union(work)?, union(transit)?, union(obstacles)?);
+        let (free, work) =
+            (work.union(&transit).difference(&obstacles), work.difference(&obstacles));
+        if work.0.is_empty() {
+            return Err(Error::bad_input(
+                "the map has no ground to work; draw a polygon that no exclusion hides",
+            ));
+        }
+        let options = ReadOptions::default();
+        Ok(Self {
+            frame,
+            free,
+            work,
+            margin: FIELD_MARGIN,
+            dock: None,
+            options,
+            warnings: Vec::new(),
+        })
+    }
+
+    /// The dock that the map marks.
+    pub fn dock(&self) -> Option<Position> {
+        self.dock
+    }
+
+    /// The same for every spelling of one map. Corners count to the millimetre, in any order.
+    pub(crate) fn hash(&self) -> String {
+        let origin = self.frame.to_position(geo::Coord::zero());
+        let mut sum =
+            xxhash_rust::xxh3::xxh3_64(format!("{:.6},{:.6}", origin.0, origin.1).as_bytes());
+        for (layer, ground) in [&self.free, &self.work].into_iter().enumerate() {
+            let millimetres = |c: geo::Coord| [c.x, c.y].map(|value| (value * 1e3).round() as i64);
+            let mut corners: Vec<_> = ground.coords_iter().map(millimetres).collect();
+            corners.sort_unstable();
+            corners.dedup();
+            let bytes: Vec<u8> =
+                corners.iter().flatten().flat_map(|value| value.to_le_bytes()).collect();
+            sum = xxhash_rust::xxh3::xxh3_64_with_seed(&bytes, sum ^ layer as u64);
+        }
+        format!("{sum:016x}")
+    }
+}
+
+/// Choices in reading a ROS map. A plan stores them, so that its check reads the map the same way.
+#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct ReadOptions {
+    /// Unexplored ground is free.
+    pub(crate) unknown_free: bool,
+    /// The yaw of the origin is taken as 0.
+    pub(crate) ignore_yaw: bool,
+}
+
+impl ReadOptions {
+    /// Unexplored ground is forbidden, and the yaw is applied.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes unexplored ground as free.
+    #[must_use]
+    pub fn unknown_is_free(self) -> Self {
+        Self { unknown_free: true, ..self }
+    }
+
+    /// Takes the yaw of the map's origin as 0, as Nav2's costmaps do.
+    #[must_use]
+    pub fn ignore_yaw(self) -> Self {
+        Self { ignore_yaw: true, ..self }
+    }
+}

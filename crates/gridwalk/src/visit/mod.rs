@@ -1,0 +1,96 @@
+//! The `visit` job: exactly n cells in few moves.
+
+use crate::cover::{Earlier, Robot};
+use crate::error::Result;
+use crate::plan::{CellJob, Kind};
+use crate::{Cell, CellSet, Grid, Plan, Search, Track};
+
+/// A walk over an exact number of distinct cells. The start and work cells count; transit cells
+/// are crossed for free.
+#[derive(Clone, Debug)]
+pub struct Visit {
+    job: CellJob,
+    start: Option<Cell>,
+    returning: bool,
+    earlier: Vec<Earlier>,
+}
+
+impl Visit {
+    /// A walk over so many cells that ends anywhere.
+    pub fn new(cells: u64) -> Self {
+        let job = CellJob { kind: Kind::Visit, cells: Some(cells), ..CellJob::default() };
+        Self { job, start: None, returning: false, earlier: Vec::new() }
+    }
+
+    /// Where the walk starts. The default is the first cell of the largest region.
+    #[must_use]
+    pub fn start(mut self, start: Cell) -> Self {
+        self.start = Some(start);
+        self
+    }
+
+    /// Ends the walk where it started.
+    #[must_use]
+    pub fn returning(mut self) -> Self {
+        self.returning = true;
+        self
+    }
+
+    /// The most moves. The default is no limit.
+    #[must_use]
+    pub fn max_moves(mut self, moves: u64) -> Self {
+        self.job.max_moves = Some(moves);
+        self
+    }
+
+    /// Splits each cell of the map into `scale` × `scale` cells, which every position then counts.
+    /// The default is 1.
+    #[must_use]
+    pub fn scale(mut self, scale: u32) -> Self {
+        self.job.scale = scale;
+        self
+    }
+
+    /// What a quarter turn costs, in moves, to three decimals. The default is 0: turns only break ties.
+    #[must_use]
+    pub fn turn_cost(mut self, cost: f64) -> Self {
+        self.job.turn_cost = cost;
+        self
+    }
+
+    /// Forbids these cells. It adds to earlier calls.
+    #[must_use]
+    pub fn keepout(mut self, cells: &CellSet) -> Self {
+        self.job.keepout.add(cells);
+        self
+    }
+
+    /// Works only in the zones, and crosses the rest. It adds to earlier calls.
+    #[must_use]
+    pub fn zone(mut self, cells: &CellSet) -> Self {
+        self.job.zone.get_or_insert_default().add(cells);
+        self
+    }
+
+    /// Plans only what the routes of `plan` left, and hands on its docks. It adds to earlier calls.
+    #[must_use]
+    pub fn done(mut self, plan: &Plan) -> Self {
+        self.earlier.push(Earlier::Plan(Box::new(plan.clone())));
+        self
+    }
+
+    /// Plans only what `track` left. It adds to earlier calls.
+    #[must_use]
+    pub fn driven(mut self, track: &Track) -> Self {
+        self.earlier.push(Earlier::Track(track.clone()));
+        self
+    }
+
+    /// Plans the walk and checks it.
+    ///
+    /// # Errors
+    /// Bad settings, a job that is proved impossible, or one that the search could not decide.
+    pub fn run(&self, map: &Grid, search: &Search<'_>) -> Result<Plan> {
+        todo!()
+    }
+}
