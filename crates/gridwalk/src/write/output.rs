@@ -1,0 +1,52 @@
+//! What rendering gives: the bytes of one or more files.
+
+/// The files of one format, and what the user should hear about them.
+#[derive(Clone, Debug, Eq, PartialEq)]
+pub struct Output {
+    pub(super) files: Vec<File>,
+    pub(super) warnings: Vec<String>,
+}
+
+impl Output {
+    /// One file, or several where the format holds a single route.
+    pub fn files(&self) -> &[File] {
+        &self.files
+    }
+
+    /// What may stop a controller from taking the files, such as an autopilot's size cap.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    pub(super) fn single(bytes: impl Into<Vec<u8>>) -> Self {
+        Self::of([File::new(String::new(), bytes)])
+    }
+
+    pub(super) fn of(files: impl IntoIterator<Item = File>) -> Self {
+        Self { files: files.into_iter().collect(), warnings: Vec::new() }
+    }
+}
+
+/// One file of an [`Output`].
+#[derive(Clone, Debug, Eq, PartialEq)]
+pub struct File {
+    suffix: String,
+    bytes: Vec<u8>,
+}
+
+impl File {
+    pub(super) fn new(suffix: String, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { suffix, bytes: bytes.into() }
+    }
+
+    /// What goes between the name and its extension: nothing, or such as `-robot1-trip2`.
+    /// Each robot's suffixes sort in driving order.
+    pub fn suffix(&self) -> &str {
+        &self.suffix
+    }
+
+    /// Its content.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+}
