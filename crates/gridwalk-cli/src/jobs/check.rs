@@ -1,0 +1,46 @@
+//! `gridwalk check`.
+
+use std::path::PathBuf;
+
+use clap::ValueHint;
+use gridwalk::read;
+use gridwalk::write::Subject;
+
+use crate::failure::Result;
+use crate::interrupt;
+use crate::output::OutputArgs;
+use crate::source::Source;
+
+const EXAMPLES: &str = "\
+The plan holds every setting that the check needs, so none is given again.
+
+Examples:
+  gridwalk check office.txt plan.json
+  gridwalk check lawn.kml plan.json -o plan.html -o mow.waypoints
+  gridwalk check --board 8x8 plan.json";
+
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = EXAMPLES,
+    allow_missing_positional = true,
+    override_usage = "gridwalk check [OPTIONS] <MAP|--board <RxC>> <PLAN>"
+)]
+pub struct Args {
+    #[command(flatten)]
+    source: Source,
+    /// A stored plan, as -o plan.json or --json writes it
+    #[arg(value_hint = ValueHint::FilePath)]
+    plan: PathBuf,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    interrupt::listen();
+    let stored = read::plan(&args.plan)?;
+    let map = args.source.read(stored.read_options())?;
+    let outputs =
+        args.output.vet(&args.source, &map, Subject::of(&stored), [args.plan.as_path()])?;
+    let plan = gridwalk::check(&map, &stored).map_err(|error| error.in_file(&args.plan))?;
+    outputs.deliver(&plan)
+}

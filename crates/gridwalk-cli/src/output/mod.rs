@@ -1,0 +1,183 @@
+//! Outputs: vetted before planning, rendered in memory, and only then put in place.
+
+mod replace;
+mod target;
+
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use clap::ValueHint;
+use gridwalk::write::{Format, Output, Report, Subject};
+use gridwalk::{Map, Plan, read};
+use same_file::Handle;
+use terminal_size::{Height, Width};
+
+use self::target::Target;
+use crate::console;
+use crate::failure::{Failure, Result};
+use crate::source::Source;
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct FileArgs {
+    /// Write this file. Its extension picks the format, or FORMAT:FILE names one. Repeats
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath,
+          long_help = formats_help())]
+    output: Vec<OsString>,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct OutputArgs {
+    #[command(flatten)]
+    files: FileArgs,
+    /// Print the plan as JSON in place of the summary
+    #[arg(long, help_heading = "Output")]
+    json: bool,
+    /// In a mission, switch this relay with the tool [default: the tool is not switched]
+    #[arg(long, value_name = "N", help_heading = "Output")]
+    tool_relay: Option<u8>,
+}
+
+fn formats_help() -> String {
+    let row = |format: &Format| {
+        format!("\n{format:10} .{:10} {}", format.extension(), format.description())
+    };
+    let rows: String = Format::ALL.iter().map(row).collect();
+    format!(
+        "Write this file. Its extension picks the format, or FORMAT:FILE names one. \
+         FORMAT:- prints it in place of the summary. Repeats\n{rows}"
+    )
+}
+
+impl FileArgs {
+    /// Refuses every output that could not be written, or would replace the map or another input.
+    pub fn vet<'a, 'b>(
+        &self,
+        source: &'b Source,
+        map: &'a Map,
+        subject: Subject,
+        other_inputs: impl IntoIterator<Item = &'b Path>,
+    ) -> Result<Outputs<'a>> {
+        let parse = |text: &OsString| {
+            Target::parse(text, map, subject)
+                .map_err(|failure| failure.about(format_args!("-o {}", text.display())))
+        };
+        let targets: Vec<_> = self.output.iter().map(parse).collect::<Result<_>>()?;
+        if !targets.is_empty() {
+            let named = source.file().into_iter().chain(other_inputs).flat_map(read::sources);
+            let files = named.filter(|path| path.is_file()).map(Handle::from_path);
+            let inputs: Vec<_> = files.chain([Handle::stdin()]).flatten().collect();
+            targets.iter().try_for_each(|target| target.vet(&inputs))?;
+            refuse_repeats(targets.iter().map(|target| target.path.as_path()))?;
+        }
+        Ok(Outputs { report: Report::new(map).title(source.name()), targets })
+    }
+}
+
+impl OutputArgs {
+    /// As [`FileArgs::vet`].
+    pub fn vet<'a, 'b>(
+        &self,
+        source: &'b Source,
+        map: &'a Map,
+        subject: Subject,
+        other_inputs: impl IntoIterator<Item = &'b Path>,
+    ) -> Result<Outputs<'a>> {
+        let mut outputs = self.files.vet(source, map, subject, other_inputs)?;
+        if self.json {
+            if outputs.targets.iter().any(Target::is_standard_output) {
+                let fault = "--json and -o FORMAT:- both take standard output; drop one";
+                return Err(Failure::bad_input(fault));
+            }
+            outputs.targets.push(Target::standard_output(Format::Json));
+        }
+        if let Some(relay) = self.tool_relay {
+            if !outputs.targets.iter().any(|target| target.format.is_mission()) {
+                let fault = "--tool-relay is for a mission; add -o FILE.waypoints or -o FILE.plan";
+                return Err(Failure::bad_input(fault));
+            }
+            outputs.report = outputs.report.tool_relay(relay);
+        }
+        Ok(outputs)
+    }
+}
+
+/// Outputs that have passed their vetting.
+pub struct Outputs<'a> {
+    report: Report<'a>,
+    targets: Vec<Target>,
+}
+
+impl<'a> Outputs<'a> {
+    /// Writes the files of `plan`, and then prints its summary.
+    pub fn deliver(self, plan: &'a Plan) -> Result<()> {
+        console::warn(plan.warnings());
+        Self { report: self.report.plan(plan), ..self }.deliver_map()
+    }
+
+    /// Writes the files of the map, and then prints how it was read.
+    pub fn deliver_map(self) -> Result<()> {
+        let (mut exports, mut printed) = (Vec::new(), None);
+        for target in &self.targets {
+            let output = self.report.render(target.format)?;
+            console::warn(output.warnings());
+            target.admit(&output)?;
+            if target.is_standard_output() {
+                printed = Some(output);
+            } else {
+                exports.push((target, output));
+            }
+        }
+        let listing = write(&exports)?;
+        match printed {
+            Some(output) => output.files().iter().try_for_each(|file| console::print(file.bytes())),
+            None => console::print((self.for_people() + &listing).as_bytes()),
+        }
+    }
+
+    /// The summary, under a drawing if a terminal has room for both.
+    fn for_people(&self) -> String {
+        let summary = self.report.summary();
+        let drawing = terminal_size::terminal_size_of(io::stdout()).and_then(|size| {
+            let (Width(columns), Height(rows)) = size;
+            let text_rows = summary.lines().count() + self.targets.len() + 1;
+            self.report.terminal(columns.into(), usize::from(rows).saturating_sub(text_rows))
+        });
+        drawing.unwrap_or_default() + &summary
+    }
+}
+
+/// Puts all the exports in place, and returns a line about each.
+fn write(exports: &[(&Target, Output)]) -> Result<String> {
+    let (mut files, mut earlier, mut listing) = (Vec::new(), Vec::new(), String::new());
+    for (target, output) in exports {
+        let paths: Vec<_> = output.files().iter().map(|file| target.file(file.suffix())).collect();
+        listing += &match paths.as_slice() {
+            [] => String::new(),
+            [only] => format!("wrote {}\n", only.display()),
+            [first, .., last] => {
+                format!("wrote {} files, {} to {}\n", paths.len(), first.display(), last.display())
+            }
+        };
+        files.extend(paths.into_iter().zip(output.files().iter().map(|file| file.bytes())));
+        earlier.extend(target.earlier_parts());
+    }
+    let fresh = refuse_repeats(files.iter().map(|(path, _)| path.as_path()))?;
+    earlier.retain(|path| !fresh.contains(&replace::resolved(path)));
+    replace::all(&files, &earlier)?;
+    Ok(listing)
+}
+
+/// Returns the files that `paths` lead to.
+fn refuse_repeats<'a>(paths: impl Iterator<Item = &'a Path>) -> Result<HashSet<PathBuf>> {
+    let mut files = HashSet::new();
+    for path in paths.filter(|path| !replace::is_stream(path)) {
+        if !files.insert(replace::resolved(path)) {
+            let fault = format!("two outputs are named {}; rename one", path.display());
+            return Err(Failure::bad_input(fault));
+        }
+    }
+    Ok(files)
+}

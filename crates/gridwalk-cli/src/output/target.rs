@@ -1,0 +1,169 @@
+//! One `-o`: its format, its path, and the names that its parts take.
+
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use gridwalk::Map;
+use gridwalk::write::{Format, Output, Subject};
+use same_file::Handle;
+
+use super::replace;
+use crate::failure::{Failure, Result};
+
+#[derive(Debug)]
+pub struct Target {
+    pub format: Format,
+    pub path: PathBuf,
+}
+
+impl Target {
+    /// Reads `FILE` or `FORMAT:FILE`, and refuses a format that cannot hold the subject.
+    pub fn parse(text: &OsStr, map: &Map, subject: Subject) -> Result<Self> {
+        let unknown = |fault: String| {
+            let fitting = Format::ALL.iter().filter(|format| format.admit(map, subject).is_ok());
+            let names: Vec<_> = fitting.map(|format| format.name()).collect();
+            let way_out = format!("write FORMAT:FILE with one of {}", names.join(", "));
+            Failure::bad_input(format!("{fault}; {way_out}"))
+        };
+        // One letter before a colon is a Windows drive.
+        let is_word = |name: &str| name.len() > 1 && name.chars().all(|c| c.is_ascii_alphabetic());
+        let named = text.to_str().and_then(|text| text.split_once(':'));
+        let (format, path) = match named.filter(|(name, _)| is_word(name)) {
+            Some((name, path)) => {
+                let format = Format::from_name(name);
+                (
+                    format.ok_or_else(|| unknown(format!("there is no format `{name}`")))?,
+                    path.into(),
+                )
+            }
+            None => {
+                let extension = Path::new(text).extension().unwrap_or_default().to_string_lossy();
+                let fault = || unknown("the name has no extension that picks a format".into());
+                (
+                    Format::from_extension(&extension, subject).ok_or_else(fault)?,
+                    PathBuf::from(text),
+                )
+            }
+        };
+        format.admit(map, subject)?;
+        let ends_in_slash = path.to_string_lossy().ends_with(std::path::is_separator);
+        if path.file_name().is_none() || ends_in_slash || path.is_dir() {
+            return Err(Failure::bad_input("this is a folder; name a file in it"));
+        }
+        Ok(Self { format, path })
+    }
+
+    pub fn standard_output(format: Format) -> Self {
+        Self { format, path: "-".into() }
+    }
+
+    pub fn is_standard_output(&self) -> bool {
+        self.path.as_os_str() == "-"
+    }
+
+    fn is_stream(&self) -> bool {
+        self.is_standard_output() || replace::is_stream(&self.path)
+    }
+
+    /// Refuses a target that cannot be written, or any of whose files would be one of `inputs`.
+    pub fn vet(&self, inputs: &[Handle]) -> Result<()> {
+        if self.is_stream() {
+            return Ok(());
+        }
+        for path in [self.path.clone()].into_iter().chain(self.earlier_parts()) {
+            if Handle::from_path(&path).is_ok_and(|file| inputs.contains(&file)) {
+                let fault = format!("{} is an input, and is never replaced", path.display());
+                return Err(Failure::bad_input(fault + "; give the output another name"));
+            }
+        }
+        replace::rehearse(&self.path)
+    }
+
+    /// Refuses to run several files together in one stream.
+    pub fn admit(&self, output: &Output) -> Result<()> {
+        match output.files().len() {
+            count if count > 1 && self.is_stream() => Err(Failure::bad_input(format!(
+                "-o {}:{}: this plan takes {count} files in that format; give a file name",
+                self.format,
+                self.path.display()
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    /// The path of the part with this suffix.
+    pub fn file(&self, suffix: &str) -> PathBuf {
+        if self.is_stream() {
+            return self.path.clone();
+        }
+        let (mut name, ending) = self.stem_and_ending();
+        name.push(suffix);
+        name.push(ending);
+        self.path.with_file_name(name)
+    }
+
+    /// The files that an earlier export of this format, under this name, may have left.
+    pub fn earlier_parts(&self) -> Vec<PathBuf> {
+        if self.is_stream() || !is_split(self.format) {
+            return Vec::new();
+        }
+        let (stem, ending) = self.stem_and_ending();
+        let suffix = |name: OsString| {
+            let rest = name.as_encoded_bytes().strip_prefix(stem.as_encoded_bytes())?;
+            String::from_utf8(rest.strip_suffix(ending.as_encoded_bytes())?.to_vec()).ok()
+        };
+        // A folder that cannot be listed is the rehearsal's to report.
+        let entries = fs::read_dir(replace::folder(&self.path)).into_iter().flatten().flatten();
+        let mut parts: Vec<_> = entries
+            .filter_map(|entry| suffix(entry.file_name()))
+            .filter(|suffix| is_part_suffix(suffix, self.format))
+            .map(|suffix| self.file(&suffix))
+            .filter(|path| path.is_file())
+            .collect();
+        parts.sort();
+        parts
+    }
+
+    fn stem_and_ending(&self) -> (OsString, OsString) {
+        let mut ending = OsString::new();
+        if let Some(extension) = self.path.extension() {
+            ending.push(".");
+            ending.push(extension);
+        }
+        (self.path.file_stem().unwrap_or_default().to_owned(), ending)
+    }
+}
+
+fn is_split(format: Format) -> bool {
+    format.is_mission() || matches!(format, Format::Path | Format::Pieces | Format::Rviz)
+}
+
+/// Whether `suffix` is an optional `-robot1`, an optional `-trip2` and, for pieces, `-piece003`.
+fn is_part_suffix(suffix: &str, format: Format) -> bool {
+    fn after<'a>(text: &'a str, word: &str) -> Option<&'a str> {
+        let number = text.strip_prefix(word)?;
+        let rest = number.trim_start_matches(|c: char| c.is_ascii_digit());
+        (rest.len() < number.len()).then_some(rest)
+    }
+    let rest =
+        ["-robot", "-trip"].iter().fold(suffix, |rest, word| after(rest, word).unwrap_or(rest));
+    if format == Format::Pieces { after(rest, "-piece") == Some("") } else { rest.is_empty() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_names_that_an_export_gives_are_its_parts() {
+        for suffix in ["", "-trip2", "-robot0", "-robot10-trip03"] {
+            assert!(is_part_suffix(suffix, Format::Waypoints), "{suffix}");
+            assert!(!is_part_suffix(suffix, Format::Pieces), "{suffix}");
+            assert!(is_part_suffix(&format!("{suffix}-piece001"), Format::Pieces), "{suffix}");
+        }
+        for suffix in ["2", "-old", "-trip", "-trip2-copy", "-trip1-robot1", "-piece001"] {
+            assert!(!is_part_suffix(suffix, Format::Waypoints), "{suffix}");
+        }
+    }
+}
