@@ -1,1 +1,143 @@
 //! Shares tasks between robots and trips.
+//!
+//! Plans compare by the work left out; then one robot's by trips and total cost, and a fleet's by
+//! makespan, trips and total cost. Every trip keeps its budget, and the rest is heuristic: a good
+//! order is cut into trips (`split`), which ruin and recreation then improve (`anneal`).
+//!
+//! A step of the search takes constant time, however long the trips are. Splitting takes
+//! O(tasks × robots).
+
+mod anneal;
+mod districts;
+mod routes;
+mod split;
+#[cfg(test)]
+mod tests;
+
+use self::routes::Routes;
+use super::{APART, Costs, Port, Trip};
+use crate::Search;
+
+/// The share of the steps on which each way of splitting is tried.
+const TRIAL: f64 = 0.15;
+
+/// One robot's [`Duty`](crate::plan::Duty) in terminals. One place must be one port.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shift {
+    pub start: Port,
+    pub dock: Port,
+    /// Where the last trip ends; `None` for anywhere.
+    pub finish: Option<Port>,
+    /// The budget of the first trip, where it is not a full battery.
+    pub battery_left: Option<i64>,
+}
+
+/// Robots and the tasks that they share.
+pub(crate) struct Fleet<'a, C> {
+    pub costs: &'a C,
+    pub robots: &'a [Shift],
+    pub battery: Option<i64>,
+    /// The most trips of each robot.
+    pub trips: Option<u32>,
+    /// What each task is worth where not all can be done: above 0, in any unit.
+    pub values: &'a [i64],
+}
+
+/// Who does what.
+#[derive(Clone, Debug, Eq, PartialEq)]
+pub(crate) struct Shares {
+    /// Each robot's trips in driving order: at least one, and its first or last may hold no task.
+    pub trips: Vec<Vec<Trip>>,
+    /// The tasks for which no room was found.
+    pub left: Vec<usize>,
+}
+
+/// The number of a robot that cannot get to its end even with no work.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub(crate) struct Stranded(pub usize);
+
+/// How good a plan is; less is better.
+#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub(crate) struct Score {
+    /// The value of the work left out.
+    pub left: i64,
+    /// 0 for one robot, whose trips matter more.
+    pub makespan: i64,
+    pub trips: usize,
+    pub total: i64,
+}
+
+impl Score {
+    /// From the cost of each robot.
+    pub fn new(left: i64, loads: &[i64], trips: usize) -> Self {
+        let makespan = loads.iter().copied().max().filter(|_| loads.len() > 1).unwrap_or(0);
+        Self { left, makespan, trips, total: loads.iter().sum() }
+    }
+}
+
+impl<C: Costs> Fleet<'_, C> {
+    /// Shares out `order`, a good tour of every task, with so many `steps` of search. A step asks
+    /// for some hundred transits, mostly between ports that lie close together.
+    pub fn share(
+        &self,
+        order: &[Port],
+        search: &Search<'_>,
+        steps: u64,
+    ) -> Result<Shares, Stranded> {
+        let idle = |robot| split::idle(self, robot).ok_or(Stranded(robot));
+        (0..self.robots.len()).try_for_each(|robot| idle(robot).map(drop))?;
+        let attempts = (steps / (order.len() as u64 + 1)).clamp(2, 200) as usize;
+        let mut rng = search.rng();
+        let mut starts = Vec::new();
+        for districts in districts::divisions(self, order) {
+            let mut trips = vec![Vec::new(); self.robots.len()];
+            for district in &districts {
+                let shares = split::best(self, district, attempts, search, &mut rng);
+                for (&robot, share) in district.robots.iter().zip(shares) {
+                    trips[robot] = share;
+                }
+            }
+            starts.push(trips);
+        }
+        let trial = if starts.len() > 1 { TRIAL } else { 0.0 };
+        let spent = trial * starts.len() as f64;
+        let tried = (0..).zip(&starts).map(|(number, trips)| {
+            let stage = search.stage(trial * f64::from(number), trial * f64::from(number + 1));
+            let mut routes = Routes::new(self, trips);
+            anneal::place_the_rest(&mut routes, order, &mut rng);
+            anneal::run(routes, &stage, (steps as f64 * trial) as u64)
+        });
+        let (_, best) = tried.min_by_key(|(score, _)| *score).expect("there is always a division");
+        let rest = search.stage(spent, 1.0);
+        Ok(self.improve(&best.trips, &rest, (steps as f64 * (1.0 - spent)) as u64))
+    }
+
+    /// Shares that are no worse than `trips`, which may leave tasks out but strand no robot.
+    pub fn improve(&self, trips: &[Vec<Trip>], search: &Search<'_>, steps: u64) -> Shares {
+        anneal::run(Routes::new(self, trips), search, steps).1
+    }
+
+    /// The most that a robot's trip of this number may cost.
+    fn budget(&self, robot: usize, trip: usize) -> i64 {
+        let left = self.robots[robot].battery_left.filter(|_| trip == 0);
+        left.or(self.battery).map_or(APART - 1, |budget| budget.min(APART - 1))
+    }
+
+    fn most_trips(&self) -> usize {
+        self.battery.map_or(1, |_| self.trips.map_or(usize::MAX, |trips| trips as usize))
+    }
+
+    /// The transit to a port, or to anywhere.
+    fn way(&self, from: Port, to: Option<Port>) -> i64 {
+        to.filter(|&to| to != from).map_or(0, |to| self.costs.transit(from, to))
+    }
+
+    fn trip_cost(&self, from: Port, trip: &[Port], to: Option<Port>) -> i64 {
+        let (mut here, mut cost) = (from, 0);
+        for &port in trip {
+            cost += self.costs.transit(here, port) + self.costs.service(port as usize / 2);
+            here = port ^ 1;
+        }
+        cost + self.way(here, to)
+    }
+}
