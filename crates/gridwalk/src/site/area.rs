@@ -1,10 +1,12 @@
 //! Zones and keep-outs on a site.
 
-use geo::{LineString, MultiPolygon, Polygon};
+use geo::bool_ops::FillRule;
+use geo::{BooleanOps, BoundingRect, CoordsIter, LineString, MultiPolygon, Polygon};
 use serde::{Deserialize, Serialize};
 
-use super::{Frame, Position};
+use super::{EXTENT, Frame, Position, self_crossing_polygons};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::plan::Units;
 
 /// Some ground in a site's own coordinates: a zone or a keep-out.
@@ -45,17 +47,23 @@ impl Area {
 
     /// The union of the polygons, as valid geometry in metres.
     pub(crate) fn in_metres(&self, frame: Frame) -> Result<MultiPolygon> {
-        use geo::BooleanOps;
+        let polygons = self.projected(frame)?;
+        admit(&polygons)?;
+        Ok(mended(&polygons, FillRule::NonZero))
+    }
+
+    /// The polygons in metres, as they were drawn.
+    pub(super) fn projected(&self, frame: Frame) -> Result<Vec<Polygon>> {
         if self.units.is_some_and(|units| units != frame.units()) {
             return Err(Error::bad_input(
                 "one of the area and the map is in degrees, the other in metres; use the map's units",
             ));
         }
-        let corners = self.polygons.iter().flatten().map(Vec::len).sum::<usize>();
-        crate::limits::CORNERS.admit(corners as u64)?;
+        limits::CORNERS
+            .admit(self.polygons.iter().flatten().map(|ring| ring.len() as u64).sum())?;
         let ring =
             |ring: &Vec<Position>| ring.iter().map(|&p| frame.to_metres(p)).collect::<LineString>();
-        let mut parts = Vec::new();
+        let mut polygons = Vec::new();
         for rings in &self.polygons {
             let mut rings: Vec<_> = rings.iter().map(ring).collect();
             if rings.iter().flatten().any(|corner| !corner.x.is_finite()) {
@@ -64,11 +72,35 @@ impl Area {
                 ));
             }
             if !rings.is_empty() {
-                let outline = rings.remove(0);
-                // The union mends a ring that crosses itself, and winds every outline one way.
-                parts.extend(Polygon::new(outline, rings).union(&MultiPolygon::empty()));
+                polygons.push(Polygon::new(rings.remove(0), rings));
             }
         }
-        Ok(geo::unary_union(&parts))
+        Ok(polygons)
     }
+}
+
+/// Holds drawn polygons to the limits on extent and on crossings.
+pub(super) fn admit(polygons: &[Polygon]) -> Result<()> {
+    let corners = polygons.iter().flat_map(Polygon::coords_iter).collect::<LineString>();
+    let bounds = corners.bounding_rect();
+    EXTENT.admit(bounds.map_or(0.0, |bounds| bounds.width().max(bounds.height())) as u64)?;
+    self_crossing_polygons(polygons).map(drop)
+}
+
+/// The union of drawn polygons. `rule` says whether ground that an outline circles twice is inside.
+pub(super) fn mended(polygons: &[Polygon], rule: FillRule) -> MultiPolygon {
+    // A union with nothing mends a ring that crosses itself, and winds every outline one way.
+    let inside = |ring: &LineString, rule| {
+        Polygon::new(ring.clone(), Vec::new()).union_with_fill_rule(&MultiPolygon::empty(), rule)
+    };
+    let mend = |polygon: &Polygon| {
+        let outline = inside(polygon.exterior(), rule);
+        if polygon.interiors().is_empty() {
+            return outline;
+        }
+        // Holes may overlap one another or the outline, and still only take ground away.
+        let holes = polygon.interiors().iter().flat_map(|hole| inside(hole, FillRule::NonZero));
+        outline.difference(&geo::unary_union(&holes.collect::<Vec<_>>()))
+    };
+    geo::unary_union(&polygons.iter().flat_map(mend).collect::<Vec<_>>())
 }

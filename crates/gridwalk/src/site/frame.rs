@@ -16,6 +16,23 @@ pub(crate) enum Frame {
 }
 
 impl Frame {
+    /// The projection about the middle of these longitudes and latitudes, in whatever order they come.
+    #[cfg(feature = "read")]
+    pub fn centred_on<'a>(corners: impl Iterator<Item = &'a Position> + Clone) -> Self {
+        let span = |value: fn(&Position) -> f64| {
+            let widen = |(least, most): (f64, f64), value: f64| (least.min(value), most.max(value));
+            corners.clone().map(value).fold((f64::MAX, f64::MIN), widen)
+        };
+        // Rounded, so that the last digits of a corner do not move it.
+        let middle = |(least, most): (f64, f64)| ((least + most) * 5e3 + 0.4377).floor() / 1e4;
+        let mut longitudes = span(|corner| corner.0);
+        if longitudes.1 - longitudes.0 > 180.0 {
+            // The site lies across the antimeridian.
+            longitudes = span(|corner| corner.0.rem_euclid(360.0));
+        }
+        Self::Around { lon: middle(longitudes), lat: middle(span(|corner| corner.1)) }
+    }
+
     pub fn units(self) -> Units {
         match self {
             Self::Metres => Units::Metres,

@@ -1,16 +1,27 @@
 //! Maps of ground in metres: floors and fields.
 
 mod area;
+mod crossings;
 mod frame;
 mod position;
 
 pub use area::Area;
+pub(crate) use crossings::self_crossing_polygons;
 pub(crate) use frame::Frame;
+use geo::bool_ops::FillRule;
 use geo::{BooleanOps, CoordsIter, MultiPolygon};
 pub use position::Position;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::limits::Limit;
+
+/// Polygons are clipped in whole numbers, which at this size still hold a tenth of a millimetre.
+pub(crate) const EXTENT: Limit = Limit::new(
+    100_000,
+    "metres across",
+    "check the units and look for a stray corner, or plan the parts one by one",
+);
 
 /// What a body needs to spare from every edge, in metres, for a passage on a field to be open.
 pub(crate) const FIELD_MARGIN: f64 = 0.025;
@@ -35,7 +46,7 @@ impl Site {
     /// Obstacles beat work, and work beats transit.
     ///
     /// # Errors
-    /// Refuses a site with no work ground, and more corners than the limit.
+    /// Refuses a site with no work ground, and one past the limits on corners and extent.
     pub fn from_areas(work: &[Area], transit: &[Area], obstacles: &[Area]) -> Result<Self> {
         Self::in_frame(Frame::Metres, work, transit, obstacles)
     }
@@ -46,11 +57,15 @@ impl Site {
         transit: &[Area],
         obstacles: &[Area],
     ) -> Result<Self> {
-        let union = |areas: &[Area]| -> Result<MultiPolygon> {
-            let parts: Result<Vec<_>> = areas.iter().map(|area| area.in_metres(frame)).collect();
-            Ok(geo::unary_union(&parts?))
+        let drawn = |areas: &[Area]| -> Result<Vec<_>> {
+            let parts: Result<Vec<_>> = areas.iter().map(|area| area.projected(frame)).collect();
+            Ok(parts?.concat())
         };
-        let (work, transit, obstacles) = (union(work)?, union(transit)?, union(obstacles)?);
+        let (work, transit, obstacles) = (drawn(work)?, drawn(transit)?, drawn(obstacles)?);
+        area::admit(&[&work[..], &transit, &obstacles].concat())?;
+        // Ground that an outline circles twice is in doubt, so the robot stays off it.
+        let [work, transit] = [work, transit].map(|drawn| area::mended(&drawn, FillRule::EvenOdd));
+        let obstacles = area::mended(&obstacles, FillRule::NonZero);
         let (free, work) =
             (work.union(&transit).difference(&obstacles), work.difference(&obstacles));
         if work.0.is_empty() {
@@ -81,7 +96,8 @@ impl Site {
         let mut sum =
             xxhash_rust::xxh3::xxh3_64(format!("{:.6},{:.6}", origin.0, origin.1).as_bytes());
         for (layer, ground) in [&self.free, &self.work].into_iter().enumerate() {
-            let millimetres = |c: geo::Coord| [c.x, c.y].map(|value| (value * 1e3).round() as i64);
+            // Round figures are common, so the step between two millimetres lies far from them all.
+            let millimetres = |c: geo::Coord| [c.x, c.y].map(|v| (v * 1e3 + 0.4377).floor() as i64);
             let mut corners: Vec<_> = ground.coords_iter().map(millimetres).collect();
             corners.sort_unstable();
             corners.dedup();

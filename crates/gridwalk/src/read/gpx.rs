@@ -1,0 +1,60 @@
+//! Driven tracks in GPX. A logger that lost power leaves a file cut short, which reads up to the cut.
+
+use super::file::quoted;
+use super::recorder::Recorder;
+use super::xml::{self, Handler, Tag};
+use crate::Track;
+use crate::error::{Error, Result};
+use crate::plan::Units;
+
+pub(super) fn parse(text: &str) -> Result<Track> {
+    let mut reader = Gpx { recorder: Recorder::new(Some(Units::Degrees)), point: None };
+    xml::walk(text, &mut reader)?;
+    if reader.recorder.last().is_none() {
+        return Err(Error::bad_input(
+            "the file has no GPX track point (trkpt); export what was driven as a track, not as a route or waypoints",
+        ));
+    }
+    reader.recorder.finish()
+}
+
+struct Gpx {
+    recorder: Recorder,
+    /// The open `trkpt`, and whether the tool is on there.
+    point: Option<([f64; 2], bool)>,
+}
+
+impl Handler for Gpx {
+    fn open(&mut self, path: &[String], tag: &Tag<'_>) -> Result<()> {
+        match xml::name(path, 0) {
+            "trk" | "trkseg" => self.recorder.lift(),
+            "trkpt" => self.point = Some(([number(tag, "lon")?, number(tag, "lat")?], true)),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, path: &[String], text: &str) -> Result<()> {
+        match (xml::name(path, 0), &mut self.point) {
+            ("type", Some((_, tool_on))) => *tool_on = !matches!(text.trim(), "transit" | "dock"),
+            ("fix", Some((fix, _))) if text.trim() == "none" => *fix = [f64::NAN; 2],
+            ("trkpt", point) => match point.take() {
+                Some((fix, true)) => self.recorder.sweep(fix)?,
+                Some((fix, false)) => self.recorder.pass(fix)?,
+                None => {}
+            },
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn number(tag: &Tag<'_>, name: &str) -> Result<f64> {
+    let value = tag.attribute(name).unwrap_or_default();
+    value.trim().parse().map_err(|_| {
+        Error::bad_input(format!(
+            "a trkpt has {name}={}; give degrees with a decimal point",
+            quoted(&value)
+        ))
+    })
+}

@@ -1,0 +1,245 @@
+//! Grids of letters or digits, side by side or parted as a spreadsheet parts them.
+//!
+//! The first row sets the layout and every other row is held to it, so that a slip is an error
+//! and never a shifted wall. Time is linear in the size of the text.
+
+use super::file::{filled_lines, quoted};
+use crate::error::{Error, Result};
+use crate::{Grid, Ground, limits};
+
+const LEGEND: &str = "write . * or 0 for work, ~ for transit, and # @ X x or 1 for a wall";
+
+const LETTERS: Alphabet = Alphabet::new(b".*0", b"~", b"#@Xx1");
+
+/// The ground that each byte stands for.
+pub(super) struct Alphabet([Option<Ground>; 256]);
+
+impl Alphabet {
+    pub const fn new(work: &[u8], transit: &[u8], forbidden: &[u8]) -> Self {
+        let kinds =
+            [(work, Ground::Work), (transit, Ground::Transit), (forbidden, Ground::Forbidden)];
+        let (mut table, mut kind) = ([None; 256], 0);
+        while kind < kinds.len() {
+            let (mut letters, ground) = kinds[kind];
+            while let [letter, rest @ ..] = letters {
+                table[*letter as usize] = Some(ground);
+                letters = rest;
+            }
+            kind += 1;
+        }
+        Self(table)
+    }
+
+    fn ground(&self, letter: char) -> Option<Ground> {
+        u8::try_from(letter).ok().and_then(|byte| self.0[usize::from(byte)])
+    }
+
+    /// Appends a cell for each letter of `row`. `legend` is the way out for an unknown letter.
+    pub fn spell(&self, row: &str, cells: &mut Vec<Ground>, legend: &str) -> Result<()> {
+        limits::CELLS.admit((cells.len() + row.len()) as u64)?;
+        let mut known = true;
+        cells.extend(row.bytes().map(|byte| {
+            let ground = self.0[usize::from(byte)];
+            known &= ground.is_some();
+            ground.unwrap_or(Ground::Forbidden)
+        }));
+        if known {
+            return Ok(());
+        }
+        let mut letters = (1..).zip(row.chars());
+        let (place, letter) = letters
+            .find(|&(_, letter)| self.ground(letter).is_none())
+            .expect("a letter of the row is unknown");
+        Err(Error::bad_input(format!("letter {place} is {letter:?}, which is no cell; {legend}")))
+    }
+}
+
+/// The grid of `cells`, which fill whole rows of `cols`.
+pub(super) fn assemble(cells: &[Ground], cols: usize) -> Result<Grid> {
+    let rows = cells.len().checked_div(cols).unwrap_or(0);
+    Grid::from_fn(rows as u32, cols as u32, |cell| {
+        cells[cell.row() as usize * cols + cell.col() as usize]
+    })
+}
+
+pub(super) fn parse(text: &str) -> Result<Grid> {
+    let mut lines = filled_lines(text).filter(|(_, line)| !is_filler(line)).peekable();
+    let mut warnings = Vec::new();
+    let mut titles = Vec::new();
+    while let Some((number, _)) = lines.next_if(|(_, line)| is_title(line)) {
+        titles.push(number);
+    }
+    match titles[..] {
+        [] => {}
+        [number] => warnings.push(format!("line {number} is taken for a title, and skipped")),
+        [first, .., last] => {
+            warnings.push(format!("lines {first} to {last} are taken for a title, and skipped"));
+        }
+    }
+    let next_line = lines.clone().nth(1).map(|(_, line)| line);
+    let heading = lines.peek().and_then(|&(_, line)| Heading::of(line, next_line));
+    let heading = heading.and_then(|heading| Some((lines.next()?.0, heading)));
+    let Some(&(first_number, first_line)) = lines.peek() else {
+        return Err(Error::bad_input(format!("the file has no row of cells; {LEGEND}")));
+    };
+
+    let layout = Layout::of(first_line);
+    let (mut cells, mut cols) = (Vec::new(), None);
+    let (mut expected, mut first_gap) = (first_number, None);
+    for (number, line) in lines {
+        let before = cells.len();
+        layout.read(line, &mut cells).map_err(|error| error.on_line(number))?;
+        let length = cells.len() - before;
+        let cols = *cols.get_or_insert(length);
+        if length != cols {
+            let message = format!(
+                "this row has {length} cells, but line {first_number} has {cols}; make the rows equally long"
+            );
+            return Err(Error::bad_input(message).on_line(number));
+        }
+        first_gap = first_gap.or((number != expected).then_some(expected));
+        expected = number + 1;
+    }
+    if let Some(number) = first_gap {
+        warnings.push(format!("line {number} is empty; the rows above and below it are joined"));
+    }
+    let mut grid = assemble(&cells, cols.unwrap_or(0))?;
+    if let Some((number, heading)) = heading {
+        heading.agrees_with(&grid).map_err(|error| error.on_line(number))?;
+    }
+    grid.warnings = warnings;
+    Ok(grid)
+}
+
+/// A spreadsheet's empty row, its hint of the separator, or the fence round a pasted block.
+fn is_filler(line: &str) -> bool {
+    line.chars().all(|letter| is_separator(letter) || letter == '"')
+        || line.starts_with("sep=")
+        || line.starts_with("```")
+}
+
+fn is_separator(letter: char) -> bool {
+    matches!(letter, ',' | ';') || letter.is_whitespace()
+}
+
+/// Words, and not a row with a wrong letter or two.
+fn is_title(line: &str) -> bool {
+    let is_foreign = |letter: &char| letter.is_alphabetic() && LETTERS.ground(*letter).is_none();
+    let is_word = |word: &str| {
+        let mut foreign = word.chars().filter(is_foreign);
+        let varied = foreign.next().is_some_and(|first| foreign.any(|other| other != first));
+        varied && 2 * word.chars().filter(is_foreign).count() >= word.chars().count()
+    };
+    line.split(is_separator).any(is_word)
+}
+
+/// A line of numbers above the rows.
+enum Heading {
+    /// Rows and columns, in either order.
+    Size(u64, u64),
+    /// The columns, counted off from 0 or 1.
+    Columns(u64),
+}
+
+impl Heading {
+    fn of(line: &str, next_line: Option<&str>) -> Option<Self> {
+        let words = line.split(is_separator).filter(|word| !word.is_empty());
+        let mut numbers = words.map(|word| word.trim_matches('"').parse::<u64>().ok());
+        let (first, second) = (numbers.next()??, numbers.next()??);
+        let Some(third) = numbers.next() else {
+            let above_one_cell = next_line.is_some_and(|next| next.trim().len() == 1);
+            let is_size = first.max(second) > 1 || (first == 1 && second == 1 && above_one_cell);
+            return is_size.then_some(Self::Size(first, second));
+        };
+        if first > 1 || second != first + 1 || third != Some(first + 2) {
+            return None;
+        }
+        let count_on = |count, number| (number == Some(first + count)).then_some(count + 1);
+        numbers.try_fold(3, count_on).map(Self::Columns)
+    }
+
+    fn agrees_with(&self, grid: &Grid) -> Result<()> {
+        let (rows, cols) = (u64::from(grid.rows()), u64::from(grid.cols()));
+        let announced = match *self {
+            Self::Size(a, b) if (a, b) != (rows, cols) && (b, a) != (rows, cols) => {
+                format!("a size of {a} by {b}")
+            }
+            Self::Columns(count) if count != cols => format!("{count} columns"),
+            _ => return Ok(()),
+        };
+        Err(Error::bad_input(format!(
+            "this line announces {announced}, but {rows} rows of {cols} cells follow; mend the rows, or remove the line"
+        )))
+    }
+}
+
+/// How a row is parted into cells.
+#[derive(Clone, Copy)]
+enum Layout {
+    /// One letter a cell, after so many blanks.
+    Letters { indent: usize },
+    /// Parted by spaces.
+    Words,
+    /// Parted by a separator, after so many empty columns.
+    Fields { separator: char, indent: usize },
+}
+
+impl Layout {
+    fn of(line: &str) -> Self {
+        let row = line.trim_start();
+        let separator = ['\t', ';', ','].into_iter().find(|&separator| row.contains(separator));
+        match separator.or(row.starts_with('"').then_some(',')) {
+            Some(separator) => Self::Fields { separator, indent: empty_fields(line, separator) },
+            None if row.contains(char::is_whitespace) => Self::Words,
+            None => Self::Letters { indent: line.len() - row.len() },
+        }
+    }
+
+    fn read(self, line: &str, cells: &mut Vec<Ground>) -> Result<()> {
+        let shifted = || {
+            let message = "this row does not start in the same column as the first row";
+            Err(Error::bad_input(format!("{message}; leave no cell blank, and {LEGEND}")))
+        };
+        match self {
+            Self::Letters { indent } if line.len() - line.trim_start().len() != indent => shifted(),
+            Self::Letters { indent } => LETTERS.spell(&line[indent..], cells, LEGEND),
+            Self::Words => read_fields(line.split_whitespace(), cells),
+            Self::Fields { separator, indent } if empty_fields(line, separator) != indent => {
+                shifted()
+            }
+            Self::Fields { separator, indent } => {
+                let row = line.trim_end_matches(|letter| is_separator(letter) || letter == '"');
+                read_fields(row.split(separator).skip(indent), cells)
+            }
+        }
+    }
+}
+
+fn empty_fields(line: &str, separator: char) -> usize {
+    line.split(separator).take_while(|field| bare(field).is_empty()).count()
+}
+
+fn bare(field: &str) -> &str {
+    field.trim_matches(|letter: char| letter.is_whitespace() || letter == '"')
+}
+
+fn read_fields<'a>(fields: impl Iterator<Item = &'a str>, cells: &mut Vec<Ground>) -> Result<()> {
+    for (place, field) in (1_u64..).zip(fields) {
+        let field = bare(field);
+        let ground = match field.as_bytes() {
+            [letter] => LETTERS.0[usize::from(*letter)],
+            // A spreadsheet or NumPy writes 1 as 1.00, 1,0 or 1.0e+00, but never as 01.
+            [b'0' | b'1', b'.' | b',' | b'e' | b'E', ..] => match field.replace(',', ".").parse() {
+                Ok(0.0) => Some(Ground::Work),
+                Ok(1.0_f64) => Some(Ground::Forbidden),
+                _ => None,
+            },
+            _ => None,
+        };
+        let what = || if field.is_empty() { "empty".into() } else { quoted(field) };
+        let unknown = || Error::bad_input(format!("cell {place} is {}; {LEGEND}", what()));
+        limits::CELLS.admit(cells.len() as u64 + 1)?;
+        cells.push(ground.ok_or_else(unknown)?);
+    }
+    Ok(())
+}
