@@ -1,0 +1,29 @@
+//! The `tour` problem: a walk around a spanning tree of the free blocks.
+//!
+//! The tree holds every run of free blocks in a row, and one link up or down for each run but the
+//! first. Both finding it and walking round it work on bit masks, never on single cells.
+//!
+//! Complexity: O(rows + runs) operations on whole rows, and the bytes of the answer.
+
+mod tree;
+mod walk;
+
+use super::Blocks;
+
+/// The moves that leave the top-left cell, enter every free cell exactly once, and end there again.
+/// There are none if the free blocks are not connected.
+///
+/// ```
+/// use gridwalk::contest::{Blocks, check_tour, tour};
+///
+/// let mut blocks = Blocks::new("**")?;
+/// blocks.push_row("*#")?;
+/// let moves = tour(&blocks);
+/// assert_eq!(moves.as_ref().map(String::len), Some(12));
+/// check_tour(&blocks, moves.as_deref())?;
+/// # Ok::<(), gridwalk::Error>(())
+/// ```
+pub fn tour(blocks: &Blocks) -> Option<String> {
+    let links = tree::links(&blocks.free)?;
+    Some(String::from_utf8(walk::around(&blocks.free, &links)).expect("moves are letters"))
+}
