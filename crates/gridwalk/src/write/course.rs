@@ -1,0 +1,114 @@
+//! A trip as one line of timed corners on a plane, on either kind of map. O(corners).
+
+use std::f64::consts::FRAC_PI_2;
+
+use geo::Coord;
+
+use super::trips::{self, Trip};
+use crate::plan::SitePlan;
+use crate::{Cell, CellRoute, LegKind, Site};
+
+/// Points nearer than this, in metres, are one corner.
+const SAME_PLACE: f64 = 1e-6;
+
+#[derive(Clone, Debug)]
+pub(super) struct Course {
+    pub trip: Trip,
+    /// Never empty, and no two in a row at one place.
+    pub corners: Vec<Corner>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Corner {
+    pub at: Coord,
+    /// Seconds, or cost, from the start of the trip.
+    pub time: f64,
+    /// Of the stretch that arrives here. The first corner has `Transit`.
+    pub kind: LegKind,
+}
+
+impl Course {
+    /// Every trip on a site, in metres.
+    pub fn all_on_site(site: &Site, plan: &SitePlan) -> Vec<Self> {
+        let job = &plan.job;
+        let course = |(trip, route): (Trip, &crate::SiteRoute)| {
+            let duty = job.robots.get(trip.robot);
+            let standing = duty.map(|duty| if trip.number == 1 { duty.start } else { duty.dock });
+            let first = route.legs.iter().find_map(|leg| leg.points.first().copied());
+            let mut course = Self::leaving(trip, site.frame.to_metres(first.or(standing)?));
+            let mut heading: Option<Coord> = None;
+            for leg in &route.legs {
+                for &point in &leg.points {
+                    let (at, last) = (site.frame.to_metres(point), course.last());
+                    let step = at - last.at;
+                    if length(step) > SAME_PLACE {
+                        let turned = heading.replace(step).map_or(0.0, |old| angle(old, step));
+                        let time = length(step) / job.speed + turned / FRAC_PI_2 * job.turn_time;
+                        course.corners.push(Corner { at, time: last.time + time, kind: leg.kind });
+                    }
+                }
+            }
+            Some(course)
+        };
+        trips::of_site(plan).into_iter().filter_map(course).collect()
+    }
+
+    /// A trip through the centres of cells, x along the columns and y down the rows. Corners less
+    /// than `stride` moves after the last one kept are passed over, so 1 keeps them all.
+    pub fn on_cells(trip: Trip, route: &CellRoute, turn_cost: f64, stride: usize) -> Self {
+        let mut course = Self::leaving(trip, centre(route.start));
+        let (mut turns, mut kept) = (0_u64, 0);
+        for (driven, cell) in route.cells().enumerate().skip(1) {
+            let turn = route.moves.get(driven).map(|&next| route.moves[driven - 1].turns_to(next));
+            if turn.is_none_or(|turn| turn > 0 && driven - kept >= stride)
+                && centre(cell) != course.last().at
+            {
+                let time = driven as f64 + turns as f64 * turn_cost;
+                course.corners.push(Corner { at: centre(cell), time, kind: LegKind::Lane });
+                kept = driven;
+            }
+            turns += u64::from(turn.unwrap_or(0));
+        }
+        course
+    }
+
+    fn leaving(trip: Trip, at: Coord) -> Self {
+        Self { trip, corners: vec![Corner { at, time: 0.0, kind: LegKind::Transit }] }
+    }
+
+    pub fn last(&self) -> Corner {
+        self.corners[self.corners.len() - 1]
+    }
+
+    /// Each straight stretch, as the corners that it leaves and reaches.
+    pub fn stretches(&self) -> impl Iterator<Item = (Corner, Corner)> {
+        self.corners.windows(2).map(|pair| (pair[0], pair[1]))
+    }
+
+    pub fn length(&self) -> f64 {
+        self.stretches().fold(0.0, |sum, (from, to)| sum + length(to.at - from.at))
+    }
+}
+
+pub(super) fn centre(cell: Cell) -> Coord {
+    Coord { x: f64::from(cell.col()) + 0.5, y: f64::from(cell.row()) + 0.5 }
+}
+
+pub(super) fn length(step: Coord) -> f64 {
+    step.x.hypot(step.y)
+}
+
+/// From 0 to π.
+pub(super) fn angle(from: Coord, to: Coord) -> f64 {
+    (from.x * to.y - from.y * to.x).atan2(from.x * to.x + from.y * to.y).abs()
+}
+
+/// As the stored plan spells it.
+pub(super) fn leg_name(kind: LegKind) -> &'static str {
+    match kind {
+        LegKind::Lap => "lap",
+        LegKind::Lane => "lane",
+        LegKind::Transit => "transit",
+        LegKind::Dock => "dock",
+    }
+}

@@ -1,0 +1,29 @@
+//! Routes as GPX 1.1, with a track for each trip and a segment for each leg.
+
+use super::course::leg_name;
+use super::trips;
+use super::words::escaped;
+use crate::plan::SitePlan;
+
+pub(super) fn render(plan: &SitePlan, title: &str) -> String {
+    let mut gpx = format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
+         <gpx version=\"1.1\" creator=\"gridwalk\" xmlns=\"http://www.topografix.com/GPX/1/1\">\n\
+         <metadata><name>{}</name></metadata>\n",
+        escaped(title)
+    );
+    for (trip, route) in trips::of_site(plan) {
+        gpx += &format!("<trk>\n<name>{}</name>\n", trip.name());
+        for leg in &route.legs {
+            gpx += "<trkseg>\n";
+            // A segment has no field of its own, so each point names the leg.
+            for point in &leg.points {
+                let (lon, lat, kind) = (point.x(), point.y(), leg_name(leg.kind));
+                gpx += &format!("<trkpt lat=\"{lat}\" lon=\"{lon}\"><type>{kind}</type></trkpt>\n");
+            }
+            gpx += "</trkseg>\n";
+        }
+        gpx += "</trk>\n";
+    }
+    gpx + "</gpx>\n"
+}

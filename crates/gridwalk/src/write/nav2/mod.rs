@@ -1,0 +1,84 @@
+//! Routes as poses for Nav2. The layouts have no key for the tool, so its state goes in comments.
+
+pub(super) mod path;
+pub(super) mod pieces;
+pub(super) mod rviz;
+
+use geo::Coord;
+
+use super::course::{Course, leg_name, length};
+use super::words::decimal;
+use crate::error::Result;
+use crate::limits::Limit;
+use crate::plan::SitePlan;
+use crate::{LegKind, Site};
+
+const POSES: Limit = Limit::new(5_000_000, "poses", "plan the map in zones, or write CSV");
+
+/// A place on a route, with the stretch that leaves it; the last has the one that arrives.
+#[derive(Clone, Copy, Debug)]
+struct Pose {
+    at: Coord,
+    heading: f64,
+    kind: LegKind,
+    is_corner: bool,
+}
+
+impl Pose {
+    /// x and y, then z and w of the quaternion. Each has a decimal point and no exponent, since
+    /// YAML readers take anything else as an integer or as text.
+    fn numbers(self) -> [String; 4] {
+        let (z, w) = (self.heading / 2.0).sin_cos();
+        [(self.at.x, 4), (self.at.y, 4), (z, 6), (w, 6)].map(|(value, decimals)| {
+            let text = decimal(value, decimals);
+            if text.contains('.') { text } else { text + ".0" }
+        })
+    }
+
+    /// The comment before the first pose of a leg.
+    fn remark(self) -> String {
+        format!("# {}, tool {}\n", leg_name(self.kind), tool_state(self.kind))
+    }
+}
+
+fn tool_state(kind: LegKind) -> &'static str {
+    if kind.is_working() { "on" } else { "off" }
+}
+
+/// The trips of a plan, and the spacing of their dense poses: a pixel of the map, within reason.
+fn dense_courses(site: &Site, plan: &SitePlan) -> Result<(Vec<Course>, f64)> {
+    let (courses, spacing) =
+        (Course::all_on_site(site, plan), (2.0 * site.margin).clamp(0.025, 0.1));
+    POSES.admit((courses.iter().map(Course::length).sum::<f64>() / spacing) as u64)?;
+    Ok((courses, spacing))
+}
+
+/// Every corner, and even steps of at most `spacing` between them.
+fn poses(course: &Course, spacing: f64) -> Vec<Pose> {
+    let mut poses = Vec::new();
+    for (from, to) in course.stretches() {
+        let step = to.at - from.at;
+        let (heading, parts) = (step.y.atan2(step.x), (length(step) / spacing).ceil().max(1.0));
+        poses.extend((0..parts as usize).map(|part| Pose {
+            at: from.at + step * (part as f64 / parts),
+            heading,
+            kind: to.kind,
+            is_corner: part == 0,
+        }));
+    }
+    let (last, heading) = (course.last(), poses.last().map_or(0.0, |pose| pose.heading));
+    poses.push(Pose { at: last.at, heading, kind: last.kind, is_corner: true });
+    poses
+}
+
+/// The text of each pose, with a remark wherever the kind of leg changes.
+fn remarked(poses: &[Pose], entry: impl Fn(usize, [String; 4]) -> String) -> String {
+    let mut text = String::new();
+    for (index, pose) in poses.iter().enumerate() {
+        if index == 0 || poses[index - 1].kind != pose.kind {
+            text += &pose.remark();
+        }
+        text += &entry(index, pose.numbers());
+    }
+    text
+}

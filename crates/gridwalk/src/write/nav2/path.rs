@@ -1,0 +1,35 @@
+//! A `nav_msgs/Path` as YAML, for each trip.
+
+use super::{Pose, dense_courses, poses, remarked};
+use crate::Site;
+use crate::error::Result;
+use crate::plan::SitePlan;
+use crate::write::course::{Course, length};
+use crate::write::{File, Output};
+
+/// Nav2's default tolerance for having reached a goal, in metres.
+pub(super) const GOAL_TOLERANCE: f64 = 0.25;
+
+pub(in crate::write) fn render(site: &Site, plan: &SitePlan) -> Result<Output> {
+    let (courses, spacing) = dense_courses(site, plan)?;
+    let file = |course: &Course| File::new(course.trip.suffix(), message(&poses(course, spacing)));
+    let mut output = Output::of(courses.iter().map(file));
+    if courses.iter().any(|course| length(course.last().at - course.corners[0].at) < GOAL_TOLERANCE)
+    {
+        output.warnings.push(
+            "the path ends at its start, so Nav2 may call it finished at once; the format `pieces` avoids that"
+                .into(),
+        );
+    }
+    Ok(output)
+}
+
+pub(super) fn message(poses: &[Pose]) -> String {
+    let entries = remarked(poses, |_, [x, y, z, w]| {
+        format!(
+            "- header: {{frame_id: map}}\n  pose: {{position: {{x: {x}, y: {y}, z: 0.0}}, \
+             orientation: {{x: 0.0, y: 0.0, z: {z}, w: {w}}}}}\n"
+        )
+    });
+    format!("header: {{frame_id: map}}\nposes:\n{entries}")
+}

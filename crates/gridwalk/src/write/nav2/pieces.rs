@@ -1,0 +1,122 @@
+//! A `nav_msgs/Path` cut into pieces that a controller cannot cut short.
+//!
+//! Guarantee: each piece starts where the one before ends, and has one state of the tool. No two of
+//! its poses are both within [`NEAR`] and less than half as far apart as the path between them is
+//! long. So it neither crosses itself, nor doubles back, nor passes its own goal early. O(poses).
+
+use std::collections::HashMap;
+
+use super::path::{GOAL_TOLERANCE, message};
+use super::{Pose, dense_courses, poses, tool_state};
+use crate::Site;
+use crate::error::Result;
+use crate::limits::Limit;
+use crate::plan::SitePlan;
+use crate::write::course::length;
+use crate::write::{File, Output};
+
+const PIECES: Limit = Limit::new(100_000, "pieces", "plan the map in zones");
+/// In metres.
+const NEAR: f64 = GOAL_TOLERANCE + 0.05;
+/// A cut moves back this far, in metres, to a corner, where the robot has to slow down anyway.
+const BACK_TO_A_CORNER: f64 = 1.0;
+
+pub(in crate::write) fn render(site: &Site, plan: &SitePlan) -> Result<Output> {
+    let (courses, spacing) = dense_courses(site, plan)?;
+    let mut files = Vec::new();
+    for course in &courses {
+        let pieces = cut(&poses(course, spacing));
+        PIECES.admit((files.len() + pieces.len()) as u64)?;
+        let (all, name) = (pieces.len(), course.trip.name());
+        let width = all.to_string().len().max(3);
+        for (number, piece) in (1..).zip(&pieces) {
+            let tool = tool_state(piece[0].kind);
+            let head = format!("# gridwalk {name}: piece {number} of {all}, tool {tool}\n");
+            let suffix = format!("{}-piece{number:0width$}", course.trip.suffix());
+            files.push(File::new(suffix, head + &message(piece)));
+        }
+    }
+    Ok(Output::of(files))
+}
+
+fn cut(poses: &[Pose]) -> Vec<Vec<Pose>> {
+    let (mut pieces, mut rest) = (Vec::new(), poses);
+    while rest.len() > 1 {
+        let last = last_of_piece(rest);
+        let mut piece = rest[..=last].to_vec();
+        // The goal faces the way the robot arrives; the next piece makes the turn.
+        piece[last] = Pose { at: rest[last].at, ..rest[last - 1] };
+        pieces.push(piece);
+        rest = &rest[last..];
+    }
+    if pieces.is_empty() { vec![poses.to_vec()] } else { pieces }
+}
+
+/// The index, from 1 up, of the pose that ends the piece which `poses` open.
+fn last_of_piece(poses: &[Pose]) -> usize {
+    let square = |pose: &Pose| [pose.at.x, pose.at.y].map(|value| (value / NEAR).floor() as i64);
+    let mut passed = HashMap::from([(square(&poses[0]), vec![0])]);
+    let mut along = vec![0.0];
+    for (index, pose) in poses.iter().enumerate().skip(1) {
+        along.push(along[index - 1] + length(pose.at - poses[index - 1].at));
+        let [x, y] = square(pose);
+        let around = (x - 1..=x + 1).flat_map(|x| (y - 1..=y + 1).map(move |y| [x, y]));
+        let returns_to = |&earlier: &usize| {
+            length(pose.at - poses[earlier].at) < NEAR.min((along[index] - along[earlier]) / 2.0)
+        };
+        if around.filter_map(|square| passed.get(&square)).flatten().any(returns_to) {
+            let recent =
+                (1..index).rev().take_while(|&at| along[index] - along[at] <= BACK_TO_A_CORNER);
+            return recent.into_iter().find(|&at| poses[at].is_corner).unwrap_or(index - 1);
+        }
+        if pose.kind.is_working() != poses[0].kind.is_working() {
+            return index;
+        }
+        passed.entry([x, y]).or_default().push(index);
+    }
+    poses.len() - 1
+}
+
+#[cfg(test)]
+mod tests {
+    use geo::{Coord, Intersects, Line};
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::LegKind;
+    use crate::search::Rng;
+    use crate::write::course::{Corner, Course};
+    use crate::write::trips::Trip;
+
+    fn scribble(seed: u64) -> Vec<Pose> {
+        let mut rng = Rng::seed_from_u64(seed);
+        let side = [0.2, 1.0, 4.0][seed as usize % 3];
+        let corner = |_| Corner {
+            at: Coord { x: rng.random_range(0.0..side), y: rng.random_range(0.0..side) },
+            time: 0.0,
+            kind: if rng.random_bool(0.1) { LegKind::Transit } else { LegKind::Lane },
+        };
+        poses(&Course { trip: Trip::ONLY, corners: (0..30).map(corner).collect() }, 0.05)
+    }
+
+    #[test]
+    fn pieces_of_a_scribble_join_up_keep_one_tool_state_and_never_cross() {
+        for seed in 0..60 {
+            let whole = scribble(seed);
+            let pieces = cut(&whole);
+            let mut joined = vec![whole[0].at];
+            for piece in &pieces {
+                assert_eq!(joined.pop(), Some(piece[0].at), "seed {seed}");
+                joined.extend(piece.iter().map(|pose| pose.at));
+                assert!(piece.iter().all(|it| it.kind.is_working() == piece[0].kind.is_working()));
+                let steps: Vec<_> =
+                    piece.windows(2).map(|it| Line::new(it[0].at, it[1].at)).collect();
+                for (index, step) in steps.iter().enumerate().skip(2) {
+                    let crosses = steps[..index - 1].iter().any(|other| other.intersects(step));
+                    assert!(!crosses, "seed {seed}");
+                }
+            }
+            assert_eq!(joined, whole.iter().map(|pose| pose.at).collect::<Vec<_>>(), "seed {seed}");
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Scenes of cell maps and of routes over them.
+
+use super::routes::{self, Pens, Station};
+use super::window::Window;
+use super::{Item, Scene, Shape, Size, palette};
+use crate::error::Result;
+use crate::plan::CellPlan;
+use crate::write::board::{Board, Tile};
+use crate::write::course::{Course, centre};
+use crate::write::trips::{self, Trip};
+use crate::{CellRoute, Grid};
+
+/// The most corners kept of the routes on a map that is too large for detail.
+const SKETCHED_CORNERS: usize = 100_000;
+
+pub(super) fn of_map(grid: &Grid) -> Scene {
+    ground(&Board::of_map(grid)).1
+}
+
+pub(super) fn of_routes(map: &Grid, plan: &CellPlan) -> Result<Scene> {
+    let (window, mut scene) = ground(&Board::of_routes(map, plan)?);
+    let trips = trips::of_cells(plan);
+    let stride = stride(window, plan.routes.iter());
+    for &(trip, route) in &trips {
+        let mut course = Course::on_cells(trip, route, plan.job.turn_cost, stride);
+        course.corners.iter_mut().for_each(|corner| corner.at = corner.at - window.corner());
+        scene.courses.push(course);
+    }
+    if window.is_detailed() {
+        let lane = Size { ground: 0.3, least: 1.2, most: 6.0 };
+        let arrow = Size { ground: 0.46, least: 2.0, most: 9.0 };
+        routes::draw(&mut scene, Pens::Cells { lane, arrow });
+    } else {
+        paint_routes(&mut scene, window, &trips);
+    }
+    let stations = plan.job.robots.iter().map(|duty| Station {
+        start: centre(duty.start) - window.corner(),
+        dock: centre(duty.dock) - window.corner(),
+    });
+    routes::mark(&mut scene, &stations.collect::<Vec<_>>());
+    Ok(scene)
+}
+
+/// A scene with a layer for each kind of cell on the board.
+pub(super) fn ground(board: &Board) -> (Window, Scene) {
+    let window = Window::of(board);
+    let mut scene = window.scene();
+    for (tile, label, colour) in [
+        (Tile::Wall, "wall", palette::WALL),
+        (Tile::Transit, "transit ground", palette::TRANSIT),
+        (Tile::Keepout, "keep-out", palette::KEEPOUT),
+        (Tile::OutsideZone, "outside the zones", palette::OUTSIDE_ZONE),
+        (Tile::Done, "done earlier", palette::DONE),
+        (Tile::Twice, "entered twice", palette::TWICE),
+        (Tile::LeftOut, "left out", palette::LEFT_OUT),
+        (Tile::Unreachable, "unreachable", palette::UNREACHABLE),
+        (Tile::From, "from", palette::FROM),
+        (Tile::NearSide, "near side", palette::FROM.towards(palette::PAPER, 0.86)),
+        (Tile::To, "to", palette::TO),
+        (Tile::FarSide, "far side", palette::TO.towards(palette::PAPER, 0.86)),
+        (Tile::Block, "block", palette::BLOCK),
+    ] {
+        scene.layer(label, window.cells(board, tile, colour));
+    }
+    (window, scene)
+}
+
+/// The moves between the corners that are kept of these routes.
+pub(super) fn stride<'a>(window: Window, routes: impl Iterator<Item = &'a CellRoute>) -> usize {
+    let turns =
+        |route: &CellRoute| route.moves.windows(2).filter(|pair| pair[0] != pair[1]).count();
+    let (moves, corners) =
+        routes.fold((0, 0), |sum, route| (sum.0 + route.moves.len(), sum.1 + turns(route)));
+    let most = if window.is_detailed() { 20 * SKETCHED_CORNERS } else { SKETCHED_CORNERS };
+    if corners <= most { 1 } else { moves.div_ceil(SKETCHED_CORNERS) }
+}
+
+/// Where lines would be finer than a pixel, each pixel takes the colour of the route in it. The
+/// image goes under the ground's, which thin it where they share a pixel.
+fn paint_routes(scene: &mut Scene, window: Window, trips: &[(Trip, &CellRoute)]) {
+    const SHADES: usize = 256;
+    let mut image = window.blank_image();
+    for &(trip, route) in trips {
+        routes::key(scene, trip);
+        let shades: Vec<_> =
+            (0..SHADES).map(|shade| routes::colour(trip, shade as f64 / SHADES as f64)).collect();
+        let cells_to_a_shade = route.moves.len() / SHADES + 1;
+        for (driven, cell) in route.cells().enumerate() {
+            if let Some(at) = window.pixel(cell) {
+                let [red, green, blue] = shades[driven / cells_to_a_shade].0;
+                image.pixels[at] = [red, green, blue, 255];
+            }
+        }
+    }
+    let shape = Shape::Image { image, colour: palette::INK };
+    scene.items.insert(0, Item { shape, keys: Vec::new(), driven: true });
+}

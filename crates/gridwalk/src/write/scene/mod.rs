@@ -1,0 +1,136 @@
+//! What a picture shows, with no word of how: SVG, PNG and the page all draw one [`Scene`].
+//!
+//! A scene's units are cells or metres, from its top left corner, with y down. It is cropped to the
+//! known ground. Its size is bounded: past 1024 cells a side, cells become pixels of an image.
+
+mod barrier;
+mod cells;
+pub(super) mod palette;
+mod routes;
+mod shape;
+mod site;
+mod window;
+
+use geo::Coord;
+pub(super) use shape::{Colour, Image, Pen, Shape, Size, Symbol, rectangle};
+
+use super::content::Content;
+use super::course::Course;
+use crate::error::Result;
+use crate::site::Frame;
+
+/// The box in which a legend's sample is drawn, in pixels.
+pub(super) const SAMPLE: Coord = Coord { x: 30.0, y: 14.0 };
+
+#[derive(Clone, Debug)]
+pub(super) struct Scene {
+    pub size: Coord,
+    /// The pixels to a unit at which the scene is readable.
+    pub zoom: f64,
+    pub coordinates: Coordinates,
+    pub is_bare_map: bool,
+    /// The legend, whose entries are also the layers of the page.
+    pub keys: Vec<Key>,
+    /// From the bottom up.
+    pub items: Vec<Item>,
+    /// The trips, for playing.
+    pub courses: Vec<Course>,
+    /// The width that a robot sweeps, and the radius of its body.
+    pub tool_width: f64,
+    pub body_radius: f64,
+}
+
+/// How a scene's points become the positions that a user types.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Coordinates {
+    /// The column and row at the scene's top left corner.
+    Cells { corner: Coord },
+    /// The point in metres at the scene's top left corner.
+    Site { corner: Coord, frame: Frame },
+}
+
+/// An entry of the legend.
+#[derive(Clone, Debug)]
+pub(super) struct Key {
+    pub label: String,
+    /// Shapes within [`SAMPLE`].
+    pub sample: Vec<Shape>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Item {
+    pub shape: Shape,
+    /// It is shown while all of these keys are.
+    pub keys: Vec<usize>,
+    /// Part of a route, which the page fades while it plays.
+    pub driven: bool,
+}
+
+impl Scene {
+    pub fn of(content: Content<'_>) -> Result<Self> {
+        match content {
+            Content::Grid(grid) => Ok(Self { is_bare_map: true, ..cells::of_map(grid) }),
+            Content::CellRoutes(grid, plan) => cells::of_routes(grid, plan),
+            Content::Barrier(grid, plan) => barrier::of_barrier(grid, plan),
+            Content::Site(site) => Ok(Self { is_bare_map: true, ..site::of_map(site) }),
+            Content::SiteRoutes(site, plan) => site::of_routes(site, plan),
+        }
+    }
+
+    fn new(size: Coord, zoom: f64, coordinates: Coordinates) -> Self {
+        Self {
+            size,
+            zoom,
+            coordinates,
+            is_bare_map: false,
+            keys: Vec::new(),
+            items: Vec::new(),
+            courses: Vec::new(),
+            tool_width: 1.0,
+            body_radius: 0.4,
+        }
+    }
+
+    /// The position at a point: column and row (whole at a cell's centre), x and y, or longitude
+    /// and latitude. Longitudes run on past ±180° rather than jump.
+    pub fn position(&self, point: Coord) -> Coord {
+        match self.coordinates {
+            Coordinates::Cells { corner } => corner + point - Coord { x: 0.5, y: 0.5 },
+            Coordinates::Site { corner, frame } => {
+                let position =
+                    frame.to_position(Coord { x: corner.x + point.x, y: corner.y - point.y });
+                let x = match frame {
+                    Frame::Metres => position.x(),
+                    Frame::Around { lon, .. } => lon + wrapped(position.x() - lon),
+                };
+                Coord { x, y: position.y() }
+            }
+        }
+    }
+
+    /// The legend's entry of this label, which is added if it is new.
+    fn key(&mut self, label: &str, sample: impl FnOnce() -> Vec<Shape>) -> usize {
+        self.keys.iter().position(|key| key.label == label).unwrap_or_else(|| {
+            self.keys.push(Key { label: label.into(), sample: sample() });
+            self.keys.len() - 1
+        })
+    }
+
+    /// Adds a shape that is always shown, and is not in the legend.
+    fn backdrop(&mut self, shape: Shape) {
+        self.items.push(Item { shape, keys: Vec::new(), driven: false });
+    }
+
+    /// Adds a shape and its entry in the legend, unless it is empty.
+    fn layer(&mut self, label: &str, shape: Shape) {
+        if !shape.is_empty() {
+            let key = self.key(label, || vec![shape.sample()]);
+            self.items.push(Item { shape, keys: vec![key], driven: false });
+        }
+    }
+}
+
+/// A longitude brought within ±180°.
+pub(super) fn wrapped(longitude: f64) -> f64 {
+    longitude - 360.0 * (longitude / 360.0).round()
+}

@@ -1,0 +1,185 @@
+//! A scene's courses as lines, arrows and marks, on either kind of map.
+//!
+//! A single route changes colour in the order of driving. Several take the colours of their trips.
+
+use geo::Coord;
+
+use super::{Colour, Item, Pen, Scene, Shape, Size, Symbol, palette};
+use crate::LegKind;
+use crate::write::course::{Corner, Course, length};
+use crate::write::trips::Trip;
+
+/// The colours that a single route passes through.
+const SHADES: usize = 48;
+/// Arrows are at least this many pixels apart along a route, and at most `ARROWS` in all.
+const ARROW_GAP: f64 = 130.0;
+const ARROWS: f64 = 4000.0;
+/// With more trips than this, tags would hide the routes.
+const TAGGED_TRIPS: usize = 40;
+
+#[derive(Clone, Copy)]
+pub(super) enum Pens {
+    Cells { lane: Size, arrow: Size },
+    Site { lap: Size, lane: Size, arrow: Size },
+}
+
+/// A robot's places, in the scene.
+pub(super) struct Station {
+    pub start: Coord,
+    pub dock: Coord,
+}
+
+/// The colour of a trip at `share` of its time.
+pub(super) fn colour(trip: Trip, share: f64) -> Colour {
+    if trip.is_alone() { palette::in_order(share) } else { palette::of_trip(trip) }
+}
+
+/// The legend's entry for a trip: the order of driving, its robot's, or its own.
+pub(super) fn key(scene: &mut Scene, trip: Trip) -> usize {
+    let hues = palette::HUES.len();
+    let (label, colours): (String, Vec<Colour>) = if trip.is_alone() {
+        ("first to last".into(), (0..=8).map(|step| colour(trip, f64::from(step) / 8.0)).collect())
+    } else if trip.in_fleet() {
+        let shade = |number| palette::of_trip(Trip { number, ..trip });
+        let trips = if trip.of > 1 { format!(", {} trips", trip.of) } else { String::new() };
+        (format!("robot {}{trips}", trip.robot), (1..=trip.of.min(4)).map(shade).collect())
+    } else {
+        let first = (trip.number - 1) % hues + 1;
+        let label = match first + hues <= trip.of {
+            true => format!("trips {first}, {}, …", first + hues),
+            false => trip.name(),
+        };
+        (label, vec![palette::of_trip(trip)])
+    };
+    scene.key(&label, || {
+        let share = |part: usize| part as f64 / colours.len() as f64;
+        let dash = |(part, &colour)| {
+            Shape::dash(Pen::solid(colour, Size::pixels(4.0)), share(part), share(part + 1))
+        };
+        colours.iter().enumerate().map(dash).collect()
+    })
+}
+
+/// Adds the lines and arrows of the scene's courses.
+pub(super) fn draw(scene: &mut Scene, pens: Pens) {
+    let courses = std::mem::take(&mut scene.courses);
+    let (kinds, arrow) = match pens {
+        Pens::Cells { lane, arrow } => (vec![(LegKind::Lane, None, lane)], arrow),
+        Pens::Site { lap, lane, arrow } => {
+            let thin = Size { most: 1.6, ..lane };
+            let kinds = vec![
+                (LegKind::Lap, Some("lap"), lap),
+                (LegKind::Lane, Some("lane"), lane),
+                (LegKind::Transit, Some("transit, tool off"), thin),
+                (LegKind::Dock, Some("dock leg, tool off"), lap),
+            ];
+            (kinds, arrow)
+        }
+    };
+    let trip_keys: Vec<usize> = courses.iter().map(|course| key(scene, course.trip)).collect();
+    let gap =
+        (ARROW_GAP / scene.zoom).max(courses.iter().map(Course::length).sum::<f64>() / ARROWS);
+    let shortest = 2.2 * arrow.at(scene.zoom, 1.0) / scene.zoom;
+    for (kind, label, width) in kinds {
+        for (course, &trip_key) in courses.iter().zip(&trip_keys) {
+            let plain = !kind.is_working() && course.trip.is_alone();
+            let shades = if course.trip.is_alone() && !plain { SHADES } else { 1 };
+            for (shade, lines) in shaded(course, kind, shades).into_iter().enumerate() {
+                if lines.is_empty() {
+                    continue;
+                }
+                let own = colour(course.trip, shade as f64 / (SHADES - 1) as f64);
+                let colour = if plain { palette::TOOL_OFF } else { own };
+                let pen = Pen { colour, width, dashed: kind == LegKind::Transit };
+                let sample = Pen { colour: if plain { colour } else { palette::INK }, ..pen };
+                let mut keys = vec![trip_key];
+                keys.extend(
+                    label.map(|label| scene.key(label, || vec![Shape::dash(sample, 0.0, 1.0)])),
+                );
+                let places = arrows(&lines, gap, shortest);
+                for shape in [
+                    Shape::Lines { lines, pen },
+                    Shape::Marks { symbol: Symbol::Arrow, places, colour, size: arrow },
+                ] {
+                    if !shape.is_empty() {
+                        scene.items.push(Item { shape, keys: keys.clone(), driven: true });
+                    }
+                }
+            }
+        }
+    }
+    scene.courses = courses;
+}
+
+/// The stretches of one kind, sorted by the equal share of the course's time in which their
+/// middles lie, and joined into lines.
+pub(super) fn shaded(course: &Course, kind: LegKind, shades: usize) -> Vec<Vec<Vec<Coord>>> {
+    let mut by_shade = vec![Vec::<Vec<Coord>>::new(); shades];
+    for (from, to) in course.stretches().filter(|(_, to)| to.kind == kind) {
+        let share = (from.time + to.time) / 2.0 / course.last().time;
+        let lines = &mut by_shade[((share * shades as f64) as usize).min(shades - 1)];
+        match lines.last_mut() {
+            Some(line) if line.last() == Some(&from.at) => line.push(to.at),
+            _ => lines.push(vec![from.at, to.at]),
+        }
+    }
+    by_shade
+}
+
+/// The middles of stretches no shorter than `shortest`, at least `gap` apart along the lines.
+fn arrows(lines: &[Vec<Coord>], gap: f64, shortest: f64) -> Vec<(Coord, f64)> {
+    let mut since = gap / 2.0;
+    let mut places = Vec::new();
+    for pair in lines.iter().flat_map(|line| line.windows(2)) {
+        let step = pair[1] - pair[0];
+        since += length(step);
+        if since >= gap && length(step) >= shortest {
+            places.push((pair[0] + step / 2.0, step.y.atan2(step.x)));
+            since = 0.0;
+        }
+    }
+    places
+}
+
+/// Adds the tags of the trips, and each robot's end, dock and start.
+pub(super) fn mark(scene: &mut Scene, stations: &[Station]) {
+    let courses = std::mem::take(&mut scene.courses);
+    if (2..=TAGGED_TRIPS).contains(&courses.len()) {
+        for course in courses.iter().filter(|course| course.corners.len() > 1) {
+            let (text, colour) = (course.trip.name(), palette::of_trip(course.trip));
+            let shape =
+                Shape::Tag { text, at: heart(course), colour: colour.towards(palette::INK, 0.3) };
+            let names = scene.key("names", || vec![Shape::patch(palette::FAINT_INK)]);
+            let keys = vec![key(scene, course.trip), names];
+            scene.items.push(Item { shape, keys, driven: false });
+        }
+    }
+    // A plan's positions are rounded, so its ends only nearly meet.
+    let apart = |a: Coord, b: Coord| length(a - b) > 0.01;
+    let ends =
+        courses.iter().filter(|course| course.trip.number == course.trip.of).filter_map(|course| {
+            let (end, station) = (course.last().at, stations.get(course.trip.robot)?);
+            (apart(end, station.dock) && apart(end, station.start)).then_some(end)
+        });
+    let docks = stations.iter().filter(|it| apart(it.dock, it.start)).map(|it| it.dock);
+    scene.layer("end", marks(Symbol::Diamond, palette::END, ends));
+    scene.layer("dock", marks(Symbol::House, palette::INK, docks));
+    scene.layer("start", marks(Symbol::Disc, palette::START, stations.iter().map(|it| it.start)));
+    scene.courses = courses;
+}
+
+pub(super) fn marks(symbol: Symbol, colour: Colour, at: impl IntoIterator<Item = Coord>) -> Shape {
+    let places = at.into_iter().map(|at| (at, 0.0)).collect();
+    Shape::Marks { symbol, places, colour, size: Size::pixels(8.0) }
+}
+
+/// The middle of the working stretch that is nearest to the centre of a trip's work.
+fn heart(course: &Course) -> Coord {
+    let middle = |(from, to): (Corner, Corner)| ((from.at + to.at) / 2.0, length(to.at - from.at));
+    let working = || course.stretches().filter(|(_, to)| to.kind.is_working()).map(middle);
+    let (sum, weight) =
+        working().fold((Coord::zero(), 0.0), |sum, (at, long)| (sum.0 + at * long, sum.1 + long));
+    let distance = |at: &Coord| length(*at - sum / weight);
+    let nearest = working().map(|(at, _)| at).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+    nearest.unwrap_or(course.last().at)
+}

@@ -1,0 +1,153 @@
+//! The few lines that tell people what a plan does, and how good it is.
+
+use super::course::Course;
+use super::trips::{self, Trip};
+use super::words::{count, decimal, duration, metres, square_metres};
+use crate::plan::{BarrierPlan, CellPlan, Kind, SitePlan};
+use crate::{CellRoute, Site};
+
+/// A robot's line lists this many of its trips.
+const LISTED_TRIPS: usize = 8;
+
+pub(super) fn of_cell_routes(plan: &CellPlan) -> Vec<String> {
+    let summary = &plan.summary;
+    let cost = |cost: f64| decimal(cost, 3);
+    let (moves, turns) = (count(summary.moves, "move"), count(summary.turns, "turn"));
+    let mut ground = match (plan.job.kind, plan.job.cells) {
+        (Kind::Visit, Some(cells)) => format!("Visits {}", count(cells, "cell")),
+        _ => format!("Covers {}", count(summary.covered, "cell")),
+    };
+    for (cells, why) in [(summary.missed, "left out"), (summary.unreachable, "unreachable")] {
+        if cells > 0 && plan.job.kind == Kind::Cover {
+            ground += &format!(", {cells} {why}");
+        }
+    }
+    let trips = trips::of_cells(plan);
+    if let [(_, route)] = trips[..] {
+        ground += &ends(route.start, route.cells().last().unwrap_or(route.start));
+    }
+    let mut lines = vec![format!("{moves}, {turns}, cost {}", cost(summary.cost)), ground];
+    lines.extend(summary.makespan.map(|most| format!("The busiest robot costs {}", cost(most))));
+    let objective = summary.makespan.unwrap_or(summary.cost);
+    lines.push(bound(objective, summary.lower_bound, &cost(summary.lower_bound)));
+    let price = |route: &CellRoute| {
+        let turns = route.moves.windows(2).map(|pair| u64::from(pair[0].turns_to(pair[1])));
+        route.moves.len() as f64 + turns.sum::<u64>() as f64 * plan.job.turn_cost
+    };
+    let loads: Vec<_> = trips.iter().map(|&(trip, route)| (trip, price(route))).collect();
+    let start = |robot: usize| plan.job.robots.get(robot).map(|duty| duty.start.to_string());
+    lines.extend(robots(&loads, start, "cost ", cost));
+    lines
+}
+
+pub(super) fn of_site_routes(site: &Site, plan: &SitePlan) -> Vec<String> {
+    let summary = &plan.summary;
+    let mut drive = format!("{} in {}", metres(summary.length_m), duration(summary.time_s));
+    if let [route] = &plan.routes[..] {
+        let mut points = route.legs.iter().flat_map(|leg| &leg.points);
+        if let Some(first) = points.next() {
+            drive += &ends(first, points.next_back().unwrap_or(first));
+        }
+    }
+    let [swept, missed, unreachable] =
+        [summary.swept_m2, summary.missed_m2, summary.unreachable_m2].map(square_metres);
+    let mut lines =
+        vec![drive, format!("Swept {swept}, missed {missed}, out of reach {unreachable}")];
+    lines
+        .extend(summary.makespan.map(|most| format!("The busiest robot takes {}", duration(most))));
+    let objective = summary.makespan.unwrap_or(summary.time_s);
+    lines.push(bound(objective, summary.lower_bound, &duration(summary.lower_bound.floor())));
+    let courses = Course::all_on_site(site, plan);
+    let loads: Vec<_> = courses.iter().map(|course| (course.trip, course.last().time)).collect();
+    let start = |robot: usize| plan.job.robots.get(robot).map(|duty| duty.start.to_string());
+    lines.extend(robots(&loads, start, "", duration));
+    lines
+}
+
+pub(super) fn of_barrier(plan: &BarrierPlan) -> Vec<String> {
+    const LISTED_BLOCKS: usize = 12;
+    if plan.blocked.is_empty() {
+        return vec!["0 blocks: the sides are already apart, which is optimal".into()];
+    }
+    let (blocks, least) = (plan.blocked.len() as u64, plan.summary.lower_bound);
+    let cells = plan.blocked.iter().map(ToString::to_string);
+    let mut lines = vec![
+        format!("{} at {}", count(blocks, "block"), listed(cells, LISTED_BLOCKS, " ")),
+        bound(blocks as f64, least as f64, &least.to_string()),
+    ];
+    match plan.paths.len() {
+        0 => {}
+        1 => lines.push("Proof: a path joins the sides, and needs a block".into()),
+        paths => lines.push(format!("Proof: {paths} disjoint paths need a block each")),
+    }
+    lines
+}
+
+fn ends<P: PartialEq + std::fmt::Display>(first: P, last: P) -> String {
+    if first == last {
+        format!("; starts and ends at {first}")
+    } else {
+        format!("; starts at {first} and ends at {last}")
+    }
+}
+
+/// The gap is rounded up, so that the sentence stays true.
+fn bound(objective: f64, lower_bound: f64, shown: &str) -> String {
+    if objective <= lower_bound {
+        return format!("Lower bound {shown}: optimal");
+    }
+    if lower_bound <= 0.0 {
+        return "No lower bound is known".into();
+    }
+    let tenths = ((objective - lower_bound) * 1000.0 / lower_bound).ceil();
+    format!("Lower bound {shown}: at most {}% above the best possible", decimal(tenths / 10.0, 1))
+}
+
+/// A line for each robot, unless the plan is a single route.
+fn robots(
+    loads: &[(Trip, f64)],
+    start: impl Fn(usize) -> Option<String>,
+    measure: &str,
+    show: impl Fn(f64) -> String,
+) -> Vec<String> {
+    let line = |trips: &[(Trip, f64)]| {
+        let robot = trips[0].0.robot;
+        let from = start(robot).map(|start| format!(" from {start}")).unwrap_or_default();
+        let total = show(trips.iter().map(|trip| trip.1).sum());
+        let line = format!("Robot {robot}{from}: {measure}{total}");
+        if trips.len() == 1 {
+            return line;
+        }
+        let each = listed(trips.iter().map(|trip| show(trip.1)), LISTED_TRIPS, ", ");
+        format!("{line} in {} trips ({each})", trips.len())
+    };
+    let by_robot = loads.chunk_by(|a, b| a.0.robot == b.0.robot);
+    by_robot.filter(|trips| !trips[0].0.is_alone()).map(line).collect()
+}
+
+/// The first `most` items, and the count of the rest.
+pub(super) fn listed(
+    items: impl ExactSizeIterator<Item = String>,
+    most: usize,
+    gap: &str,
+) -> String {
+    let rest = items.len().saturating_sub(most);
+    let shown = items.take(most).collect::<Vec<_>>().join(gap);
+    if rest == 0 { shown } else { format!("{shown} and {rest} more") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::bound;
+
+    #[test]
+    fn the_gap_is_rounded_up_and_optimal_only_at_the_bound() {
+        assert_eq!(bound(1000.0, 1000.0, "B"), "Lower bound B: optimal");
+        assert_eq!(bound(5.0, 0.0, "B"), "No lower bound is known");
+        for (objective, gap) in [(1000.001, "0.1"), (1004.0, "0.4"), (1004.1, "0.5"), (2e3, "100")]
+        {
+            let expected = format!("Lower bound B: at most {gap}% above the best possible");
+            assert_eq!(bound(objective, 1000.0, "B"), expected);
+        }
+    }
+}
