@@ -8,8 +8,8 @@ use super::trips::{self, Trip};
 use crate::plan::SitePlan;
 use crate::{Cell, CellRoute, LegKind, Site};
 
-/// Points nearer than this, in metres, are one corner.
-const SAME_PLACE: f64 = 1e-6;
+/// Points nearer than this, in metres, are one corner: a plan's rounding gives them no heading.
+const SAME_PLACE: f64 = 2e-3;
 
 #[derive(Clone, Debug)]
 pub(super) struct Course {

@@ -120,6 +120,11 @@ impl Format {
         matches!(self, Self::Waypoints | Self::QgcPlan)
     }
 
+    /// Whether a file holds one route or less, so that a plan may give several.
+    pub fn is_split(self) -> bool {
+        self.is_mission() || matches!(self, Self::Moves | Self::Path | Self::Pieces | Self::Rviz)
+    }
+
     /// Refuses this format if it cannot hold `subject` on `map`. It takes no time, so call it
     /// before planning.
     ///

@@ -24,6 +24,7 @@ mod csv;
 mod format;
 mod geojson;
 mod gpx;
+mod html;
 mod kml;
 mod mission;
 mod moves;
@@ -150,10 +151,11 @@ impl<'a> Report<'a> {
     fn picture(&self, format: Format, content: Content<'_>) -> Result<Output> {
         let scene = self.scene.get_or_init(|| Scene::of(content)).as_ref().map_err(Error::clone)?;
         let summary = summary_lines(content);
-        let sheet = Sheet::new(scene, &self.title, &summary);
+        let sheet = || Sheet::new(scene, &self.title, &summary);
         Ok(match format {
-            Format::Png => Output::single(png::render(&sheet)),
-            _ => Output::single(svg::render(&sheet, &self.title)),
+            Format::Html => Output::single(html::render(scene, &self.title, &summary)),
+            Format::Png => Output::single(png::render(&sheet())),
+            _ => Output::single(svg::render(&sheet(), &self.title)),
         })
     }
 }

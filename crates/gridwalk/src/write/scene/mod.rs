@@ -35,6 +35,8 @@ pub(super) struct Scene {
     pub items: Vec<Item>,
     /// The trips, for playing.
     pub courses: Vec<Course>,
+    /// The key that shows each course.
+    pub course_keys: Vec<usize>,
     /// The width that a robot sweeps, and the radius of its body.
     pub tool_width: f64,
     pub body_radius: f64,
@@ -86,6 +88,7 @@ impl Scene {
             keys: Vec::new(),
             items: Vec::new(),
             courses: Vec::new(),
+            course_keys: Vec::new(),
             tool_width: 1.0,
             body_radius: 0.4,
         }

@@ -144,6 +144,7 @@ fn arrows(lines: &[Vec<Coord>], gap: f64, shortest: f64) -> Vec<(Coord, f64)> {
 /// Adds the tags of the trips, and each robot's end, dock and start.
 pub(super) fn mark(scene: &mut Scene, stations: &[Station]) {
     let courses = std::mem::take(&mut scene.courses);
+    scene.course_keys = courses.iter().map(|course| key(scene, course.trip)).collect();
     if (2..=TAGGED_TRIPS).contains(&courses.len()) {
         for course in courses.iter().filter(|course| course.corners.len() > 1) {
             let (text, colour) = (course.trip.name(), palette::of_trip(course.trip));
