@@ -1,22 +1,183 @@
 //! Replays routes on a site's exact geometry.
+//!
+//! Clearance, continuity and the place of the tool are judged exactly, with [`SLACK`] forgiven.
+//! Areas are integrated along close parallel lines, on each of which they are exact.
 
-use geo::MultiPolygon;
+mod edges;
+#[cfg(feature = "write")]
+mod patches;
+mod reach;
+mod route;
+mod scan;
+mod spans;
+#[cfg(test)]
+mod tests;
 
-use crate::Site;
-use crate::error::Result;
-use crate::plan::SitePlan;
+use geo::{Coord, MultiPolygon};
 
-pub(super) fn replay(_site: &Site, _plan: &mut SitePlan) -> Result<Vec<String>> {
-    todo!()
+use self::edges::Edges;
+#[cfg(feature = "write")]
+pub(crate) use self::patches::left_out;
+use self::scan::{Row, Scan};
+use self::spans::Spans;
+use super::trips;
+use crate::error::{Error, Result};
+use crate::plan::{SiteJob, SitePlan};
+use crate::{Position, Site, SiteSummary};
+
+/// The metres of rounding that a route is forgiven.
+const SLACK: f64 = 0.002;
+/// Of the work ground within reach.
+const SHARE_TO_SWEEP: f64 = 0.99;
+
+/// A site as one job sees it.
+struct Scene<'a> {
+    site: &'a Site,
+    job: &'a SiteJob,
+    free: MultiPolygon,
+    work: MultiPolygon,
+    walls: Edges,
+    /// Where the work ground ends, unless it is all of the free ground.
+    work_edges: Option<Edges>,
 }
 
-/// The work ground that a plan leaves out, in metres.
-pub(crate) struct LeftOut {
-    pub missed: MultiPolygon,
-    pub unreachable: MultiPolygon,
+impl<'a> Scene<'a> {
+    fn new(site: &'a Site, job: &'a SiteJob) -> Result<Self> {
+        let ground = job.ground(site)?;
+        let walls = Edges::of(&ground.free);
+        let work_edges = (ground.work != ground.free).then(|| Edges::of(&ground.work));
+        Ok(Self { site, job, free: ground.free, work: ground.work, walls, work_edges })
+    }
+
+    fn metres(&self, position: Position) -> Result<Coord> {
+        let point = self.site.frame.to_metres(position);
+        if point.x.is_finite() && point.y.is_finite() {
+            return Ok(point);
+        }
+        Err(Error::rejected(format!("{position} is no place on Earth: its latitude is past ±90°")))
+    }
+
+    fn line(&self, positions: &[Position]) -> Result<Vec<Coord>> {
+        positions.iter().map(|&position| self.metres(position)).collect()
+    }
+
+    fn position(&self, point: Coord) -> Position {
+        self.site.frame.to_position(point)
+    }
+
+    /// How far from every wall the body's centre is where a passage counts as open.
+    fn roomy(&self) -> f64 {
+        self.job.standoff() + self.site.margin
+    }
 }
 
-/// For pictures.
-pub(crate) fn left_out(_site: &Site, _plan: &SitePlan) -> Result<LeftOut> {
-    Ok(LeftOut { missed: MultiPolygon::empty(), unreachable: MultiPolygon::empty() })
+pub(super) fn replay(site: &Site, plan: &mut SitePlan) -> Result<Vec<String>> {
+    let job = &plan.job;
+    let scene = Scene::new(site, job)?;
+    let drivers: Vec<usize> = plan.routes.iter().map(|route| route.robot).collect();
+    let terms = trips::terms(&drivers, &job.robots, job.battery, job.trips)?;
+    let (mut length, mut loads) = (0.0, vec![0.0; job.robots.len()]);
+    for (route, terms) in plan.routes.iter().zip(&terms) {
+        let drive = route::drive(&scene, route, terms)?;
+        length += drive.metres;
+        loads[route.robot] += drive.seconds;
+    }
+
+    let scan = Scan::new(&scene, &plan.routes)?;
+    let mut tally = Tally::default();
+    scan.rows().for_each(|row| tally.add(&scan, &row));
+    let warnings = tally.judge(&scene)?;
+
+    let hundredths = |value: f64| (value * 100.0).round() / 100.0;
+    // Upwards, so that rounding never takes a route below its bound.
+    let time = |seconds: f64| (seconds * 100.0).ceil() / 100.0;
+    plan.summary = SiteSummary {
+        length_m: hundredths(length),
+        time_s: time(loads.iter().sum()),
+        makespan: loads.iter().copied().reduce(f64::max).filter(|_| loads.len() > 1).map(time),
+        lower_bound: plan.summary.lower_bound,
+        swept_m2: hundredths(tally.swept),
+        missed_m2: hundredths(tally.missed.area),
+        unreachable_m2: hundredths(tally.unreachable),
+    };
+    Ok(warnings)
+}
+
+/// The work ground by its fate, in square metres.
+#[derive(Default)]
+struct Tally {
+    swept: f64,
+    missed: Patch,
+    unreachable: f64,
+    forsaken: Patch,
+    cut_off: Patch,
+}
+
+/// Some ground, with a point in its widest part for messages.
+#[derive(Default)]
+struct Patch {
+    area: f64,
+    widest: f64,
+    point: Coord,
+}
+
+impl Patch {
+    fn add(&mut self, scan: &Scan, y: f64, spans: &Spans) {
+        self.area += spans.length() * scan.spacing;
+        for (from, to) in spans.iter() {
+            if to - from > self.widest {
+                self.widest = to - from;
+                self.point = scan::to_site(Coord { x: from.midpoint(to), y });
+            }
+        }
+    }
+}
+
+impl Tally {
+    fn add(&mut self, scan: &Scan, row: &Row) {
+        self.swept += row.swept.length() * scan.spacing;
+        self.unreachable += row.unreachable.length() * scan.spacing;
+        self.missed.add(scan, row.y, &row.missed);
+        self.forsaken.add(scan, row.y, &row.forsaken);
+        self.cut_off.add(scan, row.y, &row.cut_off);
+    }
+
+    /// Refuses a plan that sweeps too little. Returns the warnings of one that passes.
+    fn judge(&self, scene: &Scene<'_>) -> Result<Vec<String>> {
+        let Self { swept, missed, unreachable, forsaken, cut_off } = self;
+        let tool = scene.job.tool_width;
+        let within_reach = swept + missed.area;
+        let shortfall = if *swept < SHARE_TO_SWEEP * within_reach {
+            Some(format!(
+                "the plan sweeps {:.2}% of the work ground within reach, not 99%; it misses {:.2} m², as at {}",
+                (swept / within_reach * 1e4).floor() / 100.0,
+                missed.area,
+                scene.position(missed.point)
+            ))
+        } else {
+            (forsaken.widest > SLACK).then(|| {
+                format!(
+                    "the work ground at {} is more than a tool's width from every lap and lane",
+                    scene.position(forsaken.point)
+                )
+            })
+        };
+        let mut warnings = Vec::new();
+        match (shortfall, scene.job.trips) {
+            (Some(fault), None) => return Err(Error::rejected(fault)),
+            (Some(_), Some(_)) => warnings.push(format!(
+                "the trips allowed leave out {:.2} m² of the work ground",
+                missed.area
+            )),
+            (None, _) => {}
+        }
+        // Every site has a thin rim that a round body cannot sweep, which is no news.
+        if cut_off.area > (4.0 * tool * tool).min(0.01 * (within_reach + unreachable)) {
+            warnings.push(format!(
+                "no start can reach {unreachable:.2} m² of the work ground, as at {}; it is left out",
+                scene.position(cut_off.point)
+            ));
+        }
+        Ok(warnings)
+    }
 }

@@ -1,0 +1,87 @@
+//! The edges of some ground, indexed for exact questions about points and segments.
+
+use geo::{Coord, Distance, Euclidean, Line, LinesIter, MultiPolygon, Point, Vector2DOps};
+use rstar::{AABB, Envelope, RTree, SelectionFunction};
+
+use super::spans::{Capsule, Spans, crossing};
+
+pub(super) struct Edges(RTree<Line>);
+
+impl Edges {
+    pub fn of(ground: &MultiPolygon) -> Self {
+        Self(RTree::bulk_load(ground.lines_iter().collect()))
+    }
+
+    /// Whether `point` is on the ground.
+    pub fn enclose(&self, point: Coord) -> bool {
+        let ray = AABB::from_corners(point.into(), Point::new(f64::MAX, point.y));
+        let edges = self.0.locate_in_envelope_intersecting(ray);
+        edges.filter(|&&edge| crossing(edge, point.y).is_some_and(|x| x > point.x)).count() % 2 == 1
+    }
+
+    /// To the nearest edge.
+    pub fn distance(&self, point: Coord) -> f64 {
+        let nearest = self.0.nearest_neighbor(point.into());
+        nearest.map_or(f64::INFINITY, |&edge| gap(point, edge))
+    }
+
+    /// The intervals of `step`, in metres from its start, that lie within `radius` of an edge.
+    /// They may reach past its ends.
+    pub fn near(&self, step: Line, radius: f64) -> impl Iterator<Item = (f64, f64)> + '_ {
+        let (length, along) = (step.delta().magnitude(), direction(step));
+        let level = move |point: Coord| {
+            let offset = point - step.start;
+            Coord { x: along.dot_product(offset), y: along.wedge_product(offset) }
+        };
+        let edges = self.0.locate_with_selection_function(Corridor { step, radius });
+        let spans = edges.filter_map(move |edge| {
+            Capsule { axis: Line::new(level(edge.start), level(edge.end)), radius }.span(0.0)
+        });
+        spans.filter(move |&(from, to)| from <= length && to >= 0.0)
+    }
+
+    /// The first point of `step` that is within `radius` of an edge.
+    pub fn first_near(&self, step: Line, radius: f64) -> Option<Coord> {
+        let first = self.near(step, radius).map(|(from, _)| from).reduce(f64::min)?;
+        Some(step.start + direction(step) * first.max(0.0))
+    }
+
+    /// A point of `step` that is off the ground by more than `slack`.
+    pub fn stray(&self, step: Line, slack: f64) -> Option<Coord> {
+        // A step of no length still has a place.
+        let whole = Spans::union([(0.0, step.delta().magnitude().max(1e-9))].into_iter());
+        // What is left touches no edge, so each piece is all on the ground or all off it.
+        let pieces = whole.without(&Spans::union(self.near(step, slack)));
+        let mut middles = pieces.iter().map(|(a, b)| step.start + direction(step) * a.midpoint(b));
+        middles.find(|&middle| !self.enclose(middle))
+    }
+}
+
+/// A unit vector, even for a step of no length.
+pub(super) fn direction(step: Line) -> Coord {
+    step.delta().try_normalize().unwrap_or(Coord { x: 1.0, y: 0.0 })
+}
+
+fn gap(point: Coord, segment: Line) -> f64 {
+    Euclidean.distance(&Point(point), &segment)
+}
+
+/// Selects the boxes that may come within `radius` of `step`. The step's own bounding box would
+/// take in half the map for a long diagonal.
+struct Corridor {
+    step: Line,
+    radius: f64,
+}
+
+impl SelectionFunction<Line> for Corridor {
+    fn should_unpack_parent(&self, envelope: &AABB<Point>) -> bool {
+        let Self { step, radius } = *self;
+        let half = (envelope.upper().0 - envelope.lower().0) / 2.0 + Coord { x: radius, y: radius };
+        let offset = envelope.center().0 - (step.start + step.end) / 2.0;
+        // The three axes that can part a box from a segment.
+        offset.x.abs() <= half.x + step.dx().abs() / 2.0
+            && offset.y.abs() <= half.y + step.dy().abs() / 2.0
+            && step.delta().wedge_product(offset).abs()
+                <= half.x * step.dy().abs() + half.y * step.dx().abs()
+    }
+}

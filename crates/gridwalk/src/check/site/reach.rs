@@ -1,0 +1,83 @@
+//! Where a robot can be with its tool on: joined to a start, with room to spare from every wall.
+
+use geo::buffer::{BufferStyle, LineJoin};
+use geo::{
+    BooleanOps, Buffer, Closest, ClosestPoint, Coord, CoordsIter, Intersects, Line, LinesIter,
+    MultiPolygon, Polygon,
+};
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
+
+use super::{SLACK, Scene};
+use crate::error::Result;
+use crate::limits::Limit;
+use crate::{LegKind, SiteRoute};
+
+/// The walls are moved so much too far, in metres, so that no chord of an arc opens a passage.
+pub(super) const EXCESS: f64 = 0.001;
+
+/// Offset edges cross their neighbours, and each crossing costs time.
+const CROWDING: Limit = Limit::new(
+    500_000_000,
+    "pairs of corners within a robot's width of each other",
+    "simplify the outlines, or use a coarser map",
+);
+
+pub(super) fn working_places(scene: &Scene<'_>, routes: &[SiteRoute]) -> Result<MultiPolygon> {
+    let mut starts = Vec::new();
+    for robot in 0..scene.job.robots.len() {
+        let first_leg =
+            routes.iter().find(|route| route.robot == robot).and_then(|r| r.legs.first());
+        let undocked =
+            first_leg.filter(|leg| leg.kind == LegKind::Dock).and_then(|l| l.points.last());
+        starts.push(scene.metres(*undocked.unwrap_or(&scene.job.robots[robot].start))?);
+    }
+    let holds_a_start = |region: &&Polygon| starts.iter().any(|start| region.intersects(start));
+    let regions = MultiPolygon(scene.free.iter().filter(holds_a_start).cloned().collect());
+    let parts = eroded(&regions, scene.roomy())?;
+
+    let edges = parts.iter().enumerate().flat_map(|(index, part)| {
+        part.lines_iter().map(move |edge| GeomWithData::new(edge, index))
+    });
+    let edges = std::cell::LazyCell::new(|| RTree::bulk_load(edges.collect()));
+    let mut joined = vec![false; parts.0.len()];
+    for &start in &starts {
+        let around = parts.iter().position(|part| part.intersects(&start));
+        if let Some(index) = around.or_else(|| nearest_in_sight(scene, &edges, start)) {
+            joined[index] = true;
+        }
+    }
+    let places =
+        parts.iter().zip(joined).filter(|(_, joined)| *joined).map(|(part, _)| part.clone());
+    let places = MultiPolygon(places.collect());
+    Ok(if scene.work_edges.is_some() { places.intersection(&scene.work) } else { places })
+}
+
+/// A start may lie where the body fits with nothing to spare. It then belongs to the nearest part.
+fn nearest_in_sight(
+    scene: &Scene<'_>,
+    edges: &RTree<GeomWithData<Line, usize>>,
+    start: Coord,
+) -> Option<usize> {
+    const TRIES: usize = 2000;
+    let in_sight =
+        |edge: &&GeomWithData<Line, usize>| match edge.geom().closest_point(&start.into()) {
+            Closest::SinglePoint(point) | Closest::Intersection(point) => {
+                scene.walls.stray(Line::new(start, point.0), SLACK / 10.0).is_none()
+            }
+            Closest::Indeterminate => false,
+        };
+    edges.nearest_neighbor_iter(start.into()).take(TRIES).find(in_sight).map(|edge| edge.data)
+}
+
+/// The points of `ground` that are at least `distance` from its edge, less a rim of [`EXCESS`].
+fn eroded(ground: &MultiPolygon, distance: f64) -> Result<MultiPolygon> {
+    let square = |corner: Coord| [corner.x, corner.y].map(|v| (v / distance / 2.0).floor() as i64);
+    let mut squares: Vec<_> = ground.coords_iter().map(square).collect();
+    squares.sort_unstable();
+    CROWDING.admit(squares.chunk_by(|a, b| a == b).map(|run| (run.len() as u64).pow(2)).sum())?;
+
+    let radius = distance + EXCESS;
+    let chord = 2.0 * (1.0 - 0.9 * EXCESS / radius).acos();
+    Ok(ground.buffer_with_style(BufferStyle::new(-radius).line_join(LineJoin::Round(chord))))
+}

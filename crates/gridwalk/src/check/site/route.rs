@@ -1,0 +1,178 @@
+//! Follows one route: its ends, its joints, the body's clearance, the tool's place and its time.
+
+use std::f64::consts::FRAC_PI_2;
+
+use geo::{Coord, Line, Vector2DOps};
+
+use super::edges::direction;
+use super::{SLACK, Scene};
+use crate::check::trips::Terms;
+use crate::error::{Error, Result};
+use crate::{LegKind, Position, SiteRoute};
+
+/// The metres by which the ends of two legs, or a route and its terminal, may differ.
+const JOINT: f64 = 0.01;
+/// The longest dock leg, in multiples of the room that the body needs. It leaves a 30° corner.
+const DOCK_LEG: f64 = 4.0;
+
+pub(super) struct Drive {
+    pub metres: f64,
+    pub seconds: f64,
+}
+
+/// What is wrong, in words that follow the name of a leg or a route.
+type Verdict = std::result::Result<(), String>;
+
+pub(super) fn drive(
+    scene: &Scene<'_>,
+    route: &SiteRoute,
+    terms: &Terms<Position>,
+) -> Result<Drive> {
+    let fault = |what: String| Error::rejected(format!("{} {what}", terms.name));
+    let leg_fault = |index: usize, what: String| {
+        Error::rejected(format!("leg {} of {} {what}", index + 1, terms.name))
+    };
+    let legs = route.legs.iter().map(|leg| scene.line(&leg.points));
+    let legs = legs.collect::<Result<Vec<_>>>()?;
+    if let Some(index) = legs.iter().position(Vec::is_empty) {
+        return Err(leg_fault(index, "has no point".into()));
+    }
+    let mut here = *legs.iter().flatten().next().ok_or_else(|| fault("has no leg".into()))?;
+    if apart(here, scene.metres(terms.start)?) > JOINT {
+        return Err(fault(format!("starts at {}, not at {}", scene.position(here), terms.start)));
+    }
+    if !scene.walls.enclose(here) && scene.walls.distance(here) > SLACK {
+        return Err(fault(format!("starts at {}, which is not on free ground", terms.start)));
+    }
+
+    // A robot with nothing to do may stay in a dock that is too near a wall.
+    let idle = route.legs.iter().all(|leg| !leg.kind.is_working())
+        && legs.iter().flatten().all(|&point| apart(point, here) <= SLACK);
+    for (index, (leg, points)) in route.legs.iter().zip(&legs).enumerate().filter(|_| !idle) {
+        let verdict = if apart(here, points[0]) > JOINT {
+            Err(format!(
+                "starts at {}, but the leg before ends at {}",
+                leg.points[0],
+                scene.position(here)
+            ))
+        } else if leg.kind == LegKind::Dock {
+            dock(scene, points, index == 0, index + 1 == legs.len() && terms.end.is_some())
+        } else {
+            keeps_clear(scene, &[here, points[0]])
+                .and_then(|()| keeps_clear(scene, points))
+                .and_then(|()| if leg.kind.is_working() { works(scene, points) } else { Ok(()) })
+        };
+        verdict.map_err(|what| leg_fault(index, what))?;
+        here = points[points.len() - 1];
+    }
+    if let Some(end) = terms.end
+        && apart(here, scene.metres(end)?) > JOINT
+    {
+        return Err(fault(format!("ends at {}, not at {end}", scene.position(here))));
+    }
+
+    let drive = measure(scene, legs.iter().flatten().copied());
+    // The rounding of its points changes a route's turns a little.
+    match terms.budget.filter(|budget| drive.seconds > budget * 1.0005 + 0.1) {
+        Some(budget) => {
+            Err(fault(format!("takes {:.1} s, but its battery holds {budget} s", drive.seconds)))
+        }
+        None => Ok(drive),
+    }
+}
+
+fn apart(a: Coord, b: Coord) -> f64 {
+    (a - b).magnitude()
+}
+
+/// The segments of a line. A single point is one segment of no length.
+pub(super) fn steps(points: &[Coord]) -> impl Iterator<Item = Line> + '_ {
+    let alone = points.first().filter(|_| points.len() == 1).map(|&point| Line::new(point, point));
+    points.windows(2).map(|pair| Line::new(pair[0], pair[1])).chain(alone)
+}
+
+fn keeps_clear(scene: &Scene<'_>, points: &[Coord]) -> Verdict {
+    let standoff = scene.job.standoff();
+    match steps(points).find_map(|step| scene.walls.first_near(step, standoff - SLACK)) {
+        Some(point) => Err(format!(
+            "comes too near an obstacle at {}; the robot's centre has to stay {standoff:.3} m away",
+            scene.position(point)
+        )),
+        None => Ok(()),
+    }
+}
+
+fn works(scene: &Scene<'_>, points: &[Coord]) -> Verdict {
+    let edges = scene.work_edges.as_ref();
+    match edges.and_then(|edges| steps(points).find_map(|step| edges.stray(step, SLACK))) {
+        Some(point) => Err(format!(
+            "runs the tool at {}, outside the work ground; make that stretch a transit",
+            scene.position(point)
+        )),
+        None => Ok(()),
+    }
+}
+
+/// A dock leg that may leave the route's start, or enter its fixed end.
+fn dock(scene: &Scene<'_>, points: &[Coord], leaves: bool, enters: bool) -> Verdict {
+    let &[first, last] = points else {
+        return Err(format!(
+            "is a dock leg of {} points; it has to be one straight step",
+            points.len()
+        ));
+    };
+    let (out, back) = (Line::new(first, last), Line::new(last, first));
+    match (leaves, enters) {
+        (true, true) => undocks(scene, out).or_else(|_| undocks(scene, back)),
+        (true, false) => undocks(scene, out),
+        (false, true) => undocks(scene, back),
+        (false, false) => {
+            Err("is a dock leg, which may only leave the route's start or enter its fixed end"
+                .into())
+        }
+    }
+}
+
+/// `step` leads from the terminal to open ground.
+fn undocks(scene: &Scene<'_>, step: Line) -> Verdict {
+    let (room, length) = (scene.walls.distance(step.start), apart(step.start, step.end));
+    let longest = DOCK_LEG * scene.roomy();
+    if room > scene.roomy() + SLACK {
+        return Err(format!(
+            "is a dock leg, but {} is not too near a wall; make it a transit",
+            scene.position(step.start)
+        ));
+    }
+    if length > longest + SLACK {
+        return Err(format!("is a dock leg of {length:.2} m; it may be {longest:.2} m long"));
+    }
+    // A terminal may lie on the very edge, so the first millimetres are forgiven.
+    let beyond = Line::new(step.start + direction(step) * length.min(5.0 * SLACK), step.end);
+    let least = (room.min(scene.job.standoff()) - SLACK).max(1e-6);
+    if let Some(point) = scene.walls.first_near(beyond, least) {
+        return Err(format!(
+            "is a dock leg that goes towards or through a wall at {}",
+            scene.position(point)
+        ));
+    }
+    if !scene.walls.enclose(step.end) {
+        return Err(format!("is a dock leg to {}, off the free ground", scene.position(step.end)));
+    }
+    keeps_clear(scene, &[step.end])
+}
+
+/// A step too short to have a heading is joined to the next.
+fn measure(scene: &Scene<'_>, mut points: impl Iterator<Item = Coord>) -> Drive {
+    let (mut metres, mut radians) = (0.0, 0.0);
+    let (mut here, mut heading) = (points.next().unwrap_or_default(), None::<Coord>);
+    for point in points {
+        let step = point - here;
+        if step.magnitude() > SLACK {
+            let turn = |before: Coord| before.wedge_product(step).atan2(before.dot_product(step));
+            metres += step.magnitude();
+            radians += heading.map_or(0.0, turn).abs();
+            (here, heading) = (point, Some(step));
+        }
+    }
+    Drive { metres, seconds: metres / scene.job.speed + radians / FRAC_PI_2 * scene.job.turn_time }
+}
