@@ -1,11 +1,26 @@
 //! The `cover` job on cells.
+//!
+//! One robot with no battery drives a single tour. Any other job is shared out by `team`.
 
-use super::robot::{Earlier, Robot, duties};
-use super::tour::Tour;
-use crate::check::{View, certify};
-use crate::error::{Error, Result};
-use crate::plan::{Body, CellJob, CellPlan, MOVE, thousandths};
-use crate::{Cell, CellRoute, CellSet, CellSummary, Grid, Plan, Search, Track};
+mod bound;
+pub(crate) mod paths;
+mod pieces;
+pub(crate) mod polish;
+mod problem;
+mod range;
+mod resume;
+pub(crate) mod setup;
+mod team;
+#[cfg(test)]
+mod tests;
+mod transits;
+
+use self::problem::Problem;
+use self::setup::Setup;
+use super::robot::{Earlier, Robot};
+use crate::error::Result;
+use crate::plan::CellJob;
+use crate::{Cell, CellRoute, CellSet, Grid, Plan, Search, Track};
 
 /// Routes over every work cell that the robots can reach.
 #[derive(Clone, Debug, Default)]
@@ -90,31 +105,18 @@ impl CellCover {
     /// # Errors
     /// Bad settings, a job that is proved impossible, or one that the search could not decide.
     pub fn run(&self, map: &Grid, search: &Search<'_>) -> Result<Plan> {
-        let mut job = CellJob { map: Some(map.hash()), ..self.job.clone() };
-        let grid = job.ground(map)?;
-        let first = || {
-            grid.largest_region()
-                .map(|region| region.first)
-                .ok_or_else(|| Error::bad_input("the map has no free cell"))
-        };
-        job.robots = duties(&self.robots, &[], first)?;
-        job.validate()?;
-        let duty = job.robots[0];
-        let tour = Tour {
-            grid: &grid,
-            start: duty.start,
-            end: duty.finish(),
-            turn_cost: thousandths(job.turn_cost),
-        };
-        let (bound, moves) = search.on_threads(|| {
-            Ok((
-                tour.lower_bound(&search.stage(0.0, 0.1)),
-                tour.solve(&search.stage(0.1, 1.0), 1.0),
-            ))
+        let mut setup = Setup::new(&self.job, &self.robots, &self.earlier, map)?;
+        setup.require_work(map)?;
+        let problem = Problem::new(&setup);
+        let (routes, bound) = search.on_threads(|| {
+            if problem.robots.len() > 1 || problem.battery.is_some() {
+                return team::plan(&problem, search);
+            }
+            let tour = problem.tour(0);
+            let bound = tour.lower_bound(&search.stage(0.0, 0.1));
+            let moves = tour.solve(&search.stage(0.1, 1.0), 1.0);
+            Ok((vec![CellRoute { robot: 0, start: tour.start, moves }], bound))
         })?;
-        let summary =
-            CellSummary { lower_bound: bound as f64 / MOVE as f64, ..CellSummary::default() };
-        let routes = vec![CellRoute { robot: 0, start: duty.start, moves }];
-        certify(View::Cells(map), Body::Cells(CellPlan { job, routes, summary }))
+        setup.finish(map, routes, bound)
     }
 }

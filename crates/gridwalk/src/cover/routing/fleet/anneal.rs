@@ -26,13 +26,13 @@ const FULLNESS_REWARD: f64 = 0.2;
 /// What the work left out weighs, in multiples of the cost of as much work that is done.
 const PRIZE: f64 = 3.0;
 
-pub(super) fn knob(name: &str, default: f64) -> f64 {
+pub(crate) fn knob(name: &str, default: f64) -> f64 {
     std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
 }
 
 /// Adds each task of `order` that no trip holds, if there is room for it.
-pub(super) fn place_the_rest<C: Costs>(routes: &mut Routes<'_, C>, order: &[Port], rng: &mut Rng) {
-    let mut step = Step::new(routes, rng.clone());
+pub(super) fn place_the_rest<C: Costs>(routes: &mut Routes<'_, C>, order: &[Port], rng: Rng) {
+    let mut step = Step::new(routes, rng);
     for task in order.iter().map(|&port| port as usize / 2) {
         if routes.slot(2 * task as Node).is_none() {
             step.ceiling = routes.score().makespan;

@@ -14,6 +14,7 @@ mod split;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use self::anneal::knob;
 use self::routes::Routes;
 use super::{APART, Costs, Port, Trip};
 use crate::Search;
@@ -103,9 +104,7 @@ impl<C: Costs> Fleet<'_, C> {
         let spent = trial * starts.len() as f64;
         let tried = (0..).zip(&starts).map(|(number, trips)| {
             let stage = search.stage(trial * f64::from(number), trial * f64::from(number + 1));
-            let mut routes = Routes::new(self, trips);
-            anneal::place_the_rest(&mut routes, order, &mut rng);
-            anneal::run(routes, &stage, (steps as f64 * trial) as u64)
+            anneal::run(self.completed(trips, order, search), &stage, (steps as f64 * trial) as u64)
         });
         let (_, best) = tried.min_by_key(|(score, _)| *score).expect("there is always a division");
         let rest = search.stage(spent, 1.0);
@@ -114,7 +113,35 @@ impl<C: Costs> Fleet<'_, C> {
 
     /// Shares that are no worse than `trips`, which may leave tasks out but strand no robot.
     pub fn improve(&self, trips: &[Vec<Trip>], search: &Search<'_>, steps: u64) -> Shares {
-        anneal::run(Routes::new(self, trips), search, steps).1
+        let order: Vec<Port> = (0..self.costs.tasks() as Port).map(|task| 2 * task).collect();
+        anneal::run(self.completed(trips, &order, search), search, steps).1
+    }
+
+    /// `trips`, with as much of the rest of `order` as fits. If that is not all, the robots that
+    /// pass their dock by are sent to it, which opens round trips to them.
+    fn completed(&self, trips: &[Vec<Trip>], order: &[Port], search: &Search<'_>) -> Routes<'_, C> {
+        let filled = |trips: &[Vec<Trip>]| {
+            let mut routes = Routes::new(self, trips);
+            anneal::place_the_rest(&mut routes, order, search.rng());
+            routes
+        };
+        let routes = filled(trips);
+        if routes.left == 0 || self.most_trips() == 1 {
+            return routes;
+        }
+        let mut docking = trips.to_vec();
+        for ((robot, trips), shift) in docking.iter_mut().enumerate().zip(self.robots) {
+            let can_dock = self.way(shift.start, Some(shift.dock)) <= self.budget(robot, 0)
+                && self.way(shift.dock, shift.finish) <= self.budget(robot, 1);
+            if trips.len() == 1 && shift.finish != Some(shift.dock) && can_dock {
+                trips.push(Trip::new());
+            }
+        }
+        if docking == trips {
+            routes
+        } else {
+            std::cmp::min_by_key(routes, filled(&docking), Routes::score)
+        }
     }
 
     /// The most that a robot's trip of this number may cost.

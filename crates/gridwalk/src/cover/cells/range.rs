@@ -1,0 +1,280 @@
+//! Which work a battery reaches, and the proofs that it does not.
+//!
+//! A trip that enters a cell splits there into a way in and a way out, so the cheapest one is the
+//! least sum of two path costs that meet in one heading. That is exact, turns included.
+//! O(cells) for each dock, and for each start and end if some work is beyond every round trip.
+
+use super::paths::{Paths, Pose};
+use super::problem::Problem;
+use super::setup::in_moves;
+use crate::error::{Error, Result};
+use crate::plan::MOVE;
+use crate::{Cell, Heading};
+
+const NEVER: u64 = u64::MAX / 4;
+
+/// The cheapest single trips to each work cell.
+pub(super) struct Range {
+    /// By cell, the cost of the cheapest round trip from a dock.
+    round_trips: Vec<u64>,
+    /// By cell, whether that trip can be driven through it from north to south.
+    upright: Vec<bool>,
+    /// The work that only a first or last trip reaches.
+    outlying: Vec<u32>,
+    /// The work that no trip reaches, with the cost of the cheapest that would.
+    beyond: Vec<(u32, u64)>,
+    /// The most outlying cells that the first and last trips could hold together.
+    outlying_room: u64,
+    /// With this battery, round trips cover everything. `None` if the battery left prevents it.
+    sure: Option<u64>,
+}
+
+/// A trip from one place to another, or to anywhere.
+struct Errand {
+    from: Cell,
+    to: Option<Cell>,
+    budget: u64,
+}
+
+impl Range {
+    /// Fails for a robot that cannot get to its end even with no work.
+    pub fn survey(problem: &Problem<'_>, battery: u64, work: &[u32]) -> Result<Self> {
+        let grid = problem.grid;
+        let mut paths = Paths::new(grid, problem.turn_cost);
+        let mut range = Self {
+            round_trips: vec![NEVER; grid.len()],
+            upright: vec![false; grid.len()],
+            outlying: Vec::new(),
+            beyond: Vec::new(),
+            outlying_room: 0,
+            sure: None,
+        };
+        let ways = (0..problem.robots.len()).map(|robot| Ways::new(problem, robot, &mut paths));
+        let ways: Vec<Ways> = ways.collect();
+        let docks = |usable: &dyn Fn(&Ways) -> bool| {
+            let mut docks: Vec<Cell> = ways.iter().filter(|w| usable(w)).map(|w| w.dock).collect();
+            docks.sort_unstable();
+            docks.dedup();
+            docks
+        };
+        let in_use = docks(&|ways| ways.recharges(battery));
+        in_use.iter().for_each(|&dock| range.add_dock(&mut paths, grid.index(dock)));
+        let is_far = |cell: &u32| range.round_trips[*cell as usize] > battery;
+        let far: Vec<u32> = work.iter().copied().filter(is_far).collect();
+        let stranded = ways.iter().find(|ways| ways.errands(battery).is_empty());
+        if far.is_empty() && stranded.is_none() {
+            return Ok(range);
+        }
+
+        // The other docks only have round trips that this battery cannot use, and none is planned.
+        let mut larger = Self { round_trips: range.round_trips.clone(), ..range };
+        let unused = docks(&|ways| ways.could_recharge() && !in_use.contains(&ways.dock));
+        let upright = larger.upright.clone();
+        unused.iter().for_each(|&dock| larger.add_dock(&mut paths, grid.index(dock)));
+        let farthest = work.iter().map(|&cell| larger.round_trips[cell as usize]).max();
+        let sure = ways.iter().map(Ways::sure_battery).chain(farthest).max();
+        range = Self { upright, sure: sure.filter(|&sure| sure < NEVER), ..larger };
+        if let Some(ways) = stranded {
+            return Err(ways.stranded(battery, range.advice()));
+        }
+        let errands: Vec<Errand> = ways.iter().flat_map(|ways| ways.errands(battery)).collect();
+        range.sort_far_work(problem, &mut paths, &errands, &far);
+        Ok(range)
+    }
+
+    fn add_dock(&mut self, paths: &mut Paths, dock: usize) {
+        // The first of two opposite poses waits here for the second.
+        let mut halves = vec![[NEVER; 2]; self.round_trips.len()];
+        paths.explore(Pose::any(dock), |pose, cost| {
+            let (cell, axis) = (pose.cell(), pose.heading() as usize % 2);
+            let round_trip = cost + std::mem::replace(&mut halves[cell][axis], cost);
+            if round_trip < self.round_trips[cell] {
+                (self.round_trips[cell], self.upright[cell]) = (round_trip, axis == 0);
+            }
+            true
+        });
+    }
+
+    /// Sorts the work that no round trip reaches into outlying and beyond. `far` is in order.
+    fn sort_far_work(
+        &mut self,
+        problem: &Problem<'_>,
+        paths: &mut Paths,
+        errands: &[Errand],
+        far: &[u32],
+    ) {
+        let mut place_of = vec![u32::MAX; problem.grid.len()];
+        (0..).zip(far).for_each(|(place, &cell)| place_of[cell as usize] = place);
+        let mut costs_from = |from: Option<Cell>| {
+            let mut costs = vec![[from.map_or(0, |_| NEVER); 4]; far.len()];
+            let sources = from.into_iter().flat_map(|from| Pose::any(problem.grid.index(from)));
+            paths.explore(sources, |pose, cost| {
+                if let Some(costs) = costs.get_mut(place_of[pose.cell()] as usize) {
+                    costs[pose.heading() as usize] = cost;
+                }
+                true
+            });
+            costs
+        };
+        let mut cheapest = vec![(true, NEVER); far.len()];
+        for errand in errands {
+            let (inward, outward) = (costs_from(Some(errand.from)), costs_from(errand.to));
+            let (mut nearest_in, mut nearest_out) = (NEVER, NEVER);
+            for ((cheapest, inward), outward) in cheapest.iter_mut().zip(inward).zip(outward) {
+                let cost = (0..4).map(|way| inward[way] + outward[way ^ 2]).fold(NEVER, u64::min);
+                *cheapest = (*cheapest).min((cost > errand.budget, cost));
+                if cost <= errand.budget {
+                    nearest_in = inward.into_iter().fold(nearest_in, u64::min);
+                    nearest_out = outward.into_iter().fold(nearest_out, u64::min);
+                }
+            }
+            let between = errand.budget.checked_sub(nearest_in + nearest_out);
+            self.outlying_room += between.map_or(0, |between| between / MOVE + 1);
+        }
+        for (&cell, (too_far, cost)) in far.iter().zip(cheapest) {
+            if too_far { self.beyond.push((cell, cost)) } else { self.outlying.push(cell) }
+        }
+    }
+
+    /// Fails where it is proved that the battery cannot cover all the work.
+    pub fn require_all(&self, problem: &Problem<'_>, battery: u64) -> Result<()> {
+        let (battery, advice) = (in_moves(battery), self.advice());
+        let reason = match self.beyond.iter().max_by_key(|&&(_, cost)| cost) {
+            Some(&(farthest, _)) => format!(
+                "no trip on a battery of {battery} can take in {} of the work cells, such as {}",
+                self.beyond.len(),
+                problem.grid.cell(farthest as usize)
+            ),
+            None if self.outlying.len() as u64 > self.outlying_room => format!(
+                "{} work cells are too far for a round trip on a battery of {battery}, and the first \
+                 and last trips have room for {} of them",
+                self.outlying.len(),
+                self.outlying_room
+            ),
+            None => return Ok(()),
+        };
+        Err(Error::impossible(format!("{reason}; {advice}")).about("battery"))
+    }
+
+    /// For a search that has left work over.
+    pub fn undecided(&self, left: i64) -> Error {
+        Error::undecided(format!(
+            "the search found no trip for {left} of the work cells, which are too far for a round \
+             trip, and no proof that there is none; {}",
+            self.advice()
+        ))
+        .about("battery")
+    }
+
+    fn advice(&self) -> String {
+        match self.sure {
+            Some(sure) => format!("a battery of {} would do", in_moves(sure)),
+            None => {
+                "with the battery left no robot there gets to a dock, so charge it first".into()
+            }
+        }
+    }
+
+    /// The work that some trip reaches, nearest first, up to so many cells.
+    pub fn nearest(&self, work: &[u32], battery: u64, most: usize) -> Vec<u32> {
+        let round_trip = |cell: &u32| self.round_trips[*cell as usize];
+        let mut near: Vec<u32> =
+            work.iter().copied().filter(|c| round_trip(c) <= battery).collect();
+        near.sort_by_key(round_trip);
+        near.truncate(most);
+        near.extend(&self.outlying);
+        near
+    }
+
+    /// A heading in which the cheapest round trip passes through a cell.
+    pub fn best_heading(&self, cell: usize) -> Heading {
+        if self.upright[cell] { Heading::South } else { Heading::East }
+    }
+}
+
+/// One robot's places, and the costs between them.
+struct Ways {
+    start: Cell,
+    dock: Cell,
+    finish: Option<Cell>,
+    left: Option<u64>,
+    may_recharge: bool,
+    to_dock: u64,
+    to_finish: u64,
+    dock_to_finish: u64,
+}
+
+impl Ways {
+    fn new(problem: &Problem<'_>, robot: usize, paths: &mut Paths) -> Self {
+        let duty = &problem.robots[robot];
+        let (start, dock, finish) = (duty.start, duty.dock, duty.finish());
+        let mut cost = |from: Cell, to: Option<Cell>| {
+            let index = |cell| problem.grid.index(cell);
+            to.map_or(0, |to| paths.cost(index(from), index(to)).unwrap_or(NEVER))
+        };
+        Self {
+            start,
+            dock,
+            finish,
+            left: duty.battery_left.and(problem.first_budget(robot)),
+            may_recharge: problem.trips != Some(1),
+            to_dock: cost(start, Some(dock)),
+            to_finish: cost(start, finish),
+            dock_to_finish: cost(dock, finish),
+        }
+    }
+
+    /// Whether a large enough battery would give it round trips from its dock.
+    fn could_recharge(&self) -> bool {
+        self.left.is_none_or(|left| self.to_dock <= left)
+    }
+
+    fn recharges(&self, battery: u64) -> bool {
+        self.to_dock <= self.left.unwrap_or(battery) && self.dock_to_finish <= battery
+    }
+
+    /// A battery with which it gets to its end, by way of its dock if it can.
+    fn sure_battery(&self) -> u64 {
+        match self.left {
+            None => self.to_dock.max(self.dock_to_finish),
+            Some(left) if self.could_recharge() => left.max(self.dock_to_finish),
+            Some(left) => left,
+        }
+    }
+
+    /// The first and last trips that it could drive. With none, it is stranded.
+    fn errands(&self, battery: u64) -> Vec<Errand> {
+        let first = self.left.unwrap_or(battery);
+        let mut errands = Vec::new();
+        if self.recharges(battery) && self.may_recharge {
+            errands.push(Errand { from: self.start, to: Some(self.dock), budget: first });
+            errands.push(Errand { from: self.dock, to: self.finish, budget: battery });
+        }
+        let repeats = |errand: &Errand| {
+            (errand.from, errand.to) == (self.start, self.finish) && errand.budget >= first
+        };
+        if self.to_finish <= first && !errands.iter().any(repeats) {
+            errands.push(Errand { from: self.start, to: self.finish, budget: first });
+        }
+        errands
+    }
+
+    fn stranded(&self, battery: u64, advice: String) -> Error {
+        let (start, finish) = (self.start, self.finish.unwrap_or(self.start));
+        let direct = !self.may_recharge || !self.could_recharge();
+        let needed =
+            if self.may_recharge { self.to_finish.min(self.to_dock) } else { self.to_finish };
+        let (setting, charge, advice) = match self.left {
+            Some(left) if direct => {
+                ("battery-left", left, format!("it needs {}", in_moves(needed)))
+            }
+            _ if direct => ("battery", battery, format!("it needs {}", in_moves(needed))),
+            _ => ("battery", battery, advice),
+        };
+        Error::impossible(format!(
+            "the robot at {start} cannot get to {finish} on a battery that holds {}; {advice}",
+            in_moves(charge)
+        ))
+        .about(setting)
+    }
+}
