@@ -122,15 +122,16 @@ fn is_separator(letter: char) -> bool {
     matches!(letter, ',' | ';') || letter.is_whitespace()
 }
 
-/// Words, and not a row with a wrong letter or two.
+/// Words or a spreadsheet's column letters, and not a row with a wrong letter or two.
 fn is_title(line: &str) -> bool {
     let is_foreign = |letter: &char| letter.is_alphabetic() && LETTERS.ground(*letter).is_none();
     let is_word = |word: &str| {
         let mut foreign = word.chars().filter(is_foreign);
         let varied = foreign.next().is_some_and(|first| foreign.any(|other| other != first));
-        varied && 2 * word.chars().filter(is_foreign).count() >= word.chars().count()
+        varied && 2 * word.chars().filter(is_foreign).count() > word.chars().count()
     };
-    line.split(is_separator).any(is_word)
+    let words = line.split(is_separator).map(bare).filter(|word| !word.is_empty());
+    words.clone().any(is_word) || words.take(3).eq(["A", "B", "C"])
 }
 
 /// A line of numbers above the rows.
