@@ -120,10 +120,15 @@ impl<'a> Search<'a> {
         Self { span: (self.overall(from), self.overall(to)), ..*self }
     }
 
+    /// The same search with a seed of its own for each number.
+    pub(crate) fn reseeded(&self, number: u64) -> Self {
+        let seed = xxhash_rust::xxh3::xxh3_64_with_seed(&number.to_le_bytes(), self.seed);
+        Self { seed, ..*self }
+    }
+
     /// One of several parts that run side by side: it has a seed of its own, and reports nothing.
     pub(crate) fn part(&self, number: u64) -> Self {
-        let seed = xxhash_rust::xxh3::xxh3_64_with_seed(&number.to_le_bytes(), self.seed);
-        Self { seed, progress: &|_| (), ..*self }
+        Self { progress: &|_| (), ..self.reseeded(number) }
     }
 
     pub(crate) fn rng(&self) -> Rng {

@@ -23,6 +23,12 @@ pub(crate) trait Costs: Sync {
     /// It is never less than the transit that will be driven.
     fn transit(&self, from: Port, to: Port) -> i64;
 
+    /// The transit's cost if it is less than `limit`. Far transits are dear to find on a site, so
+    /// a search asks this wherever it can.
+    fn transit_below(&self, from: Port, to: Port, limit: i64) -> Option<i64> {
+        Some(self.transit(from, to)).filter(|&cost| cost < limit)
+    }
+
     /// Ports of other tasks that are cheap to reach from `port`, cheapest first.
     fn near(&self, port: Port) -> &[Port];
 }
