@@ -37,6 +37,8 @@ mod sheet;
 mod summary;
 mod svg;
 mod terminal;
+#[cfg(test)]
+mod tests;
 mod trips;
 mod words;
 

@@ -3,47 +3,47 @@
 use super::Colour;
 use crate::write::trips::Trip;
 
-pub(in crate::write) const PAPER: Colour = Colour::hex(0xffffff);
-pub(in crate::write) const INK: Colour = Colour::hex(0x1f2937);
-pub(in crate::write) const FAINT_INK: Colour = Colour::hex(0x6b7280);
-pub(super) const WALL: Colour = Colour::hex(0x566070);
+pub const PAPER: Colour = Colour::hex(0xffffff);
+pub const INK: Colour = Colour::hex(0x1f2937);
+pub const FAINT_INK: Colour = Colour::hex(0x6b7280);
+pub const WALL: Colour = Colour::hex(0x566070);
 /// Most of a site's picture is often wall, so it is lighter there, and has an edge.
-pub(super) const SITE_WALL: Colour = Colour::hex(0xaab2be);
-pub(super) const TRANSIT: Colour = Colour::hex(0xe9e4d8);
-pub(super) const OUTSIDE_ZONE: Colour = Colour::hex(0xe4e6ec);
-pub(super) const ZONE: Colour = Colour::hex(0x0f766e);
-pub(super) const KEEPOUT: Colour = Colour::hex(0xb9808f);
-pub(super) const DONE: Colour = Colour::hex(0xcde9c8);
-pub(super) const SWEPT: Colour = Colour::hex(0xe6f0fa);
-pub(super) const TWICE: Colour = Colour::hex(0xfde47f);
-pub(super) const MISSED: Colour = Colour::hex(0xef3b3b);
-pub(super) const LEFT_OUT: Colour = Colour::hex(0xfac4c0);
-pub(super) const UNREACHABLE: Colour = Colour::hex(0xf7b267);
-pub(super) const TOOL_OFF: Colour = Colour::hex(0xd6336c);
-pub(super) const START: Colour = Colour::hex(0x0b8a3e);
-pub(super) const END: Colour = Colour::hex(0xc81e1e);
-pub(super) const FROM: Colour = Colour::hex(0x2563eb);
-pub(super) const TO: Colour = Colour::hex(0x15803d);
-pub(super) const BLOCK: Colour = Colour::hex(0xdc2626);
-pub(super) const PROOF: Colour = Colour::hex(0xd98a06);
+pub const SITE_WALL: Colour = Colour::hex(0xaab2be);
+pub const TRANSIT: Colour = Colour::hex(0xe9e4d8);
+pub const OUTSIDE_ZONE: Colour = Colour::hex(0xe4e6ec);
+pub const ZONE: Colour = Colour::hex(0x0f766e);
+pub const KEEPOUT: Colour = Colour::hex(0xb9808f);
+pub const DONE: Colour = Colour::hex(0xcde9c8);
+pub const SWEPT: Colour = Colour::hex(0xe6f0fa);
+pub const TWICE: Colour = Colour::hex(0xfde47f);
+pub const MISSED: Colour = Colour::hex(0xef3b3b);
+pub const LEFT_OUT: Colour = Colour::hex(0xfac4c0);
+pub const UNREACHABLE: Colour = Colour::hex(0xf7b267);
+pub const TOOL_OFF: Colour = Colour::hex(0xd6336c);
+pub const START: Colour = Colour::hex(0x0b8a3e);
+pub const END: Colour = Colour::hex(0xc81e1e);
+pub const FROM: Colour = Colour::hex(0x2563eb);
+pub const TO: Colour = Colour::hex(0x15803d);
+pub const BLOCK: Colour = Colour::hex(0xdc2626);
+pub const PROOF: Colour = Colour::hex(0xd98a06);
 
 /// From the start of a route to its end.
 const ORDER: [u32; 5] = [0x7a1fa2, 0x3346d3, 0x0b8fc4, 0x12a06a, 0x8aa80c];
 /// Hues that are told apart side by side.
-pub(super) const HUES: [u32; 10] = [
+pub const HUES: [u32; 10] = [
     0x1f6fd6, 0xe8710a, 0x14964f, 0x8e44c9, 0xd62f6e, 0x0aa3b5, 0x8c5a2b, 0x9a9a0c, 0x27348b,
     0x4b5563,
 ];
 
 /// The colour of the place that is `share` of the way along a route.
-pub(super) fn in_order(share: f64) -> Colour {
+pub fn in_order(share: f64) -> Colour {
     let along = share.clamp(0.0, 1.0) * (ORDER.len() - 1) as f64;
     let stop = (along as usize).min(ORDER.len() - 2);
     Colour::hex(ORDER[stop]).towards(Colour::hex(ORDER[stop + 1]), along - stop as f64)
 }
 
 /// A lone robot has a hue for each trip. In a fleet each robot has one, from dark to light.
-pub(in crate::write) fn of_trip(trip: Trip) -> Colour {
+pub fn of_trip(trip: Trip) -> Colour {
     let hue = |number: usize| Colour::hex(HUES[number % HUES.len()]);
     if !trip.in_fleet() {
         return hue(trip.number - 1);

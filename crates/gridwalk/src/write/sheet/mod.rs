@@ -31,7 +31,7 @@ pub(super) struct Sheet<'a> {
     /// The factor by which text and marks grow, to stay readable on a large picture.
     growth: f64,
     /// The top left corners of the ground and of the legend, in pixels.
-    plot: Coord,
+    pub plot: Coord,
     legend: Coord,
     pub width: u32,
     pub height: u32,

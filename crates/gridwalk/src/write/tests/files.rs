@@ -1,0 +1,155 @@
+//! Which formats fit, and the text of each.
+
+use serde_json::json;
+
+use super::{Case, FIELD, barrier, drive, fleet, stored, tour};
+use crate::plan::Body;
+use crate::site::Frame;
+use crate::write::{Format, Report, Subject};
+use crate::{ErrorKind, Grid};
+
+#[test]
+fn names_and_extensions_find_their_formats() {
+    for &format in Format::ALL {
+        assert_eq!(Format::from_name(&format.name().to_uppercase()), Some(format));
+    }
+    let found = |extension, subject| Format::from_extension(extension, subject);
+    assert_eq!(found("YAML", Subject::Routes), Some(Format::Path));
+    assert_eq!(found("txt", Subject::Routes), Some(Format::Moves));
+    assert_eq!(found("txt", Subject::Barrier), Some(Format::Grid));
+    assert_eq!(found("pieces", Subject::Routes), None);
+}
+
+#[test]
+fn just_the_formats_that_fit_are_written() {
+    let cases = [
+        (tour(), "json txt csv svg png html grid movingai"),
+        (barrier(), "json csv svg png html grid movingai"),
+        (drive(Frame::Metres), "json csv svg png html path pieces rviz"),
+        (drive(FIELD), "json csv svg png html waypoints plan geojson kml gpx"),
+    ];
+    let written = |report: &Report<'_>| {
+        let fitting = Format::ALL.iter().filter(|&&format| report.render(format).is_ok());
+        fitting.map(|format| format.name()).collect::<Vec<_>>().join(" ")
+    };
+    for (index, (case, names)) in cases.iter().enumerate() {
+        assert_eq!(written(&case.report()), *names);
+        let bare = if index < 2 { "svg png html grid movingai" } else { "svg png html" };
+        assert_eq!(written(&Report::new(&case.0)), bare);
+    }
+    assert_eq!(written(&Report::new(&cases[2].0.0).plan(&cases[3].0.1)), "");
+    let refusal = Format::Waypoints.admit(&cases[2].0.0, Subject::Routes).unwrap_err();
+    assert_eq!(refusal.kind(), ErrorKind::BadInput);
+    assert!(refusal.to_string().ends_with("path, pieces, rviz"), "{refusal}");
+}
+
+#[test]
+fn each_robot_gets_its_own_trips_in_driving_order() {
+    let files = fleet().files(Format::Moves);
+    let files: Vec<_> = files.iter().map(|(suffix, text)| format!("{suffix} {text}")).collect();
+    assert_eq!(files, ["-robot0-trip1 WE\n", "-robot0-trip2 EW\n", "-robot1-trip1 EWWE\n"]);
+    let table = fleet().text(Format::Csv);
+    assert!(table.starts_with("robot,trip,row,col\n0,1,0,1\n0,1,0,0\n0,1,0,1\n0,2,0,1\n"));
+    assert_eq!(tour().text(Format::Moves), "EEESWWWSNN\n");
+}
+
+#[test]
+fn suffixes_sort_in_driving_order_past_nine_trips() {
+    let routes = vec![json!({"start": [0, 0], "moves": ""}); 12];
+    let plan = stored(json!({"job": {"kind": "cover"}, "routes": routes}));
+    let files = Case(Grid::sketch(".").into(), plan).files(Format::Moves);
+    assert!(files.is_sorted() && files[0].0 == "-trip01");
+}
+
+#[test]
+fn the_map_is_written_again_with_its_blocks() {
+    let case = barrier();
+    assert_eq!(case.text(Format::Grid), "..X..\n.~#..\n");
+    assert_eq!(case.text(Format::MovingAi), "type octile\nheight 2\nwidth 5\nmap\n..@..\n..@..\n");
+    assert!(case.report().render(Format::MovingAi).unwrap().warnings()[0].contains("transit"));
+    assert_eq!(case.text(Format::Csv), "row,col\n0,2\n");
+}
+
+#[test]
+fn a_mission_switches_the_relay_at_corners_and_ends_with_it_off() {
+    let case = drive(FIELD);
+    let mission = case.text(Format::Waypoints);
+    let rows: Vec<Vec<&str>> =
+        mission.lines().skip(1).map(|row| row.split('\t').collect()).collect();
+    let commands: Vec<_> = rows.iter().map(|row| row[3..6].join(" ")).collect();
+    let (go, on, off) = ("16 0 0", "181 2 1", "181 2 0");
+    assert_eq!(commands, [go, off, go, go, on, go, go, off, go]);
+    assert_eq!(rows[0].join(" "), "0 1 0 16 0 0 0 0 61.20002692 11.50001860 0 1");
+    let plain = case.report().render(Format::Waypoints).unwrap();
+    assert_eq!(plain.files()[0].bytes().iter().filter(|&&byte| byte == b'\n').count(), 5);
+}
+
+#[test]
+fn poses_face_the_way_ahead_and_name_the_tool() {
+    let case = drive(Frame::Metres);
+    assert!(case.text(Format::Path).ends_with(
+        "- header: {frame_id: map}\n  pose: {position: {x: 9.0, y: 3.0, z: 0.0}, \
+         orientation: {x: 0.0, y: 0.0, z: 0.707107, w: 0.707107}}\n"
+    ));
+    assert!(case.text(Format::Rviz).starts_with(
+        "waypoints:\n# transit, tool off\n  waypoint0:\n    pose: [1.0, 1.0, 0.0]\n    \
+         orientation: [1.0, 0.0, 0.0, 0.0]\n# lane, tool on\n"
+    ));
+    let pieces = case.files(Format::Pieces);
+    let heads: Vec<_> = pieces.iter().map(|it| (&*it.0, it.1.lines().next().unwrap())).collect();
+    assert_eq!(
+        heads,
+        [
+            ("-piece001", "# gridwalk route: piece 1 of 2, tool off"),
+            ("-piece002", "# gridwalk route: piece 2 of 2, tool on"),
+        ]
+    );
+}
+
+#[test]
+fn a_path_past_the_limit_is_refused() {
+    let mut case = drive(Frame::Metres);
+    let Body::Site(plan) = &mut case.1.body else { unreachable!() };
+    plan.routes[0].legs[3].points[1].1 = 1e7;
+    for format in [Format::Path, Format::Pieces] {
+        assert!(case.report().render(format).unwrap_err().to_string().contains("limit"));
+    }
+}
+
+#[test]
+fn a_title_stays_text() {
+    let case = drive(FIELD);
+    let report = case.report().title("</script><b>\"{{style}}\" & \u{1}\n");
+    for format in [Format::Svg, Format::Html, Format::Kml, Format::Gpx] {
+        let text =
+            String::from_utf8(report.render(format).unwrap().files()[0].bytes().into()).unwrap();
+        assert!(text.contains("&lt;/script&gt;&lt;b&gt;&quot;{{style}}&quot; &amp;"), "{format}");
+        assert!(!text.contains("<b>") && !text.contains('\u{1}'), "{format}");
+    }
+}
+
+/// A caller may pass a plan that was never checked.
+#[test]
+fn plans_that_do_not_fit_their_map_are_written_without_a_panic() {
+    let (far, mut cases) = (u32::MAX, Vec::new());
+    for routes in [
+        json!([]),
+        json!([{"robot": 9, "start": [far, far], "moves": "ESWN"}, {"start": [0, 0], "moves": "NW"}]),
+    ] {
+        let plan = stored(json!({"job": {"kind": "cover"}, "routes": routes}));
+        cases.push(Case(Grid::sketch("#").into(), plan));
+    }
+    cases.push(Case(Grid::sketch(".").into(), barrier().1));
+    for frame in [Frame::Metres, FIELD] {
+        let mut case = drive(frame);
+        let Body::Site(plan) = &mut case.1.body else { unreachable!() };
+        plan.routes[0].legs.iter_mut().for_each(|leg| leg.points.clear());
+        cases.push(case);
+    }
+    for case in cases {
+        let report = case.report();
+        let written = Format::ALL.iter().filter(|&&format| report.render(format).is_ok());
+        assert!(written.count() >= 4 && !report.summary().is_empty());
+        assert!(report.terminal(80, 24).is_none_or(|drawing| drawing.ends_with('\n')));
+    }
+}
