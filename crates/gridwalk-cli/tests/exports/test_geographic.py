@@ -61,7 +61,8 @@ def assert_csv_lists_every_corner(job: Job, folder: Path, axes: list[str]) -> No
     head, *rows = csv.reader(file.read_text().splitlines())
     assert head == ["robot", "trip", *axes, "leg", "tool"]
     written: list[tuple[int, int, Point, str, bool]] = [
-        (int(robot), int(trip), (float(x), float(y)), leg, tool == "1") for robot, trip, x, y, leg, tool in rows
+        (int(robot), int(trip), (float(x), float(y)), leg, tool == "1")
+        for robot, trip, x, y, leg, tool in rows
     ]
     assert written == [
         (trip.robot, trip.number, point, leg.kind, leg.tool_on)

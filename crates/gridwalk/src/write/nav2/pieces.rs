@@ -1,10 +1,12 @@
 //! A `nav_msgs/Path` cut into pieces that a controller cannot cut short.
 //!
-//! Guarantee: each piece starts where the one before ends, and has one state of the tool. No two of
-//! its poses are both within [`NEAR`] and less than half as far apart as the path between them is
-//! long. So it neither crosses itself, nor doubles back, nor passes its own goal early. O(poses).
+//! Guarantee: each piece starts where the one before ends, and has one state of the tool. It neither
+//! crosses itself nor reverses. No two of its poses are both within [`NEAR`] and less than half as
+//! far apart as the path between them is long, so it does not pass its own goal early. O(poses).
 
 use std::collections::HashMap;
+
+use geo::{Intersects, Line};
 
 use super::path::{GOAL_TOLERANCE, message};
 use super::{Pose, dense_courses, poses, tool_state};
@@ -12,12 +14,14 @@ use crate::Site;
 use crate::error::Result;
 use crate::limits::Limit;
 use crate::plan::SitePlan;
-use crate::write::course::length;
+use crate::write::course::{angle, length};
 use crate::write::{File, Output};
 
 const PIECES: Limit = Limit::new(100_000, "pieces", "plan the map in zones");
 /// In metres.
 const NEAR: f64 = GOAL_TOLERANCE + 0.05;
+/// A turn of more than this, in radians, is a reversal.
+const SHARP: f64 = 120_f64.to_radians();
 /// A cut moves back this far, in metres, to a corner, where the robot has to slow down anyway.
 const BACK_TO_A_CORNER: f64 = 1.0;
 
@@ -57,14 +61,18 @@ fn last_of_piece(poses: &[Pose]) -> usize {
     let square = |pose: &Pose| [pose.at.x, pose.at.y].map(|value| (value / NEAR).floor() as i64);
     let mut passed = HashMap::from([(square(&poses[0]), vec![0])]);
     let mut along = vec![0.0];
+    let step = |to: usize| Line::new(poses[to - 1].at, poses[to].at);
     for (index, pose) in poses.iter().enumerate().skip(1) {
         along.push(along[index - 1] + length(pose.at - poses[index - 1].at));
         let [x, y] = square(pose);
         let around = (x - 1..=x + 1).flat_map(|x| (y - 1..=y + 1).map(move |y| [x, y]));
         let returns_to = |&earlier: &usize| {
             length(pose.at - poses[earlier].at) < NEAR.min((along[index] - along[earlier]) / 2.0)
+                || earlier + 2 < index && step(earlier + 1).intersects(&step(index))
         };
-        if around.filter_map(|square| passed.get(&square)).flatten().any(returns_to) {
+        let doubles_back = index > 1 && angle(step(index - 1).delta(), step(index).delta()) > SHARP;
+        if doubles_back || around.filter_map(|square| passed.get(&square)).flatten().any(returns_to)
+        {
             let recent =
                 (1..index).rev().take_while(|&at| along[index] - along[at] <= BACK_TO_A_CORNER);
             return recent.into_iter().find(|&at| poses[at].is_corner).unwrap_or(index - 1);
@@ -79,7 +87,7 @@ fn last_of_piece(poses: &[Pose]) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use geo::{Coord, Intersects, Line};
+    use geo::Coord;
     use rand::{RngExt, SeedableRng};
 
     use super::*;
@@ -101,7 +109,7 @@ mod tests {
 
     #[test]
     fn pieces_of_a_scribble_join_up_keep_one_tool_state_and_never_cross() {
-        for seed in 0..60 {
+        for seed in 0..200 {
             let whole = scribble(seed);
             let pieces = cut(&whole);
             let mut joined = vec![whole[0].at];

@@ -39,7 +39,7 @@ pub(super) struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     pub fn new(scene: &'a Scene, title: &str, summary: &'a [String]) -> Self {
-        let ground = scene.size * scene.zoom;
+        let ground = pixels_of(scene);
         let growth = (ground.x.max(ground.y) / 1300.0).max(1.0);
         let axes = axes::of(scene, TICK_GAP * growth / scene.zoom);
         let caption = &summary[..summary.len().min(CAPTION_LINES)];
@@ -62,7 +62,7 @@ impl<'a> Sheet<'a> {
         let mut painter = Painter { canvas, growth: self.growth };
         let view = View { origin: self.plot, zoom: self.scene.zoom };
         self.heading(&mut painter);
-        // The grid and the frame go under the marks that stand on top of everything.
+        // The grid goes over the ground, and under lines and marks.
         let items = &self.scene.items;
         let grid_at = items.iter().rposition(|item| item.shape.is_ground()).map_or(0, |at| at + 1);
         items[..grid_at].iter().for_each(|item| painter.shape(&item.shape, view));
@@ -88,11 +88,13 @@ impl<'a> Sheet<'a> {
     }
 
     fn axes(&self, painter: &mut Painter<'_>) {
-        let (zoom, ground) = (self.scene.zoom, self.scene.size * self.scene.zoom);
+        let (zoom, ground) = (self.scene.zoom, pixels_of(self.scene));
         let (tick, line) = (TICK * self.growth, LINE * self.growth);
         let at = |x: f64, y: f64| self.plot + Coord { x, y };
-        let mut frame = rectangle(self.plot, ground);
-        frame.push(self.plot);
+        // Just outside the ground, which may be a single pixel high.
+        let rim = Coord { x: 0.5, y: 0.5 } * self.growth;
+        let mut frame = rectangle(self.plot - rim, ground + rim * 2.0);
+        frame.push(frame[0]);
         let (mut rules, mut grid) = (vec![frame], Vec::new());
         let mut label = |text: &str, at, align| painter.text(text, at, align, TEXT, palette::INK);
         let [across, down] = &self.axes;
@@ -135,6 +137,11 @@ impl<'a> Sheet<'a> {
     fn rule(&self, painter: &mut Painter<'_>, lines: &[Vec<Coord>], colour: Colour, width: f64) {
         painter.canvas.stroke(lines, Stroke { colour, width: width * self.growth, dashed: false });
     }
+}
+
+/// The size of the ground, in whole pixels.
+fn pixels_of(scene: &Scene) -> Coord {
+    Coord { x: (scene.size.x * scene.zoom).ceil(), y: (scene.size.y * scene.zoom).ceil() }
 }
 
 fn widest<'a>(texts: impl Iterator<Item = &'a str>) -> f64 {
