@@ -22,7 +22,7 @@ pub(super) fn parse(text: &str) -> Result<Track> {
     // The robot and the trip of the row before, and where the first robot stands.
     let (mut driver, mut first_robot_stands) = (None::<[String; 2]>, None);
     while reader.read_record(&mut record).map_err(|cause| Error::bad_input(cause.to_string()))? {
-        if record.iter().all(str::is_empty) || record[0].starts_with(['#', '`']) {
+        if record.iter().all(str::is_empty) || record[0].starts_with('#') {
             continue;
         }
         let end = reader.position();

@@ -41,10 +41,17 @@ pub(super) fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
             "the file holds a zero byte, so it is not text that gridwalk reads; save it as UTF-8 text",
         ));
     }
-    if !text.contains('\r') {
-        return Ok(text);
-    }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n").into())
+    let text = match text.contains('\r') {
+        true => text.replace("\r\n", "\n").replace('\r', "\n").into(),
+        false => text,
+    };
+    Ok(inside_fence(&text).map(str::to_owned).map_or(text, Cow::Owned))
+}
+
+/// A block that was pasted from Markdown with its fence. Its lines keep their numbers.
+fn inside_fence(text: &str) -> Option<&str> {
+    let block = text.trim_end().strip_prefix("```")?.strip_suffix("```")?;
+    Some(&block[block.find('\n')?..])
 }
 
 /// The lines that are not blank, with their numbers and without white space at their ends.

@@ -117,6 +117,11 @@ impl<'de> Visitor<'de> for CoordinatesVisitor {
         Ok(Coordinates::Number(number as f64))
     }
 
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Coordinates, E> {
+        let number = text.trim().parse().map(Coordinates::Number);
+        number.map_err(|_| E::custom(format!("{} is no number", quoted(text))))
+    }
+
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Coordinates, A::Error> {
         let malformed = || de::Error::custom("a position is not [longitude, latitude]");
         let mut list = Vec::new();
@@ -130,8 +135,11 @@ impl<'de> Visitor<'de> for CoordinatesVisitor {
             };
             // A height may follow, and a measure after that.
             let mut extras = 0;
-            while items.next_element::<Option<f64>>()?.is_some() {
+            while let Some(extra) = items.next_element::<Option<Coordinates>>()? {
                 extras += 1;
+                if !matches!(extra, None | Some(Coordinates::Number(_))) {
+                    return Err(malformed());
+                }
             }
             if !list.is_empty() || extras > 2 {
                 return Err(malformed());
@@ -176,7 +184,9 @@ pub(super) fn parse(text: &str) -> Result<Field> {
         let message = if words.contains("; ") {
             words
         } else {
-            format!("not GeoJSON at column {}: {words}; mend it there", cause.column())
+            let line = text.lines().nth(cause.line().saturating_sub(1)).unwrap_or_default();
+            let rest = &line[line.floor_char_boundary(cause.column().saturating_sub(10))..];
+            format!("not GeoJSON near {}: {words}; mend it there", quoted(rest.trim()))
         };
         Error::bad_input(message).on_line(cause.line())
     })?;

@@ -21,6 +21,7 @@ mod kmz;
 mod moving_ai;
 mod outline;
 mod picture;
+mod preamble;
 mod recorder;
 mod ros;
 mod ros_settings;

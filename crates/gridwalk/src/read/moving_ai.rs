@@ -37,7 +37,7 @@ impl<'a> HeaderLine<'a> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Grid> {
-    let mut lines = filled_lines(text).filter(|(_, line)| !line.starts_with("```"));
+    let mut lines = filled_lines(text);
     let (rows, cols) = size(&mut lines)?;
     Grid::admit(rows, cols)?;
     let (mut cells, mut count) = (Vec::new(), 0);

@@ -4,6 +4,7 @@
 //! and never a shifted wall. Time is linear in the size of the text.
 
 use super::file::{filled_lines, quoted};
+use super::preamble::Preamble;
 use crate::error::{Error, Result};
 use crate::{Grid, Ground, limits};
 
@@ -64,26 +65,12 @@ pub(super) fn assemble(cells: &[Ground], cols: usize) -> Result<Grid> {
 
 pub(super) fn parse(text: &str) -> Result<Grid> {
     let mut lines = filled_lines(text).filter(|(_, line)| !is_filler(line)).peekable();
-    let mut warnings = Vec::new();
-    let mut titles = Vec::new();
-    while let Some((number, _)) = lines.next_if(|(_, line)| is_title(line)) {
-        titles.push(number);
-    }
-    match titles[..] {
-        [] => {}
-        [number] => warnings.push(format!("line {number} is taken for a title, and skipped")),
-        [first, .., last] => {
-            warnings.push(format!("lines {first} to {last} are taken for a title, and skipped"));
-        }
-    }
-    let next_line = lines.clone().nth(1).map(|(_, line)| line);
-    let heading = lines.peek().and_then(|&(_, line)| Heading::of(line, next_line));
-    let heading = heading.and_then(|heading| Some((lines.next()?.0, heading)));
+    let preamble = Preamble::read(&mut lines);
     let Some(&(first_number, first_line)) = lines.peek() else {
         return Err(Error::bad_input(format!("the file has no row of cells; {LEGEND}")));
     };
 
-    let layout = Layout::of(first_line);
+    let layout = Layout::of(first_line, preamble.has_row_labels());
     let (mut cells, mut cols) = (Vec::new(), None);
     let (mut expected, mut first_gap) = (first_number, None);
     for (number, line) in lines {
@@ -100,78 +87,24 @@ pub(super) fn parse(text: &str) -> Result<Grid> {
         first_gap = first_gap.or((number != expected).then_some(expected));
         expected = number + 1;
     }
-    if let Some(number) = first_gap {
-        warnings.push(format!("line {number} is empty; the rows above and below it are joined"));
-    }
     let mut grid = assemble(&cells, cols.unwrap_or(0))?;
-    if let Some((number, heading)) = heading {
-        heading.agrees_with(&grid).map_err(|error| error.on_line(number))?;
-    }
-    grid.warnings = warnings;
+    preamble.agrees_with(&grid)?;
+    let gap = |number| format!("line {number} is empty; the rows above and below it are joined");
+    grid.warnings = preamble.warning().into_iter().chain(first_gap.map(gap)).collect();
     Ok(grid)
 }
 
-/// A spreadsheet's empty row, its hint of the separator, or the fence round a pasted block.
+/// A spreadsheet's empty row, or its hint of the separator.
 fn is_filler(line: &str) -> bool {
-    line.chars().all(|letter| is_separator(letter) || letter == '"')
-        || line.starts_with("sep=")
-        || line.starts_with("```")
+    line.chars().all(|letter| is_separator(letter) || letter == '"') || line.starts_with("sep=")
 }
 
-fn is_separator(letter: char) -> bool {
+pub(super) fn is_cell(letter: char) -> bool {
+    LETTERS.ground(letter).is_some()
+}
+
+pub(super) fn is_separator(letter: char) -> bool {
     matches!(letter, ',' | ';') || letter.is_whitespace()
-}
-
-/// Words or a spreadsheet's column letters, and not a row with a wrong letter or two.
-fn is_title(line: &str) -> bool {
-    let is_foreign = |letter: &char| letter.is_alphabetic() && LETTERS.ground(*letter).is_none();
-    let is_word = |word: &str| {
-        let mut foreign = word.chars().filter(is_foreign);
-        let varied = foreign.next().is_some_and(|first| foreign.any(|other| other != first));
-        varied && 2 * word.chars().filter(is_foreign).count() > word.chars().count()
-    };
-    let words = line.split(is_separator).map(bare).filter(|word| !word.is_empty());
-    words.clone().any(is_word) || words.take(3).eq(["A", "B", "C"])
-}
-
-/// A line of numbers above the rows.
-enum Heading {
-    /// Rows and columns, in either order.
-    Size(u64, u64),
-    /// The columns, counted off from 0 or 1.
-    Columns(u64),
-}
-
-impl Heading {
-    fn of(line: &str, next_line: Option<&str>) -> Option<Self> {
-        let words = line.split(is_separator).filter(|word| !word.is_empty());
-        let mut numbers = words.map(|word| word.trim_matches('"').parse::<u64>().ok());
-        let (first, second) = (numbers.next()??, numbers.next()??);
-        let Some(third) = numbers.next() else {
-            let above_one_cell = next_line.is_some_and(|next| next.trim().len() == 1);
-            let is_size = first.max(second) > 1 || (first == 1 && second == 1 && above_one_cell);
-            return is_size.then_some(Self::Size(first, second));
-        };
-        if first > 1 || second != first + 1 || third != Some(first + 2) {
-            return None;
-        }
-        let count_on = |count, number| (number == Some(first + count)).then_some(count + 1);
-        numbers.try_fold(3, count_on).map(Self::Columns)
-    }
-
-    fn agrees_with(&self, grid: &Grid) -> Result<()> {
-        let (rows, cols) = (u64::from(grid.rows()), u64::from(grid.cols()));
-        let announced = match *self {
-            Self::Size(a, b) if (a, b) != (rows, cols) && (b, a) != (rows, cols) => {
-                format!("a size of {a} by {b}")
-            }
-            Self::Columns(count) if count != cols => format!("{count} columns"),
-            _ => return Ok(()),
-        };
-        Err(Error::bad_input(format!(
-            "this line announces {announced}, but {rows} rows of {cols} cells follow; mend the rows, or remove the line"
-        )))
-    }
 }
 
 /// How a row is parted into cells.
@@ -183,13 +116,18 @@ enum Layout {
     Words,
     /// Parted by a separator, after so many empty columns.
     Fields { separator: char, indent: usize },
+    /// Parted by a separator, after the row's label.
+    Labelled { separator: char },
 }
 
 impl Layout {
-    fn of(line: &str) -> Self {
+    fn of(line: &str, labelled: bool) -> Self {
         let row = line.trim_start();
         let separator = ['\t', ';', ','].into_iter().find(|&separator| row.contains(separator));
         match separator.or(row.starts_with('"').then_some(',')) {
+            Some(separator) if labelled && empty_fields(line, separator) == 0 => {
+                Self::Labelled { separator }
+            }
             Some(separator) => Self::Fields { separator, indent: empty_fields(line, separator) },
             None if row.contains(char::is_whitespace) => Self::Words,
             None => Self::Letters { indent: line.len() - row.len() },
@@ -204,6 +142,7 @@ impl Layout {
         match self {
             Self::Letters { indent } if line.len() - line.trim_start().len() != indent => shifted(),
             Self::Letters { indent } => LETTERS.spell(&line[indent..], cells, LEGEND),
+            Self::Labelled { separator } => read_fields(line.split(separator).skip(1), cells),
             Self::Words => read_fields(line.split_whitespace(), cells),
             Self::Fields { separator, indent } if empty_fields(line, separator) != indent => {
                 shifted()
@@ -220,7 +159,7 @@ fn empty_fields(line: &str, separator: char) -> usize {
     line.split(separator).take_while(|field| bare(field).is_empty()).count()
 }
 
-fn bare(field: &str) -> &str {
+pub(super) fn bare(field: &str) -> &str {
     field.trim_matches(|letter: char| letter.is_whitespace() || letter == '"')
 }
 

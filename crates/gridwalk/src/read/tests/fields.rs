@@ -85,6 +85,8 @@ fn every_spelling_of_a_garden_gives_the_same_polygons() {
         for ring in &mut rings {
             *ring = [2, 1, 1, 0, 3, 2].map(|corner| ring[corner]).to_vec();
         }
+        let as_text = |ring: &Ring| ring.iter().map(|p| p.map(|v| v.to_string())).collect();
+        let rings: Vec<Vec<_>> = rings.iter().map(as_text).collect();
         let many = json!({"type": "MultiPolygon", "coordinates": [rings]});
         let nested = json!({"type": "GeometryCollection", "geometries": [many]});
         json!({"geometry": nested, "properties": {"TYPE": kind.to_uppercase(), "name": 7}})
@@ -167,6 +169,7 @@ fn bad_geojson_is_refused() {
         (polygon("[[[5, 52], [6, 52], [6, 54], [5, 52]]]"), "limit of 100000"),
         (polygon("[[5, 52], [6, 52], [6, 53], [5, 52]]"), "nested wrongly"),
         (polygon("[[[5, 52], [6, null]]]"), "line 2: not GeoJSON"),
+        (polygon("[[[5, NaN]]]"), "NaN]]]}\": expected value"),
         (polygon("[[[5, 52], [6]]]"), "[longitude, latitude]"),
         (polygon("[[[5, 52]]],"), "trailing comma"),
         (polygon("[]").replace("Polygon", "Circle"), "\"Circle\" is unknown"),

@@ -37,7 +37,12 @@ fn every_spelling_gives_the_clean_grid() {
         format!("0,1,2,3,4\n{csv}"),
         format!("A,B,C,D,E\n{csv}"),
         format!("sep=,\n{csv},,,,\n"),
-        format!("```\n{GRID}```\n"),
+        (0..)
+            .zip(csv.lines())
+            .fold(",0,1,2,3,4".into(), |all, (n, row)| format!("{all}\n{n},{row}")),
+        (1..)
+            .zip(csv.lines())
+            .fold("\"\",V1,V2,V3,V4,V5".into(), |all, (n, row)| format!("{all}\n\"{n}\",{row}")),
         csv.lines().map(|row| format!(",,{row},\n")).collect(),
         GRID.lines().map(|row| format!("    {row}\n")).collect(),
     ];
@@ -57,7 +62,9 @@ fn two_digits_are_a_row_unless_they_must_be_a_size() {
 
 #[test]
 fn a_skipped_title_or_empty_row_is_reported() {
-    for title in ["Ground floor, east wing\n\n", "# 5x3 map\n", "Floor\n", "一楼\n"] {
+    for title in
+        ["Ground floor, east wing\n\n", "# 5x3 map\n", "Floor\n", "Floor 1, east wing\n", "一楼\n"]
+    {
         let grid = parse(format!("{title}{GRID}")).unwrap();
         assert_eq!(grid.to_string(), GRID);
         assert_warns(&grid.warnings, "line 1 is taken for a title");
@@ -78,6 +85,9 @@ fn a_slip_is_an_error_and_never_a_shifted_wall() {
         ("0,1,\n,0,1\n", "line 2: this row does not start"),
         ("0,,1\n", "cell 2 is empty"),
         ("0,0,0\n0,2,0\n", "line 2: cell 2 is \"2\""),
+        ("NaN,0\n0,0\n", "line 1: cell 1 is \"NaN\""),
+        ("about 0,0,1\n0,0,0\n", "line 1: cell 1 is \"about 0\""),
+        ("n/a 0 0 1\n0 0 0 0\n", "line 1: cell 1 is \"n/a\""),
         ("00 01\n", "cell 1 is \"00\""),
         ("", "no row of cells"),
     ] {

@@ -39,14 +39,15 @@ fn site(map: Result<Map>) -> Site {
     }
 }
 
-/// The text as editors on Windows and old Macs save it.
-fn resaved(text: &str) -> [Vec<u8>; 5] {
+/// The text as editors on Windows and old Macs save it, and as it is pasted.
+fn resaved(text: &str) -> [Vec<u8>; 6] {
     let windows = text.replace('\n', "\r\n");
     let marked = format!("\u{feff}{windows}");
     [
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.into(),
         windows.into(),
+        format!("```text\n{text}\n```\n").into(),
         text.replace('\n', "\r").into(),
         format!("\n{}\n\n", text.replace('\n', "  \n")).into(),
     ]
