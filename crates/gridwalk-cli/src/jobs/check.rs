@@ -42,5 +42,5 @@ pub fn run(args: &Args) -> Result<()> {
     let outputs =
         args.output.vet(&args.source, &map, Subject::of(&stored), [args.plan.as_path()])?;
     let plan = gridwalk::check(&map, &stored).map_err(|error| error.in_file(&args.plan))?;
-    outputs.deliver(&plan)
+    outputs.headed("The plan passes its check.\n").deliver(&plan)
 }

@@ -72,7 +72,7 @@ impl FileArgs {
             targets.iter().try_for_each(|target| target.vet(&inputs))?;
             refuse_repeats(targets.iter().map(|target| target.path.as_path()))?;
         }
-        Ok(Outputs { report: Report::new(map).title(source.name()), targets })
+        Ok(Outputs { report: Report::new(map).title(source.name()), targets, verdict: "" })
     }
 }
 
@@ -108,9 +108,15 @@ impl OutputArgs {
 pub struct Outputs<'a> {
     report: Report<'a>,
     targets: Vec<Target>,
+    verdict: &'static str,
 }
 
 impl<'a> Outputs<'a> {
+    /// Opens the summary with this line.
+    pub fn headed(self, verdict: &'static str) -> Self {
+        Self { verdict, ..self }
+    }
+
     /// Writes the files of `plan`, and then prints its summary.
     pub fn deliver(self, plan: &'a Plan) -> Result<()> {
         console::warn(plan.warnings());
@@ -139,7 +145,7 @@ impl<'a> Outputs<'a> {
 
     /// The summary, under a drawing if a terminal has room for both.
     fn for_people(&self) -> String {
-        let summary = self.report.summary();
+        let summary = self.verdict.to_owned() + &self.report.summary();
         let drawing = terminal_size::terminal_size_of(io::stdout()).and_then(|size| {
             let (Width(columns), Height(rows)) = size;
             let text_rows = summary.lines().count() + self.targets.len() + 1;

@@ -105,7 +105,7 @@ impl Target {
 
     /// The files that an earlier export of this format, under this name, may have left.
     pub fn earlier_parts(&self) -> Vec<PathBuf> {
-        if self.is_stream() || !is_split(self.format) {
+        if self.is_stream() || !self.format.is_split() {
             return Vec::new();
         }
         let (stem, ending) = self.stem_and_ending();
@@ -133,10 +133,6 @@ impl Target {
         }
         (self.path.file_stem().unwrap_or_default().to_owned(), ending)
     }
-}
-
-fn is_split(format: Format) -> bool {
-    format.is_mission() || matches!(format, Format::Path | Format::Pieces | Format::Rviz)
 }
 
 /// Whether `suffix` is an optional `-robot1`, an optional `-trip2` and, for pieces, `-piece003`.
