@@ -150,7 +150,11 @@ impl Drawing {
 
     fn letters(&mut self, at: usize) -> [char; 2] {
         let (tile, sides) = (self.board.tiles[at], usize::from(self.sides[at]));
-        let onward = if sides & 1 << Heading::East as u8 == 0 { ' ' } else { '─' };
+        let onward = match self.board.tiles.get(at..at + 2) {
+            _ if sides & 1 << Heading::East as u8 == 0 => ' ',
+            Some([Tile::Twice, Tile::Twice]) => '━',
+            _ => '─',
+        };
         if let Some(sign) = self.signs[at] {
             return [sign, onward];
         }

@@ -106,8 +106,9 @@ fn trips(scene: &Scene) -> Vec<String> {
             corners += &format!("{comma}[{x},{y},{time},{}]", u8::from(corner.kind.is_working()));
         }
         let colour = palette::of_trip(course.trip);
+        let tint = colour.towards(palette::PAPER, 0.72);
         trips.push(format!(
-            r#"{{"key":{key},"colour":"{colour}","begins":{begins},"first":{first},"last":{last},"corners":[{corners}]}}"#
+            r#"{{"key":{key},"colour":"{colour}","tint":"{tint}","begins":{begins},"first":{first},"last":{last},"corners":[{corners}]}}"#
         ));
     }
     trips

@@ -140,54 +140,63 @@ function drawScale(pen) {
 
 const lastCorner = (/** @type {Trip} */ trip) => trip.corners[trip.corners.length - 1];
 const duration = scene.trips.reduce((most, trip) => Math.max(most, trip.begins + lastCorner(trip)[2]), 0);
-const corners = scene.trips.reduce((sum, trip) => sum + trip.corners.length, 0);
+const cornerCount = scene.trips.reduce((sum, trip) => sum + trip.corners.length, 0);
 /** How long the whole plan plays at the normal pace. */
-const playSeconds = Math.min(45, 5 + corners / 10);
+const playSeconds = Math.min(45, 5 + cornerCount / 10);
 let progress = 1;
 /** The time of the last frame played, while playing. @type {number | null} */
 let playedAt = null;
 
-/** What a trip has driven by `time`, with the tool off and on, and where that ends.
- * @param {Trip} trip @param {number} time */
-function drivenBy(trip, time) {
-  const paths = [new Path2D(), new Path2D()];
-  let [x, y, since] = trip.corners[0];
-  let lastTool = -1;
-  for (const [toX, toY, until, tool] of trip.corners) {
-    if (until <= since) continue;
-    const share = Math.min(1, Math.max(0, (time - since) / (until - since)));
-    if (tool !== lastTool) paths[tool].moveTo(x, y);
-    [x, y, since, lastTool] = [x + (toX - x) * share, y + (toY - y) * share, until, tool];
-    paths[tool].lineTo(x, y);
-    if (share < 1) break;
+/** The stretches that a trip drives between two times, with the tool off and on, and where they end.
+ * @param {Trip} trip @param {number} since @param {number} until */
+function drivenBetween({ corners, begins }, since, until) {
+  const [off, on] = [new Path2D(), new Path2D()];
+  let [x, y] = corners[0];
+  let isJoined = false;
+  for (let next = 1; next < corners.length && begins + corners[next - 1][2] < until; next++) {
+    const [from, to] = [corners[next - 1], corners[next]];
+    const share = Math.min(1, (until - begins - from[2]) / (to[2] - from[2]));
+    [x, y] = [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share];
+    if (begins + to[2] <= since) continue;
+    const path = to[3] ? on : off;
+    if (!isJoined || !to[3]) path.moveTo(from[0], from[1]);
+    path.lineTo(x, y);
+    isJoined = to[3] === 1;
   }
-  return { paths, x, y };
+  return { off, on, x, y };
 }
 
-/** @param {CanvasRenderingContext2D} pen */
-function drawProgress(pen) {
+/** Extends the trail to the present time, and returns the robots that stand at its ends. */
+function extendTrail() {
+  const [time, { pen }, view] = [progress * duration, trail, stillView];
+  if (time < trail.time) pen.clearRect(0, 0, map.clientWidth, map.clientHeight);
+  const since = time < trail.time ? 0 : trail.time;
+  trail.time = time;
   const robots = [];
-  for (const trip of scene.trips) {
-    const time = progress * duration - trip.begins;
-    if (!shown[trip.key] || (time <= 0 && !trip.first)) continue;
-    const { paths: [off, on], x, y } = drivenBy(trip, time);
-    if (trip.last || time <= lastCorner(trip)[2]) robots.push({ x, y, colour: trip.colour });
+  for (const trip of scene.trips.filter((trip) => shown[trip.key] && (trip.first || trip.begins < time))) {
+    const { off, on, x, y } = drivenBetween(trip, since, time);
+    if (trip.last || time <= trip.begins + lastCorner(trip)[2]) robots.push({ x, y, colour: trip.colour });
     inScene(pen, view, () => {
-      [pen.strokeStyle, pen.lineWidth] = [`${trip.colour}40`, scene.toolWidth];
-      pen.stroke(on);
       [pen.strokeStyle, pen.lineWidth] = [trip.colour, Math.min(2 / view.zoom, scene.toolWidth / 3)];
       pen.stroke(on);
       pen.setLineDash([4 / view.zoom, 4 / view.zoom]);
       pen.stroke(off);
+      pen.setLineDash([]);
+      pen.globalCompositeOperation = "destination-over";
+      [pen.strokeStyle, pen.lineWidth] = [trip.tint, Math.max(scene.toolWidth, 1 / view.zoom)];
+      pen.stroke(on);
     });
   }
-  for (const { x, y, colour } of robots) {
-    [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [colour, INK, 2];
-    pen.beginPath();
-    pen.arc(view.x + x * view.zoom, view.y + y * view.zoom, Math.max(6, scene.bodyRadius * view.zoom), 0, 2 * Math.PI);
-    pen.fill();
-    pen.stroke();
-  }
+  return robots;
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {{x: number, y: number, colour: string}} robot */
+function drawRobot(pen, { x, y, colour }) {
+  [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [colour, INK, 2];
+  pen.beginPath();
+  pen.arc(view.x + x * view.zoom, view.y + y * view.zoom, Math.max(6, scene.bodyRadius * view.zoom), 0, 2 * Math.PI);
+  pen.fill();
+  pen.stroke();
 }
 
 /** @param {number} time */
@@ -218,11 +227,16 @@ function setPlaying(playing) {
 // Frames
 
 const items = scene.items.map((item) => ({ ...item, draw: drawerOf(item.shape) }));
+/** Whether the scene is too much to draw in every frame. */
+const isHeavy = element("scene", HTMLScriptElement).text.length > 500_000;
 const shown = scene.keys.map(() => true);
-/** The scene under the present view, so that playing draws only what moves. */
-const still = document.createElement("canvas");
 const view = { x: 0, y: 0, zoom: 1 };
+/** The scene and the driven trail as last drawn, under `stillView`, so a frame draws only what is new. */
+const still = document.createElement("canvas");
+const trail = { pen: penOn(document.createElement("canvas"), [1, 1]), time: 0 };
+let stillView = { ...view };
 let [isStale, isRequested, isFitted] = [true, false, true];
+let settling = 0;
 
 function redraw() {
   isStale = true;
@@ -244,20 +258,30 @@ function frame() {
   }
   /** @type {Point} */
   const size = [map.clientWidth, map.clientHeight];
-  if (isStale) {
-    const pen = penOn(still, size);
-    pen.fillStyle = "white";
-    inScene(pen, view, () => pen.fillRect(0, 0, ...scene.size));
-    for (const item of items.filter((item) => item.keys.every((key) => shown[key]))) {
-      pen.globalAlpha = item.driven && progress < 1 ? 0.18 : 1;
-      item.draw(pen, view);
-    }
-    isStale = false;
-  }
+  if (isStale) drawStill(size);
+  const robots = progress < 1 ? extendTrail() : [];
   const pen = penOn(map, size);
-  pen.drawImage(still, 0, 0, ...size);
-  if (progress < 1) drawProgress(pen);
+  const change = view.zoom / stillView.zoom;
+  inScene(pen, { x: view.x - stillView.x * change, y: view.y - stillView.y * change, zoom: change }, () => {
+    pen.drawImage(still, 0, 0, ...size);
+    pen.globalCompositeOperation = "multiply";
+    if (progress < 1) pen.drawImage(trail.pen.canvas, 0, 0, ...size);
+  });
+  for (const robot of robots) drawRobot(pen, robot);
   drawScale(pen);
+}
+
+/** @param {Point} size */
+function drawStill(size) {
+  [stillView, isStale] = [{ ...view }, false];
+  [trail.pen, trail.time] = [penOn(trail.pen.canvas, size), 0];
+  const pen = penOn(still, size);
+  pen.fillStyle = "white";
+  inScene(pen, view, () => pen.fillRect(0, 0, ...scene.size));
+  for (const item of items.filter((item) => item.keys.every((key) => shown[key]))) {
+    pen.globalAlpha = item.driven && progress < 1 ? 0.18 : 1;
+    item.draw(pen, view);
+  }
 }
 
 // Panning and zooming
@@ -275,7 +299,11 @@ function fit() {
 /** @param {number} x @param {number} y */
 function pan(x, y) {
   [view.x, view.y, isFitted] = [view.x + x, view.y + y, false];
-  redraw();
+  if (!isHeavy) return redraw();
+  // The last drawing is moved and stretched until the view comes to rest.
+  clearTimeout(settling);
+  settling = setTimeout(redraw, 250);
+  requestFrame();
 }
 
 /** @param {number} factor @param {Point} about */
@@ -378,4 +406,4 @@ scene.keys.forEach((key, index) => {
 
 seek(1);
 fit();
-new ResizeObserver(() => (isFitted ? fit() : redraw())).observe(map);
+addEventListener("resize", () => (isFitted ? fit() : redraw()));

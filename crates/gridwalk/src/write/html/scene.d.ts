@@ -20,6 +20,8 @@ interface Trip {
   /** The layer that shows it. */
   key: number;
   colour: string;
+  /** Of the ground that it has swept. */
+  tint: string;
   /** When its robot sets out on it, and whether that is the robot's first and last trip. */
   begins: number;
   first: boolean;

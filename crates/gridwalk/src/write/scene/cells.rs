@@ -27,7 +27,7 @@ pub(super) fn of_routes(map: &Grid, plan: &CellPlan) -> Result<Scene> {
         scene.courses.push(course);
     }
     if window.is_detailed() {
-        let lane = Size { ground: 0.3, least: 1.2, most: 6.0 };
+        let lane = Size { ground: 0.3, least: 0.9, most: 6.0 };
         let arrow = Size { ground: 0.46, least: 2.0, most: 9.0 };
         routes::draw(&mut scene, Pens::Cells { lane, arrow });
     } else {

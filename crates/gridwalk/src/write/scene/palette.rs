@@ -15,7 +15,7 @@ pub const ZONE: Colour = Colour::hex(0x0f766e);
 pub const KEEPOUT: Colour = Colour::hex(0xb9808f);
 pub const DONE: Colour = Colour::hex(0xcde9c8);
 pub const SWEPT: Colour = Colour::hex(0xe6f0fa);
-pub const TWICE: Colour = Colour::hex(0xfde47f);
+pub const TWICE: Colour = Colour::hex(0xffd83d);
 pub const MISSED: Colour = Colour::hex(0xef3b3b);
 pub const LEFT_OUT: Colour = Colour::hex(0xfac4c0);
 pub const UNREACHABLE: Colour = Colour::hex(0xf7b267);
@@ -28,7 +28,7 @@ pub const BLOCK: Colour = Colour::hex(0xdc2626);
 pub const PROOF: Colour = Colour::hex(0xd98a06);
 
 /// From the start of a route to its end.
-const ORDER: [u32; 5] = [0x7a1fa2, 0x3346d3, 0x0b8fc4, 0x12a06a, 0x8aa80c];
+const ORDER: [u32; 5] = [0x7a1fa2, 0x3346d3, 0x0b8fc4, 0x0c9a72, 0x4d9b14];
 /// Hues that are told apart side by side.
 pub const HUES: [u32; 10] = [
     0x1f6fd6, 0xe8710a, 0x14964f, 0x8e44c9, 0xd62f6e, 0x0aa3b5, 0x8c5a2b, 0x9a9a0c, 0x27348b,
