@@ -2,6 +2,21 @@
 
 use std::path::Path;
 
+use crate::error::{Error, Result};
+
+/// Names the way out for files that people take for maps, but that no reader here reads.
+pub(super) fn refuse_foreign(path: &Path) -> Result<()> {
+    let extension = extension(path);
+    let way_out = match extension.as_str() {
+        "shp" | "gpkg" | "gml" | "dxf" => "export it as GeoJSON or KML in WGS 84",
+        "xls" | "xlsx" | "ods" => "save the sheet as CSV",
+        "svg" | "pdf" => "export the drawing as PNG",
+        "scen" => "give the .map file that the scenario names",
+        _ => return Ok(()),
+    };
+    Err(Error::bad_input(format!("gridwalk reads no map from a .{extension} file; {way_out}")))
+}
+
 /// A file that is not text.
 pub(super) enum Binary {
     Image,

@@ -175,25 +175,34 @@ impl Coordinates {
     }
 }
 
+/// The text may also be a sequence of features, one after the other.
 pub(super) fn parse(text: &str) -> Result<Field> {
     admit(text)?;
-    let root: Object = serde_json::from_str(text).map_err(|cause| {
-        let place = format!(" at line {} column {}", cause.line(), cause.column());
-        let words = cause.to_string().replace(&place, "");
-        // A fault that the readers above raise brings its own way out.
-        let message = if words.contains("; ") {
-            words
-        } else {
-            let line = text.lines().nth(cause.line().saturating_sub(1)).unwrap_or_default();
-            let rest = &line[line.floor_char_boundary(cause.column().saturating_sub(10))..];
-            format!("not GeoJSON near {}: {words}; mend it there", quoted(rest.trim()))
-        };
-        Error::bad_input(message).on_line(cause.line())
-    })?;
+    let mut field = Field::default();
+    for root in serde_json::Deserializer::from_str(text).into_iter() {
+        add_root(root.map_err(|cause| fault_in(text, &cause))?, &mut field)?;
+    }
+    Ok(field)
+}
+
+fn fault_in(text: &str, cause: &serde_json::Error) -> Error {
+    let place = format!(" at line {} column {}", cause.line(), cause.column());
+    let words = cause.to_string().replace(&place, "");
+    // A fault that the readers above raise brings its own way out.
+    let message = if words.contains("; ") {
+        words
+    } else {
+        let line = text.lines().nth(cause.line().saturating_sub(1)).unwrap_or_default();
+        let rest = &line[line.floor_char_boundary(cause.column().saturating_sub(10))..];
+        format!("not GeoJSON near {}: {words}; mend it there", quoted(rest.trim()))
+    };
+    Error::bad_input(message).on_line(cause.line())
+}
+
+fn add_root(root: Object, field: &mut Field) -> Result<()> {
     if root.job.is_some() && root.kind.is_none() {
         return Err(Error::bad_input("this is a stored plan, not a map; give the map's file"));
     }
-    let mut field = Field::default();
     let system = root.crs.as_ref().and_then(|crs| crs.properties.name.0.as_deref());
     if let Some(system) = system.filter(|name| !name.ends_with("CRS84") && !name.ends_with(":4326"))
     {
@@ -202,8 +211,7 @@ pub(super) fn parse(text: &str) -> Result<Field> {
             quoted(system)
         ));
     }
-    collect(root, &Properties::default(), &mut field)?;
-    Ok(field)
+    collect(root, &Properties::default(), field)
 }
 
 /// Holds the text to the limits before anything is built from it.

@@ -1,18 +1,16 @@
 //! KML, as Google Earth and QGIS save it. Polygons count at any depth.
 
 use super::field::{self, Field, Role};
-use super::file::quoted;
+use super::file::{self, quoted};
+use super::kmz::Archive;
 use super::xml::{self, Ending, Handler, Tag};
 use crate::error::{Error, Result};
 use crate::{Position, limits};
 
-pub(super) fn parse(text: &str) -> Result<Field> {
-    field::BYTES.admit(text.len() as u64)?;
-    let mut reader = Kml::default();
-    if xml::walk(text, &mut reader)? == Ending::CutShort {
-        let message = "the file ends inside an element; save or copy it again";
-        return Err(Error::bad_input(message).on_line(text.lines().count()));
-    }
+/// Links are followed only into `archive`, and only from the document itself.
+pub(super) fn parse(text: &str, archive: Option<Archive<'_>>) -> Result<Field> {
+    let mut reader = Kml { archive, ..Kml::default() };
+    reader.read(text)?;
     if reader.links > 0 {
         let message = "the file links to other KML, which is not followed";
         if reader.field.shapes.is_empty() {
@@ -24,7 +22,8 @@ pub(super) fn parse(text: &str) -> Result<Field> {
 }
 
 #[derive(Default)]
-struct Kml {
+struct Kml<'a> {
+    archive: Option<Archive<'a>>,
     field: Field,
     /// The open documents, folders and placemarks.
     features: Vec<Feature>,
@@ -34,6 +33,7 @@ struct Kml {
     corners: u64,
     /// Whether the open `Data` or `SimpleData` is the one named `type`.
     in_type: bool,
+    /// Those that are not followed.
     links: usize,
 }
 
@@ -49,10 +49,10 @@ struct Feature {
 }
 
 fn is_feature(name: &str) -> bool {
-    matches!(name, "Document" | "Folder" | "Placemark")
+    matches!(name, "Document" | "Folder" | "NetworkLink" | "Placemark")
 }
 
-impl Handler for Kml {
+impl Handler for Kml<'_> {
     fn open(&mut self, path: &[String], tag: &Tag<'_>) -> Result<()> {
         match xml::name(path, 0) {
             "gpx" => {
@@ -68,7 +68,6 @@ impl Handler for Kml {
                 self.in_type =
                     tag.attribute("name").is_some_and(|name| name.eq_ignore_ascii_case("type"));
             }
-            "NetworkLink" => self.links += 1,
             _ => {}
         }
         Ok(())
@@ -90,6 +89,7 @@ impl Handler for Kml {
             ("coordinates", "Point" | "LineString" | "LinearRing", Some(feature)) => {
                 feature.mark = feature.mark.or(positions(text)?.first().copied());
             }
+            ("href", ..) if xml::name(path, 2) == "NetworkLink" => self.follow(text.trim())?,
             ("Polygon", ..) => self.close_polygon()?,
             (name, ..) if is_feature(name) => self.close_feature(),
             _ => {}
@@ -98,7 +98,30 @@ impl Handler for Kml {
     }
 }
 
-impl Kml {
+impl Kml<'_> {
+    fn read(&mut self, text: &str) -> Result<()> {
+        field::BYTES.admit(text.len() as u64)?;
+        if xml::walk(text, self)? == Ending::CutShort {
+            let message = "the file ends inside an element; save or copy it again";
+            return Err(Error::bad_input(message).on_line(text.lines().count()));
+        }
+        Ok(())
+    }
+
+    fn follow(&mut self, href: &str) -> Result<()> {
+        let mut archive = self.archive.take();
+        match archive.as_mut().map_or(Ok(None), |archive| archive.layer(href))? {
+            Some(layer) => {
+                file::text(&layer).and_then(|text| self.read(&text)).map_err(|error| {
+                    Error::bad_input(format!("in the layer {}: {error}", quoted(href)))
+                })?
+            }
+            None => self.links += 1,
+        }
+        self.archive = archive;
+        Ok(())
+    }
+
     fn close_polygon(&mut self) -> Result<()> {
         let mut rings = std::mem::take(&mut self.outlines);
         if rings.len() != 1 {

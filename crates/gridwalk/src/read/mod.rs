@@ -143,10 +143,13 @@ enum Document {
 
 impl Document {
     fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
+        format::refuse_foreign(path)?;
         match Binary::of(path, bytes) {
             Some(Binary::Image) => return picture::grid(bytes).map(Self::Cells),
             Some(Binary::Zip) => {
-                return kml::parse(&file::text(&kmz::document(bytes)?)?).map(Self::Field);
+                let mut archive = kmz::Archive::open(bytes)?;
+                let document = archive.document()?;
+                return kml::parse(&file::text(&document)?, Some(archive)).map(Self::Field);
             }
             None => {}
         }
@@ -155,7 +158,7 @@ impl Document {
             Text::Grid => grid_from_text(&text).map(Self::Cells),
             Text::Ros => Settings::parse(&text).map(Self::Ros),
             Text::GeoJson => geojson::parse(&text).map(Self::Field),
-            Text::Kml => kml::parse(&text).map(Self::Field),
+            Text::Kml => kml::parse(&text, None).map(Self::Field),
         }
     }
 }

@@ -56,6 +56,11 @@ impl From<DynamicImage> for Picture {
     }
 }
 
+/// Whether saving the image has blurred its greys.
+pub(super) fn is_lossy(bytes: &[u8]) -> bool {
+    image::guess_format(bytes).is_ok_and(|format| format == image::ImageFormat::Jpeg)
+}
+
 /// One cell a pixel, as a viewer shows the image on white paper. Dark is blocked.
 pub(super) fn grid(bytes: &[u8]) -> Result<Grid> {
     let (mut image, orientation) = decode(bytes)?;

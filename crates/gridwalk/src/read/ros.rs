@@ -4,7 +4,7 @@ use std::path::Path;
 
 use geo::{Coord, MapCoordsInPlace, MultiPolygon};
 
-use super::picture::{Picture, UNEXPLORED};
+use super::picture::{Picture, UNEXPLORED, is_lossy};
 use super::ros_settings::{Mode, Settings};
 use super::{file, outline};
 use crate::error::{Error, Result};
@@ -23,7 +23,8 @@ enum Pixel {
 
 pub(super) fn site(settings: &Settings, yaml: &Path, options: ReadOptions) -> Result<Site> {
     let image = settings.find_image(yaml)?;
-    let picture = file::with_bytes(&image, Picture::decode)?;
+    let decode = |bytes: &[u8]| Ok((Picture::decode(bytes)?, is_lossy(bytes)));
+    let (picture, lossy) = file::with_bytes(&image, decode)?;
     let is_free = |pixel| pixel == Pixel::Free || (pixel == Pixel::Unknown && options.unknown_free);
     let free = ground(settings, &picture, options, is_free)?;
     if free.0.is_empty() {
@@ -38,6 +39,12 @@ pub(super) fn site(settings: &Settings, yaml: &Path, options: ReadOptions) -> Re
             "the image is not at the path that the map names; reading {} instead",
             image.display()
         ));
+    }
+    if lossy {
+        warnings.push(
+            "JPEG blurs greys, so unexplored ground may load as free; save the image as PNG or PGM"
+                .into(),
+        );
     }
     if settings.yaw != 0.0 && !options.ignore_yaw {
         warnings.push(format!(

@@ -1,10 +1,10 @@
 //! Zones and keep-outs on a site.
 
 use geo::bool_ops::FillRule;
-use geo::{BooleanOps, BoundingRect, CoordsIter, LineString, MultiPolygon, Polygon};
+use geo::{BooleanOps, BoundingRect, CoordsIter, Intersects, LineString, MultiPolygon, Polygon};
 use serde::{Deserialize, Serialize};
 
-use super::{EXTENT, Frame, Position, self_crossing_polygons};
+use super::{EXTENT, Frame, Position, Site, self_crossing_polygons};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::plan::Units;
@@ -48,6 +48,16 @@ impl Area {
     /// The union of the polygons, as valid geometry in metres.
     pub(crate) fn in_metres(&self, frame: Frame) -> Result<MultiPolygon> {
         let polygons = self.projected(frame)?;
+        admit(&polygons)?;
+        Ok(mended(&polygons, FillRule::NonZero))
+    }
+
+    /// The same, for clipping `site`. Polygons away from it would only cost precision, and are left out.
+    pub(crate) fn near(&self, site: &Site) -> Result<MultiPolygon> {
+        let (mut polygons, bounds) = (self.projected(site.frame)?, site.free.bounding_rect());
+        polygons.retain(|polygon| {
+            polygon.bounding_rect().zip(bounds).is_some_and(|(a, b)| a.intersects(&b))
+        });
         admit(&polygons)?;
         Ok(mended(&polygons, FillRule::NonZero))
     }

@@ -40,6 +40,10 @@ fn polygon(rings: &[Ring]) -> String {
     format!("<Polygon>{}</Polygon>", rings.iter().enumerate().map(boundary).collect::<String>())
 }
 
+fn link(href: &str) -> String {
+    format!("<kml><NetworkLink><Link><href>{href}</href></Link></NetworkLink></kml>")
+}
+
 fn zipped(entries: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in entries {
@@ -107,8 +111,11 @@ fn every_spelling_of_a_garden_gives_the_same_polygons() {
     let kmz = zipped(&[("icon.png", b""), ("files/Garden.KML", kml.as_bytes()), ("doc.kml", b"")]);
 
     let folder = Folder::new();
-    let texts = [from_qgis, kml, prefixed];
-    for bytes in texts.iter().flat_map(|text| resaved(text)).chain([kmz]) {
+    let root = link("layers/garden.kml");
+    let from_gdal = zipped(&[("doc.kml", root.as_bytes()), ("layers/garden.kml", kml.as_bytes())]);
+    let sequence = garden_features().iter().map(|feature| format!("{feature}\n")).collect();
+    let texts = [from_qgis, sequence, kml, prefixed];
+    for bytes in texts.iter().flat_map(|text| resaved(text)).chain([kmz, from_gdal]) {
         let other = site(folder.map("garden.txt", bytes));
         assert_eq!((&other.free, &other.work), (&clean.free, &clean.work));
         assert_eq!((other.hash(), other.warnings), (clean.hash(), Vec::new()));
@@ -194,7 +201,8 @@ fn bad_kml_and_kmz_are_refused() {
         (kml.replace("outer", "inner").into(), "has 0 outlines"),
         (kml[..kml.len() - 20].into(), "ends inside an element"),
         ("<Folder>".repeat(65).into(), "limit of 64"),
-        ("<kml><NetworkLink/></kml>".into(), "links to other KML"),
+        (link("other.kml").into(), "links to other KML"),
+        (zipped(&[("doc.kml", link("doc.kml").as_bytes())]), "links to other KML"),
         ("<gpx/>".into(), "a GPX track, not a map"),
         (zipped(&[("sheet1.xml", b"")]), "no .kml file"),
         (zipped(&[("doc.kml", kml.as_bytes())])[..60].into(), "cannot be unpacked"),

@@ -55,6 +55,14 @@ fn colours_have_the_weights_of_nav2_and_any_transparency_is_unknown() {
 }
 
 #[test]
+fn a_jpeg_gets_a_warning() {
+    let folder = Folder::new();
+    let white = image::GrayImage::from_pixel(8, 8, image::Luma([254]));
+    white.save(folder.0.path().join("floor.jpg")).unwrap();
+    assert_warns(&site(folder.map("floor.yaml", YAML.replace("pgm", "jpg"))).warnings, "JPEG");
+}
+
+#[test]
 fn every_kind_of_pgm_gives_the_same_pixels() {
     for image in [
         &b"P5\n3 1\n255\n\x0a\xfe\x00"[..],
