@@ -1,9 +1,23 @@
 //! The `visit` job: exactly n cells in few moves.
 
-use crate::cover::{Earlier, Robot};
-use crate::error::Result;
-use crate::plan::{CellJob, Kind};
-use crate::{Cell, CellSet, Grid, Plan, Search, Track};
+mod board;
+mod bound;
+mod exact;
+mod improve;
+mod prune;
+mod quest;
+mod solve;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+use self::quest::Quest;
+use crate::cover::Earlier;
+use crate::cover::cells::paths::depths;
+use crate::cover::cells::setup::Setup;
+use crate::error::{Error, Result};
+use crate::plan::{CellJob, Duty, Kind, thousandths};
+use crate::{Cell, CellRoute, CellSet, End, Grid, Ground, Plan, Search, Track};
 
 /// A walk over an exact number of distinct cells. The start and work cells count; transit cells
 /// are crossed for free.
@@ -72,7 +86,7 @@ impl Visit {
         self
     }
 
-    /// Plans only what the routes of `plan` left, and hands on its docks. It adds to earlier calls.
+    /// Counts only what the routes of `plan` left, and starts where its first robot stands. It adds to earlier calls.
     #[must_use]
     pub fn done(mut self, plan: &Plan) -> Self {
         self.earlier.push(Earlier::Plan(Box::new(plan.clone())));
@@ -91,6 +105,32 @@ impl Visit {
     /// # Errors
     /// Bad settings, a job that is proved impossible, or one that the search could not decide.
     pub fn run(&self, map: &Grid, search: &Search<'_>) -> Result<Plan> {
-        todo!()
+        // A walk has no dock, and one robot even after a fleet's plan.
+        let mut setup = Setup::new(&self.job, map, &self.earlier, |handovers, first| {
+            let stands = self.start.or(handovers.first().map(|handover| handover.stands));
+            let start = stands.map_or_else(first, Ok)?;
+            let end = if self.returning { End::Dock } else { End::Anywhere };
+            Ok(vec![Duty { start, dock: start, end, battery_left: None }])
+        })?;
+        let start = setup.job.robots[0].start;
+        let index = setup.grid.index(start);
+        setup.grid.ground[index] = Ground::Work;
+        let (grid, job) = (&setup.grid, &setup.job);
+        let depths = depths(grid, [start]);
+        let in_reach =
+            |&index: &usize| depths[index] < u32::MAX && grid.ground[index] == Ground::Work;
+        let (work, count) = ((0..grid.len()).filter(in_reach).count(), job.cells.unwrap_or(1));
+        if count > work as u64 {
+            let transit = grid.ground.contains(&Ground::Transit);
+            let note = if transit { "; transit and done cells do not count" } else { "" };
+            let reason =
+                format!("only {work} cells can be reached from {start}, not {count}{note}");
+            return Err(Error::impossible(reason).about("cells"));
+        }
+        let (returning, turn_cost) = (self.returning, thousandths(job.turn_cost));
+        let quest = Quest { grid, start, count: count as usize, returning, turn_cost };
+        let found =
+            search.on_threads(|| solve::solve(&quest, &depths, work, job.max_moves, search))?;
+        setup.finish(map, vec![CellRoute { robot: 0, start, moves: found.moves }], found.bound)
     }
 }

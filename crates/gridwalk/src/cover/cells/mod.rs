@@ -17,7 +17,7 @@ mod transits;
 
 use self::problem::Problem;
 use self::setup::Setup;
-use super::robot::{Earlier, Robot};
+use super::robot::{Earlier, Robot, duties};
 use crate::error::Result;
 use crate::plan::CellJob;
 use crate::{Cell, CellRoute, CellSet, Grid, Plan, Search, Track};
@@ -105,7 +105,9 @@ impl CellCover {
     /// # Errors
     /// Bad settings, a job that is proved impossible, or one that the search could not decide.
     pub fn run(&self, map: &Grid, search: &Search<'_>) -> Result<Plan> {
-        let mut setup = Setup::new(&self.job, &self.robots, &self.earlier, map)?;
+        let mut setup = Setup::new(&self.job, map, &self.earlier, |handovers, first| {
+            duties(&self.robots, handovers, first)
+        })?;
         setup.require_work(map)?;
         let problem = Problem::new(&setup);
         let (routes, bound) = search.on_threads(|| {

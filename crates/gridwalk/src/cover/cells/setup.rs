@@ -2,7 +2,7 @@
 
 use super::resume::resume;
 use crate::check::{View, certify};
-use crate::cover::robot::{Earlier, Robot, duties};
+use crate::cover::robot::{Earlier, Handover};
 use crate::error::{Error, Result};
 use crate::plan::{Body, CellJob, CellPlan, Duty, End, MOVE};
 use crate::{Cell, CellRoute, CellSummary, Grid, Ground, Plan};
@@ -16,11 +16,12 @@ pub(crate) struct Setup {
 }
 
 impl Setup {
+    /// `robots` completes the robots from what earlier work hands on, and the default start.
     pub fn new(
         job: &CellJob,
-        robots: &[Robot<Cell>],
-        earlier: &[Earlier],
         map: &Grid,
+        earlier: &[Earlier],
+        robots: impl FnOnce(&[Handover<Cell>], &dyn Fn() -> Result<Cell>) -> Result<Vec<Duty<Cell>>>,
     ) -> Result<Self> {
         let mut job = CellJob { map: Some(map.hash()), ..job.clone() };
         let resumed = resume(earlier, map, &job)?;
@@ -30,7 +31,7 @@ impl Setup {
             let region = grid.largest_region();
             region.map(|region| region.first).ok_or_else(|| no_free_cell(&job))
         };
-        job.robots = duties(robots, &resumed.handovers, first)?;
+        job.robots = robots(&resumed.handovers, &first)?;
         job.validate()?;
         for duty in &job.robots {
             admit(&grid, &job, duty)?;
@@ -90,7 +91,6 @@ fn admit(grid: &Grid, job: &CellJob, duty: &Duty<Cell>) -> Result<()> {
     let others = [("dock", Some(duty.dock).filter(|_| uses_dock)), ("end", end)];
     let others = others.into_iter().filter_map(|(name, place)| Some((name, place?)));
     if !grid.is_free(duty.start) {
-        // A start that was not given may have come from the dock.
         let nearest = nearest(grid, duty.start, |index| grid.ground[index] != Ground::Forbidden);
         let nearest = nearest.ok_or_else(|| no_free_cell(job))?;
         let (start, fault) = (duty.start, fault(grid, job, duty.start));

@@ -1,0 +1,135 @@
+//! A cheap visit on any map, by choosing cells and ordering them in turn.
+//!
+//! The first walks are grown from the start, or pruned from a good tour of the nearest cells.
+//! Each round then adds cells to the best, lets the one-robot optimiser reorder them, and prunes
+//! the most wasteful. The time is about that of one tour of as many cells.
+
+use rand::RngExt;
+
+use super::bound::layers;
+use super::prune::prune;
+use super::quest::Quest;
+use super::walk::Walk;
+use crate::cover::cells::polish::{Window, tour_effort};
+use crate::cover::routing::fleet::knob;
+use crate::{Cell, Effort, Grid, Ground, Heading, Search};
+
+/// The share of the run that the first walks take.
+const OPENING: f64 = 0.3;
+
+/// A walk of the quest's count. The search ends early at the cost `bound`.
+pub(super) fn walk(
+    quest: &Quest<'_>,
+    depths: &[u32],
+    bound: u64,
+    search: &Search<'_>,
+) -> Vec<Heading> {
+    let layers = layers(quest, depths);
+    let radius = |cells: usize| {
+        let within = layers.iter().scan(0, |sum, layer| Some(*sum + layer).inspect(|s| *sum = *s));
+        within.take_while(|&within| within < cells as u64).count().min(layers.len() - 1) as u32
+    };
+    let (whole, widest) = (quest.grid, radius(16 * quest.count + 1024));
+    let is_near = |cell: &Cell| depths[whole.index(*cell)] <= widest + 2;
+    let window = Window::around(whole, (0..whole.len()).map(|i| whole.cell(i)).filter(is_near));
+    let within = |radius: u32| {
+        window.crop(|cell| match whole.ground(cell) {
+            _ if !is_near(&cell) => Ground::Forbidden,
+            Ground::Work if depths[whole.index(cell)] > radius => Ground::Transit,
+            ground => ground,
+        })
+    };
+    let grid = within(u32::MAX);
+    let quest = Quest { grid: &grid, start: window.inside(quest.start), ..*quest };
+    // A small job is solved long before its time is up.
+    let effort = tour_effort(quest.count) * (quest.count as f64 / 500.0).min(1.0);
+
+    let mut best = Best(Walk::new(quest, &[]).fitted());
+    best.offer(far_out(quest));
+    let mut radii = vec![radius(3 * quest.count / 2), radius(4 * quest.count)];
+    radii.dedup();
+    radii.truncate(if search.effort == Effort::Fast { 1 } else { 2 });
+    for (number, &radius) in radii.iter().enumerate().filter(|_| quest.count > 1) {
+        let (grid, part) = (within(radius), OPENING / radii.len() as f64);
+        let stage = search.stage(part * number as f64, part * (number + 1) as f64);
+        if best.0.rank().0 > bound && !stage.is_over() {
+            let work = grid.ground.iter().filter(|&&ground| ground == Ground::Work).count();
+            let moves = quest.tour(&grid).solve(&stage, part * effort / tour_effort(work));
+            best.offer_pruned(&Walk::new(quest, &moves), quest.start);
+        }
+    }
+    let rounds = match search.effort {
+        Effort::Fast => 0,
+        Effort::Normal => (knob("VR", 3e4) * effort / quest.count as f64).clamp(2.0, 30.0) as usize,
+        Effort::Best => (2e5 * effort / quest.count as f64).clamp(8.0, 200.0) as usize,
+    };
+    let share = (1.0 - OPENING) * effort / tour_effort(quest.count) / (2 * rounds + 1) as f64;
+    let (search, mut rng) = (search.stage(OPENING, 1.0), search.rng());
+    best.offer(reordered(&best.0, share, &search.part(0)));
+    for round in 1..=rounds {
+        let due = search.advance((round - 1) as f64 / rounds as f64);
+        if best.0.rank().0 <= bound || due >= 1.0 {
+            break;
+        }
+        let mut larger = best.0.clone();
+        let extra = 2 + rng.random_range(0..=quest.count / knob("EXTRA", 4.0) as usize);
+        let place = rng.random_range(0..larger.cells.len());
+        let centre = larger.cells[rng.random_range(0..larger.cells.len())];
+        larger.grow(quest.count + extra / 2, place);
+        let stretch = rng.random_range(1..=larger.cells.len() - place);
+        larger.sprout(quest.count + extra, place..place + stretch);
+        let part = search.part(round as u64);
+        let mut trial = Best(Walk::new(quest, &[]).fitted());
+        trial.offer_pruned(&reordered(&larger, share, &part), centre);
+        best.offer(reordered(&trial.0, share, &part).fitted());
+    }
+    best.0.moves()
+}
+
+/// The best walk of the right count so far. A later one wins a tie, which lets the search drift.
+struct Best<'a>(Walk<'a>);
+
+impl<'a> Best<'a> {
+    fn offer(&mut self, walk: Walk<'a>) {
+        if walk.count == walk.quest.count && walk.rank() <= self.0.rank() {
+            self.0 = walk;
+        }
+    }
+
+    fn offer_pruned(&mut self, walk: &Walk<'a>, centre: Cell) {
+        prune(walk, centre).into_iter().for_each(|pruned| self.offer(pruned.fitted()));
+    }
+}
+
+/// A walk that begins as the way to the farthest cell, which suits mazes.
+fn far_out(quest: Quest<'_>) -> Walk<'_> {
+    let grid = quest.grid;
+    let depths = crate::cover::cells::paths::depths(grid, [quest.start]);
+    let most = if quest.returning { 1 } else { quest.count as u32 - 1 };
+    let farthest = (0..grid.len()).filter(|&i| depths[i] <= most).max_by_key(|&i| depths[i]);
+    let nearer = |&cell: &Cell| {
+        let is_nearer = |&next: &Cell| {
+            grid.is_free(next) && depths[grid.index(next)] < depths[grid.index(cell)]
+        };
+        Heading::ALL.map(|heading| cell.step(heading)).into_iter().find(is_nearer)
+    };
+    let mut cells: Vec<Cell> =
+        std::iter::successors(farthest.map(|i| grid.cell(i)), nearer).collect();
+    cells.reverse();
+    if quest.returning && cells.len() > 1 {
+        cells.push(quest.start);
+    }
+    Walk::through(quest, cells).fitted()
+}
+
+/// The same work cells in a better order. The others are walls, so the count stays.
+fn reordered<'a>(walk: &Walk<'a>, share: f64, search: &Search<'_>) -> Walk<'a> {
+    let quest = walk.quest;
+    let window = Window::around(quest.grid, walk.cells.iter().copied());
+    let grid: Grid = window.crop(|cell| match quest.grid.ground(cell) {
+        Ground::Work if !walk.enters(cell) => Ground::Forbidden,
+        ground => ground,
+    });
+    let cropped = Quest { start: window.inside(quest.start), ..quest };
+    Walk::new(quest, &cropped.tour(&grid).improve(&walk.moves(), search, share))
+}

@@ -1,0 +1,123 @@
+//! Chooses how a visit is planned, and gives the verdict on its limit of moves.
+
+use super::exact::{self, MOST_CELLS, Outcome};
+use super::quest::Quest;
+use super::{board, bound, improve};
+use crate::cover::cells::paths::walk_cost;
+use crate::error::{Error, Result};
+use crate::plan::MOVE;
+use crate::{Effort, Heading, Search};
+
+/// A walk, and a cost that no other beats, in thousandths of a move.
+pub(super) struct Solution {
+    pub moves: Vec<Heading>,
+    pub bound: u64,
+}
+
+/// `depths` are the moves from the start, which can reach `work` cells.
+pub(super) fn solve(
+    quest: &Quest<'_>,
+    depths: &[u32],
+    work: usize,
+    most_moves: Option<u64>,
+    search: &Search<'_>,
+) -> Result<Solution> {
+    let (count, fewest) = (quest.count, bound::fewest_moves(quest, depths));
+    let most = most_moves.unwrap_or(u64::MAX);
+    let too_few = |moves: u64, reason: &str| {
+        let verdict = format!("{count} cells take at least {moves} moves, not {most}: {reason}");
+        Err(Error::impossible(verdict).about("max-moves"))
+    };
+    if fewest.moves > most {
+        return too_few(fewest.moves, &fewest.reason);
+    }
+    let first_try =
+        search.stage(0.0, if quest.turn_cost > 0 && most_moves.is_some() { 0.6 } else { 1.0 });
+    let best = cheapest(quest, depths, work, fewest.moves, &first_try);
+    if best.moves.len() as u64 <= most {
+        return Ok(best);
+    }
+    let rest = search.stage(0.6, 1.0);
+    let free_turns = Quest { turn_cost: 0, ..*quest };
+    let shortest = if quest.turn_cost > 0 {
+        &cheapest(&free_turns, depths, work, fewest.moves, &rest)
+    } else {
+        &best
+    };
+    let (found, least) = (shortest.moves.len() as u64, shortest.bound.div_ceil(MOVE));
+    if least > most {
+        let reason = if count <= MOST_CELLS {
+            "a search through every shorter walk found none"
+        } else {
+            "that is the proved bound for a route over all the cells in reach, less two moves for each that is left out"
+        };
+        return too_few(least, reason);
+    }
+    if found > most {
+        return Err(Error::undecided(format!(
+            "the shortest walk found over {count} cells takes {found} moves, and none takes fewer \
+             than {least}; allow {found}, or search with more effort"
+        ))
+        .about("max-moves"));
+    }
+    let within_limit = Solution { moves: shortest.moves.clone(), bound: best.bound };
+    Ok(exactly(quest, depths, most_moves, within_limit, &rest))
+}
+
+/// The best walk that the effort finds, with no limit on its moves.
+fn cheapest(
+    quest: &Quest<'_>,
+    depths: &[u32],
+    work: usize,
+    fewest_moves: u64,
+    search: &Search<'_>,
+) -> Solution {
+    let least_turns = if quest.returning && quest.count > 1 { 2 } else { 0 };
+    let mut bound = fewest_moves * MOVE + least_turns * quest.turn_cost;
+    let on_board = board::walk(*quest).map(|walk| walk.moves());
+    let cost = |moves: &Vec<Heading>| walk_cost(moves, quest.turn_cost);
+    if let Some(moves) = on_board.clone().filter(|moves| cost(moves) == bound) {
+        return Solution { moves, bound };
+    }
+    // With no transit, a walk takes in one more cell for two moves and at most six turns.
+    let left_out = (work - quest.count) as u64;
+    let tour = quest.tour(quest.grid);
+    if left_out == 0
+        || 8 * left_out < work as u64 && !quest.grid.ground.contains(&crate::Ground::Transit)
+    {
+        let whole = tour.lower_bound(&search.stage(0.0, 0.1));
+        bound = bound.max(whole.saturating_sub(left_out * (2 * MOVE + 6 * quest.turn_cost)));
+    }
+    let stage = search.stage(0.1, 0.9);
+    let found = if left_out == 0 {
+        tour.solve(&stage, 1.0)
+    } else {
+        improve::walk(quest, depths, bound, &stage)
+    };
+    let moves = on_board.filter(|moves| cost(moves) < cost(&found)).unwrap_or(found);
+    exactly(quest, depths, None, Solution { moves, bound }, &search.stage(0.9, 1.0))
+}
+
+/// Beats the walk or raises the bound by exhaustive search, where the count is small.
+fn exactly(
+    quest: &Quest<'_>,
+    depths: &[u32],
+    most_moves: Option<u64>,
+    known: Solution,
+    search: &Search<'_>,
+) -> Solution {
+    let cost = walk_cost(&known.moves, quest.turn_cost);
+    if cost <= known.bound || quest.count > MOST_CELLS {
+        return known;
+    }
+    let states = match search.effort {
+        Effort::Fast => 10_000,
+        Effort::Normal if quest.count > 25 => 100_000,
+        Effort::Normal => 600_000,
+        Effort::Best => 2_000_000,
+    };
+    match exact::search(quest, depths, most_moves, cost, states, search) {
+        Outcome::Found(moves) => Solution { bound: walk_cost(&moves, quest.turn_cost), moves },
+        Outcome::AtLeast(bound) => Solution { bound: bound.max(known.bound), ..known },
+    }
+}
