@@ -10,8 +10,8 @@ use super::bound::layers;
 use super::prune::prune;
 use super::quest::Quest;
 use super::walk::Walk;
+use crate::cover::cells::knob;
 use crate::cover::cells::polish::{Window, tour_effort};
-use crate::cover::routing::fleet::knob;
 use crate::{Cell, Effort, Grid, Ground, Heading, Search};
 
 /// The share of the run that the first walks take.

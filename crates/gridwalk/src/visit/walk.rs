@@ -25,6 +25,12 @@ pub(super) fn towards(from: Cell, to: Cell) -> Option<Heading> {
     Heading::ALL.into_iter().find(|&heading| from.step(heading) == to)
 }
 
+/// Twice the area of a triangle, whose sign says which way round it runs.
+fn swept(corners: [Cell; 3]) -> i64 {
+    let [a, b, c] = corners.map(|cell| [cell.row(), cell.col()].map(i64::from));
+    (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+}
+
 impl<'a> Walk<'a> {
     pub fn new(quest: Quest<'a>, moves: &[Heading]) -> Self {
         let mut cells = vec![quest.start];
@@ -94,13 +100,24 @@ impl<'a> Walk<'a> {
             self.leave(last);
             self.cells.pop();
         }
+        // A bump that points inwards goes last: without it the walk rings a hole, and has no
+        // bump there any more.
+        let area: i64 =
+            self.cells.windows(2).map(|pair| swept([self.quest.start, pair[0], pair[1]])).sum();
+        self.shed_bumps(count, |corner| swept(corner) * area.signum() > 0);
+        self.shed_bumps(count, |_| true);
+    }
+
+    fn shed_bumps(&mut self, count: usize, may_go: impl Fn([Cell; 3]) -> bool) {
         let mut kept: Vec<Cell> = Vec::new();
         for cell in std::mem::take(&mut self.cells) {
             kept.push(cell);
             while self.count > count {
                 let (dropped, from) = match kept[..] {
                     [.., a, b, c] if a == c => ([b, c], kept.len() - 2),
-                    [.., a, b, c, d] if towards(a, d).is_some() => ([b, c], kept.len() - 3),
+                    [.., a, b, c, d] if towards(a, d).is_some() && may_go([a, b, c]) => {
+                        ([b, c], kept.len() - 3)
+                    }
                     _ => break,
                 };
                 kept.drain(from..from + 2);

@@ -17,7 +17,7 @@ pub(super) fn lower_bound(
     search: &Search<'_>,
 ) -> Result<u64> {
     let mut paths = Paths::new(problem.grid, problem.turn_cost);
-    let depths = depths(problem.grid, problem.robots.iter().flat_map(|r| terminals(problem, r)));
+    let depths = depths(problem.grid, problem.terminals());
     let (mut bound, mut trips) = (dearest_cell(problem, crews, &mut paths), 0);
     for (number, crew) in (0..).zip(crews) {
         let (moves, least_trips) = by_layers(problem, crew, &depths);
@@ -35,11 +35,6 @@ pub(super) fn lower_bound(
         (grain, rest) = (rest, grain % rest);
     }
     Ok(bound.next_multiple_of(grain))
-}
-
-/// Where a robot's trips may begin or end.
-fn terminals(problem: &Problem<'_>, duty: &Duty<Cell>) -> impl Iterator<Item = Cell> + use<> {
-    [Some(duty.start), problem.battery.and(Some(duty.dock)), duty.finish()].into_iter().flatten()
 }
 
 fn open_ends(problem: &Problem<'_>, crew: &Crew) -> u64 {

@@ -4,7 +4,7 @@
 
 mod bound;
 pub(crate) mod paths;
-mod pieces;
+pub(crate) mod pieces;
 pub(crate) mod polish;
 mod problem;
 mod range;
@@ -13,11 +13,12 @@ pub(crate) mod setup;
 mod team;
 #[cfg(test)]
 mod tests;
-mod transits;
+pub(crate) mod transits;
 
 use self::problem::Problem;
 use self::setup::Setup;
 use super::robot::{Earlier, Robot, duties};
+pub(crate) use super::routing::fleet::knob;
 use crate::error::Result;
 use crate::plan::CellJob;
 use crate::{Cell, CellRoute, CellSet, Grid, Plan, Search, Track};

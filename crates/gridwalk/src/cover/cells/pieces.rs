@@ -6,15 +6,14 @@
 use rand::RngExt;
 
 use super::paths::{Pose, backwards};
-use super::problem::Problem;
 use crate::cover::routing::Port;
 use crate::plan::MOVE;
 use crate::search::Rng;
-use crate::{CellRoute, Heading};
+use crate::{CellRoute, Grid, Ground, Heading};
 
 /// One end of a piece.
 #[derive(Clone, Copy)]
-pub(super) struct Tip {
+pub(crate) struct Tip {
     /// The robot's pose as it leaves the piece by this end.
     pub leaving: Pose,
     /// How many moves of the walk come before it.
@@ -24,7 +23,7 @@ pub(super) struct Tip {
     cost: u64,
 }
 
-pub(super) struct Piece {
+pub(crate) struct Piece {
     pub walk: usize,
     /// In the walk's order.
     pub tips: [Tip; 2],
@@ -32,7 +31,7 @@ pub(super) struct Piece {
     pub work: i64,
 }
 
-pub(super) struct Pieces<'a> {
+pub(crate) struct Pieces<'a> {
     pub walks: Vec<&'a CellRoute>,
     /// In the order of the walks, and along each.
     pub all: Vec<Piece>,
@@ -41,31 +40,28 @@ pub(super) struct Pieces<'a> {
 
 /// For each of `walks`, whether each cell on it belongs to that visit. Walks claim their cells in
 /// the order given.
-pub(super) fn claims(
-    problem: &Problem<'_>,
-    walks: &[&CellRoute],
-    order: &[usize],
-) -> Vec<Vec<bool>> {
-    let mut taken = vec![false; problem.grid.len()];
+pub(crate) fn claims(grid: &Grid, walks: &[&CellRoute], order: &[usize]) -> Vec<Vec<bool>> {
+    let mut taken = vec![false; grid.len()];
     let mut claims = vec![Vec::new(); walks.len()];
     for &walk in order {
-        let cells = walks[walk].cells().map(|cell| problem.grid.index(cell));
-        let claim =
-            |cell: usize| problem.is_work(cell) && !std::mem::replace(&mut taken[cell], true);
+        let cells = walks[walk].cells().map(|cell| grid.index(cell));
+        let claim = |cell: usize| {
+            grid.ground[cell] == Ground::Work && !std::mem::replace(&mut taken[cell], true)
+        };
         claims[walk] = cells.map(claim).collect();
     }
     claims
 }
 
 impl<'a> Pieces<'a> {
-    pub fn new(problem: &Problem<'_>) -> Self {
-        Self { walks: Vec::new(), all: Vec::new(), turn_cost: problem.turn_cost }
+    pub fn new(turn_cost: u64) -> Self {
+        Self { walks: Vec::new(), all: Vec::new(), turn_cost }
     }
 
     /// Adds the pieces of a walk, of about `length` cells each; with a length of 1, of one cell.
     pub fn cut(
         &mut self,
-        problem: &Problem<'_>,
+        grid: &Grid,
         walk: &'a CellRoute,
         claimed: &[bool],
         length: usize,
@@ -73,7 +69,7 @@ impl<'a> Pieces<'a> {
     ) {
         let moves = &walk.moves;
         let arriving = |place: usize| moves.get(place.saturating_sub(1)).copied();
-        let mut cells = walk.cells().map(|cell| problem.grid.index(cell)).enumerate();
+        let mut cells = walk.cells().map(|cell| grid.index(cell)).enumerate();
         let (mut passed, mut cost) = (0, 0);
         // Tips are asked for in order, so the walk is read once.
         let mut arrive = |place: usize| {

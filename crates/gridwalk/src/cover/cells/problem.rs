@@ -1,5 +1,7 @@
 //! A covering job on cells in the planner's own terms: integer costs, and robots by region.
 
+use std::collections::BTreeSet;
+
 use super::paths::walk_cost;
 use super::setup::Setup;
 use crate::cover::routing::fleet::Score;
@@ -36,6 +38,14 @@ impl<'a> Problem<'a> {
 
     pub fn first_budget(&self, robot: usize) -> Option<u64> {
         self.robots[robot].battery_left.map(thousandths).or(self.battery)
+    }
+
+    /// The cells at which trips may begin or end.
+    pub fn terminals(&self) -> BTreeSet<Cell> {
+        let places = |duty: &Duty<Cell>| {
+            [Some(duty.start), self.battery.and(Some(duty.dock)), duty.finish()]
+        };
+        self.robots.iter().flat_map(places).flatten().collect()
     }
 
     pub fn is_work(&self, cell: usize) -> bool {

@@ -4,6 +4,8 @@
 //! least sum of two path costs that meet in one heading. That is exact, turns included.
 //! O(cells) for each dock, and for each start and end if some work is beyond every round trip.
 
+use std::collections::BTreeSet;
+
 use super::paths::{Paths, Pose};
 use super::problem::Problem;
 use super::setup::in_moves;
@@ -13,20 +15,40 @@ use crate::{Cell, Heading};
 
 const NEVER: u64 = u64::MAX / 4;
 
-/// The cheapest single trips to each work cell.
+/// How far a battery takes the robots.
+#[derive(Default)]
 pub(super) struct Range {
-    /// By cell, the cost of the cheapest round trip from a dock.
-    round_trips: Vec<u64>,
-    /// By cell, whether that trip can be driven through it from north to south.
+    /// By cell, whether its cheapest round trip can pass through it from north to south.
     upright: Vec<bool>,
-    /// The work that only a first or last trip reaches.
-    outlying: Vec<u32>,
-    /// The work that no trip reaches, with the cost of the cheapest that would.
-    beyond: Vec<(u32, u64)>,
-    /// The most outlying cells that the first and last trips could hold together.
+    /// How many work cells only a first or last trip reaches.
+    outlying: u64,
+    /// The most of them that those trips could hold together.
     outlying_room: u64,
+    /// The work that no trip reaches, in order.
+    beyond: Vec<u32>,
     /// With this battery, round trips cover everything. `None` if the battery left prevents it.
     sure: Option<u64>,
+}
+
+/// The cheapest round trip from a dock through each cell.
+struct RoundTrips {
+    costs: Vec<u64>,
+    upright: Vec<bool>,
+}
+
+impl RoundTrips {
+    fn add_dock(&mut self, paths: &mut Paths, dock: usize) {
+        // The first of two opposite poses waits here for the second.
+        let mut halves = vec![[NEVER; 2]; self.costs.len()];
+        paths.explore(Pose::any(dock), |pose, cost| {
+            let (cell, axis) = (pose.cell(), pose.heading() as usize % 2);
+            let round_trip = cost + std::mem::replace(&mut halves[cell][axis], cost);
+            if round_trip < self.costs[cell] {
+                (self.costs[cell], self.upright[cell]) = (round_trip, axis == 0);
+            }
+            true
+        });
+    }
 }
 
 /// A trip from one place to another, or to anywhere.
@@ -39,60 +61,37 @@ struct Errand {
 impl Range {
     /// Fails for a robot that cannot get to its end even with no work.
     pub fn survey(problem: &Problem<'_>, battery: u64, work: &[u32]) -> Result<Self> {
-        let grid = problem.grid;
-        let mut paths = Paths::new(grid, problem.turn_cost);
-        let mut range = Self {
-            round_trips: vec![NEVER; grid.len()],
-            upright: vec![false; grid.len()],
-            outlying: Vec::new(),
-            beyond: Vec::new(),
-            outlying_room: 0,
-            sure: None,
-        };
+        let cells = problem.grid.len();
+        let mut paths = Paths::new(problem.grid, problem.turn_cost);
         let ways = (0..problem.robots.len()).map(|robot| Ways::new(problem, robot, &mut paths));
         let ways: Vec<Ways> = ways.collect();
-        let docks = |usable: &dyn Fn(&Ways) -> bool| {
-            let mut docks: Vec<Cell> = ways.iter().filter(|w| usable(w)).map(|w| w.dock).collect();
-            docks.sort_unstable();
-            docks.dedup();
-            docks
-        };
-        let in_use = docks(&|ways| ways.recharges(battery));
-        in_use.iter().for_each(|&dock| range.add_dock(&mut paths, grid.index(dock)));
-        let is_far = |cell: &u32| range.round_trips[*cell as usize] > battery;
-        let far: Vec<u32> = work.iter().copied().filter(is_far).collect();
+        let mut round_trips = RoundTrips { costs: vec![NEVER; cells], upright: vec![false; cells] };
+        let mut docks = BTreeSet::new();
+        for ways in ways.iter().filter(|ways| ways.recharges(battery) && docks.insert(ways.dock)) {
+            round_trips.add_dock(&mut paths, problem.grid.index(ways.dock));
+        }
+        let mut range = Self { upright: round_trips.upright.clone(), ..Self::default() };
+        let is_far = |cell: &u32| round_trips.costs[*cell as usize] > battery;
+        let mut far: Vec<u32> = work.iter().copied().filter(is_far).collect();
+        far.sort_unstable();
         let stranded = ways.iter().find(|ways| ways.errands(battery).is_empty());
         if far.is_empty() && stranded.is_none() {
             return Ok(range);
         }
 
-        // The other docks only have round trips that this battery cannot use, and none is planned.
-        let mut larger = Self { round_trips: range.round_trips.clone(), ..range };
-        let unused = docks(&|ways| ways.could_recharge() && !in_use.contains(&ways.dock));
-        let upright = larger.upright.clone();
-        unused.iter().for_each(|&dock| larger.add_dock(&mut paths, grid.index(dock)));
-        let farthest = work.iter().map(|&cell| larger.round_trips[cell as usize]).max();
-        let sure = ways.iter().map(Ways::sure_battery).chain(farthest).max();
-        range = Self { upright, sure: sure.filter(|&sure| sure < NEVER), ..larger };
+        // A larger battery may bring more docks into use.
+        for ways in ways.iter().filter(|ways| ways.could_recharge() && docks.insert(ways.dock)) {
+            round_trips.add_dock(&mut paths, problem.grid.index(ways.dock));
+        }
+        let farthest = work.iter().map(|&cell| round_trips.costs[cell as usize]).max();
+        range.sure =
+            ways.iter().map(Ways::sure_battery).chain(farthest).max().filter(|&s| s < NEVER);
         if let Some(ways) = stranded {
             return Err(ways.stranded(battery, range.advice()));
         }
         let errands: Vec<Errand> = ways.iter().flat_map(|ways| ways.errands(battery)).collect();
         range.sort_far_work(problem, &mut paths, &errands, &far);
         Ok(range)
-    }
-
-    fn add_dock(&mut self, paths: &mut Paths, dock: usize) {
-        // The first of two opposite poses waits here for the second.
-        let mut halves = vec![[NEVER; 2]; self.round_trips.len()];
-        paths.explore(Pose::any(dock), |pose, cost| {
-            let (cell, axis) = (pose.cell(), pose.heading() as usize % 2);
-            let round_trip = cost + std::mem::replace(&mut halves[cell][axis], cost);
-            if round_trip < self.round_trips[cell] {
-                (self.round_trips[cell], self.upright[cell]) = (round_trip, axis == 0);
-            }
-            true
-        });
     }
 
     /// Sorts the work that no round trip reaches into outlying and beyond. `far` is in order.
@@ -116,14 +115,13 @@ impl Range {
             });
             costs
         };
-        let mut cheapest = vec![(true, NEVER); far.len()];
+        let mut reached = vec![false; far.len()];
         for errand in errands {
             let (inward, outward) = (costs_from(Some(errand.from)), costs_from(errand.to));
             let (mut nearest_in, mut nearest_out) = (NEVER, NEVER);
-            for ((cheapest, inward), outward) in cheapest.iter_mut().zip(inward).zip(outward) {
-                let cost = (0..4).map(|way| inward[way] + outward[way ^ 2]).fold(NEVER, u64::min);
-                *cheapest = (*cheapest).min((cost > errand.budget, cost));
-                if cost <= errand.budget {
+            for ((reached, inward), outward) in reached.iter_mut().zip(inward).zip(outward) {
+                if (0..4).any(|way| inward[way] + outward[way ^ 2] <= errand.budget) {
+                    *reached = true;
                     nearest_in = inward.into_iter().fold(nearest_in, u64::min);
                     nearest_out = outward.into_iter().fold(nearest_out, u64::min);
                 }
@@ -131,25 +129,28 @@ impl Range {
             let between = errand.budget.checked_sub(nearest_in + nearest_out);
             self.outlying_room += between.map_or(0, |between| between / MOVE + 1);
         }
-        for (&cell, (too_far, cost)) in far.iter().zip(cheapest) {
-            if too_far { self.beyond.push((cell, cost)) } else { self.outlying.push(cell) }
-        }
+        self.beyond = far
+            .iter()
+            .zip(reached)
+            .filter(|&(_, reached)| !reached)
+            .map(|(&cell, _)| cell)
+            .collect();
+        self.outlying = (far.len() - self.beyond.len()) as u64;
     }
 
     /// Fails where it is proved that the battery cannot cover all the work.
     pub fn require_all(&self, problem: &Problem<'_>, battery: u64) -> Result<()> {
         let (battery, advice) = (in_moves(battery), self.advice());
-        let reason = match self.beyond.iter().max_by_key(|&&(_, cost)| cost) {
-            Some(&(farthest, _)) => format!(
+        let reason = match self.beyond.last() {
+            Some(&example) => format!(
                 "no trip on a battery of {battery} can take in {} of the work cells, such as {}",
                 self.beyond.len(),
-                problem.grid.cell(farthest as usize)
+                problem.grid.cell(example as usize)
             ),
-            None if self.outlying.len() as u64 > self.outlying_room => format!(
+            None if self.outlying > self.outlying_room => format!(
                 "{} work cells are too far for a round trip on a battery of {battery}, and the first \
                  and last trips have room for {} of them",
-                self.outlying.len(),
-                self.outlying_room
+                self.outlying, self.outlying_room
             ),
             None => return Ok(()),
         };
@@ -175,15 +176,9 @@ impl Range {
         }
     }
 
-    /// The work that some trip reaches, nearest first, up to so many cells.
-    pub fn nearest(&self, work: &[u32], battery: u64, most: usize) -> Vec<u32> {
-        let round_trip = |cell: &u32| self.round_trips[*cell as usize];
-        let mut near: Vec<u32> =
-            work.iter().copied().filter(|c| round_trip(c) <= battery).collect();
-        near.sort_by_key(round_trip);
-        near.truncate(most);
-        near.extend(&self.outlying);
-        near
+    /// Whether some trip can take in a work cell.
+    pub fn reaches(&self, cell: u32) -> bool {
+        self.beyond.binary_search(&cell).is_err()
     }
 
     /// A heading in which the cheapest round trip passes through a cell.
@@ -230,7 +225,9 @@ impl Ways {
     }
 
     fn recharges(&self, battery: u64) -> bool {
-        self.to_dock <= self.left.unwrap_or(battery) && self.dock_to_finish <= battery
+        self.may_recharge
+            && self.to_dock <= self.left.unwrap_or(battery)
+            && self.dock_to_finish <= battery
     }
 
     /// A battery with which it gets to its end, by way of its dock if it can.
@@ -246,7 +243,7 @@ impl Ways {
     fn errands(&self, battery: u64) -> Vec<Errand> {
         let first = self.left.unwrap_or(battery);
         let mut errands = Vec::new();
-        if self.recharges(battery) && self.may_recharge {
+        if self.recharges(battery) {
             errands.push(Errand { from: self.start, to: Some(self.dock), budget: first });
             errands.push(Errand { from: self.dock, to: self.finish, budget: battery });
         }

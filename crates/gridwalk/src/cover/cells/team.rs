@@ -8,7 +8,7 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use super::bound::lower_bound;
-use super::paths::{Paths, Pose};
+use super::paths::{Paths, Pose, depths};
 use super::pieces::{Pieces, claims};
 use super::polish::{Polish, tour_effort};
 use super::problem::{Crew, Problem};
@@ -58,11 +58,14 @@ fn within_reach(
 ) -> Grid {
     let mut grid = problem.grid.clone();
     grid.ground.iter_mut().filter(|g| **g == Ground::Work).for_each(|g| *g = Ground::Transit);
+    let depths = depths(problem.grid, problem.terminals());
     let room = (battery / MOVE + 1).saturating_mul(trips.into());
     for crew in crews {
         let most = room.saturating_mul(4 * crew.robots.len() as u64).max(1000);
-        let nearest =
-            range.nearest(&crew.work, battery, usize::try_from(most).unwrap_or(usize::MAX));
+        let mut nearest: Vec<u32> =
+            crew.work.iter().copied().filter(|&cell| range.reaches(cell)).collect();
+        nearest.sort_by_key(|&cell| depths[cell as usize]);
+        nearest.truncate(usize::try_from(most).unwrap_or(usize::MAX));
         nearest.into_iter().for_each(|cell| grid.ground[cell as usize] = Ground::Work);
     }
     grid
@@ -119,14 +122,8 @@ impl<'a> Team<'a> {
         };
         let tours = crews.iter().map(tour).collect();
 
-        let places = problem
-            .robots
-            .iter()
-            .flat_map(|duty| [Some(duty.start), problem.battery.map(|_| duty.dock), duty.finish()]);
-        let mut terminals: Vec<usize> =
-            places.flatten().map(|cell| problem.grid.index(cell)).collect();
-        terminals.sort_unstable();
-        terminals.dedup();
+        let terminals: Vec<usize> =
+            problem.terminals().into_iter().map(|cell| problem.grid.index(cell)).collect();
         let (effort, near) = match search.effort {
             Effort::Fast => (0.0, 12),
             Effort::Normal => (1.0, knob("NEAR", 32.0) as usize),
@@ -255,10 +252,10 @@ impl<'a> Team<'a> {
             Trade::Improve if problem.trips.is_some() => length,
             Trade::Improve => 1,
         };
-        let mut pieces = Pieces::new(problem);
-        for (number, claimed) in claims(problem, &walks, &order).iter().enumerate() {
+        let mut pieces = Pieces::new(problem.turn_cost);
+        for (number, claimed) in claims(problem.grid, &walks, &order).iter().enumerate() {
             let length = if number < routes.len() { length } else { left_length };
-            pieces.cut(problem, walks[number], claimed, length, &mut self.rng);
+            pieces.cut(problem.grid, walks[number], claimed, length, &mut self.rng);
         }
         // A cell at the very end of the battery's range has to be passed in the right direction.
         if let Some(range) = self.range.filter(|_| left_length == 1 && !routes.is_empty()) {
@@ -353,7 +350,7 @@ impl<'a> Team<'a> {
     fn polish(&mut self, routes: Vec<CellRoute>, search: &Search<'_>) -> Vec<CellRoute> {
         let problem = self.problem;
         let order = self.priorities(routes.len());
-        let claims = claims(problem, &routes.iter().collect::<Vec<_>>(), &order);
+        let claims = claims(problem.grid, &routes.iter().collect::<Vec<_>>(), &order);
         let covered = claims.iter().flatten().filter(|&&claimed| claimed).count();
         let effort = knob("POLISH", 0.7) * tour_effort(self.work)
             / (self.budget.rounds * covered.max(1)) as f64;

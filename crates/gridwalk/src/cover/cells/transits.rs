@@ -15,7 +15,7 @@ const NONE: u32 = u32::MAX;
 /// A search for a transit that could follow its walk gives up after so many poses.
 const PATIENCE: usize = 1 << 14;
 
-pub(super) struct Transits<'a> {
+pub(crate) struct Transits<'a> {
     pieces: &'a Pieces<'a>,
     /// Cell indices. Terminal `t` is port `ports + t`.
     terminals: &'a [usize],

@@ -324,13 +324,14 @@ impl Step {
         let consider = |best: &mut Place, port: Port, node: Node| {
             let Some(slot) = routes.slot(node).map(|slot| &routes.slots[slot]) else { return };
             let (link, room) = (routes.link(node), slot.budget - slot.cost);
-            let half = routes.transit(node, port) - link.cost + service;
-            if half >= best.price || half > room {
+            let allowed = best.price.min(room + 1) + link.cost - service;
+            let Some(inward) = routes.transit_below(node, port, allowed) else { return };
+            let Some(outward) = routes.transit_below(port ^ 1, link.to, allowed - inward) else {
                 return;
-            }
-            let extra = half + routes.transit(port ^ 1, link.to);
+            };
+            let extra = inward + service + outward - link.cost;
             let excess = (routes.loads[slot.robot] + extra - ceiling).min(extra).max(0);
-            if extra <= room && extra + excess < best.price {
+            if extra + excess < best.price {
                 *best = Place { price: extra + excess, port, node };
             }
         };

@@ -144,6 +144,14 @@ impl<'a, C: Costs> Routes<'a, C> {
         place(a).map_or(0, |from| self.fleet.way(from, place(b)))
     }
 
+    /// The same, if it is less than `limit`.
+    pub fn transit_below(&self, a: Node, b: Node, limit: i64) -> Option<i64> {
+        if self.is_anchor(a.max(b)) {
+            return Some(self.transit(a, b)).filter(|&cost| cost < limit);
+        }
+        self.fleet.costs.transit_below(a, b, limit)
+    }
+
     /// Puts the task of `port` into the link at `node`, with `port` next to `node`.
     pub fn add(&mut self, port: Port, node: Node) {
         let old = self.link(node);
