@@ -136,7 +136,7 @@ fn tiny_jobs_agree_with_exhaustive_search() {
         }
     }
     assert!(
-        optimal * 100 >= planned * 195 && missed * 100 <= planned,
+        optimal * 100 >= planned * 95 && missed * 100 <= planned,
         "{optimal} of {planned}; {missed}"
     );
 }
@@ -214,8 +214,8 @@ fn a_fleet_halves_an_even_board_and_keeps_to_its_regions() {
 fn a_few_trips_cover_the_most() {
     let job = CellCover::new().battery(12.0).trips(2);
     let plan = job.run(&Grid::board(9, 9).unwrap(), &Search::new()).unwrap();
-    // Both trips pass the corner and its two neighbours.
-    assert_eq!((summary(&plan).covered, summary(&plan).missed), (21, 60));
+    // The six cells nearest the corner take ten of the 24 moves, however the trips pass them.
+    assert_eq!((summary(&plan).covered, summary(&plan).missed), (20, 61));
 }
 
 #[test]
