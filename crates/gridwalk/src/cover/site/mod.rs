@@ -1,8 +1,33 @@
 //! The `cover` job on a site.
+//!
+//! Each region that holds a start is planned alone (`planner`). Laps and lanes are laid out
+//! (`layout`), ordered by the true times of the transits between them (`transits`), and polished
+//! while a `tally` counts the ground missed (`tour`). The result is then shared between robots and
+//! trips (`crew`). Plans are safe and complete by construction; their time is heuristic.
+
+mod berths;
+mod bound;
+mod coverage;
+mod crew;
+mod geometry;
+mod layout;
+mod path;
+mod planner;
+mod polish;
+mod resume;
+mod roadmap;
+mod strips;
+mod tally;
+mod terrain;
+mod tour;
+mod transits;
+mod walls;
+mod ways;
 
 use super::robot::{Earlier, Robot};
+use crate::check::{View, certify};
 use crate::error::Result;
-use crate::plan::SiteJob;
+use crate::plan::{Body, SiteJob};
 use crate::{Area, Plan, Position, Search, Site, Track};
 
 /// Routes in metres over all the work ground that the robots can reach.
@@ -131,6 +156,28 @@ impl SiteCover {
     /// # Errors
     /// Bad settings, a job that is proved impossible, or one that the search could not decide.
     pub fn run(&self, site: &Site, search: &Search<'_>) -> Result<Plan> {
-        todo!()
+        let (units, map) = (site.frame.units(), Some(site.hash()));
+        let mut job = SiteJob { units, map, read: site.options, ..self.job.clone() };
+        // The robots come later, so their batteries cannot be judged yet.
+        SiteJob { battery: None, trips: None, ..job.clone() }.validate()?;
+        job.keepout = united(&self.keepouts, site).map_err(|error| error.about("keepout"))?;
+        let zone = united(&self.zones, site).map_err(|error| error.about("zone"))?;
+        job.zone = Some(zone).filter(|_| !self.zones.is_empty());
+        let handovers = resume::take_over(&mut job, &self.earlier)?;
+        search.on_threads(|| {
+            let (plan, warnings) = planner::plan(site, job, (&self.robots, &handovers), search)?;
+            let mut plan = certify(View::Site(site), Body::Site(plan))?;
+            plan.warnings.splice(..0, warnings);
+            search.advance(1.0);
+            Ok(plan)
+        })
     }
+}
+
+/// One area for all of `areas`, which must be in the site's units.
+fn united(areas: &[Area], site: &Site) -> Result<Area> {
+    let foreign = |area: &&Area| area.units.is_some_and(|units| units != site.frame.units());
+    areas.iter().filter(foreign).try_for_each(|area| area.in_metres(site.frame).map(drop))?;
+    let polygons = areas.iter().flat_map(|area| area.polygons.iter().cloned()).collect();
+    Ok(Area { polygons, units: None })
 }

@@ -1,0 +1,102 @@
+//! Proved bounds: on a plan's time, and on the battery that some ground needs.
+
+use std::collections::VecDeque;
+use std::f64::consts::{FRAC_PI_4, PI};
+
+use geo::{Coord, CoordsIter, Line};
+
+use super::coverage::Done;
+use super::geometry::{Axes, Vector};
+use super::terrain::Terrain;
+
+/// The metres of rounding that a check forgives.
+const FORGIVEN: f64 = 0.002;
+const SHARE_TO_SWEEP: f64 = 0.99;
+
+/// No plan sweeps enough of `area` square metres with a busiest robot that takes fewer seconds.
+///
+/// A robot's trips join into one line, and a line of length L has at most 2rL + πr² of ground
+/// within r of it. The same formula overstates what is done already.
+pub(super) fn sweeping_time(terrain: &Terrain, area: f64, done: &[Done], robots: usize) -> f64 {
+    let swept = |length: f64, reach: f64| (2.0 * length + PI * reach) * reach;
+    let mut left = SHARE_TO_SWEEP * area;
+    for Done { reach, lines } in done {
+        for stroke in lines.chunk_by(|a, b| a.end == b.start) {
+            let length = stroke.iter().map(|line| line.delta().norm()).sum();
+            left -= swept(length, reach + 1.1 * FORGIVEN);
+        }
+    }
+    let reach = terrain.reach + FORGIVEN;
+    (left / robots as f64 - swept(0.0, reach)).max(0.0) / (2.0 * reach) * terrain.pace.per_metre
+}
+
+/// For each of `places`, seconds that any drive from there to within `near` metres of `goal` takes.
+///
+/// Points a square's side apart along a drive lie in squares that touch, so a drive is no shorter
+/// than a king's walk over the squares that the body's centre can enter, less one step.
+pub(super) fn driving_times(
+    terrain: &Terrain,
+    goal: Coord,
+    near: f64,
+    places: &[Coord],
+) -> Vec<f64> {
+    let mut metres: Vec<_> = places.iter().map(|&place| (place - goal).norm() - near).collect();
+    for heading in [0.0, FRAC_PI_4] {
+        for (best, walk) in metres.iter_mut().zip(kings_walks(terrain, goal, near, places, heading))
+        {
+            *best = best.max(walk);
+        }
+    }
+    metres.into_iter().map(|metres| (metres - 0.02).max(0.0) * terrain.pace.per_metre).collect()
+}
+
+fn kings_walks(
+    terrain: &Terrain,
+    goal: Coord,
+    near: f64,
+    places: &[Coord],
+    heading: f64,
+) -> Vec<f64> {
+    const MOST_SQUARES: f64 = 4e6;
+    /// More than half a square's diagonal.
+    const CORNER: f64 = 0.71;
+    let size = Axes::around(terrain.free.coords_iter(), heading, 0.0).size;
+    let side = (terrain.standoff / 3.0).max((size.x * size.y / MOST_SQUARES).sqrt());
+    let share = (terrain.standoff - FORGIVEN - CORNER * side) / (terrain.standoff + FORGIVEN);
+    if share <= 0.0 {
+        return Vec::new();
+    }
+    let axes = Axes::around(terrain.free.coords_iter(), heading, 3.0 * side).with_unit(side);
+    let (columns, rows) = (axes.size.x as usize + 1, axes.size.y as usize + 1);
+    let centre = |square: usize| axes.world((square % columns) as f64, (square / columns) as f64);
+    let square = |point| {
+        let Coord { x, y } = axes.local(point);
+        (y + 0.5) as usize * columns + (x + 0.5) as usize
+    };
+    // A dock leg may pass nearer a wall than the body otherwise can.
+    let docked: Vec<_> =
+        places.iter().filter(|&&at| !terrain.walls.clear(Line::new(at, at))).collect();
+    let dock_leg = 4.0 * (terrain.standoff + terrain.margin) + side;
+    let is_open = |point: Coord| {
+        (terrain.walls.contain(point) && terrain.walls.clear_by(Line::new(point, point), share))
+            || docked.iter().any(|&&dock| (dock - point).norm() < dock_leg)
+    };
+    let mut steps = vec![u32::MAX; columns * rows];
+    let arrived = |&square: &usize| (centre(square) - goal).norm() < near + side;
+    let mut queue: VecDeque<_> = (0..steps.len()).filter(arrived).collect();
+    queue.iter().for_each(|&square| steps[square] = 0);
+    while let Some(here) = queue.pop_front() {
+        let rows = [here.wrapping_sub(columns), here, here + columns];
+        for next in rows.into_iter().flat_map(|at| [at.wrapping_sub(1), at, at.wrapping_add(1)]) {
+            if steps.get(next) == Some(&u32::MAX) && is_open(centre(next)) {
+                steps[next] = steps[here] + 1;
+                queue.push_back(next);
+            }
+        }
+    }
+    let walk = |&place: &Coord| match steps[square(place)] {
+        u32::MAX => 0.0,
+        steps => f64::from(steps.saturating_sub(1)) * side,
+    };
+    places.iter().map(walk).collect()
+}

@@ -1,0 +1,116 @@
+//! The directions in which the edges of the work run.
+
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use geo::{Coord, Line};
+
+use crate::cover::site::geometry::{
+    Outline, Vector, distance_to, rings, segments, simplified_ring, skew,
+};
+use crate::cover::site::terrain::Region;
+
+/// Directions this close, in radians, are one.
+const ALIKE: f64 = 0.07;
+/// The most directions that one room takes from its own edges.
+const PEAKS: usize = 5;
+
+pub(in crate::cover::site) struct Bearings {
+    /// The edges without their pixel steps.
+    walls: Outline,
+    spacing: f64,
+    /// The directions of the region's edges, the commonest first. There is at least one.
+    pub common: Vec<f64>,
+}
+
+/// A direction from 0 to π, and its weight.
+pub(super) type Vote = (f64, f64);
+
+impl Bearings {
+    pub fn new(region: &Region<'_>) -> Self {
+        let terrain = region.terrain;
+        let (spacing, mut lines) = (terrain.spacing(), Vec::new());
+        let near = terrain.standoff + terrain.margin + spacing;
+        let borders = |line: &Line| {
+            let middle = (line.start + line.end) / 2.0;
+            region.nearest_stand(middle).is_some_and(|(at, _)| (at - middle).norm() < near)
+        };
+        for ring in rings(&terrain.work) {
+            let tolerance = (3.0 * terrain.margin).max(spacing / 4.0);
+            lines.extend(segments(&simplified_ring(ring, tolerance, |_| true)).filter(borders));
+        }
+        let walls = Outline::new(lines.iter().map(|&line| (line, ())));
+        let mut bearings = Self { walls, spacing, common: Vec::new() };
+        let votes = lines.iter().map(|&line| {
+            let (heading, weight) = bearings.vote(line);
+            (heading, weight * line.delta().norm())
+        });
+        bearings.common = peaks(votes.collect());
+        if bearings.common.is_empty() {
+            bearings.common.push(0.0);
+        }
+        bearings
+    }
+
+    /// The edge nearest to `point`, if one is `within` so many metres.
+    pub(super) fn wall(&self, point: Coord, within: f64) -> Option<Line> {
+        let (line, ()) = self.walls.nearest(point)?;
+        (distance_to(line, point) <= within).then_some(line)
+    }
+
+    /// A long edge tells its direction better than a short one.
+    pub(super) fn vote(&self, wall: Line) -> Vote {
+        let way = wall.delta();
+        (way.heading().rem_euclid(PI), (way.norm() / self.spacing).min(30.0))
+    }
+
+    /// The directions worth trying in a room whose edges cast these votes.
+    pub(super) fn choices(&self, votes: Vec<Vote>) -> Vec<f64> {
+        let main = [self.common[0], self.common[0] + FRAC_PI_2];
+        let size = votes.iter().map(|vote| vote.1).sum::<f64>();
+        // The few short edges of a small room say little, so it follows the building.
+        let tolerance = (30.0 / size).clamp(0.012, 0.3);
+        let mut own = peaks(votes);
+        own.extend(own.first().map(|first| first + FRAC_PI_2));
+        let snapped = own.into_iter().map(|heading| {
+            main.into_iter().find(|&main| skew(main, heading) < tolerance).unwrap_or(heading)
+        });
+        let mut choices = Vec::new();
+        for heading in snapped.chain(main) {
+            if choices.iter().all(|&other| skew(other, heading) > ALIKE) {
+                choices.push(heading);
+            }
+        }
+        choices
+    }
+}
+
+/// The medians of the heaviest bunches of votes, the heaviest first.
+fn peaks(mut votes: Vec<Vote>) -> Vec<f64> {
+    const BINS: usize = 90;
+    let weight = |votes: &[Vote]| votes.iter().map(|vote| vote.1).sum::<f64>();
+    let (least, mut found) = (0.04 * weight(&votes), Vec::new());
+    while found.len() < PEAKS && !votes.is_empty() {
+        let mut bins = [0.0; BINS];
+        for &(heading, weight) in &votes {
+            let bin = (heading / PI * BINS as f64).round() as usize + BINS;
+            for (near, share) in [(bin - 1, 0.6), (bin, 1.0), (bin + 1, 0.6)] {
+                bins[near % BINS] += share * weight;
+            }
+        }
+        let top = (0..BINS).max_by(|&a, &b| bins[a].total_cmp(&bins[b])).unwrap_or(0);
+        let centre = top as f64 * PI / BINS as f64;
+        let mut bunch: Vec<_> = votes.extract_if(.., |vote| skew(vote.0, centre) < ALIKE).collect();
+        let offset = |vote: &Vote| (vote.0 - centre + FRAC_PI_2).rem_euclid(PI);
+        bunch.sort_by(|a, b| offset(a).total_cmp(&offset(b)));
+        let mut below = weight(&bunch) / 2.0;
+        if 2.0 * below <= least {
+            break;
+        }
+        let median = bunch.iter().find(|vote| {
+            below -= vote.1;
+            below <= 0.0
+        });
+        found.extend(median.map(|vote| vote.0));
+    }
+    found
+}

@@ -1,0 +1,58 @@
+//! Laps: the outlines that the body's centre can follow, smoothed as far as the ground missed allows.
+
+use geo::{BooleanOps, MultiPolygon};
+
+use crate::Search;
+use crate::cover::site::geometry::{edges, rings, segments, simplified_ring};
+use crate::cover::site::path::{Path, Role};
+use crate::cover::site::polish::{Polish, Terms};
+use crate::cover::site::tally::Tally;
+use crate::cover::site::terrain::Region;
+
+/// `count` laps along every edge, the outermost first. `tally` holds the ground still to sweep.
+pub(in crate::cover::site) fn laps(
+    region: &Region<'_>,
+    count: u32,
+    mut tally: Tally,
+    terms: Terms,
+    search: &Search<'_>,
+) -> Vec<Path> {
+    let terrain = region.terrain;
+    let (mut track, narrows) = outermost(region);
+    let mut laps = Vec::new();
+    let mut follow = |ground: &MultiPolygon| {
+        for ring in rings(ground) {
+            let points = simplified_ring(ring, terrain.play(), |chord| terrain.can_sweep(chord));
+            if points.len() > 2 && segments(&points).all(|line| terrain.can_sweep(line)) {
+                laps.push(Path::through(points, Role::Lap));
+            }
+        }
+    };
+    follow(&narrows);
+    follow(&track);
+    for _ in 1..count {
+        if edges(&track).next().is_some() {
+            track = terrain.offset(&track, -0.98 * terrain.spacing());
+            follow(&track);
+        }
+    }
+    // Lanes will sweep the inner side, so a lap answers only for the ground outside it.
+    tally.exempt(&terrain.offset(&track, -terrain.reach / 2.0));
+    tally.sweep(laps.iter().flat_map(Path::swept));
+    let mut polish = Polish::new(terrain, &mut tally, None);
+    laps.iter().for_each(|lap| polish.add_loop(lap));
+    polish.run(terms, search).0
+}
+
+/// The ground whose outline is the first lap, and the passages too narrow to be part of it. The
+/// lap keeps the tool's reach from the edge of the work, where the body does not demand more.
+fn outermost(region: &Region<'_>) -> (MultiPolygon, MultiPolygon) {
+    let terrain = region.terrain;
+    if terrain.work == terrain.free && terrain.reach <= terrain.standoff + terrain.margin {
+        return (region.stand.clone(), MultiPolygon::empty());
+    }
+    let track = terrain.offset(&region.target, -0.99 * terrain.reach).intersection(&region.stand);
+    // Half as much again takes in square corners, which need no lap of their own.
+    let narrows = region.stand.difference(&terrain.offset(&track, 1.5 * terrain.reach));
+    (track, narrows)
+}

@@ -1,0 +1,123 @@
+//! Adds short strips where ground is still missed, until both rules of coverage hold.
+//!
+//! All of the target is within reach of some place where the tool may be on, and a patch passes
+//! through that place. So every patch sweeps the point that it was made for, and patching ends.
+
+use std::collections::BTreeMap;
+
+use geo::{Coord, Line};
+
+use crate::cover::site::coverage::Coverage;
+use crate::cover::site::geometry::{Vector, distance_to, toward};
+use crate::cover::site::path::{Path, Role};
+use crate::cover::site::terrain::{ROUNDING, Region};
+
+/// The most rounds over the missed ground. Each sweeps a good share of what is left.
+const ROUNDS: usize = 40;
+/// A patch grows on past so many steps that do not pay.
+const PATIENCE: usize = 4;
+
+pub(in crate::cover::site) struct Patcher<'a> {
+    pub region: &'a Region<'a>,
+    pub coverage: &'a mut Coverage,
+    /// The directions of the lanes.
+    pub headings: &'a [f64],
+    /// The seconds that a missed square metre costs.
+    pub price: f64,
+}
+
+impl Patcher<'_> {
+    /// Patches that leave nothing far from the tool, and at most `allowance` square metres missed.
+    pub fn fill(&mut self, allowance: f64) -> Vec<Path> {
+        let mut patches = Vec::new();
+        for _ in 0..ROUNDS {
+            let before = patches.len();
+            for gap in self.coverage.guarded.gaps().collect::<Vec<_>>() {
+                let parts = (gap.delta().norm() / self.coverage.guarded.pitch()).ceil();
+                for part in 0..parts as usize {
+                    let point = gap.start + gap.delta() * ((part as f64 + 0.5) / parts);
+                    if self.coverage.guarded.misses(point) {
+                        patches.extend(self.patch(point));
+                    }
+                }
+            }
+            if patches.len() == before {
+                break;
+            }
+        }
+        for _ in 0..ROUNDS {
+            if self.coverage.swept.missed() <= allowance {
+                break;
+            }
+            for point in self.worst_spots() {
+                let swept = &self.coverage.swept;
+                if swept.missed() > allowance && swept.misses(point) {
+                    patches.extend(self.patch(point));
+                }
+            }
+        }
+        patches
+    }
+
+    /// A missed point in each square of the ground that misses much, the worst square first.
+    fn worst_spots(&self) -> Vec<Coord> {
+        let side = self.region.terrain.spacing();
+        let mut squares = BTreeMap::new();
+        for gap in self.coverage.swept.gaps() {
+            let parts = (gap.delta().norm() / side).ceil();
+            let length = gap.delta().norm() / parts;
+            for part in 0..parts as usize {
+                let point = gap.start + gap.delta() * ((part as f64 + 0.5) / parts);
+                let key = ((point.x / side).floor() as i64, (point.y / side).floor() as i64);
+                let (total, longest, spot) = squares.entry(key).or_insert((0.0, 0.0, point));
+                *total += length;
+                if length > *longest {
+                    (*longest, *spot) = (length, point);
+                }
+            }
+        }
+        let mut spots: Vec<_> = squares.into_values().collect();
+        spots.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let worst = spots.first().map_or(0.0, |spot| spot.0);
+        let bad = spots.partition_point(|spot| spot.0 > worst / 3.0).max(spots.len() / 8);
+        spots[..bad].iter().map(|spot| spot.2).collect()
+    }
+
+    /// Counts and returns the best strip that sweeps `point`.
+    fn patch(&mut self, point: Coord) -> Option<Path> {
+        let terrain = self.region.terrain;
+        let (centre, edge) = self.region.nearest_stand(point)?;
+        let by_edge = distance_to(edge, centre) < terrain.spacing();
+        let along_edge = by_edge.then(|| edge.delta().unit());
+        let ways = self.headings.iter().map(|&heading| toward(heading)).chain(along_edge);
+        let grown: Vec<_> = ways.filter_map(|way| self.grow(centre, way)).collect();
+        let (_, line) = grown.into_iter().reduce(|a, b| if b.0 > a.0 { b } else { a })?;
+        self.coverage.replace(&[], &[line]);
+        Some(Path::through(vec![line.start, line.end], Role::Lane))
+    }
+
+    /// The strip through `centre` along `way` that gains most, and its gain in seconds.
+    fn grow(&mut self, centre: Coord, way: Coord) -> Option<(f64, Line)> {
+        let terrain = self.region.terrain;
+        let seed = |half: f64| Line::new(centre - way * half, centre + way * half);
+        let mut line =
+            [0.01, ROUNDING].map(seed).into_iter().find(|&line| terrain.can_sweep(line))?;
+        let mut gain = -self.price * self.coverage.swept.price(&[], &[line]);
+        for way in [way, -way] {
+            let step = way * terrain.reach;
+            let (mut end, mut total, mut idle) = (line.end, gain, 0);
+            while idle < PATIENCE && terrain.can_sweep(Line::new(end, end + step)) {
+                let (old, new) = (Line::new(line.start, end), Line::new(line.start, end + step));
+                total -=
+                    self.price * self.coverage.swept.price_around(&[end, new.end], &[old], &[new]);
+                total -= terrain.reach * terrain.pace.per_metre;
+                (end, idle) = (new.end, idle + 1);
+                if total > gain {
+                    (line.end, gain, idle) = (end, total, 0);
+                }
+            }
+            line = Line::new(line.end, line.start);
+        }
+        Some((gain, line))
+    }
+}

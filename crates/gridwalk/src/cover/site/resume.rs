@@ -1,0 +1,95 @@
+//! What earlier plans and tracks hand on: the ground that they swept, and where their robots are.
+
+use geo::Coord;
+
+use super::coverage::Done;
+use super::geometry::{segments, simplified};
+use super::terrain::ROUNDING;
+use crate::cover::robot::{Earlier, Handover};
+use crate::error::{Error, Result};
+use crate::plan::{Body, SiteJob, SitePlan, Stroke};
+use crate::site::Frame;
+use crate::{Position, Track};
+
+/// Adds the earlier work to `job`. Later work moves the robots on from where earlier work left them.
+pub(super) fn take_over(job: &mut SiteJob, earlier: &[Earlier]) -> Result<Vec<Handover<Position>>> {
+    let mut handovers: Vec<Handover<Position>> = Vec::new();
+    for work in earlier {
+        let robots = match work {
+            Earlier::Plan(plan) => match &plan.body {
+                Body::Site(plan) if plan.job.units == job.units => of_plan(job, plan),
+                _ => Err(other_units()),
+            },
+            Earlier::Track(track) => of_track(job, track),
+        };
+        for (number, robot) in robots.map_err(|error| error.about("done"))?.into_iter().enumerate()
+        {
+            match handovers.get_mut(number) {
+                Some(known) => *known = Handover { dock: robot.dock.or(known.dock), ..robot },
+                None => handovers.push(robot),
+            }
+        }
+    }
+    Ok(handovers)
+}
+
+fn other_units() -> Error {
+    Error::bad_input(
+        "the earlier work and the map are in different units (cells, metres or degrees); give work done on this map",
+    )
+}
+
+fn of_plan(job: &mut SiteJob, plan: &SitePlan) -> Result<Vec<Handover<Position>>> {
+    plan.job.validate().map_err(Error::without_setting)?;
+    job.done.extend(plan.job.done.iter().cloned());
+    let legs = plan.routes.iter().flat_map(|route| &route.legs);
+    let swept = legs.filter(|leg| leg.kind.is_working() && !leg.points.is_empty());
+    let width = 2.0 * plan.job.reach();
+    job.done.extend(swept.map(|leg| Stroke { width, points: leg.points.clone() }));
+    let handovers = plan.job.robots.iter().enumerate().map(|(robot, duty)| {
+        let routes = plan.routes.iter().filter(|route| route.robot == robot);
+        let last = routes.flat_map(|route| &route.legs).flat_map(|leg| &leg.points).next_back();
+        Handover { stands: last.copied().unwrap_or(duty.start), dock: Some(duty.dock) }
+    });
+    Ok(handovers.collect())
+}
+
+fn of_track(job: &mut SiteJob, track: &Track) -> Result<Vec<Handover<Position>>> {
+    if track.units.is_some_and(|units| units != job.units) {
+        return Err(other_units());
+    }
+    for stroke in &track.strokes {
+        let points = stroke.iter().map(|&[x, y]| Position::new(x, y)).collect::<Result<_>>()?;
+        job.done.push(Stroke { width: 2.0 * job.reach(), points });
+    }
+    Ok(vec![Handover { stands: Position::new(track.last[0], track.last[1])?, dock: None }])
+}
+
+/// The point in metres, if it is a place on Earth.
+pub(super) fn in_metres(frame: Frame, position: Position, setting: &'static str) -> Result<Coord> {
+    let point = frame.to_metres(position);
+    if point.x.is_finite() && point.y.is_finite() {
+        return Ok(point);
+    }
+    let message = format!("the latitude of {position} is past ±90°; give longitude, then latitude");
+    Err(Error::bad_input(message).about(setting))
+}
+
+/// The job's done strokes in metres, by their width.
+pub(super) fn done(job: &SiteJob, frame: Frame) -> Result<Vec<Done>> {
+    let mut strokes: Vec<_> = job.done.iter().collect();
+    strokes.sort_by(|a, b| a.width.total_cmp(&b.width));
+    let of_one_width = |strokes: &[&Stroke]| {
+        let mut lines = Vec::new();
+        for stroke in strokes {
+            let points = stroke.points.iter().map(|&position| in_metres(frame, position, "done"));
+            let mut points = simplified(&points.collect::<Result<Vec<_>>>()?, ROUNDING, |_| true);
+            if let [only] = points[..] {
+                points.push(only);
+            }
+            lines.extend(segments(&points));
+        }
+        Ok(Done { reach: strokes[0].width / 2.0, lines })
+    };
+    strokes.chunk_by(|a, b| a.width == b.width).map(of_one_width).collect()
+}

@@ -1,0 +1,142 @@
+//! The corners of a region, and the straight ways between them that a short path can take.
+//!
+//! Short paths bend only round jutting corners, and are tangent there. Each corner is tried against
+//! a bounded number of others, so the graph takes O(n log n) time for n corners. The outlines and
+//! one bridge from each hole keep it connected whatever that bound leaves out.
+
+use geo::{Coord, Line, MultiPolygon, Orient, orient::Direction};
+use rayon::prelude::*;
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
+
+use super::geometry::{Vector, reverse, rings, simplified_ring};
+use super::terrain::Terrain;
+
+/// The pairs of corners that are tried in all, and the least and most for one corner.
+const PAIRS: usize = 1_200_000;
+const SIGHT: (usize, usize) = (24, 400);
+
+type Tree = RTree<GeomWithData<[f64; 2], u32>>;
+
+/// A straight way to a corner.
+#[derive(Clone, Copy)]
+pub(super) struct Hop {
+    pub to: u32,
+    pub heading: f64,
+    pub seconds: f64,
+}
+
+struct Corner {
+    at: Coord,
+    /// Along the outline to either neighbour.
+    sides: [Coord; 2],
+}
+
+impl Corner {
+    fn is_tangent(&self, direction: Coord) -> bool {
+        direction.cross(self.sides[0]) * direction.cross(self.sides[1]) >= 0.0
+    }
+}
+
+pub(super) struct Roadmap<'a> {
+    pub terrain: &'a Terrain,
+    corners: Vec<Corner>,
+    all: Tree,
+    jutting: Tree,
+    sight: usize,
+    pub hops: Vec<Vec<Hop>>,
+}
+
+impl<'a> Roadmap<'a> {
+    /// On the outlines of `ground`, which the body's centre can follow within `play` metres.
+    pub fn new(terrain: &'a Terrain, ground: &MultiPolygon, play: f64) -> Self {
+        let (mut corners, mut pairs, mut leftmost) = (Vec::new(), Vec::new(), Vec::new());
+        for ring in rings(&ground.orient(Direction::Default)) {
+            let points = simplified_ring(ring, play, |chord| terrain.walls.clear(chord));
+            let (first, count) = (corners.len(), points.len().saturating_sub(1));
+            leftmost.extend((count > 0).then_some(first as u32));
+            for at in 0..count {
+                let sides = [points[(at + count - 1) % count], points[at + 1]];
+                corners.push(Corner { at: points[at], sides: sides.map(|side| side - points[at]) });
+                pairs.push(((first + at) as u32, (first + (at + 1) % count) as u32));
+            }
+        }
+        let tree = |wanted: fn(&Corner) -> bool| {
+            let chosen = (0..).zip(&corners).filter(|(_, corner)| wanted(corner));
+            Tree::bulk_load(chosen.map(|(id, c)| GeomWithData::new(c.at.into(), id)).collect())
+        };
+        let (all, jutting) = (tree(|_| true), tree(|c| c.sides[0].cross(c.sides[1]) > 0.0));
+        let sight = (PAIRS / jutting.size().max(1)).clamp(SIGHT.0, SIGHT.1);
+        let mut roadmap = Self { terrain, corners, all, jutting, sight, hops: Vec::new() };
+
+        let jutting: Vec<_> = roadmap.jutting.iter().map(|entry| entry.data).collect();
+        pairs.par_extend(jutting.par_iter().flat_map_iter(|&id| roadmap.tangents(id)));
+        pairs.par_extend(leftmost.par_iter().filter_map(|&id| roadmap.bridge(id)));
+        pairs.iter_mut().for_each(|pair| *pair = (pair.0.min(pair.1), pair.0.max(pair.1)));
+        pairs.sort_unstable();
+        pairs.dedup();
+        let sees = |&(a, b): &(u32, u32)| a != b && roadmap.sees(roadmap.at(a), b);
+        let mut hops = vec![Vec::new(); roadmap.corners.len()];
+        for (a, b) in pairs.into_par_iter().filter(sees).collect::<Vec<_>>() {
+            let hop = roadmap.hop(roadmap.at(a), b);
+            hops[a as usize].push(hop);
+            hops[b as usize].push(Hop { to: a, heading: reverse(hop.heading), ..hop });
+        }
+        roadmap.hops = hops;
+        roadmap
+    }
+
+    pub fn at(&self, corner: u32) -> Coord {
+        self.corners[corner as usize].at
+    }
+
+    /// Whether any corner can be seen from `point`.
+    pub fn serves(&self, point: Coord) -> bool {
+        self.nearest_seen(point).next().is_some()
+    }
+
+    /// The ways from `point` into the graph.
+    pub fn ramps(&self, point: Coord) -> Vec<Hop> {
+        let near = self.jutting.nearest_neighbor_iter(point.into()).take(self.sight.div_ceil(4));
+        let useful = near.map(|entry| entry.data).enumerate().filter(|&(rank, id)| {
+            let corner = &self.corners[id as usize];
+            (rank < 4 || corner.is_tangent(corner.at - point)) && self.sees(point, id)
+        });
+        let mut seen: Vec<_> = useful.map(|(_, id)| id).collect();
+        if seen.is_empty() {
+            seen.extend(self.nearest_seen(point).next());
+        }
+        seen.into_iter().map(|id| self.hop(point, id)).collect()
+    }
+
+    fn nearest_seen(&self, point: Coord) -> impl Iterator<Item = u32> {
+        let near = self.all.nearest_neighbor_iter(point.into()).map(|entry| entry.data);
+        near.filter(move |&id| self.sees(point, id))
+    }
+
+    fn sees(&self, point: Coord, corner: u32) -> bool {
+        self.terrain.walls.clear(Line::new(point, self.at(corner)))
+    }
+
+    fn hop(&self, from: Coord, to: u32) -> Hop {
+        let way = self.at(to) - from;
+        Hop { to, heading: way.heading(), seconds: way.norm() * self.terrain.pace.per_metre }
+    }
+
+    fn tangents(&self, id: u32) -> impl Iterator<Item = (u32, u32)> {
+        let corner = &self.corners[id as usize];
+        let near = self.jutting.nearest_neighbor_iter(corner.at.into()).take(self.sight);
+        near.map(move |entry| (id, entry.data)).filter(|&(_, other)| {
+            let other = &self.corners[other as usize];
+            corner.is_tangent(other.at - corner.at) && other.is_tangent(other.at - corner.at)
+        })
+    }
+
+    /// The leftmost corner of a hole always sees a corner that lies further left.
+    fn bridge(&self, id: u32) -> Option<(u32, u32)> {
+        let point = self.at(id);
+        let near = self.all.nearest_neighbor_iter(point.into()).map(|entry| entry.data);
+        let mut left = near.filter(|&other| self.at(other).x < point.x);
+        left.find(|&other| self.sees(point, other)).map(|other| (id, other))
+    }
+}

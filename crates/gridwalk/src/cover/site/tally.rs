@@ -1,0 +1,259 @@
+//! Counts how often the tool passes over each part of some ground, and prices changes to a route.
+//!
+//! The ground is sampled on parallel rows, and exactly along each. A lattice of points would let
+//! the search hide slivers between them; here the error is of second order, as long as no long
+//! drive runs along the rows. A change takes O(log n) time for each row that it crosses.
+
+use std::ops::Range;
+
+use geo::{Coord, CoordsIter, Line, MultiPolygon};
+
+use super::geometry::{Axes, Capsule, crossings, edges};
+
+/// The whole steps into which a row is cut.
+const TICKS: f64 = (1 << 30) as f64;
+
+/// From `x` on, a row has `count` passes. As an event, `count` is the change at `x`.
+#[derive(Clone, Copy)]
+struct Step {
+    x: i32,
+    count: i32,
+}
+
+#[derive(Clone)]
+pub(super) struct Tally {
+    axes: Axes,
+    ticks_per_unit: f64,
+    radius: f64,
+    /// Ground that needs no pass starts with one, and so does each row.
+    rows: Vec<Vec<Step>>,
+    missed_ticks: i64,
+    /// The rows priced so far: a measure of work.
+    pub work: u64,
+    capsules: Vec<(Capsule, Range<usize>, i32)>,
+    events: Vec<Step>,
+}
+
+impl Tally {
+    /// All of `target` missed, on rows `pitch` apart along `heading`, for a tool of this `radius`.
+    pub fn new(target: &MultiPolygon, heading: f64, pitch: f64, radius: f64) -> Self {
+        let axes = Axes::around(target.coords_iter(), heading, 1.37 * pitch).with_unit(pitch);
+        let rows = vec![Vec::new(); axes.size.y as usize + 1];
+        let (ticks_per_unit, capsules, events) = (TICKS / axes.size.x, Vec::new(), Vec::new());
+        let mut tally =
+            Self { axes, ticks_per_unit, radius, rows, missed_ticks: 0, work: 0, capsules, events };
+        tally.merge(tally.inside(target, -1), 1);
+        tally
+    }
+
+    /// Adds to the target what lies within half the pitch of its edges, so that all of the
+    /// target is that near to a point on a row.
+    pub fn swollen(mut self, target: &MultiPolygon) -> Self {
+        self.merge(self.along(edges(target), self.axes.unit / 2.0, -1), 1);
+        self
+    }
+
+    /// Takes `ground` out of the target. Call it before any pass is counted.
+    pub fn exempt(&mut self, ground: &MultiPolygon) {
+        self.merge(self.inside(ground, 1), 1);
+    }
+
+    /// Takes what lies within `radius` of `lines` out of the target, before any pass is counted.
+    pub fn exempt_along(&mut self, lines: &[Line], radius: f64) {
+        for some in lines.chunks(100_000) {
+            self.merge(self.along(some.iter().copied(), radius, 1), 1);
+        }
+    }
+
+    /// Counts a pass along each line.
+    pub fn sweep(&mut self, lines: impl Iterator<Item = Line>) {
+        self.merge(self.along(lines, self.radius, 1), i32::MAX);
+    }
+
+    /// In square metres.
+    pub fn missed(&self) -> f64 {
+        self.area(self.missed_ticks)
+    }
+
+    /// How much more is missed if the passes `old` give way to `new`.
+    pub fn price(&mut self, old: &[Line], new: &[Line]) -> f64 {
+        let rows = self.prepare(old, new);
+        self.price_rows(rows)
+    }
+
+    /// The same, where the passes differ only within the hull of `points`.
+    pub fn price_around(&mut self, points: &[Coord], old: &[Line], new: &[Line]) -> f64 {
+        self.prepare(old, new);
+        let rows =
+            |&point| self.capsule(Line::new(point, point), self.radius).rows(self.rows.len());
+        let hull = points.iter().map(rows).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
+        self.price_rows(hull.unwrap_or_default())
+    }
+
+    /// Replaces the passes `old`, which must have been counted, by `new`.
+    pub fn replace(&mut self, old: &[Line], new: &[Line]) {
+        for row in self.prepare(old, new) {
+            self.gather(row);
+            for (from, to, change) in stretches(&self.events) {
+                self.missed_ticks += loss(&self.rows[row], from, to, change);
+                add(&mut self.rows[row], from, to, change);
+            }
+        }
+    }
+
+    /// Whether the point is missed, as the nearest row has it.
+    pub fn misses(&self, point: Coord) -> bool {
+        let point = self.axes.local(point);
+        self.rows.get((point.y + 0.5) as usize).is_some_and(|row| {
+            let x = self.tick(point.x);
+            count_before(row, row.partition_point(|step| step.x <= x)) == 0
+        })
+    }
+
+    /// The missed stretches of the rows. Each stands for ground as wide as the `pitch`.
+    pub fn gaps(&self) -> impl Iterator<Item = Line> + '_ {
+        self.rows.iter().enumerate().flat_map(move |(row, steps)| {
+            let at = move |x: i32| self.axes.world(f64::from(x) / self.ticks_per_unit, row as f64);
+            let missed = steps.windows(2).filter(|pair| pair[0].count == 0);
+            missed.map(move |pair| Line::new(at(pair[0].x), at(pair[1].x)))
+        })
+    }
+
+    pub fn pitch(&self) -> f64 {
+        self.axes.unit
+    }
+
+    fn area(&self, ticks: i64) -> f64 {
+        ticks as f64 / self.ticks_per_unit * self.axes.unit.powi(2)
+    }
+
+    fn tick(&self, x: f64) -> i32 {
+        (x * self.ticks_per_unit) as i32
+    }
+
+    fn capsule(&self, line: Line, radius: f64) -> Capsule {
+        Capsule::new(self.axes.local(line.start), self.axes.local(line.end), radius / self.pitch())
+    }
+
+    fn events_of(&self, (left, right): (f64, f64), count: i32) -> [Step; 2] {
+        [Step { x: self.tick(left), count }, Step { x: self.tick(right), count: -count }]
+    }
+
+    fn inside(&self, ground: &MultiPolygon, count: i32) -> Vec<Vec<Step>> {
+        let rows = crossings(edges(ground).map(|edge| self.axes.local_line(edge)), self.rows.len());
+        let events = |row: Vec<f64>| {
+            row.chunks_exact(2).flat_map(|ends| self.events_of((ends[0], ends[1]), count)).collect()
+        };
+        rows.into_iter().map(events).collect()
+    }
+
+    fn along(&self, lines: impl Iterator<Item = Line>, radius: f64, count: i32) -> Vec<Vec<Step>> {
+        let mut rows = vec![Vec::new(); self.rows.len()];
+        for capsule in lines.map(|line| self.capsule(line, radius)) {
+            for row in capsule.rows(rows.len()) {
+                rows[row].extend(self.events_of(capsule.span(row), count));
+            }
+        }
+        rows
+    }
+
+    /// Adds many events at once, and holds the counts between 0 and `most`.
+    fn merge(&mut self, events: Vec<Vec<Step>>, most: i32) {
+        self.missed_ticks = 0;
+        for (row, mut events) in self.rows.iter_mut().zip(events) {
+            let changes = (0..row.len())
+                .map(|at| Step { x: row[at].x, count: row[at].count - count_before(row, at) });
+            events.extend(changes);
+            events.sort_unstable_by_key(|event| event.x);
+            row.clear();
+            let mut count = 1;
+            for together in events.chunk_by(|a, b| a.x == b.x) {
+                count += together.iter().map(|event| event.count).sum::<i32>();
+                if count.clamp(0, most) != count_before(row, row.len()) {
+                    row.push(Step { x: together[0].x, count: count.clamp(0, most) });
+                }
+            }
+            row.shrink_to_fit();
+            self.missed_ticks -= loss(row, i32::MIN, i32::MAX, 1);
+        }
+    }
+
+    fn prepare(&mut self, old: &[Line], new: &[Line]) -> Range<usize> {
+        self.capsules.clear();
+        let (mut first, mut last) = (usize::MAX, 0);
+        for (lines, count) in [(old, -1), (new, 1)] {
+            for &line in lines {
+                let capsule = self.capsule(line, self.radius);
+                let rows = capsule.rows(self.rows.len());
+                (first, last) = (first.min(rows.start), last.max(rows.end));
+                self.capsules.push((capsule, rows, count));
+            }
+        }
+        first.min(last)..last
+    }
+
+    fn gather(&mut self, row: usize) {
+        self.work += 1;
+        self.events.clear();
+        for (capsule, rows, count) in &self.capsules {
+            if rows.contains(&row) {
+                let events = self.events_of(capsule.span(row), *count);
+                self.events.extend(events);
+            }
+        }
+        self.events.sort_unstable_by_key(|event| event.x);
+    }
+
+    fn price_rows(&mut self, rows: Range<usize>) -> f64 {
+        let mut ticks = 0;
+        for row in rows {
+            self.gather(row);
+            for (from, to, change) in stretches(&self.events) {
+                ticks += loss(&self.rows[row], from, to, change);
+            }
+        }
+        self.area(ticks)
+    }
+}
+
+/// From where to where sorted events change the count, and by how much.
+fn stretches(events: &[Step]) -> impl Iterator<Item = (i32, i32, i32)> + '_ {
+    let all = events.windows(2).scan(0, |change, pair| {
+        *change += pair[0].count;
+        Some((pair[0].x, pair[1].x, *change))
+    });
+    all.filter(|&(from, to, change)| change != 0 && from < to)
+}
+
+fn count_before(row: &[Step], at: usize) -> i32 {
+    at.checked_sub(1).map_or(1, |before| row[before].count)
+}
+
+/// How many more ticks are missed after a change of the count from `from` to `to`.
+fn loss(row: &[Step], from: i32, to: i32, change: i32) -> i64 {
+    let critical = (-change).max(0);
+    let first = row.partition_point(|step| step.x <= from);
+    let (mut x, mut count, mut ticks) = (from, count_before(row, first), 0);
+    for step in row[first..].iter().take_while(|step| step.x < to) {
+        ticks += i64::from(count == critical) * (i64::from(step.x) - i64::from(x));
+        (x, count) = (step.x, step.count);
+    }
+    ticks += i64::from(count == critical) * (i64::from(to) - i64::from(x));
+    if change < 0 { ticks } else { -ticks }
+}
+
+fn add(row: &mut Vec<Step>, from: i32, to: i32, change: i32) {
+    let mut split = |x: i32| {
+        row.binary_search_by_key(&x, |step| step.x).unwrap_or_else(|at| {
+            row.insert(at, Step { x, count: count_before(row, at) });
+            at
+        })
+    };
+    let (first, last) = (split(from), split(to));
+    row[first..last].iter_mut().for_each(|step| step.count += change);
+    for at in [last, first] {
+        if row[at].count == count_before(row, at) {
+            row.remove(at);
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Tests exactly whether a straight drive keeps a distance from the edges of some ground.
+//!
+//! Each square of a grid lists the edges near it, so a test takes time in proportion to the
+//! drive's length and the edges that it passes.
+
+use geo::{Coord, CoordsIter, Line, MultiPolygon};
+
+use super::geometry::{Axes, Capsule, Vector, crossings, distance_to, edges};
+
+/// More than half a square's diagonal.
+const CORNER: f64 = 0.72;
+const MOST_SQUARES: f64 = 4e6;
+
+pub(super) struct Walls {
+    axes: Axes,
+    columns: usize,
+    /// All lengths here are in the units of `axes`, whose whole numbers are the squares' centres.
+    radius: f64,
+    edges: Vec<Line>,
+    /// Square `s` lists `listed[starts[s]..starts[s + 1]]`.
+    starts: Vec<u32>,
+    listed: Vec<u32>,
+    centre_is_inside: Vec<bool>,
+}
+
+impl Walls {
+    pub fn new(ground: &MultiPolygon, radius: f64) -> Self {
+        // The odd border keeps the squares' centres off the edges of maps drawn in round numbers.
+        let axes = Axes::around(ground.coords_iter(), 0.0, radius + 0.013_579_246_8);
+        let squares = (16.0 * ground.coords_count() as f64).clamp(1.0, MOST_SQUARES);
+        let even = (axes.size.x * axes.size.y / squares).sqrt();
+        let axes = axes.with_unit(even.max(radius).max((axes.size.x + axes.size.y) / squares));
+        let (columns, rows) = (axes.size.x as usize + 2, axes.size.y as usize + 2);
+        let radius = radius / axes.unit;
+        let edges: Vec<_> = edges(ground).map(|edge| axes.local_line(edge)).collect();
+
+        let squares_near = |edge: &Line| {
+            let capsule = Capsule::new(edge.start, edge.end, radius + CORNER);
+            capsule.rows(rows).flat_map(move |row| {
+                let (left, right) = capsule.span(row);
+                let square = |x: f64| row * columns + ((x + 1.0) as usize).min(columns);
+                square(left)..square(right)
+            })
+        };
+        let mut starts = vec![0u32; columns * rows + 1];
+        edges.iter().flat_map(squares_near).for_each(|square| starts[square] += 1);
+        (1..starts.len()).for_each(|square| starts[square] += starts[square - 1]);
+        let mut listed = vec![0; starts[columns * rows] as usize];
+        for (number, edge) in (0..).zip(&edges) {
+            for square in squares_near(edge) {
+                starts[square] -= 1;
+                listed[starts[square] as usize] = number;
+            }
+        }
+        let mut centre_is_inside = Vec::with_capacity(columns * rows);
+        for row in crossings(edges.iter().copied(), rows) {
+            let inside = |column| row.partition_point(|&x| x < column as f64) % 2 == 1;
+            centre_is_inside.extend((0..columns).map(inside));
+        }
+        Self { axes, columns, radius, edges, starts, listed, centre_is_inside }
+    }
+
+    /// Whether the point is on the ground, however near an edge.
+    pub fn contain(&self, point: Coord) -> bool {
+        let point = self.axes.local(point);
+        let Some((column, row)) = self.square(point) else { return false };
+        let centre = Coord { x: column as f64, y: row as f64 };
+        let parts = |line: Line, a: Coord, b: Coord| {
+            (line.delta().cross(a - line.start) > 0.0) != (line.delta().cross(b - line.start) > 0.0)
+        };
+        let sight = Line::new(centre, point);
+        let square = row * self.columns + column;
+        let crossed = self
+            .near(square)
+            .filter(|&&edge| parts(sight, edge.start, edge.end) && parts(edge, centre, point));
+        self.centre_is_inside[square] ^ (crossed.count() % 2 == 1)
+    }
+
+    /// Whether all of `line` keeps the distance. If one end is on the ground, all of it then is.
+    pub fn clear(&self, line: Line) -> bool {
+        self.clear_by(line, 1.0)
+    }
+
+    /// The same for a `share` of the distance, up to 1.
+    pub fn clear_by(&self, line: Line, share: f64) -> bool {
+        let line = self.axes.local_line(line);
+        let (Some((mut column, mut row)), Some(last)) =
+            (self.square(line.start), self.square(line.end))
+        else {
+            return false;
+        };
+        let (along, length) = (line.delta().unit(), line.delta().norm());
+        let drive = Drive { line, along, length, radius: self.radius * share };
+        let half = Coord { x: 0.5f64.copysign(along.x), y: 0.5f64.copysign(along.y) };
+        loop {
+            if self.near(row * self.columns + column).any(|edge| drive.brushes(edge)) {
+                return false;
+            }
+            if (column, row) == last {
+                return true;
+            }
+            let corner = Coord { x: column as f64, y: row as f64 } + half - line.start;
+            let sideways = (corner.x * along.y).abs() < (corner.y * along.x).abs();
+            if row == last.1 || (column != last.0 && sideways) {
+                column = if last.0 > column { column + 1 } else { column - 1 };
+            } else {
+                row = if last.1 > row { row + 1 } else { row - 1 };
+            }
+        }
+    }
+
+    fn square(&self, point: Coord) -> Option<(usize, usize)> {
+        let size = self.axes.size;
+        ((0.0..=size.x).contains(&point.x) && (0.0..=size.y).contains(&point.y))
+            .then_some(((point.x + 0.5) as usize, (point.y + 0.5) as usize))
+    }
+
+    fn near(&self, square: usize) -> impl Iterator<Item = &Line> {
+        let listed = &self.listed[self.starts[square] as usize..self.starts[square + 1] as usize];
+        listed.iter().map(|&edge| &self.edges[edge as usize])
+    }
+}
+
+struct Drive {
+    line: Line,
+    along: Coord,
+    length: f64,
+    radius: f64,
+}
+
+impl Drive {
+    fn brushes(&self, edge: &Line) -> bool {
+        let Self { line, along, length, radius } = *self;
+        let (a, b) = (edge.start - line.start, edge.end - line.start);
+        let (a_side, b_side) = (along.cross(a), along.cross(b));
+        if a_side.min(b_side) > radius || a_side.max(b_side) < -radius {
+            return false;
+        }
+        let (a_ahead, b_ahead) = (along.dot(a), along.dot(b));
+        if a_ahead.min(b_ahead) > length + radius || a_ahead.max(b_ahead) < -radius {
+            return false;
+        }
+        let within = |ahead: f64, side: f64| {
+            (ahead - ahead.clamp(0.0, length)).powi(2) + side * side < radius * radius
+        };
+        let crossing = || a_ahead + (b_ahead - a_ahead) * a_side / (a_side - b_side);
+        within(a_ahead, a_side)
+            || within(b_ahead, b_side)
+            || (a_side * b_side < 0.0 && (0.0..=length).contains(&crossing()))
+            || distance_to(*edge, line.start) < radius
+            || distance_to(*edge, line.end) < radius
+    }
+}

@@ -1,0 +1,158 @@
+//! Finds quick ways through a roadmap, turns included.
+//!
+//! This is A* with one label a corner, which keeps the heading of its quickest arrival. The way
+//! found is safe and its time exact, though a slower arrival could have led to a quicker way.
+
+use std::cell::RefCell;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use geo::Coord;
+
+use super::geometry::{Vector, reverse, turn};
+use super::roadmap::{Hop, Roadmap};
+
+const NONE: u32 = u32::MAX;
+
+/// A place to leave or to enter, and its ways into the roadmap.
+#[derive(Clone, Copy)]
+pub(super) struct Gate<'a> {
+    pub at: Coord,
+    /// Which way the robot faces as it leaves; `None` where it may face any way.
+    pub heading: Option<f64>,
+    pub ramps: &'a [Hop],
+}
+
+/// The angle from a heading that may be free.
+pub(super) fn turn_from(from: Option<f64>, to: f64) -> f64 {
+    from.map_or(0.0, |from| turn(from, to))
+}
+
+#[derive(Clone, Copy, Default)]
+struct Label {
+    seconds: f64,
+    heading: f64,
+    parent: u32,
+    /// The searches that last reached and settled it.
+    reached: u64,
+    settled: u64,
+    /// The search whose goal it last led to, and by which ramp.
+    ramp: (u64, u32),
+}
+
+/// The quickest arrivals found from one gate.
+#[derive(Default)]
+pub(super) struct Tree {
+    labels: Vec<Label>,
+    search: u64,
+    heap: BinaryHeap<Reverse<(u64, u32)>>,
+}
+
+/// A way's time, and its last corner in a tree.
+#[derive(Clone, Copy)]
+pub(super) struct Arrival {
+    pub seconds: f64,
+    corner: u32,
+}
+
+thread_local!(static SCRATCH: RefCell<Tree> = RefCell::default());
+
+impl Tree {
+    /// The arrivals at every corner.
+    pub fn whole(roadmap: &Roadmap<'_>, from: Gate<'_>) -> Self {
+        let mut tree = Self::default();
+        tree.grow(roadmap, from, None, f64::INFINITY);
+        tree
+    }
+
+    /// Hands `then` the way from one gate to the other, if it takes less than `limit`.
+    pub fn between<T>(
+        roadmap: &Roadmap<'_>,
+        (from, to): (Gate<'_>, Gate<'_>),
+        limit: f64,
+        then: impl FnOnce(&Self, Arrival) -> T,
+    ) -> Option<T> {
+        SCRATCH.with_borrow_mut(|tree| {
+            tree.grow(roadmap, from, Some(to), limit).map(|arrival| then(tree, arrival))
+        })
+    }
+
+    /// The quickest way to `gate` in a whole tree.
+    pub fn arrival(&self, roadmap: &Roadmap<'_>, gate: Gate<'_>) -> Option<Arrival> {
+        let reached = |ramp: &&Hop| self.labels[ramp.to as usize].reached == self.search;
+        let arrivals = gate.ramps.iter().filter(reached).map(|ramp| self.by(roadmap, gate, ramp));
+        arrivals.min_by(|a, b| a.seconds.total_cmp(&b.seconds))
+    }
+
+    /// The corners on the way, last first.
+    pub fn corners(&self, roadmap: &Roadmap<'_>, arrival: Arrival) -> Vec<Coord> {
+        let parent = |&at: &u32| Some(self.labels[at as usize].parent).filter(|&id| id != NONE);
+        std::iter::successors(Some(arrival.corner), parent).map(|id| roadmap.at(id)).collect()
+    }
+
+    fn by(&self, roadmap: &Roadmap<'_>, gate: Gate<'_>, ramp: &Hop) -> Arrival {
+        let label = &self.labels[ramp.to as usize];
+        let turns =
+            turn(label.heading, reverse(ramp.heading)) + turn_from(gate.heading, ramp.heading);
+        let seconds = label.seconds + ramp.seconds + turns * roadmap.terrain.pace.per_radian;
+        Arrival { seconds, corner: ramp.to }
+    }
+
+    /// The limit only ends the search early, so it never changes which way is found.
+    fn grow(
+        &mut self,
+        roadmap: &Roadmap<'_>,
+        from: Gate<'_>,
+        to: Option<Gate<'_>>,
+        mut limit: f64,
+    ) -> Option<Arrival> {
+        let pace = roadmap.terrain.pace;
+        self.search += 1;
+        self.heap.clear();
+        self.labels.resize(self.labels.len().max(roadmap.hops.len()), Label::default());
+        for (number, ramp) in (0..).zip(to.map_or(&[][..], |to| to.ramps)) {
+            self.labels[ramp.to as usize].ramp = (self.search, number);
+        }
+        let relax = |tree: &mut Self, parent, (seconds, heading), hops: &[Hop], limit| {
+            for hop in hops {
+                let label = &mut tree.labels[hop.to as usize];
+                let seconds: f64 =
+                    seconds + hop.seconds + turn_from(heading, hop.heading) * pace.per_radian;
+                if label.settled == tree.search
+                    || (label.reached == tree.search && label.seconds <= seconds)
+                {
+                    continue;
+                }
+                let rest = to.map_or(0.0, |to| (to.at - roadmap.at(hop.to)).norm());
+                let estimate = seconds + rest * pace.per_metre;
+                if estimate < limit {
+                    let (heading, reached) = (hop.heading, tree.search);
+                    *label = Label { seconds, heading, parent, reached, ..*label };
+                    // Positive floats are ordered as their bits are.
+                    tree.heap.push(Reverse((estimate.to_bits(), hop.to)));
+                }
+            }
+        };
+        relax(self, NONE, (0.0, from.heading), from.ramps, limit);
+        let mut best = None;
+        while let Some(Reverse((estimate, corner))) = self.heap.pop() {
+            if f64::from_bits(estimate) >= limit {
+                break;
+            }
+            let label = self.labels[corner as usize];
+            if label.settled == self.search {
+                continue;
+            }
+            self.labels[corner as usize].settled = self.search;
+            if let Some(to) = to.filter(|_| label.ramp.0 == self.search) {
+                let arrival = self.by(roadmap, to, &to.ramps[label.ramp.1 as usize]);
+                if arrival.seconds < limit {
+                    (limit, best) = (arrival.seconds, Some(arrival));
+                }
+            }
+            let state = (label.seconds, Some(label.heading));
+            relax(self, corner, state, &roadmap.hops[corner as usize], limit);
+        }
+        best
+    }
+}
