@@ -5,7 +5,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::format::{Failure, Fault, Input, OUTPUT_LIMIT, Problem};
-use super::{KATTIS_NO, KATTIS_YES, tell};
+use super::{KATTIS_NO, KATTIS_YES};
+use crate::console::tell;
 
 /// The files are optional to clap, whose exit code 2 would tell a judge to blame the contestant.
 #[derive(Debug, clap::Args)]

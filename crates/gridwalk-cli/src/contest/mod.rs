@@ -14,8 +14,9 @@ use clap::builder::PossibleValue;
 use format::{Failure, Problem};
 use generate::Shape;
 
-const BAD_INPUT: u8 = 2;
-const UNWRITABLE: u8 = 4;
+use crate::console::tell;
+use crate::failure::Exit;
+
 const KATTIS_YES: u8 = 42;
 const KATTIS_NO: u8 = 43;
 
@@ -100,9 +101,10 @@ pub fn run(args: Args) -> ExitCode {
             Some(text) => {
                 io::stdout().write_all(text.as_bytes()).map_or_else(|e| unwritten(&e), |()| 0)
             }
-            None => {
-                fail(BAD_INPUT, "--shape: this problem has no grid; give `random` or `largest`")
-            }
+            None => fail(
+                Exit::BadInput as u8,
+                "--shape: this problem has no grid; give `random` or `largest`",
+            ),
         },
     })
 }
@@ -122,7 +124,7 @@ impl Source {
     fn report(&self, failure: &Failure) -> u8 {
         match failure {
             Failure::Write(cause) => unwritten(cause),
-            _ => fail(BAD_INPUT, format_args!("{self}: {failure}")),
+            _ => fail(Exit::BadInput as u8, format_args!("{self}: {failure}")),
         }
     }
 }
@@ -137,16 +139,13 @@ impl Display for Source {
 fn unwritten(cause: &io::Error) -> u8 {
     match cause.kind() {
         ErrorKind::BrokenPipe => 0,
-        _ => fail(UNWRITABLE, format_args!("standard output cannot be written: {cause}")),
+        _ => {
+            fail(Exit::Unwritten as u8, format_args!("standard output cannot be written: {cause}"))
+        }
     }
 }
 
 fn fail(code: u8, message: impl Display) -> u8 {
     tell(format_args!("error: {message}"));
     code
-}
-
-fn tell(message: impl Display) {
-    // With standard error closed, the exit code still says it.
-    let _ = writeln!(io::stderr(), "{message}");
 }

@@ -22,8 +22,12 @@ pub enum Fault {
     Wrong(String),
 }
 
-pub fn write_tour(out: &mut impl Write, case: u32, moves: Option<&str>) -> io::Result<()> {
-    writeln!(out, "Case #{case}: {}", moves.unwrap_or(NO_TOUR))
+pub fn write_tour(out: &mut impl Write, case: u32, moves: Option<String>) -> io::Result<()> {
+    // Standard output searches each write backward for a line end, so this one ends with it.
+    let mut line = moves.unwrap_or_else(|| NO_TOUR.into());
+    line.reserve_exact(1);
+    line.push('\n');
+    write!(out, "Case #{case}: {line}")
 }
 
 pub fn write_turtle(

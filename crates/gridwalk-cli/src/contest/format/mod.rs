@@ -79,8 +79,7 @@ impl Problem {
         let words = &mut Words::lenient(input);
         match self {
             Self::Tour => read_tours(words, |case, blocks| {
-                answer::write_tour(&mut out, case, contest::tour(&blocks).as_deref())
-                    .map_err(Failure::Write)
+                answer::write_tour(&mut out, case, contest::tour(&blocks)).map_err(Failure::Write)
             })?,
             Self::Visit => {
                 let [n, r, c] = read_visit(words)?;

@@ -1,0 +1,222 @@
+//! The fewest blocks of which no two touch, by branch and bound over chains of blocks and walls.
+//!
+//! A barrier holds a closed chain that winds between the sides. The shortest chain in which no block
+//! touches the one before it is a lower bound (see [`chain`]), and most often it is the answer. Where
+//! it is not, the search tightens the rules or splits the case, and takes the lowest bound first.
+//!
+//! Guarantee: exact, given the steps. Complexity: a case takes O(cells), and there may be
+//! exponentially many.
+
+mod chain;
+mod gates;
+mod meter;
+mod reach;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::rc::Rc;
+
+use chain::{Chain, ChainSearch, Rules};
+use gates::Gates;
+use meter::{Meter, OutOfEffort};
+use reach::Flood;
+
+use super::board::{BLOCKABLE, Board, FREE};
+use crate::Search;
+use crate::error::{Error, Result};
+
+/// A dive gives up after so many cases with no chain.
+const DEAD_ENDS: usize = 6;
+
+/// The best barrier found and a lower bound, which is `known_bound` at least.
+pub(super) fn fewest(
+    board: &mut Board,
+    known_bound: usize,
+    search: &Search<'_>,
+) -> Result<(Vec<usize>, usize)> {
+    reach::keep_useful_cells(board)?;
+    let cells = board.flags.len();
+    let mut solver = Solver {
+        board,
+        meter: Meter::new(search, cells),
+        chains: ChainSearch::new(cells),
+        flood: Flood::new(cells),
+        best: None,
+    };
+    match (solver.lower_bound(known_bound), solver.best) {
+        (bound, Some(best)) => {
+            let bound = bound.unwrap_or(best.len());
+            Ok((best, bound))
+        }
+        (None, None) => Err(Error::impossible(
+            "no spaced barrier exists: a complete search shows that every chain of blocks and walls between the sides has two blocks that touch",
+        )),
+        (Some(bound), None) => Err(Error::undecided(format!(
+            "the search ended with no spaced barrier and no proof that there is none; one would need {bound} blocks or more; give it more effort or time"
+        ))),
+    }
+}
+
+/// The barriers that agree with some decisions.
+#[derive(Clone, Default)]
+struct Case {
+    /// None of them has fewer blocks.
+    bound: usize,
+    placed: Rc<[usize]>,
+    /// Only so many of `placed` count, so that sibling cases can share the list.
+    placed_count: usize,
+    banned: Vec<usize>,
+    /// Their chain passes one of these gates of this seam. A new seam is drawn if there is none.
+    gates: Option<(Rc<Gates>, Range<usize>)>,
+}
+
+impl Case {
+    fn placed(&self) -> &[usize] {
+        &self.placed[..self.placed_count]
+    }
+
+    fn banning(&self, cell: usize) -> Self {
+        Self { banned: [&self.banned[..], &[cell]].concat(), ..self.clone() }
+    }
+}
+
+struct Solver<'a> {
+    board: &'a mut Board,
+    meter: Meter<'a>,
+    chains: ChainSearch,
+    flood: Flood,
+    best: Option<Vec<usize>>,
+}
+
+impl Solver<'_> {
+    /// Searches, and returns the least bound of the cases that are left open when the effort is spent.
+    fn lower_bound(&mut self, bound: usize) -> Option<usize> {
+        // Of cases with one bound the newest comes first, since it is nearest to a barrier.
+        let mut open = BTreeMap::from([((bound, Reverse(0)), Case { bound, ..Case::default() })]);
+        let (mut made, mut taken) = (0_u64, 0_u64);
+        while let Some((_, case)) = open.pop_first().filter(|(_, case)| case.bound < self.to_beat())
+        {
+            let Ok(parts) = self.split(&case, Rules::Relaxed) else { return Some(case.bound) };
+            let promising = parts.last().cloned();
+            for part in parts {
+                made += 1;
+                open.insert((part.bound, Reverse(made)), part);
+            }
+            taken += 1;
+            if let Some(case) = promising.filter(|_| taken.is_power_of_two()) {
+                // If the effort runs out here, the next split reports it.
+                self.dive(case).ok();
+            }
+        }
+        None
+    }
+
+    fn to_beat(&self) -> usize {
+        self.best.as_ref().map_or(usize::MAX, Vec::len)
+    }
+
+    /// Looks for a good barrier depth first. It proves nothing, so its cases are thrown away.
+    fn dive(&mut self, case: Case) -> Result<(), OutOfEffort> {
+        let (mut stack, to_beat, mut dead_ends) = (vec![case], self.to_beat(), 0);
+        while let Some(case) =
+            stack.pop().filter(|_| dead_ends < DEAD_ENDS && self.to_beat() == to_beat)
+        {
+            let parts = self.split(&case, Rules::Greedy)?;
+            dead_ends += usize::from(parts.is_empty());
+            stack.extend(parts);
+        }
+        Ok(())
+    }
+
+    /// Settles a case, or returns cases that hold all of its barriers, the most promising last.
+    fn split(&mut self, case: &Case, rules: Rules) -> Result<Vec<Case>, OutOfEffort> {
+        self.meter.spend(1000 + 10 * (case.placed_count + case.banned.len()))?;
+        let beside_placed = case.placed().iter().flat_map(|&at| self.board.ring(at));
+        let barred = beside_placed.chain(case.banned.iter().copied()).map(|at| (at, BLOCKABLE));
+        let changes: Vec<_> =
+            barred.chain(case.placed().iter().map(|&at| (at, FREE | BLOCKABLE))).collect();
+        let saved: Vec<_> = changes.iter().map(|&(at, _)| (at, self.board.flags[at])).collect();
+        changes.into_iter().for_each(|(at, flags)| self.board.flags[at] &= !flags);
+        let parts = self.split_on_board(case, rules);
+        saved.into_iter().for_each(|(at, flags)| self.board.flags[at] = flags);
+        parts
+    }
+
+    fn split_on_board(&mut self, case: &Case, rules: Rules) -> Result<Vec<Case>, OutOfEffort> {
+        let (gates, range) = match &case.gates {
+            Some(gates) => gates.clone(),
+            None => {
+                let Some(ends) = self.leak(case, &[])? else { return Ok(Vec::new()) };
+                self.meter.spend(2 * self.board.flags.len())?;
+                let gates = Rc::new(Gates::between(self.board, ends));
+                (Rc::clone(&gates), 0..gates.all.len())
+            }
+        };
+        let too_long = self.to_beat().saturating_sub(case.placed_count);
+        let found = self.chains.shortest(
+            self.board,
+            &gates,
+            range.clone(),
+            rules,
+            too_long,
+            &mut self.meter,
+        )?;
+        let Some(Chain { length, blocks, first_gate, last_gate }) = found else {
+            return Ok(Vec::new());
+        };
+
+        let mut seen = BTreeSet::new();
+        let distinct: Vec<_> = blocks.iter().copied().filter(|&at| seen.insert(at)).collect();
+        let touching = self.board.touching_pair(&distinct);
+        if touching.is_none() && self.leak(case, &distinct)?.is_none() {
+            return Ok(Vec::new());
+        }
+        let bound = case.bound.max(case.placed_count + length);
+        let within =
+            |range| Case { bound, gates: Some((Rc::clone(&gates), range)), ..case.clone() };
+        if rules == Rules::Relaxed && self.chains.learn(self.board, &blocks) {
+            return Ok(vec![within(range)]);
+        }
+        if first_gate != last_gate {
+            let middle = first_gate.midpoint(last_gate) + 1;
+            let mut halves = vec![within(range.start..middle), within(middle..range.end)];
+            halves.rotate_left(usize::from(last_gate < middle));
+            return Ok(halves);
+        }
+        Ok(match touching {
+            // Chains through other gates would otherwise be searched on both sides of each ban.
+            Some(_) if range.len() > 1 => {
+                let parts =
+                    [range.start..last_gate, last_gate + 1..range.end, last_gate..last_gate + 1];
+                parts.into_iter().filter(|part| !part.is_empty()).map(within).collect()
+            }
+            Some(pair) => pair.map(|at| within(range.clone()).banning(at)).into(),
+            None => {
+                by_first_block_left_out(&Case { bound, gates: None, ..case.clone() }, &distinct)
+            }
+        })
+    }
+
+    /// The ends of a path that gets past `blocks` and the case's own. With none, they are a barrier.
+    fn leak(&mut self, case: &Case, blocks: &[usize]) -> Result<Option<[usize; 2]>, OutOfEffort> {
+        let (ends, steps) = self.flood.leak(self.board, blocks);
+        if ends.is_none() && case.placed_count + blocks.len() < self.to_beat() {
+            self.best = Some([case.placed(), blocks].concat());
+        }
+        self.meter.spend(steps).map(|()| ends)
+    }
+}
+
+/// Splits on a good chain that parts only some pieces of the sides: a barrier lacks a first one of
+/// its blocks, or has them all.
+fn by_first_block_left_out(case: &Case, chain: &[usize]) -> Vec<Case> {
+    let placed: Rc<[usize]> = [case.placed(), chain].concat().into();
+    let with_first = |count| Case {
+        placed: Rc::clone(&placed),
+        placed_count: case.placed_count + count,
+        ..case.clone()
+    };
+    let lacking = chain.iter().enumerate().map(|(count, &at)| with_first(count).banning(at));
+    lacking.chain([with_first(chain.len())]).collect()
+}
