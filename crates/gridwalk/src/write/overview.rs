@@ -50,7 +50,7 @@ pub(super) fn of_site(site: &Site) -> Vec<String> {
     }
     lines.extend([
         format!(
-            "Ground: {} work, {} transit, around {}",
+            "Ground: {} work, {} transit; {} within it",
             square_metres(work),
             square_metres((free - work).max(0.0)),
             count(holes, "obstacle")

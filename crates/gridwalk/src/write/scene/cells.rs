@@ -79,9 +79,9 @@ pub(super) fn stride<'a>(window: Window, routes: impl Iterator<Item = &'a CellRo
 /// image goes under the ground's, which thin it where they share a pixel.
 fn paint_routes(scene: &mut Scene, window: Window, trips: &[(Trip, &CellRoute)]) {
     const SHADES: usize = 256;
-    let mut image = window.blank_image();
+    let (mut image, mut keys) = (window.blank_image(), Vec::new());
     for &(trip, route) in trips {
-        routes::key(scene, trip);
+        keys.push(routes::key(scene, trip));
         let shades: Vec<_> =
             (0..SHADES).map(|shade| routes::colour(trip, shade as f64 / SHADES as f64)).collect();
         let cells_to_a_shade = route.moves.len() / SHADES + 1;
@@ -93,5 +93,5 @@ fn paint_routes(scene: &mut Scene, window: Window, trips: &[(Trip, &CellRoute)])
         }
     }
     let shape = Shape::Image { image, colour: palette::INK };
-    scene.items.insert(0, Item { shape, keys: Vec::new(), driven: true });
+    scene.items.insert(0, Item { shape, keys, driven: true });
 }
