@@ -1,27 +1,50 @@
 //! The edges of some ground, indexed for exact questions about points and segments.
 
+use std::cell::Cell;
+
 use geo::{Coord, Distance, Euclidean, Line, LinesIter, MultiPolygon, Point, Vector2DOps};
 use rstar::{AABB, Envelope, RTree, SelectionFunction};
 
 use super::spans::{Capsule, Spans, crossing};
+use crate::error::Result;
+use crate::limits::Limit;
 
-pub(super) struct Edges(RTree<Line>);
+/// Real plans need some dozens a step. Only a map drawn to be slow needs this many.
+const COMPARISONS: Limit = Limit::new(
+    1_000_000_000,
+    "comparisons of a step with an edge",
+    "simplify the outlines, or plan the map in zones",
+);
+
+pub(super) struct Edges {
+    tree: RTree<Line>,
+    comparisons: Cell<u64>,
+}
 
 impl Edges {
     pub fn of(ground: &MultiPolygon) -> Self {
-        Self(RTree::bulk_load(ground.lines_iter().collect()))
+        Self { tree: RTree::bulk_load(ground.lines_iter().collect()), comparisons: Cell::new(0) }
+    }
+
+    /// Refuses to go on once the questions so far have taken too long.
+    pub fn admit_effort(&self) -> Result<()> {
+        COMPARISONS.admit(self.comparisons.get())
+    }
+
+    fn counted<'a>(&self, edges: impl Iterator<Item = &'a Line>) -> impl Iterator<Item = &'a Line> {
+        edges.inspect(|_| self.comparisons.update(|count| count + 1))
     }
 
     /// Whether `point` is on the ground.
     pub fn enclose(&self, point: Coord) -> bool {
         let ray = AABB::from_corners(point.into(), Point::new(f64::MAX, point.y));
-        let edges = self.0.locate_in_envelope_intersecting(ray);
+        let edges = self.counted(self.tree.locate_in_envelope_intersecting(ray));
         edges.filter(|&&edge| crossing(edge, point.y).is_some_and(|x| x > point.x)).count() % 2 == 1
     }
 
     /// To the nearest edge.
     pub fn distance(&self, point: Coord) -> f64 {
-        let nearest = self.0.nearest_neighbor(point.into());
+        let nearest = self.tree.nearest_neighbor(point.into());
         nearest.map_or(f64::INFINITY, |&edge| gap(point, edge))
     }
 
@@ -33,7 +56,8 @@ impl Edges {
             let offset = point - step.start;
             Coord { x: along.dot_product(offset), y: along.wedge_product(offset) }
         };
-        let edges = self.0.locate_with_selection_function(Corridor { step, radius });
+        let edges =
+            self.counted(self.tree.locate_with_selection_function(Corridor { step, radius }));
         let spans = edges.filter_map(move |edge| {
             Capsule { axis: Line::new(level(edge.start), level(edge.end)), radius }.span(0.0)
         });

@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use geo::{Coord, Line, Vector2DOps};
 
-use super::edges::direction;
+use super::edges::{Edges, direction};
 use super::{SLACK, Scene};
 use crate::check::trips::Terms;
 use crate::error::{Error, Result};
@@ -49,20 +49,27 @@ pub(super) fn drive(
     let idle = route.legs.iter().all(|leg| !leg.kind.is_working())
         && legs.iter().flatten().all(|&point| apart(point, here) <= SLACK);
     for (index, (leg, points)) in route.legs.iter().zip(&legs).enumerate().filter(|_| !idle) {
-        let verdict = if apart(here, points[0]) > JOINT {
-            Err(format!(
-                "starts at {}, but the leg before ends at {}",
-                leg.points[0],
-                scene.position(here)
-            ))
-        } else if leg.kind == LegKind::Dock {
-            dock(scene, points, index == 0, index + 1 == legs.len() && terms.end.is_some())
+        let judge = |verdict: Verdict| verdict.map_err(|what| leg_fault(index, what));
+        if apart(here, points[0]) > JOINT {
+            let (start, end) = (leg.points[0], scene.position(here));
+            return Err(leg_fault(
+                index,
+                format!("starts at {start}, but the leg before ends at {end}"),
+            ));
+        }
+        if leg.kind == LegKind::Dock {
+            judge(dock(scene, points, index == 0, index + 1 == legs.len() && terms.end.is_some()))?;
         } else {
-            keeps_clear(scene, &[here, points[0]])
-                .and_then(|()| keeps_clear(scene, points))
-                .and_then(|()| if leg.kind.is_working() { works(scene, points) } else { Ok(()) })
-        };
-        verdict.map_err(|what| leg_fault(index, what))?;
+            judge(keeps_clear(scene, Line::new(here, points[0])))?;
+            for step in steps(points) {
+                scene.walls.admit_effort()?;
+                judge(keeps_clear(scene, step))?;
+                if let Some(edges) = scene.work_edges.as_ref().filter(|_| leg.kind.is_working()) {
+                    edges.admit_effort()?;
+                    judge(stays_on_work(scene, edges, step))?;
+                }
+            }
+        }
         here = points[points.len() - 1];
     }
     if let Some(end) = terms.end
@@ -91,9 +98,9 @@ pub(super) fn steps(points: &[Coord]) -> impl Iterator<Item = Line> + '_ {
     points.windows(2).map(|pair| Line::new(pair[0], pair[1])).chain(alone)
 }
 
-fn keeps_clear(scene: &Scene<'_>, points: &[Coord]) -> Verdict {
+fn keeps_clear(scene: &Scene<'_>, step: Line) -> Verdict {
     let standoff = scene.job.standoff();
-    match steps(points).find_map(|step| scene.walls.first_near(step, standoff - SLACK)) {
+    match scene.walls.first_near(step, standoff - SLACK) {
         Some(point) => Err(format!(
             "comes too near an obstacle at {}; the robot's centre has to stay {standoff:.3} m away",
             scene.position(point)
@@ -102,9 +109,8 @@ fn keeps_clear(scene: &Scene<'_>, points: &[Coord]) -> Verdict {
     }
 }
 
-fn works(scene: &Scene<'_>, points: &[Coord]) -> Verdict {
-    let edges = scene.work_edges.as_ref();
-    match edges.and_then(|edges| steps(points).find_map(|step| edges.stray(step, SLACK))) {
+fn stays_on_work(scene: &Scene<'_>, edges: &Edges, step: Line) -> Verdict {
+    match edges.stray(step, SLACK) {
         Some(point) => Err(format!(
             "runs the tool at {}, outside the work ground; make that stretch a transit",
             scene.position(point)
@@ -158,7 +164,7 @@ fn undocks(scene: &Scene<'_>, step: Line) -> Verdict {
     if !scene.walls.enclose(step.end) {
         return Err(format!("is a dock leg to {}, off the free ground", scene.position(step.end)));
     }
-    keeps_clear(scene, &[step.end])
+    keeps_clear(scene, Line::new(step.end, step.end))
 }
 
 /// A step too short to have a heading is joined to the next.

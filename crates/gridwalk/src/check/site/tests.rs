@@ -158,13 +158,10 @@ fn a_missed_lane_fails_unless_it_is_done_or_the_trips_run_out() {
 fn a_small_far_corner_fails_though_99_percent_is_swept() {
     let site = Site::from_areas(&[rectangle((0.0, 0.0), (20.0, 20.0))], &[], &[]).unwrap();
     let mut plan = plan_of(HOME, vec![leg(Transit, &[HOME])]);
-    let strokes = [(19.0, [(-10.0, 9.5), (30.0, 9.5)]), (19.0, [(9.5, -10.0), (9.5, 30.0)])];
-    for (width, ends) in strokes {
-        let across = Coord::from(if ends[0].0 < 0.0 { (0.0, 1.0) } else { (1.0, 0.0) });
-        for lane in 0..(width * 2.0) as i32 {
-            let shift = across * (f64::from(lane) * 0.5 - 9.25);
-            let points = ends.map(|(x, y)| at((x + shift.x, y + shift.y))).to_vec();
-            plan.job.done.push(Stroke { width: 0.5, points });
+    // Lanes both ways leave only the square metre in the far corner.
+    for offset in (0..38).map(|lane| 0.25 + 0.5 * f64::from(lane)) {
+        for ends in [[(0.0, offset), (20.0, offset)], [(offset, 0.0), (offset, 20.0)]] {
+            plan.job.done.push(Stroke { width: 0.5, points: ends.map(at).to_vec() });
         }
     }
     let error = replay(&site, &mut plan).unwrap_err().to_string();
