@@ -4,7 +4,7 @@ use geo::bool_ops::FillRule;
 use geo::{BooleanOps, BoundingRect, CoordsIter, Intersects, LineString, MultiPolygon, Polygon};
 use serde::{Deserialize, Serialize};
 
-use super::{EXTENT, Frame, Position, Site, self_crossing_polygons};
+use super::{EXTENT, Frame, Position, self_crossing_polygons};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::plan::Units;
@@ -52,13 +52,14 @@ impl Area {
         Ok(mended(&polygons, FillRule::NonZero))
     }
 
-    /// The same, for clipping `site`. Polygons away from it would only cost precision, and are left out.
-    pub(crate) fn near(&self, site: &Site) -> Result<MultiPolygon> {
-        let (mut polygons, bounds) = (self.projected(site.frame)?, site.free.bounding_rect());
+    /// The union of the polygons, as valid geometry in metres that is safe to clip `ground` with.
+    /// Polygons away from the ground would only cost precision, and are left out.
+    pub(crate) fn near(&self, frame: Frame, ground: &MultiPolygon) -> Result<MultiPolygon> {
+        let (mut polygons, bounds) = (self.projected(frame)?, ground.bounding_rect());
         polygons.retain(|polygon| {
             polygon.bounding_rect().zip(bounds).is_some_and(|(a, b)| a.intersects(&b))
         });
-        admit(&polygons)?;
+        admit(&[&polygons[..], &ground.0].concat())?;
         Ok(mended(&polygons, FillRule::NonZero))
     }
 
@@ -113,4 +114,39 @@ pub(super) fn mended(polygons: &[Polygon], rule: FillRule) -> MultiPolygon {
         outline.difference(&geo::unary_union(&holes.collect::<Vec<_>>()))
     };
     geo::unary_union(&polygons.iter().flat_map(mend).collect::<Vec<_>>())
+}
+
+#[cfg(test)]
+mod tests {
+    use geo::Area as _;
+
+    use super::*;
+
+    fn rectangle(left: f64, bottom: f64, right: f64, top: f64) -> Area {
+        Area::rectangle(Position(left, bottom), Position(right, top))
+    }
+
+    fn ground(area: &Area) -> MultiPolygon {
+        mended(&area.projected(Frame::Metres).unwrap(), FillRule::NonZero)
+    }
+
+    #[test]
+    fn a_polygon_far_from_the_ground_is_left_out() {
+        let mut area = rectangle(1.0, 1.0, 2.0, 3.0);
+        area.polygons.extend(rectangle(7e6, 0.0, 7.1e6, 9.0).polygons);
+        let near = area.near(Frame::Metres, &ground(&rectangle(0.0, 0.0, 5.0, 5.0))).unwrap();
+        assert_eq!(near.unsigned_area(), 2.0);
+    }
+
+    #[test]
+    fn an_area_that_would_shred_the_ground_is_refused() {
+        let stripes = |stripe: fn(f64) -> Area| Area {
+            polygons: (0..250).flat_map(|count| stripe(f64::from(count)).polygons).collect(),
+            units: None,
+        };
+        let rows = ground(&stripes(|y| rectangle(-1.0, y, 251.0, y + 0.5)));
+        let columns = stripes(|x| rectangle(x, -1.0, x + 0.5, 251.0));
+        let error = columns.near(Frame::Metres, &rows).unwrap_err();
+        assert!(error.to_string().contains("limit of 200000"), "{error}");
+    }
 }
