@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
-use super::board::Board;
-use super::state::Role;
+use super::problem::Problem;
+use super::walk::Role;
 use crate::Heading;
 use crate::plan::MOVE;
 
@@ -18,12 +18,9 @@ struct Node {
 }
 
 /// The cost of the best walk and its moves, or `None` if the board is too large to search.
-pub(super) fn best_walk(
-    board: &Board,
-    start: usize,
-    end: Option<usize>,
-    turn_cost: u64,
-) -> Option<(u64, Vec<Heading>)> {
+pub(super) fn best_walk(problem: &Problem) -> Option<(u64, Vec<Heading>)> {
+    let (board, start, end) = (&problem.blank, problem.start, problem.end);
+    let turn_cost = problem.turn_cost as u64;
     let work: Vec<usize> = (0..board.cells.len())
         .filter(|&at| board.cells[at].role() == Role::Work)
         .take(17)

@@ -3,14 +3,13 @@
 //! The edges on which two boards differ fall into patches that share no cell. Each can be taken
 //! from either board without regard to the others, as far as the price goes.
 
-use super::board::Board;
 use super::edit::Editor;
-use super::state::Prices;
+use crate::cover::tour::walk::{Board, Prices};
 
 const PATIENCE: usize = 20_000;
 
 /// `base` with each patch of `donor` that is cheaper and leaves it one walk.
-pub(super) fn crossover(base: Board, donor: &Board, prices: &Prices) -> Board {
+pub fn crossover(base: Board, donor: &Board, prices: &Prices) -> Board {
     let mut editor = Editor::new(base, PATIENCE);
     let mut tried = vec![false; donor.cells.len()];
     let mut patch = Vec::new();

@@ -1,21 +1,20 @@
 //! The cells that a walk can reach, with how often it drives each edge.
 
-use super::Tour;
 use super::state::{Prices, Role, Side, State};
-use crate::{Cell, Ground, Heading};
+use crate::{Cell, Grid, Ground, Heading};
 
 /// Cells in reading order, with a wall all round so that every free cell has four neighbours.
 #[derive(Clone)]
-pub(super) struct Board {
+pub struct Board {
     pub cells: Vec<State>,
     pub stride: usize,
 }
 
 impl Board {
-    /// With nothing driven yet, and no end marked.
-    pub fn new(tour: &Tour<'_>) -> Self {
-        let (rows, cols) = (tour.grid.rows() as usize, tour.grid.cols() as usize);
-        let (stride, reachable) = (cols + 2, tour.grid.reachable([tour.start]));
+    /// The cells that `start` can reach, with nothing driven yet, and no end marked.
+    pub fn new(grid: &Grid, start: Cell) -> Self {
+        let (rows, cols) = (grid.rows() as usize, grid.cols() as usize);
+        let (stride, reachable) = (cols + 2, grid.reachable([start]));
         let mut cells = vec![State::WALL; (rows + 2) * stride];
         for row in 0..rows {
             for col in (0..cols).filter(|col| reachable[row * cols + col]) {
@@ -26,11 +25,8 @@ impl Board {
                     row + 1 < rows && reachable[index + cols],
                     col > 0 && reachable[index - 1],
                 ];
-                let role = if tour.grid.ground[index] == Ground::Work {
-                    Role::Work
-                } else {
-                    Role::Transit
-                };
+                let role =
+                    if grid.ground[index] == Ground::Work { Role::Work } else { Role::Transit };
                 cells[(row + 1) * stride + col + 1] = State::unused(role, open);
             }
         }

@@ -6,20 +6,19 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::blocks::Blocks;
-use super::board::Board;
-use super::heat::{Step, side_and_change};
-use super::state::{Role, State};
+use crate::cover::tour::graph::Blocks;
+use crate::cover::tour::walk::{Board, Role, State, Step, side_and_change};
 
 /// The same cells as `lanes`, covered by closed walks that are not joined yet. A walk that is not
-/// closed ends at `end`. `None` if `go_on` cut the matching short.
-pub(super) fn matched_cover(
+/// closed ends at `end`. Also about the fewest moves that the matching allows. `None` if `go_on`
+/// cut the matching short.
+pub fn matched_cover(
     lanes: &Board,
     blank: Board,
     start: usize,
     end: usize,
     go_on: impl Fn(u64) -> bool,
-) -> Option<Board> {
+) -> Option<(Board, i64)> {
     let mut board = blank;
     let blocks = Blocks::of(&board, start);
     let mut one_way = vec![false; blocks.heads.len()];
@@ -33,6 +32,9 @@ pub(super) fn matched_cover(
         let block = blocks.between(at, board.next(at, side));
         board.drive(at, side, if blocks.sizes[block].0 == 2 && !one_way[block] { 2 } else { 1 });
     }
+    let lacking = |state: &State| if state.is_active() { (2 - state.degree()).max(0) } else { 0 };
+    let half_moves: i64 =
+        board.cells.iter().map(|state| i64::from(state.degree() + 2 * lacking(state))).sum();
     let mut chains = Chains {
         came: vec![UNSEEN; 2 * board.cells.len()],
         seen: Vec::new(),
@@ -46,7 +48,7 @@ pub(super) fn matched_cover(
             }
         }
     }
-    Some(board)
+    Some((board, half_moves / 2))
 }
 
 fn is_odd(state: State) -> bool {

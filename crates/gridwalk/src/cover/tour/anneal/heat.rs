@@ -1,19 +1,12 @@
 //! The odds of each step of a chain, at one temperature.
 
-use super::state::{ILLEGAL, Prices, Role, Side, State};
-
-/// One pass more (`side`) or fewer (`side + 4`) over an edge.
-pub(super) type Step = usize;
-
-pub(super) fn side_and_change(step: Step) -> (Side, i32) {
-    (step & 3, 1 - (step as i32 >> 1 & 2))
-}
+use crate::cover::tour::walk::{ILLEGAL, Prices, Role, State, Step, side_and_change};
 
 /// Roles up to `Frozen`, with every count.
 const ROWS: usize = (Role::Frozen as usize + 1) << 8;
 const CERTAIN: f32 = 32767.0;
 
-pub(super) struct Heat {
+pub struct Heat {
     pub prices: Prices,
     pub temperature: f32,
     /// For a cell that a chain has just entered, and the step that would undo that: the running

@@ -9,11 +9,10 @@ use std::ops::Range;
 use rand::RngExt;
 use rayon::prelude::*;
 
-use super::board::Board;
 use super::chains::{Annealer, Style, is_promising};
 use super::heat::Heat;
-use super::state::{Role, State};
 use crate::Search;
+use crate::cover::tour::walk::{Board, Role, State};
 
 const SIDE: usize = 96;
 const MARGIN: usize = 16;
@@ -24,7 +23,7 @@ struct Tile {
 }
 
 /// Gives each tile `steps_a_cell` for each of its promising cells.
-pub(super) fn anneal_tiles(
+pub fn anneal_tiles(
     board: &mut Board,
     heat: &Heat,
     style: Style,
@@ -55,7 +54,7 @@ pub(super) fn anneal_tiles(
         let (part, core) = tile.cut_out(board);
         let mut annealer = Annealer::new(part, style, search.part(number as u64).rng());
         annealer.run(heat, (steps_a_cell * promising as f64) as u64);
-        let part = annealer.board();
+        let part = annealer.into_board();
         Some(core.spans(part.stride).flat_map(|span| &part.cells[span]).copied().collect())
     };
     let results: Vec<Option<Vec<State>>> =

@@ -2,7 +2,7 @@
 //! lookups of a sweep over a board close together.
 
 #[derive(Default)]
-pub(super) struct Sets(Vec<u32>);
+pub struct Sets(Vec<u32>);
 
 impl Sets {
     pub fn new(count: usize) -> Self {

@@ -3,12 +3,11 @@
 //! A walk falls apart into one walk in each block, so the blocks give both the bound on moves and
 //! a near-perfect first cover. Tarjan's search finds them in O(cells).
 
-use super::board::Board;
-use super::matching::{Matching, sides};
-use super::state::Side;
+use super::matching::Matching;
+use crate::cover::tour::walk::{Board, Side, sides};
 
 /// Blocks are numbered so that each comes after the one that holds its head.
-pub(super) struct Blocks {
+pub struct Blocks {
     /// For each place but the start, the block in which it is not the head.
     pub block_of: Vec<u32>,
     /// For each block, its cell nearest the start.
@@ -19,7 +18,7 @@ pub(super) struct Blocks {
     pub sizes: Vec<(u32, u32)>,
 }
 
-pub(super) const NO_BLOCK: u32 = u32::MAX;
+pub const NO_BLOCK: u32 = u32::MAX;
 
 impl Blocks {
     /// The board's active cells are the ones to visit.

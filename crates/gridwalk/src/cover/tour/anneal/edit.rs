@@ -1,14 +1,12 @@
 //! Changes to a board that are kept only if it stays one walk.
 
-use super::board::Board;
 use super::connectivity::{Connectivity, Verdict};
-use super::splice::Splice;
-use super::state::{Prices, Role, State};
+use crate::cover::tour::walk::{Board, Prices, Role, Splice, State};
 
 /// The most pieces that one change may shed and have spliced back.
-const REPAIRS: usize = 12;
+const REPAIRS: usize = 200;
 
-pub(super) struct Editor {
+pub struct Editor {
     /// With the change that is being tried.
     pub board: Board,
     /// Without it.

@@ -6,17 +6,33 @@
 use std::sync::LazyLock;
 
 /// A side of a cell, numbered as [`Heading`](crate::Heading) is. `side ^ 2` is the opposite one.
-pub(super) type Side = usize;
+pub type Side = usize;
+
+/// One pass more (`side`) or fewer (`side + 4`) over an edge.
+pub type Step = usize;
+
+pub fn side_and_change(step: Step) -> (Side, i32) {
+    (step & 3, 1 - (step as i32 >> 1 & 2))
+}
+
+/// The sides whose bits are set.
+pub fn sides(mask: impl Into<u32>) -> impl Iterator<Item = usize> {
+    let rests = std::iter::successors(Some(mask.into()), |rest| Some(rest & rest.wrapping_sub(1)));
+    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
+}
 
 /// Stands in for a side where the walk starts or ends.
-pub(super) const STUB: Side = 4;
+pub const STUB: Side = 4;
 
 /// The price of a state that no walk may have. A few of them still add up within an `i32`.
-pub(super) const ILLEGAL: i32 = 1 << 28;
+pub const ILLEGAL: i32 = 1 << 28;
+
+/// Below this price of a turn, in thousandths, moves come first and turns mostly break ties.
+pub const CHEAP_TURN: i32 = 250;
 
 /// What a cell is to the walk.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub(super) enum Role {
+pub enum Role {
     Work,
     Transit,
     /// The start of a closed walk.
@@ -34,11 +50,11 @@ pub(super) enum Role {
 
 /// Two bits for each side (a count, or 3 for a wall), three for the role, one for a junction.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub(super) struct State(pub u16);
+pub struct State(pub u16);
 
 const WALL_SIDE: u16 = 3;
 const JUNCTION: u16 = 1 << 11;
-pub(super) const STATES: usize = 1 << 12;
+pub const STATES: usize = 1 << 12;
 
 impl State {
     pub const WALL: Self = Self((Role::Wall as u16) << 8 | 0xff);
@@ -139,7 +155,7 @@ impl State {
 
 /// The passes through one cell, each a pair of sides. Six bits a pass.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Passes(u32);
+pub struct Passes(u32);
 
 impl Passes {
     pub fn with(self, [a, b]: [Side; 2]) -> Self {
@@ -164,7 +180,7 @@ impl Passes {
 }
 
 /// In by one side and out by the other. Starting and ending turn nothing.
-pub(super) fn turns([a, b]: [Side; 2]) -> i32 {
+pub fn turns([a, b]: [Side; 2]) -> i32 {
     if a == STUB || b == STUB { 0 } else { [2, 1, 0, 1][a ^ b] }
 }
 
@@ -196,7 +212,7 @@ fn pair_up(code: usize) -> Option<Passes> {
 }
 
 /// The price of every state, for some price of a move and of a turn.
-pub(super) struct Prices {
+pub struct Prices {
     table: Box<[i32; STATES]>,
     pub step: i32,
     pub turn: i32,
@@ -219,6 +235,11 @@ impl Prices {
     /// In thousandths of a move.
     pub fn with_turn(turn: i32) -> Self {
         Self::new(crate::plan::MOVE as i32, turn)
+    }
+
+    /// With a price of a turn that orders changes nearly as (cost, turns) does.
+    pub fn guiding(turn_cost: i32) -> Self {
+        Self::with_turn(turn_cost.max(20))
     }
 
     pub fn of(&self, state: State) -> i32 {

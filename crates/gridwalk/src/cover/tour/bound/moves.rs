@@ -6,14 +6,11 @@
 //! least what the links of a minimum spanning tree do, and a closed walk has one link more, which
 //! is no shorter than the tree's longest. The colours of the board fix the parity of the total.
 
-use super::blocks::{Blocks, NO_BLOCK};
-use super::board::Board;
-use super::sets::Sets;
-use super::state::Role;
-use super::voronoi::Voronoi;
+use crate::cover::tour::graph::{Blocks, NO_BLOCK, Voronoi};
+use crate::cover::tour::walk::{Board, Role, Sets};
 
 /// `None` if `go_on` cut it short. The board has its ends marked and at least one move to make.
-pub(super) fn by_matching(
+pub fn by_matching(
     board: &Board,
     start: usize,
     end: Option<usize>,
@@ -66,7 +63,7 @@ pub(super) fn by_matching(
 }
 
 /// A walk changes colour with every move. O(cells).
-pub(super) fn by_colour(board: &Board, start: usize, end: Option<usize>) -> u64 {
+pub fn by_colour(board: &Board, start: usize, end: Option<usize>) -> u64 {
     let like_start = |at: usize| board.is_dark(at) == board.is_dark(start);
     let (mut same, mut other) = (0_u64, 0);
     for at in (0..board.cells.len()).filter(|&at| board.cells[at].is_active()) {

@@ -3,8 +3,10 @@
 //! Each phase grows a forest of alternating paths from all the open vertices of one colour at
 //! once, and augments once in each tree. A phase is O(vertices), and grids need few of them.
 
+use crate::cover::tour::walk::sides;
+
 /// A graph whose edges leave by numbered sides: the edge that leaves by `side` arrives by `side ^ 2`.
-pub(super) struct Matching<N> {
+pub struct Matching<N> {
     /// For each vertex, one bit for each side with an edge.
     edges: Vec<u8>,
     /// For each vertex, one bit for each matched edge.
@@ -105,10 +107,4 @@ impl<N: Fn(usize, usize) -> usize> Matching<N> {
         }
         self.room[at] -= 1;
     }
-}
-
-/// The numbers of the bits that are set.
-pub(super) fn sides(mask: impl Into<u32>) -> impl Iterator<Item = usize> {
-    let rests = std::iter::successors(Some(mask.into()), |rest| Some(rest & rest.wrapping_sub(1)));
-    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }

@@ -1,12 +1,11 @@
 //! Shortest paths between sets of cells, from one search that starts at all of them (Mehlhorn's
 //! method). The paths hold a minimum spanning tree of the sources' distances.
 
-use super::board::Board;
-use super::state::Side;
+use crate::cover::tour::walk::{Board, Side};
 
 /// A path from source `one` to the edge that leaves `at` by `side`, and on to source `other`.
 #[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
-pub(super) struct Link {
+pub struct Link {
     pub length: u32,
     pub at: u32,
     pub side: u8,
@@ -21,7 +20,7 @@ struct Nearest {
     back: u8,
 }
 
-pub(super) struct Voronoi {
+pub struct Voronoi {
     nearest: Vec<Option<Nearest>>,
     /// Shortest first.
     pub links: Vec<Link>,

@@ -5,7 +5,7 @@ use super::sets::Sets;
 use super::state::{Passes, STATES, STUB, Side, State, turns};
 use crate::Heading;
 
-pub(super) fn trace(board: &Board, start: usize) -> Vec<Heading> {
+pub fn trace(board: &Board, start: usize) -> Vec<Heading> {
     let mut known: Vec<Option<Passes>> = vec![None; STATES];
     let pairing = |&state: &State| {
         *known[state.index()].get_or_insert_with(|| state.passes().unwrap_or_default())

@@ -4,12 +4,9 @@
 //! that within those cells. For the rest, the walk is followed outwards from all of them at once,
 //! so the work is in proportion to the shorter strands and not to the board.
 
-use super::board::Board;
-use super::matching::sides;
-use super::sets::Sets;
-use super::state::{Role, State};
+use crate::cover::tour::walk::{Board, Role, Sets, State, sides};
 
-pub(super) enum Verdict {
+pub enum Verdict {
     Connected,
     /// A piece has come off; [`Connectivity::piece`] lists it.
     Split,
@@ -20,7 +17,7 @@ pub(super) enum Verdict {
 /// Each cell has a node for each axis, `2 * place + axis`, since a crossing holds two strands.
 /// A group is the nodes found from one node of a changed cell.
 #[derive(Default)]
-pub(super) struct Connectivity {
+pub struct Connectivity {
     /// For each node, `base` plus its group if this search has found it.
     marks: Vec<u32>,
     base: u32,

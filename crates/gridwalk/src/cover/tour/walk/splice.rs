@@ -5,7 +5,7 @@ use super::state::{ILLEGAL, Prices, Role, Side, State};
 
 /// New states for two to four cells (a junction repeats its one cell), and what they add to the price.
 #[derive(Clone, Copy)]
-pub(super) struct Splice {
+pub struct Splice {
     pub extra: i32,
     cells: [(usize, State); 4],
 }

@@ -5,17 +5,12 @@
 
 use std::collections::VecDeque;
 
-use super::board::Board;
-use super::state::Role;
 use crate::Heading;
+use crate::cover::tour::walk::{Board, Role};
 
 /// The path from `start` with the fewest edges that add a move, and its end: `end`, or else the
 /// work cell whose path saves the most.
-pub(super) fn opening_path(
-    board: &Board,
-    start: usize,
-    end: Option<usize>,
-) -> (Vec<Heading>, usize) {
+pub fn opening_path(board: &Board, start: usize, end: Option<usize>) -> (Vec<Heading>, usize) {
     let mut came: Vec<Option<Heading>> = vec![None; board.cells.len()];
     let mut queue = VecDeque::from([(start, Heading::North, 0_i64)]);
     let mut best = (i64::MIN, start);
@@ -43,17 +38,4 @@ pub(super) fn opening_path(
     }
     path.reverse();
     (path, best.1)
-}
-
-/// Drops the last moves of an open walk for as long as they enter no new work.
-pub(super) fn trim(board: &Board, start: usize, walk: &mut Vec<Heading>) {
-    let mut seen = vec![false; board.cells.len()];
-    let (mut at, mut needed) = (start, 0);
-    for (moves, &heading) in (1..).zip(walk.iter()) {
-        at = board.next(at, heading as usize);
-        if board.cells[at].role() == Role::Work && !std::mem::replace(&mut seen[at], true) {
-            needed = moves;
-        }
-    }
-    walk.truncate(needed);
 }

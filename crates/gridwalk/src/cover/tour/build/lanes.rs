@@ -5,14 +5,18 @@
 //! along a column that shares a block. The most links without a conflict give the fewest lanes,
 //! and König's theorem reads them off a maximum matching of the conflicts.
 
-use super::board::Board;
-use super::matching::Matching;
-use super::state::Role;
+use crate::cover::tour::graph::Matching;
+use crate::cover::tour::walk::{Board, Role};
+
+/// The board's row and column of the first block's corner.
+pub type Shift = (usize, usize);
+/// As spanning-tree planners align their blocks.
+pub const MAP_CORNER: Shift = (1, 1);
 
 /// Drives a closed walk through the work cells of each lane, and of each block that is not full.
 /// `go_on` limits the matching; if it runs out, all lanes follow the rows.
-pub(super) fn lay_lanes(board: &mut Board, go_on: impl Fn(u64) -> bool) {
-    let blocks = Blocks::aligned(board);
+pub fn lay_lanes(board: &mut Board, shift: Shift, go_on: impl Fn(u64) -> bool) {
+    let blocks = Squares::new(board, shift);
     let links = blocks.links(go_on);
     for block in 0..blocks.full.len() {
         let Some(corner) = blocks.corner(board, block) else { continue };
@@ -37,38 +41,41 @@ pub(super) fn lay_lanes(board: &mut Board, go_on: impl Fn(u64) -> bool) {
     }
 }
 
+/// Of the four ways to align blocks, the one with the most full blocks.
+pub fn fullest_shift(board: &Board) -> Shift {
+    let mut counts = [[0_usize; 2]; 2];
+    for row in 1..board.rows() - 1 {
+        for col in 1..board.stride - 1 {
+            counts[row % 2][col % 2] += usize::from(is_full(board, row * board.stride + col));
+        }
+    }
+    let shifts = [(0, 0), (0, 1), (1, 0), MAP_CORNER];
+    shifts.into_iter().max_by_key(|&(row, col)| counts[row][col]).expect("there are four")
+}
+
+fn is_full(board: &Board, corner: usize) -> bool {
+    [0, 1, board.stride, board.stride + 1].iter().all(|offset| is_work(board, corner + offset))
+}
+
 fn is_work(board: &Board, at: usize) -> bool {
     matches!(board.cells[at].role(), Role::Work | Role::Home)
 }
 
 /// The blocks in reading order, with a border of empty ones.
-struct Blocks {
+struct Squares {
     full: Vec<bool>,
     width: usize,
-    /// The board's row and column of the first block's corner.
-    shift: (usize, usize),
+    shift: Shift,
 }
 
-impl Blocks {
-    /// Of the four ways to align blocks, the one with the most full blocks.
-    fn aligned(board: &Board) -> Self {
-        let stride = board.stride;
-        let is_full = |at: usize| {
-            [at, at + 1, at + stride, at + stride + 1].iter().all(|&at| is_work(board, at))
-        };
-        let mut counts = [[0_usize; 2]; 2];
-        for row in 1..board.rows() - 1 {
-            for col in 1..stride - 1 {
-                counts[row % 2][col % 2] += usize::from(is_full(row * stride + col));
-            }
-        }
-        let shifts = [(0, 0), (0, 1), (1, 0), (1, 1)];
-        let shift =
-            shifts.into_iter().max_by_key(|&(row, col)| counts[row][col]).expect("there are four");
-        let width = stride / 2 + 3;
+impl Squares {
+    fn new(board: &Board, shift: Shift) -> Self {
+        let width = board.stride / 2 + 3;
         let mut blocks = Self { full: Vec::new(), width, shift };
         let all = 0..width * (board.rows() / 2 + 3);
-        blocks.full = all.map(|block| blocks.corner(board, block).is_some_and(is_full)).collect();
+        blocks.full = all
+            .map(|block| blocks.corner(board, block).is_some_and(|at| is_full(board, at)))
+            .collect();
         blocks
     }
 

@@ -5,8 +5,7 @@
 //! pass of each cell that it must visit. The best split is the dual of the relaxation; it is
 //! approached in floating point by primal-dual steps, and then judged in whole numbers.
 
-use super::board::Board;
-use super::state::{Side, turns};
+use crate::cover::tour::walk::{Board, Side, State, turns};
 use crate::plan::MOVE;
 
 const PASSES: [[Side; 2]; 10] =
@@ -17,7 +16,7 @@ const LANES: usize = 8;
 type Lanes = [f32; LANES];
 
 /// In thousandths of a move, after at most `rounds` steps. O(cells) a step.
-pub(super) fn by_prices(
+pub fn by_prices(
     board: &Board,
     ends: (usize, Option<usize>),
     turn_cost: u64,
@@ -62,7 +61,7 @@ struct Group {
 impl Relaxation {
     fn new(board: &Board, turn_cost: f32) -> Self {
         let mut groups: Vec<Group> = Vec::new();
-        let state = |at: usize| board.cells.get(at).copied().unwrap_or(super::state::State::WALL);
+        let state = |at: usize| board.cells.get(at).copied().unwrap_or(State::WALL);
         for first in (0..board.cells.len()).filter(|&at| board.neighbours(at).next().is_some()) {
             if groups.last().is_none_or(|last| first >= last.first + LANES) {
                 let lanes =

@@ -5,18 +5,15 @@
 
 use std::collections::BTreeMap;
 
-use super::board::Board;
-use super::sets::Sets;
-use super::splice::Splice;
-use super::state::{Prices, Side};
-use super::voronoi::{Link, Voronoi};
+use crate::cover::tour::graph::{Link, Voronoi};
+use crate::cover::tour::walk::{Board, Prices, Sets, Side, Splice};
 
 const EAST: Side = 1;
 const SOUTH: Side = 2;
 /// In a candidate, in place of a side.
 const CROSSING: Side = 0;
 
-pub(super) fn join(board: &mut Board, prices: &Prices) {
+pub fn join(board: &mut Board, prices: &Prices) {
     let mut pieces = Pieces::of(board);
     if pieces.count > 1 {
         splice_neighbours(board, prices, &mut pieces);

@@ -7,10 +7,9 @@
 
 use rand::{Rng as _, RngExt};
 
-use super::board::Board;
 use super::edit::Editor;
-use super::heat::{Heat, Step, side_and_change};
-use super::state::{Role, State};
+use super::heat::Heat;
+use crate::cover::tour::walk::{Board, Role, State, Step, side_and_change};
 use crate::search::Rng;
 
 /// What each step adds to a cell's state.
@@ -18,7 +17,7 @@ const CHANGES: [i16; 8] = [1, 4, 16, 64, -1, -4, -16, -64];
 
 /// Where chains start and how far they go.
 #[derive(Clone, Copy)]
-pub(super) struct Style {
+pub struct Style {
     /// Every chain may take so many steps, and one in k may take k times as many.
     pub reach: f32,
     pub longest: usize,
@@ -28,8 +27,14 @@ pub(super) struct Style {
     pub focus: f32,
 }
 
+impl Style {
+    pub fn thorough(reach: f32, focus: f32) -> Self {
+        Self { reach, longest: 1 << 14, patience: 5000, focus }
+    }
+}
+
 /// Whether a chain that starts here is likely to close: straight lanes have nothing to give.
-pub(super) fn is_promising(state: State) -> bool {
+pub fn is_promising(state: State) -> bool {
     match state.role() {
         Role::Work => !matches!(state.used_sides(), 0b0101 | 0b1010) || state.degree() > 2,
         Role::Transit | Role::Home | Role::End | Role::Loose => state.used_sides() != 0,
@@ -37,7 +42,7 @@ pub(super) fn is_promising(state: State) -> bool {
     }
 }
 
-pub(super) struct Annealer {
+pub struct Annealer {
     editor: Editor,
     style: Style,
     rng: Rng,
@@ -58,8 +63,8 @@ impl Annealer {
         Self { editor: Editor::new(board, style.patience), style, rng, trail: Vec::new() }
     }
 
-    pub fn board(&self) -> &Board {
-        &self.editor.board
+    pub fn into_board(self) -> Board {
+        self.editor.board
     }
 
     /// Anneals for so many steps of work.

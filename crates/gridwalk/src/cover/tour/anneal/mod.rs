@@ -1,0 +1,12 @@
+//! Improves a walk by simulated annealing.
+
+mod chains;
+mod connectivity;
+mod cooling;
+mod crossover;
+mod edit;
+mod heat;
+mod strategy;
+mod tiles;
+
+pub use strategy::Strategy;
