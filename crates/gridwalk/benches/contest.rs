@@ -31,7 +31,7 @@ fn quarter_blocked() -> Vec<String> {
     letters(|row, col| reached[row][col] == Some(true))
 }
 
-fn solve(rows: &[String]) -> String {
+fn solve(rows: &[String]) -> Vec<u8> {
     let mut blocks = Blocks::new(&rows[0]).expect("the first block is free");
     rows[1..].iter().for_each(|row| blocks.push_row(row).expect("the rows are alike"));
     tour(&blocks).expect("the free blocks are connected")

@@ -61,25 +61,23 @@ impl Blocks {
     }
 }
 
-/// Reads eight letters at a time. Gives `None` if one is neither `*` nor `#`.
+/// Gives `None` if a letter is neither `*` nor `#`.
 fn pack(letters: &[u8]) -> Option<Row> {
     const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
     const GATHER_IN_TOP_BYTE: u64 = 0x0102_0408_1020_4080;
-    let (mut bytes, mut strays) = ([0; 32], 0);
-    let mut gather = |eight: [u8; 8]| {
-        // `*` differs from `#` in bits 0 and 3.
-        let difference = u64::from_le_bytes(eight) ^ (EACH_BYTE * u64::from(b'#'));
-        let free = difference & EACH_BYTE;
-        strays |= difference ^ free.wrapping_mul(9);
-        (free.wrapping_mul(GATHER_IN_TOP_BYTE) >> 56) as u8
-    };
-    let (whole, rest) = letters.as_chunks();
-    for (byte, &eight) in bytes.iter_mut().zip(whole) {
-        *byte = gather(eight);
+    if *letters == [b'*'; 200][..letters.len()] {
+        let ones = |word: usize| letters.len().saturating_sub(64 * word).min(64);
+        return Some(std::array::from_fn(|word| ((1_u128 << ones(word)) - 1) as u64));
     }
-    if !rest.is_empty() {
-        bytes[whole.len()] = gather(std::array::from_fn(|i| *rest.get(i).unwrap_or(&b'#')));
+    let mut padded = [b'#'; 208];
+    padded[..letters.len()].copy_from_slice(letters);
+    let mut row = Row::default();
+    for (index, &eight) in padded.as_chunks().0.iter().enumerate() {
+        // `*` is even and `#` is odd.
+        let free = (!u64::from_le_bytes(eight) & EACH_BYTE).wrapping_mul(GATHER_IN_TOP_BYTE) >> 56;
+        row[index / 8] |= free << (index % 8 * 8);
     }
-    let words = bytes.as_chunks().0;
-    (strays == 0).then(|| std::array::from_fn(|i| u64::from_le_bytes(words[i])))
+    // With no early exit, this compiles to a few vector instructions.
+    let strays = padded.iter().fold(0, |strays, letter| strays | (letter ^ b'*').min(letter ^ b'#'));
+    (strays == 0).then_some(row)
 }

@@ -14,7 +14,7 @@ const VISIT_MOVES: usize = 2000;
 ///
 /// # Errors
 /// [`Rejected`](crate::ErrorKind::Rejected) names the first fault. Cells count from 0.
-pub fn check_tour(blocks: &Blocks, answer: Option<&str>) -> Result<()> {
+pub fn check_tour(blocks: &Blocks, answer: Option<&[u8]>) -> Result<()> {
     let (rows, cols) = (2 * blocks.free.len() as u32, 2 * blocks.cols as u32);
     let is_free = |cell: Cell| {
         let (row, col) = (cell.row() as usize / 2, cell.col() as usize / 2);
@@ -54,7 +54,7 @@ pub fn check_visit(n: u32, r: u32, c: u32, moves: &str) -> Result<()> {
         return Err(Error::bad_input(format!("a 30×30 board has no {n} cells from {start}")));
     }
     let mut count = 1;
-    replay(start, moves, |cell| {
+    replay(start, moves.as_bytes(), |cell| {
         let Some(is_new) = visited.mark(cell) else { return Some("leaves the board") };
         count += u32::from(is_new);
         (count > n).then_some("visits one cell too many")
@@ -113,10 +113,10 @@ pub fn check_turtle(h: u32, w: u32, answer: Option<&[Cell]>) -> Result<()> {
 /// Follows `moves` until `enter` finds fault with a cell, and returns where they end.
 fn replay(
     start: Cell,
-    moves: &str,
+    moves: &[u8],
     mut enter: impl FnMut(Cell) -> Option<&'static str>,
 ) -> Result<Cell> {
-    (1_u64..).zip(moves.chars()).try_fold(start, |from, (number, letter)| {
+    (1_u64..).zip(moves.iter().map(|&letter| char::from(letter))).try_fold(start, |from, (number, letter)| {
         let Some(heading) = Heading::ALL.into_iter().find(|way| way.letter() == letter) else {
             return Err(Error::rejected(format!("move {number} is {letter:?}, not N, E, S or W")));
         };

@@ -21,4 +21,5 @@ pub use blocks::Blocks;
 pub use check::{check_tour, check_turtle, check_visit};
 pub use tour::tour;
 pub use turtle::turtle;
+pub(crate) use visit::board_step;
 pub use visit::visit;

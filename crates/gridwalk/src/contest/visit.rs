@@ -3,6 +3,7 @@
 //! Guarantee: n − 1 moves, the fewest possible. Complexity: O(n).
 
 use crate::error::{Error, Result};
+use crate::{Cell, Heading};
 
 const SIDE: u32 = 30;
 
@@ -22,17 +23,22 @@ pub fn visit(n: u32, r: u32, c: u32) -> Result<String> {
             "{n} cells from {r},{c} is outside the limits; give 1 to 900 cells, and a row and a column from 0 to 29"
         )));
     }
-    // Column 0 leads back north; the other columns are swept row by row.
-    let (mut row, mut col, mut moves) = (r, c, String::with_capacity(n as usize));
-    for _ in 1..n {
-        let letter;
-        (letter, row, col) = match (row, col) {
-            (1.., 0) => ('N', row - 1, col),
-            _ if row % 2 == 0 && col < SIDE - 1 => ('E', row, col + 1),
-            _ if row % 2 == 1 && (col > 1 || row == SIDE - 1) => ('W', row, col - 1),
-            _ => ('S', row + 1, col),
-        };
-        moves.push(letter);
+    let mut cell = Cell::new(r, c);
+    let advance = |_| {
+        let heading = board_step(SIDE, SIDE, cell);
+        cell = cell.step(heading);
+        heading.letter()
+    };
+    Ok((1..n).map(advance).collect())
+}
+
+/// The next move of a closed tour of a board with an even number of rows. Column 0 leads back
+/// north, and the other columns are swept row by row.
+pub(crate) fn board_step(rows: u32, cols: u32, cell: Cell) -> Heading {
+    match (cell.row(), cell.col()) {
+        (1.., 0) => Heading::North,
+        (row, col) if row % 2 == 0 && col < cols - 1 => Heading::East,
+        (row, col) if row % 2 == 1 && (col > 1 || row == rows - 1) => Heading::West,
+        _ => Heading::South,
     }
-    Ok(moves)
 }

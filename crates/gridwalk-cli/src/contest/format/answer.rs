@@ -22,12 +22,13 @@ pub enum Fault {
     Wrong(String),
 }
 
-pub fn write_tour(out: &mut impl Write, case: u32, moves: Option<String>) -> io::Result<()> {
+pub fn write_tour(out: &mut impl Write, case: u32, moves: Option<Vec<u8>>) -> io::Result<()> {
     // Standard output searches each write backward for a line end, so this one ends with it.
     let mut line = moves.unwrap_or_else(|| NO_TOUR.into());
     line.reserve_exact(1);
-    line.push('\n');
-    write!(out, "Case #{case}: {line}")
+    line.push(b'\n');
+    write!(out, "Case #{case}: ")?;
+    out.write_all(&line)
 }
 
 pub fn write_turtle(
@@ -84,7 +85,7 @@ fn judge_tour(case: u32, blocks: &Blocks, line: Option<&str>) -> Result<(), Faul
         _ => return Err(expected(&format!("`Case {label}` and one word"), line)),
     };
     let moves = moves.to_ascii_uppercase();
-    contest::check_tour(blocks, (moves != NO_TOUR).then_some(&moves))
+    contest::check_tour(blocks, (moves != NO_TOUR).then_some(moves.as_bytes()))
         .map_err(|fault| Fault::Wrong(format!("case {case}: {fault}")))
 }
 

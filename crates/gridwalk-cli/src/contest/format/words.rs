@@ -163,8 +163,8 @@ impl<R: Read> Words<R> {
 /// The bytes before the first space or control character.
 fn word_length(text: &[u8]) -> usize {
     // A fold with no early exit compiles to a few vector instructions.
-    let is_solid = |chunk: &&[u8; 16]| chunk.iter().fold(true, |all, &byte| all & (byte > b' '));
-    let solid = 16 * text.as_chunks().0.iter().take_while(is_solid).count();
+    let is_solid = |chunk: &&[u8; 32]| chunk.iter().fold(true, |all, &byte| all & (byte > b' '));
+    let solid = 32 * text.as_chunks().0.iter().take_while(is_solid).count();
     solid + text[solid..].iter().take_while(|&&byte| byte > b' ').count()
 }
 

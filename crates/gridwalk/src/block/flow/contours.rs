@@ -4,7 +4,7 @@
 //! edge, and jumps by n across a seam. Its contours are then n disjoint paths between the sides.
 //! Such heights are shortest distances, and they exist unless some outline has fewer than n blocks.
 //! Each such outline that turns up lowers n, as in Newton's method. So for sides in one piece each,
-//! the paths are a maximum flow. Sides in more pieces are taken a pair at a time.
+//! the paths are a maximum flow. Of other sides, the large pieces are taken a pair at a time.
 //!
 //! Guarantee: disjoint paths, whatever the heights. Complexity: O(cells), since rounds are capped.
 
@@ -17,8 +17,8 @@ use crate::block::lattice::{self, Seam};
 
 /// Augmenting finds this many paths sooner than heights do.
 const FEW_PATHS: usize = 6;
-/// Pairs are made of so many of each side's largest pieces.
-const MOST_PIECES: usize = 4;
+/// A piece is worth a survey if its side has at most so many times its moves.
+const SMALLEST_SHARE: usize = 4;
 const MOST_ROUNDS: usize = 40;
 /// Keeps heights within an `i32`.
 const MOST_PATHS: usize = 1 << 24;
@@ -80,10 +80,10 @@ fn pieces<I: Iterator<Item = usize>>(
                 }
             }
         }
-        pieces.extend((piece.moves > FEW_PATHS).then_some(piece));
+        pieces.push(piece);
     }
-    pieces.sort_by_key(|piece| Reverse(piece.moves));
-    pieces.truncate(MOST_PIECES);
+    let all_moves: usize = pieces.iter().map(|piece| piece.moves).sum();
+    pieces.retain(|piece| piece.moves > FEW_PATHS && piece.moves * SMALLEST_SHARE >= all_moves);
     pieces
 }
 

@@ -33,6 +33,7 @@ fn is_empty([a, b, c, d]: Row) -> bool {
 }
 
 /// Takes each run that holds a seed out of `dry`, and returns the first seed of each.
+#[inline(always)]
 fn flood(dry: &mut Row, seeds: Row) -> Row {
     // Adding the seeds sends a carry from each run's first seed to its east end.
     let (mut first_seeds, mut carry) = (EMPTY, false);

@@ -14,6 +14,7 @@ const START: usize = LANE;
 const BYTES: usize = 1 << 15;
 /// A stretch shorter than this is written as this many letters, and the next one overwrites the rest.
 const SHORT: usize = 32;
+const LEFT_CELLS: u64 = 0x5555_5555_5555_5555;
 
 /// The letters of the walk around the tree that `links` makes of the runs of `free`.
 pub(super) fn around(free: &[Row], links: &[Row]) -> Vec<u8> {
@@ -50,11 +51,12 @@ impl Gaps {
         let rows = lanes.as_chunks_mut::<8>().0.as_chunks_mut::<16>().0;
         for ((lanes, free), below) in rows.iter_mut().zip(free).zip(&links[1..]) {
             let east = |i: usize| free[i] >> 1 | free.get(i + 1).map_or(0, |next| next << 63);
-            let run_ends = spread(&std::array::from_fn(|i| !(free[i] & east(i))));
+            let joins = spread(&std::array::from_fn(|i| free[i] & east(i)));
             let below = spread(below);
             for i in 0..8 {
-                lanes[i] = (run_ends[i] << 1 | above[i]).to_le_bytes();
-                lanes[i + 8] = (run_ends[i] << 1 | below[i]).to_le_bytes();
+                let run_ends = (joins[i] ^ LEFT_CELLS) << 1;
+                lanes[i] = (run_ends | above[i]).to_le_bytes();
+                lanes[i + 8] = (run_ends | below[i]).to_le_bytes();
             }
             above = below;
         }
@@ -64,12 +66,12 @@ impl Gaps {
         u64::from_le_bytes(*self.0[byte % BYTES..].first_chunk().expect("eight bytes are spare"))
     }
 
-    /// The gaps east of `cell`, the nearest in the lowest bit. At least 56 bits are true ones.
+    /// The gaps east of `cell`, the nearest in the lowest bit. At least 56 are told.
     fn east_of(&self, cell: usize) -> u64 {
         self.word(cell / 8) >> (cell % 8)
     }
 
-    /// The gaps west of `cell`, the nearest in the highest bit. At least 56 bits are true ones.
+    /// The gaps west of `cell`, the nearest in the highest bit. At least 56 are told.
     fn west_of(&self, cell: usize) -> u64 {
         self.word((cell - 57) / 8) << (cell.wrapping_neg() % 8)
     }
@@ -84,12 +86,9 @@ impl Gaps {
     fn stretch(&self, cell: usize, eastward: bool) -> usize {
         let mut length = 0;
         loop {
-            let more = match eastward {
-                true => self.east_of(cell + length).trailing_zeros(),
-                false => self.west_of(cell - length).leading_zeros(),
-            };
-            if more < 56 {
-                return length + more as usize;
+            let gaps = if eastward { self.east_of(cell + length) } else { self.west_of(cell - length) };
+            if gaps != 0 {
+                return length + if eastward { gaps.trailing_zeros() } else { gaps.leading_zeros() } as usize;
             }
             length += 56;
         }
@@ -97,6 +96,7 @@ impl Gaps {
 }
 
 /// Moves bit `i` of a row to bit `2 * i`, from blocks to their left cells.
+#[inline(always)]
 fn spread(row: &Row) -> [u64; 8] {
     const SPREAD: [u16; 256] = {
         let (mut table, mut byte) = ([0; 256], 1);
@@ -108,6 +108,7 @@ fn spread(row: &Row) -> [u64; 8] {
     };
     std::array::from_fn(|i| match (row[i / 2] >> (i % 2 * 32)) as u32 {
         0 => 0,
+        u32::MAX => LEFT_CELLS,
         half => (0..4).fold(0, |word, byte| {
             word | u64::from(SPREAD[usize::from(half.to_le_bytes()[byte])]) << (16 * byte)
         }),
