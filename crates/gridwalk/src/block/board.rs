@@ -8,9 +8,9 @@ use crate::{Cell, Grid, Ground, Heading};
 
 /// A path may enter the cell.
 pub(super) const FREE: u8 = 1;
-/// The cell lies in a rectangle of the `from` side, as a wall may too.
+/// The cell belongs to the `from` side. So may a wall, to hold the side together.
 pub(super) const FROM: u8 = 2;
-/// The cell lies in a rectangle of the `to` side.
+/// The cell belongs to the `to` side.
 pub(super) const TO: u8 = 4;
 /// The outer ring of the frame. The inner ring is plain wall.
 pub(super) const VOID: u8 = 8;

@@ -24,8 +24,8 @@ fn beside(board: &Board, corner: usize, heading: Heading) -> (usize, usize) {
 
 /// Whether an outline needs no block to follow this edge.
 ///
-/// It never enters a side's rectangle, even along a wall. That loses no barrier, and makes the
-/// rectangle one piece, which one closed outline can part from the other side.
+/// It never runs between two cells of one side, even if they are walls. That loses no barrier, and
+/// keeps each piece of a side whole.
 #[inline]
 pub(super) fn is_open(board: &Board, corner: usize, heading: Heading) -> bool {
     let (right, left) = beside(board, corner, heading);

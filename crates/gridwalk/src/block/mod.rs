@@ -7,6 +7,7 @@ mod board;
 mod flow;
 mod lattice;
 mod paths;
+mod pieces;
 mod spaced;
 #[cfg(test)]
 mod tests;
@@ -151,6 +152,7 @@ impl Barrier {
 
     fn search(grid: &Grid, job: &BarrierJob, search: &Search<'_>) -> Result<Self> {
         let mut board = Board::new(grid, job)?;
+        pieces::join_through_walls(&mut board);
         let flow::MaximumFlow { mut cut, paths } = flow::maximum(&board);
         let paths = paths::for_proof(&board, paths);
         let mut lower_bound = cut.len();

@@ -78,6 +78,7 @@ fn pack(letters: &[u8]) -> Option<Row> {
         row[index / 8] |= free << (index % 8 * 8);
     }
     // With no early exit, this compiles to a few vector instructions.
-    let strays = padded.iter().fold(0, |strays, letter| strays | (letter ^ b'*').min(letter ^ b'#'));
+    let strays =
+        padded.iter().fold(0, |strays, letter| strays | (letter ^ b'*').min(letter ^ b'#'));
     (strays == 0).then_some(row)
 }

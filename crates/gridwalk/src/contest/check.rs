@@ -116,15 +116,20 @@ fn replay(
     moves: &[u8],
     mut enter: impl FnMut(Cell) -> Option<&'static str>,
 ) -> Result<Cell> {
-    (1_u64..).zip(moves.iter().map(|&letter| char::from(letter))).try_fold(start, |from, (number, letter)| {
-        let Some(heading) = Heading::ALL.into_iter().find(|way| way.letter() == letter) else {
-            return Err(Error::rejected(format!("move {number} is {letter:?}, not N, E, S or W")));
-        };
-        let to = from.step(heading);
-        enter(to).map_or(Ok(to), |fault| {
-            Err(Error::rejected(format!("move {number}, {letter} from cell {from}, {fault}")))
-        })
-    })
+    (1_u64..).zip(moves.iter().map(|&letter| char::from(letter))).try_fold(
+        start,
+        |from, (number, letter)| {
+            let Some(heading) = Heading::ALL.into_iter().find(|way| way.letter() == letter) else {
+                return Err(Error::rejected(format!(
+                    "move {number} is {letter:?}, not N, E, S or W"
+                )));
+            };
+            let to = from.step(heading);
+            enter(to).map_or(Ok(to), |fault| {
+                Err(Error::rejected(format!("move {number}, {letter} from cell {from}, {fault}")))
+            })
+        },
+    )
 }
 
 /// A mark for each cell of a board.

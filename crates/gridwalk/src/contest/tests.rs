@@ -74,7 +74,8 @@ fn bad_rows_are_refused_with_their_cause() {
 
 #[test]
 fn check_tour_names_the_first_fault() {
-    let judge = |picture, moves: Option<&str>| check_tour(&blocks(picture), moves.map(str::as_bytes));
+    let judge =
+        |picture, moves: Option<&str>| check_tour(&blocks(picture), moves.map(str::as_bytes));
     judge("*", Some("SENW")).unwrap();
     judge("*# #*", None).unwrap();
     assert_rejected(judge("**", None), "a tour exists, since the free blocks are connected");

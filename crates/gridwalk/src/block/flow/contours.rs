@@ -12,8 +12,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::Heading;
-use crate::block::board::{Board, FREE, FROM, TO};
+use crate::block::board::{Board, FROM, TO};
 use crate::block::lattice::{self, Seam};
+use crate::block::pieces;
 
 /// Augmenting finds this many paths sooner than heights do.
 const FEW_PATHS: usize = 6;
@@ -24,8 +25,12 @@ const MOST_ROUNDS: usize = 40;
 const MOST_PATHS: usize = 1 << 24;
 
 pub(super) fn disjoint_paths(board: &Board) -> Vec<Vec<usize>> {
-    let from = pieces(board, &board.sources, |at| board.ahead(at));
-    let to = pieces(board, &board.sinks, |at| board.behind(at));
+    let [from, to] = [FROM, TO].map(|side| {
+        let mut pieces = pieces::of_side(board, side);
+        let all_moves: usize = pieces.iter().map(|piece| piece.moves).sum();
+        pieces.retain(|piece| piece.moves > FEW_PATHS && piece.moves * SMALLEST_SHARE >= all_moves);
+        pieces
+    });
     let mut pairs: Vec<_> =
         from.iter().flat_map(|from| to.iter().map(move |to| (from, to))).collect();
     pairs.sort_by_key(|(from, to)| Reverse(from.moves.min(to.moves)));
@@ -41,50 +46,11 @@ pub(super) fn disjoint_paths(board: &Board) -> Vec<Vec<usize>> {
         for &at in from.cells.iter().chain(&to.cells) {
             pair.flags[at as usize] = board.flags[at as usize];
         }
-        let seam = Seam::new(&pair, [from, to].map(|piece| piece.cells[0] as usize));
+        let seam = Seam::new(&pair, [from, to].map(|piece| piece.edge[0]));
         let most = from.moves.min(to.moves).min(MOST_PATHS);
         paths.extend(Relief::survey(&pair, &seam, most as i32).contours());
     }
     paths
-}
-
-/// Cells of a side's rectangles that hang together, walls included.
-struct Piece {
-    cells: Vec<u32>,
-    /// Between its free cells and those between the sides. It has no more paths than this.
-    moves: usize,
-}
-
-fn pieces<I: Iterator<Item = usize>>(
-    board: &Board,
-    edge: &[usize],
-    moves: impl Fn(usize) -> I,
-) -> Vec<Piece> {
-    let mut seen = vec![false; board.flags.len()];
-    let mut pieces = Vec::new();
-    for &first in edge {
-        if std::mem::replace(&mut seen[first], true) {
-            continue;
-        }
-        let (mut piece, mut done) = (Piece { cells: vec![first as u32], moves: 0 }, 0);
-        while let Some(at) = piece.cells.get(done).map(|&at| at as usize) {
-            done += 1;
-            if board.has(at, FREE) {
-                piece.moves += moves(at).filter(|&next| board.is_between(next)).count();
-            }
-            for next in Heading::ALL.map(|heading| board.step(at, heading)) {
-                if board.has(next, board.flags[first] & !FREE)
-                    && !std::mem::replace(&mut seen[next], true)
-                {
-                    piece.cells.push(next as u32);
-                }
-            }
-        }
-        pieces.push(piece);
-    }
-    let all_moves: usize = pieces.iter().map(|piece| piece.moves).sum();
-    pieces.retain(|piece| piece.moves > FEW_PATHS && piece.moves * SMALLEST_SHARE >= all_moves);
-    pieces
 }
 
 /// A corner from which a round spreads: one that a shortest way reaches by crossing the seam.

@@ -4,11 +4,12 @@
 //! between them. An entrance has a single way on, to its own exit or back along the path that uses
 //! it, so the search steps from exit to exit and no graph is built.
 //!
-//! A phase measures each exit's distance to the `to` side, then takes as many disjoint augmenting
+//! Most paths come from [`contours`], and phases add the rest. A phase measures each exit's distance to the `to` side, then takes as many disjoint augmenting
 //! paths as a depth-first search finds, nearest exit first. Unlike Dinic's phases it does not insist
 //! on shortest paths, of which a bend in a wide corridor has only one for each length.
 //!
-//! Complexity: O(cells) a phase. Each phase but the last adds a path, and most add very many.
+//! Complexity: O(cells) a phase. Each phase but the last adds a path, and with sides in one piece
+//! each the first is as a rule the last.
 
 mod contours;
 

@@ -7,6 +7,7 @@
 //! Guarantee: exact, given the steps. Complexity: a case takes O(cells), and there may be
 //! exponentially many.
 
+mod case;
 mod chain;
 mod gates;
 mod meter;
@@ -14,20 +15,25 @@ mod reach;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 use std::rc::Rc;
 
+use case::Case;
 use chain::{Chain, ChainSearch, Rules};
 use gates::Gates;
 use meter::{Meter, OutOfEffort};
 use reach::Flood;
 
-use super::board::{BLOCKABLE, Board, FREE};
+use super::board::{Board, FROM, TO};
+use super::pieces::{self, Piece};
 use crate::Search;
 use crate::error::{Error, Result};
 
 /// A dive gives up after so many cases with no chain.
 const DEAD_ENDS: usize = 6;
+/// Charged for each case, however small, which also bounds the memory that open cases take.
+const STEPS_A_CASE: usize = 2000;
+/// So many pieces of each side are compared for the pair that is hardest to part.
+const PIECES_COMPARED: usize = 4;
 
 /// The best barrier found and a lower bound, which is `known_bound` at least.
 pub(super) fn fewest(
@@ -36,9 +42,13 @@ pub(super) fn fewest(
     search: &Search<'_>,
 ) -> Result<(Vec<usize>, usize)> {
     reach::keep_useful_cells(board)?;
+    pieces::join_through_walls(board);
+    let pieces = [FROM, TO]
+        .map(|side| pieces::of_side(board, side).into_iter().take(PIECES_COMPARED).collect());
     let cells = board.flags.len();
     let mut solver = Solver {
         board,
+        pieces,
         meter: Meter::new(search, cells),
         chains: ChainSearch::new(cells),
         flood: Flood::new(cells),
@@ -58,31 +68,10 @@ pub(super) fn fewest(
     }
 }
 
-/// The barriers that agree with some decisions.
-#[derive(Clone, Default)]
-struct Case {
-    /// None of them has fewer blocks.
-    bound: usize,
-    placed: Rc<[usize]>,
-    /// Only so many of `placed` count, so that sibling cases can share the list.
-    placed_count: usize,
-    banned: Vec<usize>,
-    /// Their chain passes one of these gates of this seam. A new seam is drawn if there is none.
-    gates: Option<(Rc<Gates>, Range<usize>)>,
-}
-
-impl Case {
-    fn placed(&self) -> &[usize] {
-        &self.placed[..self.placed_count]
-    }
-
-    fn banning(&self, cell: usize) -> Self {
-        Self { banned: [&self.banned[..], &[cell]].concat(), ..self.clone() }
-    }
-}
-
 struct Solver<'a> {
     board: &'a mut Board,
+    /// The largest of `from`, and of `to`.
+    pieces: [Vec<Piece>; 2],
     meter: Meter<'a>,
     chains: ChainSearch,
     flood: Flood,
@@ -131,29 +120,22 @@ impl Solver<'_> {
 
     /// Settles a case, or returns cases that hold all of its barriers, the most promising last.
     fn split(&mut self, case: &Case, rules: Rules) -> Result<Vec<Case>, OutOfEffort> {
-        self.meter.spend(1000 + 10 * (case.placed_count + case.banned.len()))?;
-        let beside_placed = case.placed().iter().flat_map(|&at| self.board.ring(at));
-        let barred = beside_placed.chain(case.banned.iter().copied()).map(|at| (at, BLOCKABLE));
-        let changes: Vec<_> =
-            barred.chain(case.placed().iter().map(|&at| (at, FREE | BLOCKABLE))).collect();
-        let saved: Vec<_> = changes.iter().map(|&(at, _)| (at, self.board.flags[at])).collect();
-        changes.into_iter().for_each(|(at, flags)| self.board.flags[at] &= !flags);
+        let saved = case.impose(self.board);
         let parts = self.split_on_board(case, rules);
-        saved.into_iter().for_each(|(at, flags)| self.board.flags[at] = flags);
-        parts
+        saved.iter().for_each(|&(at, flags)| self.board.flags[at] = flags);
+        self.meter.spend(STEPS_A_CASE + saved.len()).and(parts)
     }
 
     fn split_on_board(&mut self, case: &Case, rules: Rules) -> Result<Vec<Case>, OutOfEffort> {
         let (gates, range) = match &case.gates {
             Some(gates) => gates.clone(),
             None => {
-                let Some(ends) = self.leak(case, &[])? else { return Ok(Vec::new()) };
-                self.meter.spend(2 * self.board.flags.len())?;
-                let gates = Rc::new(Gates::between(self.board, ends));
-                (Rc::clone(&gates), 0..gates.all.len())
+                let Some(gates) = self.hardest_gates(case)? else { return Ok(Vec::new()) };
+                let range = 0..gates.all.len();
+                (Rc::new(gates), range)
             }
         };
-        let too_long = self.to_beat().saturating_sub(case.placed_count);
+        let too_long = self.too_long(case);
         let found = self.chains.shortest(
             self.board,
             &gates,
@@ -192,31 +174,60 @@ impl Solver<'_> {
                 parts.into_iter().filter(|part| !part.is_empty()).map(within).collect()
             }
             Some(pair) => pair.map(|at| within(range.clone()).banning(at)).into(),
-            None => {
-                by_first_block_left_out(&Case { bound, gates: None, ..case.clone() }, &distinct)
-            }
+            None => Case { bound, gates: None, ..case.clone() }.by_first_left_out(&distinct),
         })
+    }
+
+    /// The gates between the two pieces that need the longest chain, which gives the best bound.
+    /// There are none if the case is settled: its blocks are a barrier, or no better one has them.
+    fn hardest_gates(&mut self, case: &Case) -> Result<Option<Gates>, OutOfEffort> {
+        let Some(any_ends) = self.leak(case, &[])? else { return Ok(None) };
+        let (board, too_long) = (&*self.board, self.too_long(case));
+        let mut leaks = Vec::new();
+        for (from, to) in
+            self.pieces[0].iter().flat_map(|from| self.pieces[1].iter().map(move |to| (from, to)))
+        {
+            leaks.extend(self.flood.path(board, &from.edge, &to.edge, &[]));
+            self.meter.spend(self.flood.steps())?;
+        }
+        if leaks.len() < 2 {
+            self.meter.spend(2 * board.flags.len())?;
+            return Ok(Some(Gates::between(board, leaks.pop().unwrap_or(any_ends))));
+        }
+        let (mut hardest, mut longest) = (None, 0);
+        for ends in leaks {
+            self.meter.spend(2 * board.flags.len())?;
+            let gates = Gates::between(board, ends);
+            let range = 0..gates.all.len();
+            match self.chains.shortest(
+                board,
+                &gates,
+                range,
+                Rules::Relaxed,
+                too_long,
+                &mut self.meter,
+            )? {
+                None => return Ok(None),
+                Some(chain) if chain.length >= longest => {
+                    (hardest, longest) = (Some(gates), chain.length)
+                }
+                Some(_) => {}
+            }
+        }
+        Ok(hardest)
+    }
+
+    /// A chain of so many blocks would not improve on the best barrier.
+    fn too_long(&self, case: &Case) -> usize {
+        self.to_beat().saturating_sub(case.placed_count)
     }
 
     /// The ends of a path that gets past `blocks` and the case's own. With none, they are a barrier.
     fn leak(&mut self, case: &Case, blocks: &[usize]) -> Result<Option<[usize; 2]>, OutOfEffort> {
-        let (ends, steps) = self.flood.leak(self.board, blocks);
+        let ends = self.flood.leak(self.board, blocks);
         if ends.is_none() && case.placed_count + blocks.len() < self.to_beat() {
             self.best = Some([case.placed(), blocks].concat());
         }
-        self.meter.spend(steps).map(|()| ends)
+        self.meter.spend(self.flood.steps()).map(|()| ends)
     }
-}
-
-/// Splits on a good chain that parts only some pieces of the sides: a barrier lacks a first one of
-/// its blocks, or has them all.
-fn by_first_block_left_out(case: &Case, chain: &[usize]) -> Vec<Case> {
-    let placed: Rc<[usize]> = [case.placed(), chain].concat().into();
-    let with_first = |count| Case {
-        placed: Rc::clone(&placed),
-        placed_count: case.placed_count + count,
-        ..case.clone()
-    };
-    let lacking = chain.iter().enumerate().map(|(count, &at)| with_first(count).banning(at));
-    lacking.chain([with_first(chain.len())]).collect()
 }

@@ -25,7 +25,7 @@ pub(super) fn keep_useful_cells(board: &mut Board) -> Result<()> {
             useful.push(at);
         }
     }
-    let Some(ends) = Flood::new(board.flags.len()).leak(board, &useful).0 else { return Ok(()) };
+    let Some(ends) = Flood::new(board.flags.len()).leak(board, &useful) else { return Ok(()) };
     let [from, to] = ends.map(|at| board.cell(at));
     Err(Error::impossible(format!(
         "no spaced barrier exists: a block that touches no other closes only a gap one cell wide, and a path from {from} to {to} passes no such gap"
@@ -66,15 +66,27 @@ impl Flood {
         Self { closed: vec![false; cells], queue: Vec::new() }
     }
 
-    /// The ends of a path between the sides that avoids `blocks`, and the steps that it took to tell.
-    pub fn leak(&mut self, board: &Board, blocks: &[usize]) -> (Option<[usize; 2]>, usize) {
+    /// The ends of a path between the sides that avoids `blocks`.
+    pub fn leak(&mut self, board: &Board, blocks: &[usize]) -> Option<[usize; 2]> {
+        self.path(board, &board.sources, &board.sinks, blocks)
+    }
+
+    /// The ends of a path from one of `sources` to one of the sorted `sinks` that avoids `blocks`.
+    pub fn path(
+        &mut self,
+        board: &Board,
+        sources: &[usize],
+        sinks: &[usize],
+        blocks: &[usize],
+    ) -> Option<[usize; 2]> {
         self.queue.drain(..).for_each(|at| self.closed[at as usize] = false);
         blocks.iter().for_each(|&at| self.close(at));
-        let ends = board
-            .sources
-            .iter()
-            .find_map(|&source| Some([source, self.sink_after(board, source)?]));
-        (ends, self.queue.len())
+        sources.iter().find_map(|&source| Some([source, self.sink_after(board, source, sinks)?]))
+    }
+
+    /// The work of the last search.
+    pub fn steps(&self) -> usize {
+        self.queue.len()
     }
 
     fn close(&mut self, at: usize) {
@@ -82,13 +94,13 @@ impl Flood {
         self.queue.push(at as u32);
     }
 
-    fn sink_after(&mut self, board: &Board, source: usize) -> Option<usize> {
+    fn sink_after(&mut self, board: &Board, source: usize, sinks: &[usize]) -> Option<usize> {
         let mut done = self.queue.len();
         self.close(source);
         while let Some(&at) = self.queue.get(done) {
             done += 1;
             for next in board.ahead(at as usize) {
-                if board.is_sink(next) {
+                if board.is_sink(next) && sinks.binary_search(&next).is_ok() {
                     return Some(next);
                 }
                 if board.is_between(next) && !self.closed[next] {

@@ -86,9 +86,11 @@ impl Gaps {
     fn stretch(&self, cell: usize, eastward: bool) -> usize {
         let mut length = 0;
         loop {
-            let gaps = if eastward { self.east_of(cell + length) } else { self.west_of(cell - length) };
+            let gaps =
+                if eastward { self.east_of(cell + length) } else { self.west_of(cell - length) };
             if gaps != 0 {
-                return length + if eastward { gaps.trailing_zeros() } else { gaps.leading_zeros() } as usize;
+                return length
+                    + if eastward { gaps.trailing_zeros() } else { gaps.leading_zeros() } as usize;
             }
             length += 56;
         }
