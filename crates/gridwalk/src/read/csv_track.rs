@@ -1,12 +1,14 @@
 //! Driven tracks in CSV: gridwalk's own export, a logger's file, or either after a spreadsheet.
 
+use std::collections::BTreeSet;
+
 use csv::{ReaderBuilder, StringRecord, Trim};
 
 use super::file::{filled_lines, quoted};
 use super::recorder::Recorder;
-use crate::Track;
 use crate::error::{Error, Result};
 use crate::plan::Units;
+use crate::{Track, limits};
 
 const NAMES: &str = "name two columns row and col, x and y, or lon and lat";
 /// So many lines of titles and notes may stand above the column names.
@@ -19,8 +21,7 @@ pub(super) fn parse(text: &str) -> Result<Track> {
     let mut reader = records(body, columns.separator);
     let mut recorder = Recorder::new(columns.units);
     let mut record = StringRecord::new();
-    // The robot and the trip of the row before, and where the first robot stands.
-    let (mut driver, mut first_robot_stands) = (None::<[String; 2]>, None);
+    let (mut drivers, mut first_robot_stands) = (Drivers::default(), None);
     while reader.read_record(&mut record).map_err(|cause| Error::bad_input(cause.to_string()))? {
         if record.iter().all(str::is_empty) || record[0].starts_with('#') {
             continue;
@@ -34,19 +35,57 @@ pub(super) fn parse(text: &str) -> Result<Track> {
         {
             break;
         }
-        let now = [field(columns.robot), field(columns.trip)];
-        if driver.as_ref().is_none_or(|before| *before != now) {
-            if driver.as_ref().is_some_and(|before| before[0] != now[0]) {
-                first_robot_stands = first_robot_stands.or(recorder.last());
-            }
-            driver = Some(now.map(str::to_owned));
-            recorder.lift();
+        if drivers.now.is_none() && columns.are_units(&record) {
+            continue;
         }
         let line = columns.skipped + end.line() as usize - usize::from(!unfinished);
+        let driver = [field(columns.robot), field(columns.trip)];
+        if drivers.changes_to(driver).map_err(|error| error.on_line(line))? {
+            recorder.lift();
+        }
         columns.read(&record, &mut recorder).map_err(|error| error.on_line(line))?;
+        if drivers.first_robot.as_deref() == Some(driver[0]) {
+            first_robot_stands = recorder.last();
+        }
     }
     let track = recorder.finish()?;
     Ok(Track { last: first_robot_stands.unwrap_or(track.last), ..track })
+}
+
+/// The robots and trips of the rows so far.
+#[derive(Default)]
+struct Drivers {
+    first_robot: Option<String>,
+    now: Option<[String; 2]>,
+    seen: BTreeSet<[String; 2]>,
+}
+
+impl Drivers {
+    /// Whether a row of this robot and trip opens a new trip.
+    fn changes_to(&mut self, next: [&str; 2]) -> Result<bool> {
+        if self.now.as_ref().is_some_and(|now| *now == next) {
+            return Ok(false);
+        }
+        let is_number = |word: &str| word.starts_with(|letter: char| letter.is_ascii_digit());
+        let mut changes = self.now.iter().flatten().zip(next);
+        if let Some((before, word)) = changes.find(|(a, b)| is_number(a) != is_number(b)) {
+            return Err(Error::bad_input(format!(
+                "the robot or the trip is {} here, but {} above; number it in every row",
+                quoted(word),
+                quoted(before)
+            )));
+        }
+        let next = next.map(str::to_owned);
+        if !self.seen.insert(next.clone()) {
+            return Err(Error::bad_input(
+                "this row goes back to an earlier trip; sort the rows by robot, and then by time",
+            ));
+        }
+        limits::TRIPS.admit(self.seen.len() as u64)?;
+        self.first_robot.get_or_insert_with(|| next[0].clone());
+        self.now = Some(next);
+        Ok(true)
+    }
 }
 
 fn records(text: &str, separator: u8) -> csv::Reader<&[u8]> {
@@ -132,6 +171,13 @@ impl Columns {
             leg: find(&["leg"]),
             ..self
         }))
+    }
+
+    /// Whether the row only gives the units that the columns have anyway.
+    fn are_units(&self, record: &StringRecord) -> bool {
+        let known = ["-", "m", "metres", "meters", "°", "deg", "degrees", "cells"];
+        let mut cells = self.place.iter().map(|&index| record.get(index).unwrap_or(""));
+        cells.all(|cell| known.contains(&cell.trim_matches(['(', ')', '[', ']'])))
     }
 
     fn read(&self, record: &StringRecord, recorder: &mut Recorder) -> Result<()> {
