@@ -8,7 +8,7 @@ from jobs import EXAMPLES, MARKUP, Job
 
 FLOOR_JOBS = {
     "one route": "--start -1.5,1",
-    "a fleet on batteries": "--start -1.5,1 --start -1.5,1.5 --battery 5min",
+    "a fleet on batteries": "--start -1.5,1 --start 3.5,0 --battery 5min",
 }
 FIELD_JOBS = {
     "an open route": "--open",

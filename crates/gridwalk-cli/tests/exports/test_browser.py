@@ -52,8 +52,10 @@ def drawn(page: Page) -> Pixels:
 
 
 def centre_of(pixels: Pixels, colour: tuple[int, int, int]) -> tuple[float, float]:
+    """Of the topmost mark in this colour."""
     rows, columns = np.nonzero((pixels == colour).all(axis=2))
-    return float(np.median(columns)) + 0.5, float(np.median(rows)) + 0.5
+    near = np.hypot(rows - rows[0], columns - columns[0]) < 18
+    return float(columns[near].mean()) + 0.5, float(rows[near].mean()) + 0.5
 
 
 def click_the_start(page: Page) -> list[float]:
@@ -88,12 +90,9 @@ def test_a_click_names_its_cell_after_any_pan_and_zoom(page: Page, office: Job, 
 
 def test_a_click_on_a_floor_gives_metres(page: Page, floor: Job, tmp_path: Path) -> None:
     show(page, floor, tmp_path)
-    starts = [robot["start"] for robot in floor.plan["job"]["robots"]]
-    assert click_the_start(page)[0] == pytest.approx(starts[0][0], abs=0.03)
-    if len(starts) == 1:
-        assert click_the_start(page) == pytest.approx(starts[0], abs=0.03)
-    else:
-        expect(page.get_by_role("checkbox", name="robot")).to_have_count(len(starts))
+    starts = [pytest.approx(robot["start"], abs=0.03) for robot in floor.plan["job"]["robots"]]
+    assert click_the_start(page) in starts
+    expect(page.get_by_role("checkbox", name="robot")).to_have_count(len(starts) if len(starts) > 1 else 0)
 
 
 def test_a_click_on_a_field_gives_degrees(page: Page, field: Job, tmp_path: Path) -> None:
@@ -138,17 +137,17 @@ def test_a_barrier_shows_its_blocks_sides_and_proof(page: Page, barrier: Job, tm
     show(page, barrier, tmp_path)
     expect(page.locator("#player")).to_be_hidden()
     assert {"from", "to", "block", "path of the proof"} <= set(page.locator("label").all_inner_texts())
-    rows, columns = np.nonzero((drawn(page) == BLOCK).all(axis=2))
-    page.mouse.click(columns[0] + 3.0, rows[0] + 3.0)
+    page.mouse.click(*centre_of(drawn(page), BLOCK))
     assert page.inner_text("#picked") in {f"{row},{col}" for row, col in barrier.plan["blocked"]}
 
 
 def test_a_map_too_large_for_lines_is_drawn_as_an_image(page: Page, tmp_path: Path) -> None:
     gridwalk("cover", "--board", "300x2100", "--effort", "fast", "-o", tmp_path / "a.html")
     page.goto((tmp_path / "a.html").as_uri())
-    middle_row = drawn(page)[370]
-    assert len(np.unique(middle_row, axis=0)) > 3
-    assert not (middle_row == 255).all(axis=1).any()
+    middle = np.s_[340:400, 100:800]
+    assert not (drawn(page)[middle] == 255).all(axis=2).any()
+    page.get_by_label("first to last").uncheck()
+    assert (drawn(page)[middle] == 255).mean() > 0.99
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,9 @@ from xml.etree import ElementTree
 
 import gpxpy
 import pyogrio.raw
+import pytest
 import shapely
-from jobs import MARKUP, Job, Point
+from jobs import MARKUP, Job, Point, gridwalk
 
 KML = "{http://www.opengis.net/kml/2.2}"
 
@@ -70,6 +71,15 @@ def assert_csv_lists_every_corner(job: Job, folder: Path, axes: list[str]) -> No
         for leg in trip.legs
         for point in leg.points
     ]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.gpx"])
+def test_a_route_reads_back_as_a_driven_track(field: Job, tmp_path: Path, name: str) -> None:
+    [file] = field.export(tmp_path, name)
+    rest = gridwalk("cover", field.map, "--tool-width", 0.4, "--effort", "fast", "--done", file, "--json")
+    strokes = [stroke["points"] for stroke in json.loads(rest.stdout)["job"]["done"]]
+    worked = shapely.MultiLineString([line for trip in field.trips for line in trip.working_lines])
+    assert shapely.MultiLineString(strokes).length == pytest.approx(worked.length, rel=1e-3)
 
 
 def test_csv_of_a_field(field: Job, tmp_path: Path) -> None:

@@ -80,7 +80,7 @@ def robot(monkeypatch: pytest.MonkeyPatch) -> Iterator[Robot]:
 @pytest.fixture(scope="module")
 def pieces(tmp_path_factory: pytest.TempPathFactory) -> list[Path]:
     folder = tmp_path_factory.mktemp("pieces")
-    flags = "--tool-width", 0.3, "--start", "-1.5,1", "--zone", "-2,0.5:0,2.5", "--effort", "fast"
+    flags = "--tool-width", 0.3, "--start", "-1.5,1", "--zone", "2.8,-0.5:5,0.8", "--effort", "fast"
     gridwalk("cover", EXAMPLES / "flat.yaml", *flags, "-o", f"pieces:{folder / 'a.yaml'}")
     return sorted(folder.iterdir())
 

@@ -5,7 +5,7 @@
 use super::trips;
 use crate::error::Result;
 use crate::plan::{BarrierPlan, CellPlan};
-use crate::{Cell, Grid, Ground};
+use crate::{Cell, Grid, Ground, Heading};
 
 /// The one thing that is shown of a cell.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -81,9 +81,11 @@ impl Board {
             [(&plan.job.from, Tile::From, Tile::NearSide), (&plan.job.to, Tile::To, Tile::FarSide)];
         for (cells, own, joined) in sides {
             let mask = cells.mask(&grid);
-            // Under the monotone rule the sides may still touch, so joined ground means nothing.
-            let members = (0..grid.len()).filter(|&at| mask[at] && !plan.job.monotone);
-            let reachable = grid.reachable(members.map(|at| grid.cell(at)));
+            let reachable = if plan.job.monotone {
+                monotone_reach(&grid, &mask, own == Tile::To)
+            } else {
+                grid.reachable((0..grid.len()).filter(|&at| mask[at]).map(|at| grid.cell(at)))
+            };
             for (at, tile) in board.tiles.iter_mut().enumerate() {
                 if mask[at] && grid.ground[at] != Ground::Forbidden {
                     *tile = own;
@@ -104,6 +106,21 @@ impl Board {
     pub fn lines(&self) -> impl Iterator<Item = &[Tile]> {
         self.tiles.chunks(self.cols as usize)
     }
+}
+
+/// The free cells that `side` reaches going right and down or, if `backwards`, left and up.
+fn monotone_reach(grid: &Grid, side: &[bool], backwards: bool) -> Vec<bool> {
+    let behind =
+        if backwards { [Heading::South, Heading::East] } else { [Heading::North, Heading::West] };
+    let mut reached = vec![false; grid.len()];
+    for step in 0..grid.len() {
+        let at = if backwards { grid.len() - 1 - step } else { step };
+        let cell = grid.cell(at);
+        let leads_here = |from: Cell| grid.is_free(from) && reached[grid.index(from)];
+        reached[at] = grid.is_free(cell)
+            && (side[at] || behind.iter().any(|&heading| leads_here(cell.step(heading))));
+    }
+    reached
 }
 
 /// How often each cell is entered. Coming home, and setting out again, are not entries.

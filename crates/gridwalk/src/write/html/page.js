@@ -351,7 +351,7 @@ map.addEventListener("pointermove", (event) => {
   showPosition("pointer", event);
 });
 map.addEventListener("lostpointercapture", (event) => held.delete(event.pointerId));
-map.addEventListener("click", (event) => {
+map.addEventListener("pointerup", (event) => {
   if (dragged < 4) showPosition("picked", event);
 });
 map.addEventListener("wheel", (event) => {

@@ -5,12 +5,14 @@ use image::RgbImage;
 use serde_json::json;
 
 use super::{Case, FIELD, barrier, checked, drive, fleet, tour};
+use crate::plan::Body;
 use crate::site::Frame;
+use crate::write::board::{Board, Tile};
 use crate::write::content::Content;
 use crate::write::scene::{Colour, Scene, palette};
 use crate::write::sheet::Sheet;
 use crate::write::{Format, Report, png};
-use crate::{Grid, Ground, Map};
+use crate::{Cell, Grid, Ground, Map};
 
 fn scene(case: &Case) -> Scene {
     Scene::of(Content::of(&case.0, Some(&case.1)).unwrap()).unwrap()
@@ -71,6 +73,19 @@ fn a_barrier_shows_its_sides_blocks_and_proof() {
 }
 
 #[test]
+fn monotone_sides_hold_only_what_their_moves_reach() {
+    let mut case = barrier();
+    let Body::Barrier(plan) = &mut case.1.body else { unreachable!() };
+    (plan.job.from, plan.job.monotone) = (Cell::new(0, 1).into(), true);
+    (plan.job.to, plan.blocked) = (Cell::new(2, 3).into(), vec![Cell::new(0, 2), Cell::new(2, 1)]);
+    let board = Board::of_barrier(&Grid::sketch(".... ..#. ...."), plan).unwrap();
+    use Tile::{Block, FarSide, From, NearSide, To, Wall, Work};
+    let rows =
+        [[Work, From, Block, FarSide], [Work, NearSide, Wall, FarSide], [Work, Block, FarSide, To]];
+    assert_eq!(board.tiles, rows.as_flattened());
+}
+
+#[test]
 fn a_site_shows_what_is_swept_and_missed_with_north_up() {
     let scene = scene(&drive(Frame::Metres));
     let places = [(4.0, 1.3), (4.0, 3.0), (0.02, 0.02), (-0.1, 2.0), (1.0, 1.0), (9.0, 3.0)];
@@ -83,7 +98,7 @@ fn a_site_shows_what_is_swept_and_missed_with_north_up() {
 fn axes_give_the_coordinates_that_a_user_types() {
     let svg = drive(FIELD).text(Format::Svg);
     assert!(svg.contains(">11.50010<") && svg.contains(">61.200020<"), "{svg}");
-    let lone = |cell: crate::Cell| match (cell.row(), cell.col()) {
+    let lone = |cell: Cell| match (cell.row(), cell.col()) {
         (700, 40) => Ground::Work,
         _ => Ground::Forbidden,
     };
