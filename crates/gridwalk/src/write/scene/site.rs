@@ -31,7 +31,7 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
     for corner in scene.courses.iter_mut().flat_map(|course| &mut course.corners) {
         corner.at = plane.point(corner.at);
     }
-    let zone = job.zone.as_ref().map(|zone| zone.near(site)).transpose()?;
+    let zone = job.zone.as_ref().map(|zone| zone.near(site.frame, &site.free)).transpose()?;
     if let Some(zone) = &zone {
         let outside = plane.area(&site.work.difference(zone), palette::OUTSIDE_ZONE);
         scene.layer("outside the zones", outside);
@@ -49,7 +49,7 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
     scene.layer("out of reach", plane.area(&left_out.unreachable, palette::UNREACHABLE));
     scene.layer("missed", plane.area(&left_out.missed, missed));
     if !job.keepout.is_empty() {
-        let keepout = job.keepout.near(site)?.intersection(&site.free);
+        let keepout = job.keepout.near(site.frame, &site.free)?.intersection(&site.free);
         scene.layer("keep-out", plane.area(&keepout, palette::KEEPOUT));
     }
     scene.backdrop(plane.edges(&site.free, Pen::solid(palette::INK, Size::pixels(1.0))));
