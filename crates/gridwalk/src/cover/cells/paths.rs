@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use crate::plan::MOVE;
-use crate::{Grid, Ground, Heading};
+use crate::{Cell, Grid, Ground, Heading};
 
 /// A cell, by its index, and the way that the robot faces there.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -72,6 +72,10 @@ impl Paths {
 
     pub fn cells(&self) -> usize {
         self.marks.len()
+    }
+
+    pub fn cell(&self, index: usize) -> Cell {
+        Cell::new((index / self.cols) as u32, (index % self.cols) as u32)
     }
 
     pub fn turn_cost(&self) -> u64 {
@@ -183,7 +187,7 @@ pub(crate) fn backwards(moves: &[Heading]) -> impl Iterator<Item = Heading> + '_
 }
 
 /// The fewest moves from any of `sources` to each cell; `u32::MAX` where there is no way.
-pub(crate) fn depths(grid: &Grid, sources: impl IntoIterator<Item = crate::Cell>) -> Vec<u32> {
+pub(crate) fn depths(grid: &Grid, sources: impl IntoIterator<Item = Cell>) -> Vec<u32> {
     let mut depths = vec![u32::MAX; grid.len()];
     let mut queue: VecDeque<_> = sources.into_iter().collect();
     queue.iter().for_each(|&cell| depths[grid.index(cell)] = 0);

@@ -8,8 +8,9 @@ use rayon::prelude::*;
 
 use super::paths::{Paths, Pose, backwards};
 use super::pieces::Pieces;
-use crate::Heading;
 use crate::cover::routing::{APART, Costs, Port};
+use crate::plan::MOVE;
+use crate::{Cell, Heading};
 
 const NONE: u32 = u32::MAX;
 /// A search for a transit that could follow its walk gives up after so many poses.
@@ -21,6 +22,8 @@ pub(crate) struct Transits<'a> {
     terminals: &'a [usize],
     reversal: i64,
     ports: usize,
+    /// Where each port and terminal lies.
+    cells: Vec<Cell>,
     /// By terminal, and then by port.
     from_terminals: Vec<Vec<i64>>,
     /// The nearest terminal of each port.
@@ -117,7 +120,9 @@ impl<'a> Transits<'a> {
         let hub = |port: usize| (0..terminals.len()).min_by_key(|&t| from_terminals[t][port]);
         let hubs = (0..ports).map(|port| hub(port).unwrap_or(0) as u32).collect();
         let reversal = 2 * paths.turn_cost() as i64;
-        Self { pieces, terminals, reversal, ports, from_terminals, hubs, nearest }
+        let tips = (0..ports as Port).map(|port| pieces.tip(port).leaving.cell());
+        let cells = tips.chain(terminals.iter().copied()).map(|index| paths.cell(index)).collect();
+        Self { pieces, terminals, reversal, ports, cells, from_terminals, hubs, nearest }
     }
 
     /// The moves of each transit, at no more than its cost.
@@ -198,6 +203,12 @@ impl Costs for Transits<'_> {
                 let by_hub = (costs[low] + costs[high] + self.reversal).min(APART);
                 self.pieces.cost_along(from, to).map_or(by_hub, |along| by_hub.min(along as i64))
             })
+    }
+
+    fn transit_below(&self, from: Port, to: Port, limit: i64) -> Option<i64> {
+        let (a, b) = (self.cells[from as usize], self.cells[to as usize]);
+        let least = i64::from(a.row().abs_diff(b.row()) + a.col().abs_diff(b.col())) * MOVE as i64;
+        if least < limit { Some(self.transit(from, to)).filter(|&cost| cost < limit) } else { None }
     }
 
     fn near(&self, port: Port) -> &[Port] {

@@ -2,7 +2,7 @@
 //!
 //! Plans compare by the work left out; then one robot's by trips and total cost, and a fleet's by
 //! makespan, trips and total cost. Every trip keeps its budget, and the rest is heuristic: a good
-//! order is cut into trips (`split`), which ruin and recreation then improve (`anneal`).
+//! order is cut into trips (`split`), which ruin and recreation (`step`) then improve.
 //!
 //! A step of the search takes constant time, however long the trips are. Splitting takes
 //! O(tasks × robots).
@@ -11,11 +11,13 @@ mod anneal;
 mod districts;
 mod routes;
 mod split;
+mod step;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use self::anneal::knob;
 use self::routes::Routes;
+use self::step::Step;
 use super::{APART, Costs, Port, Trip};
 use crate::Search;
 
@@ -122,7 +124,7 @@ impl<C: Costs> Fleet<'_, C> {
     fn completed(&self, trips: &[Vec<Trip>], order: &[Port], search: &Search<'_>) -> Routes<'_, C> {
         let filled = |trips: &[Vec<Trip>]| {
             let mut routes = Routes::new(self, trips);
-            anneal::place_the_rest(&mut routes, order, search.rng());
+            Step::new(&routes, search.rng()).place_the_rest(&mut routes, order);
             routes
         };
         let routes = filled(trips);
