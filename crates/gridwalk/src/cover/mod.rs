@@ -4,6 +4,7 @@ pub(crate) mod cells;
 mod robot;
 mod routing;
 mod site;
+mod solo;
 pub(crate) mod tour;
 
 pub use cells::CellCover;

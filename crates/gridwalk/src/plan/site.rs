@@ -138,12 +138,12 @@ impl SiteJob {
         let (mut free, mut work) = (site.free.clone(), site.work.clone());
         if !self.keepout.is_empty() {
             let keepout =
-                self.keepout.in_metres(site.frame).map_err(|error| error.about("keepout"))?;
+                self.keepout.near(site.frame, &free).map_err(|error| error.about("keepout"))?;
             (free, work) = (free.difference(&keepout), work.difference(&keepout));
         }
         if let Some(zone) = &self.zone {
             work = work
-                .intersection(&zone.in_metres(site.frame).map_err(|error| error.about("zone"))?);
+                .intersection(&zone.near(site.frame, &work).map_err(|error| error.about("zone"))?);
         }
         Ok(SiteGround { free, work })
     }

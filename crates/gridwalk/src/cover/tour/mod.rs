@@ -18,8 +18,7 @@ use self::anneal::Strategy;
 use self::build::{Openings, openings};
 use self::exact::best_walk;
 use self::problem::Problem;
-use self::walk::Role;
-use crate::{Cell, Grid, Heading, Search};
+use crate::{Cell, Effort, Grid, Heading, Search};
 
 /// One robot, one trip.
 #[derive(Clone, Copy)]
@@ -60,11 +59,25 @@ impl Tour<'_> {
         let problem = Problem::new(self);
         best_walk(&problem).map_or_else(|| bound::lower_bound(&problem, search), |(cost, _)| cost)
     }
+
+    /// A weaker bound that never asks the walk to be connected. So it also holds for this walk plus
+    /// any closed walks, every turn counted, that enter all the work between them.
+    pub fn local_bound(&self, search: &Search<'_>) -> u64 {
+        let problem = Problem::new(self);
+        let can_move = problem.blank.neighbours(problem.start).next().is_some();
+        let is_idle = problem.blank.count(walk::Role::Work) == 0;
+        if search.effort == Effort::Fast || !can_move || is_idle {
+            0
+        } else {
+            bound::by_prices(&problem, search)
+        }
+    }
 }
 
 fn anneal(problem: &Problem, openings: Openings, search: &Search<'_>, share: f64) -> Vec<Heading> {
     let Openings { best, fresh, floor } = openings;
-    let (turn_cost, cells) = (problem.turn_cost, problem.blank.count(Role::Work));
+    let (turn_cost, cells) =
+        (problem.turn_cost, best.cells.iter().filter(|state| state.is_active()).count());
     problem
         .walk_of(&Strategy { turn_cost, cells, floor, search: *search }.anneal(best, fresh, share))
 }

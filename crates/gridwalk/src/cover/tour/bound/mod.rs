@@ -20,17 +20,19 @@ pub fn lower_bound(problem: &Problem, search: &Search<'_>) -> u64 {
         MOVE * moves::by_matching(board, start, end, |visits| may_match(visits, search))
             .unwrap_or(0)
     };
-    let (by_matching, by_prices) = rayon::join(by_matching, || by_prices(problem, search));
+    let (by_matching, by_prices) = rayon::join(by_matching, || {
+        if problem.turn_cost > 0 { by_prices(problem, search) } else { 0 }
+    });
     by_colour.max(by_matching).max(by_prices)
 }
 
-fn by_prices(problem: &Problem, search: &Search<'_>) -> u64 {
+pub fn by_prices(problem: &Problem, search: &Search<'_>) -> u64 {
     let (board, turn_cost) = (&problem.blank, problem.turn_cost as u64);
     let cells = (board.cells.len() - board.count(Role::Wall)) as f64;
     let patience = if search.effort == Effort::Best { 8.0 } else { 1.0 };
     let rounds = patience * (3e6 / cells + 350.0).min(1.5e8 / cells).min(2000.0);
     // The first steps say no more than the bound on moves does.
-    if turn_cost == 0 || rounds < 30.0 {
+    if rounds < 30.0 {
         return 0;
     }
     let go_on = |round| search.advance(round as f64 / rounds) < 1.0;
