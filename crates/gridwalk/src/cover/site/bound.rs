@@ -6,7 +6,7 @@ use std::f64::consts::{FRAC_PI_4, PI};
 use geo::{Coord, CoordsIter, Line};
 
 use super::coverage::Done;
-use super::geometry::{Axes, Vector};
+use super::geometry::{Axes, HALF_DIAGONAL, Vector};
 use super::terrain::Terrain;
 
 /// The metres of rounding that a check forgives.
@@ -58,11 +58,10 @@ fn kings_walks(
     heading: f64,
 ) -> Vec<f64> {
     const MOST_SQUARES: f64 = 4e6;
-    /// More than half a square's diagonal.
-    const CORNER: f64 = 0.71;
     let size = Axes::around(terrain.free.coords_iter(), heading, 0.0).size;
     let side = (terrain.standoff / 3.0).max((size.x * size.y / MOST_SQUARES).sqrt());
-    let share = (terrain.standoff - FORGIVEN - CORNER * side) / (terrain.standoff + FORGIVEN);
+    let share =
+        (terrain.standoff - FORGIVEN - HALF_DIAGONAL * side) / (terrain.standoff + FORGIVEN);
     if share <= 0.0 {
         return Vec::new();
     }

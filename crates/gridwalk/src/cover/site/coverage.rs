@@ -8,8 +8,13 @@ use super::geometry::{Vector, edges};
 use super::tally::Tally;
 use super::terrain::Region;
 
-/// The rows of a tally to a lane's spacing, where memory allows.
-pub(super) const ROWS_A_LANE: f64 = 7.0;
+/// The share of the ground that polishing may leave, and the most that an audit lets by. The rule
+/// allows 1%; the rest is a reserve for the errors of measuring it.
+pub(super) const TO_MISS: f64 = 0.0085;
+pub(super) const TO_PASS: f64 = 0.0093;
+/// The rows of a tally to a lane's spacing, where memory allows: for searching, and for measuring.
+pub(super) const ROUGH: f64 = 7.0;
+pub(super) const FINE: f64 = 15.0;
 /// About the most times that passes cross the rows of one tally.
 const CROSSINGS: f64 = 6e6;
 
@@ -39,7 +44,9 @@ impl Region<'_> {
         tally
     }
 
-    pub fn coverage(&self, done: &[Done], heading: f64, rows_a_lane: f64) -> Coverage {
+    /// With passes along `swept`.
+    pub fn coverage(&self, done: &[Done], swept: &[Line]) -> Coverage {
+        let heading = quiet_heading(swept.iter().copied(), 0.0);
         let width = self.terrain.tool_width;
         let pitch =
             (self.area / self.terrain.spacing() / CROSSINGS).clamp(width / 5.0, width / 2.5);
@@ -51,8 +58,10 @@ impl Region<'_> {
             }
             tally
         };
-        let (swept, guarded) = rayon::join(|| self.tally(done, heading, rows_a_lane), guarded);
-        Coverage { swept, guarded }
+        let (tally, guarded) = rayon::join(|| self.tally(done, heading, ROUGH), guarded);
+        let mut coverage = Coverage { swept: tally, guarded };
+        coverage.sweep(swept);
+        coverage
     }
 }
 

@@ -5,7 +5,7 @@ use geo::Coord;
 use super::bound::driving_times;
 use super::path::Path;
 use super::strips::{Grain, strips};
-use super::tour::{Draft, Tour, no_way};
+use super::tour::{Ledger, Tour, no_way};
 use super::transits::Transits;
 use crate::Search;
 use crate::cover::routing::fleet::{Fleet, Shares, Shift, Stranded};
@@ -33,8 +33,12 @@ pub(super) struct Crew<'a> {
 
 impl Crew<'_> {
     /// Each member's trips.
-    pub fn share(&self, draft: Draft, search: &Search<'_>) -> Result<Vec<Vec<Path>>> {
-        let Draft { path, mut coverage, price } = draft;
+    pub fn share(
+        &self,
+        path: Path,
+        mut ledger: Ledger,
+        search: &Search<'_>,
+    ) -> Result<Vec<Vec<Path>>> {
         let (job, terrain) = (self.tour.job, self.tour.region.terrain);
         let whole = terrain.pace.seconds(&path.points);
         if let [only] = self.members
@@ -43,7 +47,7 @@ impl Crew<'_> {
             return Ok(vec![vec![path]]);
         }
         let strips = self.cut(&path, whole)?;
-        let mut rest = coverage.swept.clone();
+        let mut rest = ledger.coverage.swept.clone();
         let value = |strip: &Path| {
             let before = rest.missed();
             rest.replace(&strip.swept().collect::<Vec<_>>(), &[]);
@@ -79,12 +83,16 @@ impl Crew<'_> {
                 ));
             }
         }
-        if left.is_empty() {
-            paths.iter_mut().for_each(|(path, _)| self.tour.link(path, &mut coverage));
-            let effort = self.tour.effort / 8.0;
-            self.tour.polish(&mut paths, &mut coverage, (price, effort), &search.stage(0.7, 1.0));
-        }
-        let mut paths = paths.into_iter().map(|(path, _)| path);
+        let paths = match left.is_empty() {
+            true => self.tour.polish(
+                paths,
+                &mut ledger,
+                self.tour.effort / 8.0,
+                &search.stage(0.7, 1.0),
+            ),
+            false => paths.into_iter().map(|(path, _)| path).collect(),
+        };
+        let mut paths = paths.into_iter();
         Ok(trips.iter().map(|trips| paths.by_ref().take(trips.len()).collect()).collect())
     }
 

@@ -7,6 +7,9 @@ use geo::{Buffer, Coord, Line, LineString, MultiPolygon};
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Line as TreeLine};
 
+/// A little more than half the diagonal of a unit square.
+pub(super) const HALF_DIAGONAL: f64 = 0.72;
+
 pub(super) trait Vector: Copy {
     fn dot(self, other: Self) -> f64;
     fn cross(self, other: Self) -> f64;
@@ -19,26 +22,32 @@ pub(super) trait Vector: Copy {
 }
 
 impl Vector for Coord {
+    #[inline]
     fn dot(self, other: Self) -> f64 {
         self.x * other.x + self.y * other.y
     }
 
+    #[inline]
     fn cross(self, other: Self) -> f64 {
         self.x * other.y - self.y * other.x
     }
 
+    #[inline]
     fn norm(self) -> f64 {
         self.dot(self).sqrt()
     }
 
+    #[inline]
     fn left(self) -> Self {
         Coord { x: -self.y, y: self.x }
     }
 
+    #[inline]
     fn heading(self) -> f64 {
         self.y.atan2(self.x)
     }
 
+    #[inline]
     fn unit(self) -> Self {
         let norm = self.norm();
         if norm > 0.0 { self / norm } else { Coord { x: 1.0, y: 0.0 } }
@@ -197,7 +206,17 @@ impl Capsule {
         row(self.low.y - self.radius)..row(self.high.y + self.radius)
     }
 
+    /// The points with whole coordinates within it, as squares of a grid numbered row by row.
+    pub fn squares(self, columns: usize, rows: usize) -> impl Iterator<Item = usize> {
+        self.rows(rows).flat_map(move |row| {
+            let (left, right) = self.span(row);
+            let square = |x: f64| row * columns + ((x + 1.0) as usize).min(columns);
+            square(left)..square(right)
+        })
+    }
+
     /// The least and the greatest x at one of its `rows`.
+    #[inline]
     pub fn span(&self, row: usize) -> (f64, f64) {
         let y = row as f64;
         let bound = |sign: f64| {

@@ -24,6 +24,8 @@ mod transits;
 mod walls;
 mod ways;
 
+use geo::BooleanOps;
+
 use super::robot::{Earlier, Robot};
 use crate::check::{View, certify};
 use crate::error::Result;
@@ -160,24 +162,36 @@ impl SiteCover {
         let mut job = SiteJob { units, map, read: site.options, ..self.job.clone() };
         // The robots come later, so their batteries cannot be judged yet.
         SiteJob { battery: None, trips: None, ..job.clone() }.validate()?;
-        job.keepout = united(&self.keepouts, site).map_err(|error| error.about("keepout"))?;
-        let zone = united(&self.zones, site).map_err(|error| error.about("zone"))?;
+        let mut warnings = Vec::new();
+        job.keepout = united(&self.keepouts, site, "keepout", &mut warnings)?;
+        let zone = united(&self.zones, site, "zone", &mut warnings)?;
         job.zone = Some(zone).filter(|_| !self.zones.is_empty());
         let handovers = resume::take_over(&mut job, &self.earlier)?;
         search.on_threads(|| {
-            let (plan, warnings) = planner::plan(site, job, (&self.robots, &handovers), search)?;
+            let (plan, more) = planner::plan(site, job, (&self.robots, &handovers), search)?;
             let mut plan = certify(View::Site(site), Body::Site(plan))?;
-            plan.warnings.splice(..0, warnings);
+            plan.warnings.splice(..0, warnings.into_iter().chain(more));
             search.advance(1.0);
             Ok(plan)
         })
     }
 }
 
-/// One area for all of `areas`, which must be in the site's units.
-fn united(areas: &[Area], site: &Site) -> Result<Area> {
-    let foreign = |area: &&Area| area.units.is_some_and(|units| units != site.frame.units());
-    areas.iter().filter(foreign).try_for_each(|area| area.in_metres(site.frame).map(drop))?;
+/// One area for all of `areas`. One that misses the site is probably a slip, and gets a warning.
+fn united(
+    areas: &[Area],
+    site: &Site,
+    setting: &'static str,
+    warnings: &mut Vec<String>,
+) -> Result<Area> {
+    for (number, area) in (1..).zip(areas) {
+        let ground = area.near(site.frame, &site.free).map_err(|error| error.about(setting))?;
+        if ground.intersection(&site.free).0.is_empty() {
+            warnings.push(format!(
+                "{setting} {number} holds none of the free ground; check its position"
+            ));
+        }
+    }
     let polygons = areas.iter().flat_map(|area| area.polygons.iter().cloned()).collect();
     Ok(Area { polygons, units: None })
 }

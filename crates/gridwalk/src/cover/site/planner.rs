@@ -220,8 +220,9 @@ impl<'a> Planner<'a> {
             },
         };
         let split = if alone && job.battery.is_none() { 1.0 } else { 0.7 };
-        let draft = tour.plan(&search.stage(0.0, split))?;
-        let trips = Crew { tour: &tour, members, frame }.share(draft, &search.stage(split, 1.0))?;
+        let (path, ledger) = tour.plan(&search.stage(0.0, split))?;
+        let trips =
+            Crew { tour: &tour, members, frame }.share(path, ledger, &search.stage(split, 1.0))?;
         Ok((trips, sure.target))
     }
 

@@ -2,6 +2,7 @@
 
 use super::geometry::Vector;
 use super::path::{Pace, Path, Role};
+use super::terrain::Region;
 
 /// How finely to cut, in seconds of driving.
 #[derive(Clone, Copy)]
@@ -13,6 +14,19 @@ pub(super) struct Grain {
     pub longest_lane: f64,
     /// Whether one strip may hold stretches of different roles.
     pub mixed: bool,
+}
+
+impl Grain {
+    /// Whole lanes, and laps in parts that let a route leave them for the lanes of a room.
+    pub fn of(region: &Region<'_>) -> Self {
+        let (spacing, per_metre) = (region.terrain.spacing(), region.terrain.pace.per_metre);
+        Self {
+            shortest: super::tour::tune("G1", 1.5) * spacing * per_metre,
+            longest_lap: (6.0 * spacing).max(region.area.sqrt() / 30.0) * per_metre,
+            longest_lane: f64::INFINITY,
+            mixed: false,
+        }
+    }
 }
 
 /// The sweeping parts of `path`, in its order and direction.

@@ -27,6 +27,8 @@ pub(super) struct Tally {
     radius: f64,
     /// Ground that needs no pass starts with one, and so does each row.
     rows: Vec<Vec<Step>>,
+    /// Where each row was last looked at. Changes come in the order of the route, so the next is near.
+    fingers: Vec<usize>,
     missed_ticks: i64,
     /// The rows priced so far: a measure of work.
     pub work: u64,
@@ -40,8 +42,18 @@ impl Tally {
         let axes = Axes::around(target.coords_iter(), heading, 1.37 * pitch).with_unit(pitch);
         let rows = vec![Vec::new(); axes.size.y as usize + 1];
         let (ticks_per_unit, capsules, events) = (TICKS / axes.size.x, Vec::new(), Vec::new());
-        let mut tally =
-            Self { axes, ticks_per_unit, radius, rows, missed_ticks: 0, work: 0, capsules, events };
+        let fingers = vec![0; rows.len()];
+        let mut tally = Self {
+            axes,
+            ticks_per_unit,
+            radius,
+            rows,
+            fingers,
+            missed_ticks: 0,
+            work: 0,
+            capsules,
+            events,
+        };
         tally.merge(tally.inside(target, -1), 1);
         tally
     }
@@ -95,7 +107,8 @@ impl Tally {
         for row in self.prepare(old, new) {
             self.gather(row);
             for (from, to, change) in stretches(&self.events) {
-                self.missed_ticks += loss(&self.rows[row], from, to, change);
+                self.missed_ticks +=
+                    loss(&self.rows[row], &mut self.fingers[row], (from, to), change);
                 add(&mut self.rows[row], from, to, change);
             }
         }
@@ -174,7 +187,7 @@ impl Tally {
                 }
             }
             row.shrink_to_fit();
-            self.missed_ticks -= loss(row, i32::MIN, i32::MAX, 1);
+            self.missed_ticks -= loss(row, &mut 0, (i32::MIN, i32::MAX), 1);
         }
     }
 
@@ -209,7 +222,7 @@ impl Tally {
         for row in rows {
             self.gather(row);
             for (from, to, change) in stretches(&self.events) {
-                ticks += loss(&self.rows[row], from, to, change);
+                ticks += loss(&self.rows[row], &mut self.fingers[row], (from, to), change);
             }
         }
         self.area(ticks)
@@ -229,10 +242,26 @@ fn count_before(row: &[Step], at: usize) -> i32 {
     at.checked_sub(1).map_or(1, |before| row[before].count)
 }
 
+/// The first step past `x`, which is mostly close to `finger`.
+fn seek(row: &[Step], finger: usize, x: i32) -> usize {
+    let mut at = finger.min(row.len());
+    for _ in 0..12 {
+        if row.get(at).is_some_and(|step| step.x <= x) {
+            at += 1;
+        } else if at > 0 && row[at - 1].x > x {
+            at -= 1;
+        } else {
+            return at;
+        }
+    }
+    row.partition_point(|step| step.x <= x)
+}
+
 /// How many more ticks are missed after a change of the count from `from` to `to`.
-fn loss(row: &[Step], from: i32, to: i32, change: i32) -> i64 {
+fn loss(row: &[Step], finger: &mut usize, (from, to): (i32, i32), change: i32) -> i64 {
     let critical = (-change).max(0);
-    let first = row.partition_point(|step| step.x <= from);
+    let first = seek(row, *finger, from);
+    *finger = first;
     let (mut x, mut count, mut ticks) = (from, count_before(row, first), 0);
     for step in row[first..].iter().take_while(|step| step.x < to) {
         ticks += i64::from(count == critical) * (i64::from(step.x) - i64::from(x));

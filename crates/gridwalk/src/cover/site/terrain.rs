@@ -12,7 +12,7 @@ pub(super) const ROUNDING: f64 = 1e-4;
 /// How far the tool's centre may pass the edge of the work ground, so that it can drive along it.
 const FENCE_PLAY: f64 = 1e-3;
 /// In lane spacings. A longer way with the tool on would read as a lane at an odd angle.
-const LONGEST_LINK: f64 = 4.0;
+const LONGEST_LINK: f64 = 3.2;
 
 pub(super) struct Terrain {
     pub free: MultiPolygon,
@@ -28,6 +28,7 @@ pub(super) struct Terrain {
     /// How far to each side of a pass the ground counts as swept.
     pub reach: f64,
     pub pace: Pace,
+    edge_laps: u32,
 }
 
 impl Terrain {
@@ -41,7 +42,19 @@ impl Terrain {
         let fence = (work != free)
             .then(|| Walls::new(&offset(&work, FENCE_PLAY, FENCE_PLAY / 50.0), 2.0 * ROUNDING));
         let (tool_width, reach, pace) = (job.tool_width, job.reach(), Pace::of(job));
-        Self { free, work, cores, walls, fence, standoff, margin, tool_width, reach, pace }
+        Self {
+            free,
+            work,
+            cores,
+            walls,
+            fence,
+            standoff,
+            margin,
+            tool_width,
+            reach,
+            pace,
+            edge_laps: job.edge_laps,
+        }
     }
 
     /// Between two lanes that just touch.
@@ -113,6 +126,8 @@ pub(super) struct Region<'a> {
     pub target: MultiPolygon,
     pub area: f64,
     inside: Walls,
+    /// Laps stay near the edge of the target, where there are few enough to tell.
+    verge: Option<Walls>,
     outline: Outline,
 }
 
@@ -123,7 +138,18 @@ impl<'a> Region<'a> {
             || terrain.target(&stand),
             || (Walls::new(&stand, 0.0), Outline::new(edges(&stand).map(|edge| (edge, ())))),
         );
-        Self { terrain, area: target.unsigned_area(), stand, target, inside, outline }
+        let width =
+            (f64::from(terrain.edge_laps) + super::tour::tune("VERGE", 0.3)) * terrain.spacing();
+        let verge = (terrain.edge_laps <= 3).then(|| Walls::new(&target, width));
+        Self { terrain, area: target.unsigned_area(), stand, target, inside, verge, outline }
+    }
+
+    /// Whether a line follows an edge closely enough to be part of a lap.
+    pub fn follows_edge(&self, line: Line) -> bool {
+        let parts = (line.delta().norm() / self.terrain.spacing()).ceil().min(16.0);
+        let mut points =
+            (0..parts as u32).map(|at| line.start + line.delta() * ((f64::from(at) + 0.5) / parts));
+        self.verge.as_ref().is_none_or(|verge| !points.any(|at| verge.clear(Line::new(at, at))))
     }
 
     pub fn holds(&self, point: Coord) -> bool {

@@ -50,6 +50,8 @@ pub(super) struct Transits<'a> {
     ends: Vec<End>,
     places: RTree<GeomWithData<[f64; 2], Port>>,
     trees: Vec<OnceLock<Tree>>,
+    /// Added to a transit for each metre between its ends.
+    toll: f64,
 }
 
 impl<'a> Transits<'a> {
@@ -76,7 +78,13 @@ impl<'a> Transits<'a> {
         let services =
             strips.iter().map(|strip| milliseconds(pace.seconds(&strip.points))).collect();
         let trees = berths.iter().map(|_| OnceLock::new()).collect();
-        Self { roadmap, strips, berths, services, ends, places, trees }
+        Self { roadmap, strips, berths, services, ends, places, trees, toll: 0.0 }
+    }
+
+    /// Makes long transits dearer than they are. They cross swept ground at odd angles, which a
+    /// second saved does not make up for.
+    pub fn reluctant(self) -> Self {
+        Self { toll: super::tour::tune("TOLL", 0.5) * self.roadmap.terrain.pace.per_metre, ..self }
     }
 
     pub fn terminal(&self, berth: usize) -> Port {
@@ -171,7 +179,7 @@ impl<'a> Transits<'a> {
         let around = self.places.nearest_neighbor_iter_with_distance_2(at.into());
         let mut near: Vec<(i64, Port)> = Vec::new();
         for (other, square) in around.take(NEAR.0) {
-            let detour = 2.0 * square.sqrt() * terrain.pace.per_metre + 3.0 * terrain.u_turn();
+            let detour = 3.0 * square.sqrt() * terrain.pace.per_metre + 3.0 * terrain.u_turn();
             let limit = near.get(NEAR.1 - 1).map_or(milliseconds(detour), |&(cost, _)| cost);
             let cost = (other.data / 2 != port / 2)
                 .then(|| self.transit_below(port, other.data, limit))
@@ -200,15 +208,18 @@ impl Costs for Transits<'_> {
     fn transit_below(&self, from: Port, to: Port, limit: i64) -> Option<i64> {
         let (low, high) = (from.min(to), from.max(to));
         let (a, b) = (&self.ends[low as usize], &self.ends[high as usize]);
+        let metres = (a.at - b.at).norm();
+        let toll = (1e3 * self.toll * metres) as i64;
+        let limit = limit - toll;
         let seconds = limit as f64 / 1e3;
-        if (a.at - b.at).norm() * self.roadmap.terrain.pace.per_metre >= seconds {
+        if metres * self.roadmap.terrain.pace.per_metre >= seconds {
             return None;
         }
         let mut known = a.known.lock().unwrap_or_else(PoisonError::into_inner);
         let place = known.binary_search_by_key(&high, |&(port, _)| port);
         // Looking further than asked saves a second search when the limit creeps up.
         let further = match place.map(|place| known[place].1) {
-            Ok(Known::Exactly(cost)) => return (cost < limit).then_some(cost),
+            Ok(Known::Exactly(cost)) => return (cost < limit).then_some(cost + toll),
             Ok(Known::AtLeast(cost)) if cost >= limit => return None,
             Ok(Known::AtLeast(_)) => 1.5 * seconds,
             Err(_) => {
@@ -224,7 +235,7 @@ impl Costs for Transits<'_> {
             }
             Err(_) => (),
         }
-        cost.filter(|&cost| cost < limit)
+        cost.filter(|&cost| cost < limit).map(|cost| cost + toll)
     }
 
     fn near(&self, port: Port) -> &[Port] {

@@ -5,10 +5,8 @@
 
 use geo::{Coord, CoordsIter, Line, MultiPolygon};
 
-use super::geometry::{Axes, Capsule, Vector, crossings, distance_to, edges};
+use super::geometry::{Axes, Capsule, HALF_DIAGONAL, Vector, crossings, distance_to, edges};
 
-/// More than half a square's diagonal.
-const CORNER: f64 = 0.72;
 const MOST_SQUARES: f64 = 4e6;
 
 pub(super) struct Walls {
@@ -35,12 +33,7 @@ impl Walls {
         let edges: Vec<_> = edges(ground).map(|edge| axes.local_line(edge)).collect();
 
         let squares_near = |edge: &Line| {
-            let capsule = Capsule::new(edge.start, edge.end, radius + CORNER);
-            capsule.rows(rows).flat_map(move |row| {
-                let (left, right) = capsule.span(row);
-                let square = |x: f64| row * columns + ((x + 1.0) as usize).min(columns);
-                square(left)..square(right)
-            })
+            Capsule::new(edge.start, edge.end, radius + HALF_DIAGONAL).squares(columns, rows)
         };
         let mut starts = vec![0u32; columns * rows + 1];
         edges.iter().flat_map(squares_near).for_each(|square| starts[square] += 1);
@@ -129,6 +122,7 @@ struct Drive {
 }
 
 impl Drive {
+    #[inline]
     fn brushes(&self, edge: &Line) -> bool {
         let Self { line, along, length, radius } = *self;
         let (a, b) = (edge.start - line.start, edge.end - line.start);

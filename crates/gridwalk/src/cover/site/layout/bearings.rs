@@ -57,10 +57,10 @@ impl Bearings {
         (distance_to(line, point) <= within).then_some(line)
     }
 
-    /// A long edge tells its direction better than a short one.
+    /// A long edge tells its direction better than a short one, which may be a stair of pixels.
     pub(super) fn vote(&self, wall: Line) -> Vote {
         let way = wall.delta();
-        (way.heading().rem_euclid(PI), (way.norm() / self.spacing).min(30.0))
+        (way.heading().rem_euclid(PI), (way.norm() / self.spacing - 3.0).clamp(0.01, 30.0))
     }
 
     /// The directions worth trying in a room whose edges cast these votes.
@@ -70,6 +70,7 @@ impl Bearings {
         // The few short edges of a small room say little, so it follows the building.
         let tolerance = (30.0 / size).clamp(0.012, 0.3);
         let mut own = peaks(votes);
+
         own.extend(own.first().map(|first| first + FRAC_PI_2));
         let snapped = own.into_iter().map(|heading| {
             main.into_iter().find(|&main| skew(main, heading) < tolerance).unwrap_or(heading)

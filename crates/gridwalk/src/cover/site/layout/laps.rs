@@ -9,14 +9,15 @@ use crate::cover::site::polish::{Polish, Terms};
 use crate::cover::site::tally::Tally;
 use crate::cover::site::terrain::Region;
 
-/// `count` laps along every edge, the outermost first. `tally` holds the ground still to sweep.
+/// `count` laps along every edge, and the price of missed ground at which they keep to `terms`.
+/// `tally` holds the whole target.
 pub(in crate::cover::site) fn laps(
     region: &Region<'_>,
     count: u32,
     mut tally: Tally,
     terms: Terms,
     search: &Search<'_>,
-) -> Vec<Path> {
+) -> (Vec<Path>, f64) {
     let terrain = region.terrain;
     let (mut track, narrows) = outermost(region);
     let mut laps = Vec::new();
@@ -39,9 +40,9 @@ pub(in crate::cover::site) fn laps(
     // Lanes will sweep the inner side, so a lap answers only for the ground outside it.
     tally.exempt(&terrain.offset(&track, -terrain.reach / 2.0));
     tally.sweep(laps.iter().flat_map(Path::swept));
-    let mut polish = Polish::new(terrain, &mut tally, None);
+    let mut polish = Polish::new(region, &mut tally, None);
     laps.iter().for_each(|lap| polish.add_loop(lap));
-    polish.run(terms, search).0
+    polish.run(terms, search)
 }
 
 /// The ground whose outline is the first lap, and the passages too narrow to be part of it. The

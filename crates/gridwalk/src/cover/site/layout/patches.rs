@@ -22,14 +22,12 @@ pub(in crate::cover::site) struct Patcher<'a> {
     pub coverage: &'a mut Coverage,
     /// The directions of the lanes.
     pub headings: &'a [f64],
-    /// The seconds that a missed square metre costs.
-    pub price: f64,
 }
 
 impl Patcher<'_> {
-    /// Patches that leave nothing far from the tool, and at most `allowance` square metres missed.
-    pub fn fill(&mut self, allowance: f64) -> Vec<Path> {
-        let mut patches = Vec::new();
+    /// Patches that leave nothing far from the tool, and at most this `share` of the ground missed.
+    pub fn fill(&mut self, share: f64) -> Vec<Path> {
+        let (mut patches, allowance) = (Vec::new(), share * self.region.area);
         for _ in 0..ROUNDS {
             let before = patches.len();
             for gap in self.coverage.guarded.gaps().collect::<Vec<_>>() {
@@ -99,17 +97,17 @@ impl Patcher<'_> {
     /// The strip through `centre` along `way` that gains most, and its gain in seconds.
     fn grow(&mut self, centre: Coord, way: Coord) -> Option<(f64, Line)> {
         let terrain = self.region.terrain;
+        let price = 25.0 * terrain.usual_price();
         let seed = |half: f64| Line::new(centre - way * half, centre + way * half);
         let mut line =
             [0.01, ROUNDING].map(seed).into_iter().find(|&line| terrain.can_sweep(line))?;
-        let mut gain = -self.price * self.coverage.swept.price(&[], &[line]);
+        let mut gain = -price * self.coverage.swept.price(&[], &[line]);
         for way in [way, -way] {
             let step = way * terrain.reach;
             let (mut end, mut total, mut idle) = (line.end, gain, 0);
             while idle < PATIENCE && terrain.can_sweep(Line::new(end, end + step)) {
                 let (old, new) = (Line::new(line.start, end), Line::new(line.start, end + step));
-                total -=
-                    self.price * self.coverage.swept.price_around(&[end, new.end], &[old], &[new]);
+                total -= price * self.coverage.swept.price_around(&[end, new.end], &[old], &[new]);
                 total -= terrain.reach * terrain.pace.per_metre;
                 (end, idle) = (new.end, idle + 1);
                 if total > gain {

@@ -4,16 +4,18 @@
 //! by annealing. No change brings the body near a wall, turns a lane, overruns a trip's budget or
 //! leaves more ground far from the tool. Time is in proportion to the work allowed.
 
+mod crossings;
 mod moves;
 
-use geo::Coord;
+use geo::{Coord, CoordsIter};
 use rand::RngExt;
 
+use self::crossings::Crossings;
 use self::moves::Change;
 use super::geometry::{Vector, segments};
 use super::path::{Path, Role};
 use super::tally::Tally;
-use super::terrain::Terrain;
+use super::terrain::Region;
 use crate::Search;
 use crate::search::Rng;
 
@@ -22,6 +24,10 @@ const NONE: u32 = u32::MAX;
 const SHORTEST: f64 = 0.01;
 /// Trying a change takes about as long as pricing so many rows.
 const ROWS_A_TRY: u64 = 4;
+
+/// The least and the most that missed ground costs, in usual prices. Ground that is quick to sweep
+/// is swept, whatever the allowance.
+const PRICES: (f64, f64) = (4.0, 100.0);
 
 /// How long to polish, and how much may be missed.
 #[derive(Clone, Copy)]
@@ -32,8 +38,8 @@ pub(super) struct Terms {
     pub work: f64,
     /// The seconds that a missed square metre costs at first.
     pub price: f64,
-    /// The square metres that may be missed. With it, the price adapts to spend them.
-    pub allowance: Option<f64>,
+    /// The square metres that may be missed. The price adapts so as to spend them.
+    pub allowance: f64,
     /// The first temperature, as a share of a U-turn.
     pub heat: f64,
 }
@@ -59,7 +65,7 @@ struct Route {
 }
 
 pub(super) struct Polish<'a> {
-    terrain: &'a Terrain,
+    region: &'a Region<'a>,
     swept: &'a mut Tally,
     guarded: Option<&'a mut Tally>,
     corners: Vec<Corner>,
@@ -67,18 +73,37 @@ pub(super) struct Polish<'a> {
     routes: Vec<Route>,
     price: f64,
     allowance: f64,
+    crossings: Crossings,
+    tune: [f64; 3],
 }
 
 impl<'a> Polish<'a> {
     /// The tallies must count every sweeping stretch of the routes that will be added.
-    pub fn new(terrain: &'a Terrain, swept: &'a mut Tally, guarded: Option<&'a mut Tally>) -> Self {
+    pub fn new(
+        region: &'a Region<'a>,
+        swept: &'a mut Tally,
+        guarded: Option<&'a mut Tally>,
+    ) -> Self {
         let (corners, spare, routes) = Default::default();
-        Self { terrain, swept, guarded, corners, spare, routes, price: 0.0, allowance: 0.0 }
+        let crossings = Crossings::new(region.target.coords_iter(), 3.0 * region.terrain.spacing());
+        use super::tour::tune;
+        Self {
+            region,
+            swept,
+            guarded,
+            corners,
+            spare,
+            routes,
+            price: 0.0,
+            allowance: 0.0,
+            crossings,
+            tune: [tune("CC", 0.06), tune("CX", 0.15), tune("CL", 0.2)],
+        }
     }
 
     /// Adds a route with fixed ends, which may take up to `budget` seconds.
     pub fn add_trip(&mut self, path: &Path, budget: f64) {
-        let first = self.add(&path.points, &path.roles);
+        let first = self.add(path, path.points.len());
         let last = self.corners.len() - 1;
         (self.corners[first].before, self.corners[last].after) = (NONE, NONE);
         for at in first..=last {
@@ -86,17 +111,18 @@ impl<'a> Polish<'a> {
             self.corners[at].fixed = at == first || at == last || docks(at) || docks(at - 1);
         }
         let route = self.routes.last_mut().expect("one was just added");
-        route.slack = (budget - self.terrain.pace.seconds(&path.points)).max(0.0);
+        route.slack = (budget - self.region.terrain.pace.seconds(&path.points)).max(0.0);
     }
 
     /// Adds a route that ends where it starts, and may move as a whole.
     pub fn add_loop(&mut self, path: &Path) {
-        self.add(&path.points[..path.roles.len()], &path.roles);
+        self.add(path, path.roles.len());
     }
 
-    fn add(&mut self, points: &[Coord], roles: &[Role]) -> usize {
-        let (first, count, route) = (self.corners.len(), points.len(), self.routes.len() as u32);
-        self.corners.extend(points.iter().enumerate().map(|(number, &at)| Corner {
+    fn add(&mut self, Path { points, roles }: &Path, count: usize) -> usize {
+        let (first, route) = (self.corners.len(), self.routes.len() as u32);
+        segments(points).for_each(|line| self.crossings.add(line));
+        self.corners.extend(points[..count].iter().enumerate().map(|(number, &at)| Corner {
             at,
             before: (first + (number + count - 1) % count) as u32,
             after: (first + (number + 1) % count) as u32,
@@ -112,12 +138,13 @@ impl<'a> Polish<'a> {
     /// Returns the routes in the order of their adding, and the last price of a square metre.
     pub fn run(mut self, terms: Terms, search: &Search<'_>) -> (Vec<Path>, f64) {
         self.price = terms.price;
-        self.allowance = terms.allowance.unwrap_or(f64::INFINITY);
-        let (mut rng, usual) = (search.rng(), self.terrain.usual_price());
+        self.allowance = terms.allowance;
+        let (mut rng, usual) = (search.rng(), self.region.terrain.usual_price());
         let (mut tries, mut rounds, rows_before) = (0, 0.0, self.swept.work);
         let mut done = search.advance(0.0);
         while done < 1.0 {
-            let heat = terms.heat * self.terrain.u_turn() * (1.0 - done / 0.9).max(0.0).powi(2);
+            let heat =
+                terms.heat * self.region.terrain.u_turn() * (1.0 - done / 0.9).max(0.0).powi(2);
             for corner in 0..self.corners.len() {
                 if corner % 4096 == 4095 && search.is_over() {
                     break;
@@ -130,13 +157,12 @@ impl<'a> Polish<'a> {
             rounds += 1.0;
             let work = (self.swept.work - rows_before + ROWS_A_TRY * tries) as f64;
             let now = search.advance((rounds / terms.tries).max(work / terms.work));
-            if let Some(allowance) = terms.allowance {
-                // Aiming short of the allowance leaves room for a change that misses much at once.
-                let aim = allowance * (0.9 + 0.095 * now);
-                let excess = (10.0 * (self.swept.missed() / aim - 1.0)).clamp(-1.0, 1.0);
-                let factor = (excess * (12.0 * (now - done)).min(0.2)).exp();
-                self.price = (self.price * factor).clamp(2.0 * usual, 200.0 * usual);
-            }
+            // Aiming short of the allowance leaves room for a change that misses much at once.
+            let aim = terms.allowance * (0.9 + 0.095 * now);
+            let excess =
+                if self.swept.missed() > 0.0 { self.swept.missed() / aim - 1.0 } else { -1.0 };
+            let factor = ((10.0 * excess).clamp(-1.0, 1.0) * (12.0 * (now - done)).min(0.2)).exp();
+            self.price = (self.price * factor).clamp(PRICES.0 * usual, PRICES.1 * usual);
             done = now;
         }
         (self.routes.iter().map(|route| self.path(route)).collect(), self.price)
@@ -166,7 +192,7 @@ impl<'a> Polish<'a> {
 
     /// Counts the change in the tallies and returns its seconds, if it costs under `threshold`.
     fn judge(&mut self, change: &mut Change, threshold: f64) -> Option<f64> {
-        let Self { terrain, .. } = *self;
+        let terrain = self.region.terrain;
         let (old, new) = (&change.old, &mut change.new);
         if segments(new.points()).any(|line| line.delta().norm() < SHORTEST) {
             return None;
@@ -177,21 +203,32 @@ impl<'a> Polish<'a> {
         let seconds = new.seconds(terrain.pace, ends) - old.seconds(terrain.pace, ends);
         // A real robot slows for every corner, so one that saves next to nothing has to go.
         let corners = new.points().len() as f64 - old.points().len() as f64;
-        let cost = seconds + corners * 0.03 * terrain.u_turn();
+        let connecting = (new.connecting() - old.connecting()) * terrain.pace.per_metre;
+        let mut cost =
+            seconds + corners * self.tune[0] * terrain.u_turn() + self.tune[2] * connecting;
         if seconds > self.routes[first.route as usize].slack
             || !segments(new.points()).all(|line| terrain.walls.clear(line))
             || !new.settle_roles(terrain)
         {
             return None;
         }
-        let (before, after) = (old.swept(), new.swept());
-        let (before, after) = (&before.0[..before.1], &after.0[..after.1]);
+        let (before, after) = (&*old.lines(Role::sweeps), &*new.lines(Role::sweeps));
         let lost = match change.around {
             Some(points) => self.swept.price_around(&points, before, after),
             None => self.swept.price(before, after),
         };
-        if cost + self.price * lost >= threshold
+        cost += self.price * lost;
+        let crossing = self.tune[1] * terrain.u_turn();
+        if cost - crossing >= threshold
             || (lost > 0.0 && self.swept.missed() + lost > self.allowance)
+        {
+            return None;
+        }
+        let (gone, come) = (old.lines(|_| true), new.lines(|_| true));
+        cost -= crossing * self.crossings.count(&gone, &gone) as f64;
+        if cost >= threshold
+            || cost + crossing * self.crossings.count(&come, &gone) as f64 >= threshold
+            || !new.settle_laps(self.region)
         {
             return None;
         }
@@ -202,6 +239,8 @@ impl<'a> Polish<'a> {
             guarded.replace(before, after);
         }
         self.swept.replace(before, after);
+        gone.iter().for_each(|&line| self.crossings.remove(line));
+        come.iter().for_each(|&line| self.crossings.add(line));
         Some(seconds)
     }
 

@@ -8,7 +8,7 @@ use rand::RngExt;
 use super::Polish;
 use crate::cover::site::geometry::{Vector, meeting, segments, toward};
 use crate::cover::site::path::{Pace, Role};
-use crate::cover::site::terrain::Terrain;
+use crate::cover::site::terrain::{Region, Terrain};
 use crate::search::Rng;
 
 /// The most stretches that one change replaces.
@@ -20,6 +20,20 @@ pub(super) struct Piece {
     points: [Coord; LONGEST + 1],
     roles: [Role; LONGEST],
     stretches: usize,
+}
+
+/// Some stretches of a piece.
+pub(super) struct Lines {
+    lines: [Line; LONGEST],
+    count: usize,
+}
+
+impl std::ops::Deref for Lines {
+    type Target = [Line];
+
+    fn deref(&self) -> &[Line] {
+        &self.lines[..self.count]
+    }
 }
 
 impl Piece {
@@ -46,14 +60,31 @@ impl Piece {
         Line::new(self.points[number], self.points[number + 1])
     }
 
-    /// The stretches that sweep, and how many they are.
-    pub fn swept(&self) -> ([Line; LONGEST], usize) {
-        let (mut lines, mut count) = ([self.line(0); LONGEST], 0);
-        for at in (0..self.stretches).filter(|&at| self.roles[at].sweeps()) {
-            lines[count] = self.line(at);
-            count += 1;
+    /// The stretches whose role is `wanted`.
+    pub fn lines(&self, wanted: impl Fn(Role) -> bool) -> Lines {
+        let mut lines = Lines { lines: [self.line(0); LONGEST], count: 0 };
+        for at in (0..self.stretches).filter(|&at| wanted(self.roles[at])) {
+            lines.lines[lines.count] = self.line(at);
+            lines.count += 1;
         }
-        (lines, count)
+        lines
+    }
+
+    /// The metres between strips.
+    pub fn connecting(&self) -> f64 {
+        let lines = self.lines(|role| matches!(role, Role::Link | Role::Transit));
+        lines.iter().map(|line| line.delta().norm()).sum()
+    }
+
+    /// Makes links of the laps that have left the edge, and tells whether they were short enough.
+    pub fn settle_laps(&mut self, region: &Region<'_>) -> bool {
+        (0..self.stretches).all(|at| {
+            let strays = self.roles[at] == Role::Lap && !region.follows_edge(self.line(at));
+            if strays {
+                self.roles[at] = region.terrain.role_between(self.line(at));
+            }
+            !strays || self.roles[at] == Role::Link
+        })
     }
 
     /// With the turns from the corner before it and to the corner after it.
@@ -89,7 +120,7 @@ pub(super) struct Change {
 
 impl Polish<'_> {
     pub(super) fn propose(&self, corner: u32, rng: &mut Rng) -> Option<Change> {
-        let spacing = self.terrain.spacing();
+        let spacing = self.region.terrain.spacing();
         let step = spacing * (-4.0 * rng.random::<f64>()).exp();
         let step = if rng.random() { step } else { -step };
         let kind = rng.random_range(0..20);
