@@ -228,3 +228,50 @@ impl Annealer {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+    use crate::cover::tour::walk::{ILLEGAL, Prices};
+    use crate::cover::tour::{Problem, Tour, build, openings};
+    use crate::{Grid, Search};
+
+    /// `join` counts the pieces of the whole board, and changes nothing if there is one.
+    #[test]
+    fn the_local_test_of_connectivity_never_lets_the_walk_split() {
+        let mut rng = Rng::seed_from_u64(1);
+        let mut changes = 0;
+        for case in 0..60 {
+            let grid = Grid::random(&mut rng, 12, 0.15, [0.0, 0.6][case % 2]);
+            let start = grid.random_free_cell(&mut rng);
+            if grid.largest_region().unwrap().work < 2 {
+                continue;
+            }
+            let tour =
+                Tour { grid: &grid, start, end: (case % 3 > 0).then_some(start), turn_cost: 500 };
+            let (heat, first) = (
+                Heat::new(Prices::with_turn(500), 1500.0),
+                openings(&Problem::new(&tour), &Search::new()).best,
+            );
+            let mut annealer = Annealer::new(first, Style::thorough(20.0, 0.3), rng.clone());
+            for _ in 0..300 {
+                let before = annealer.editor.board.cells.clone();
+                annealer.run(&heat, 200);
+                let mut joined = annealer.editor.board.clone();
+                assert!(
+                    joined.cells.iter().all(|&state| heat.prices.of(state) < ILLEGAL),
+                    "case {case} on\n{grid}"
+                );
+                build::join(&mut joined, &heat.prices);
+                assert!(
+                    joined.cells == annealer.editor.board.cells,
+                    "case {case} split on\n{grid}"
+                );
+                changes += usize::from(joined.cells != before);
+            }
+        }
+        assert!(changes > 2000, "only {changes} changes were tried");
+    }
+}

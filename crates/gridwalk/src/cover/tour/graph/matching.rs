@@ -108,3 +108,55 @@ impl<N: Fn(usize, usize) -> usize> Matching<N> {
         self.room[at] -= 1;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use petgraph::algo::ford_fulkerson;
+    use petgraph::graph::DiGraph;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::Grid;
+    use crate::cover::tour::walk::Board;
+
+    #[test]
+    fn matchings_are_as_large_as_a_maximum_flow() {
+        let mut rng = crate::search::Rng::seed_from_u64(1);
+        for _ in 0..200 {
+            let grid = Grid::random(&mut rng, 14, 0.25, 0.0);
+            let board = Board::new(&grid, grid.random_free_cell(&mut rng));
+            let places = board.cells.len() as u32;
+            let room: Vec<u8> = (0..places).map(|_| rng.random_range(1..=2)).collect();
+            let left: Vec<u32> = (0..places).filter(|&at| board.is_dark(at as usize)).collect();
+
+            let mut arcs = Vec::new();
+            for at in 0..places {
+                let capacity = u32::from(room[at as usize]);
+                if board.is_dark(at as usize) {
+                    arcs.push((places, at, capacity));
+                    arcs.extend(
+                        board.neighbours(at as usize).map(|(_, over)| (at, over as u32, 1)),
+                    );
+                } else {
+                    arcs.push((at, places + 1, capacity));
+                }
+            }
+            let (flow, _) = ford_fulkerson(
+                &DiGraph::<(), u32>::from_edges(arcs),
+                places.into(),
+                (places + 1).into(),
+            );
+
+            let edges = (0..places as usize)
+                .map(|at| board.neighbours(at).map(|(side, _)| 1 << side).sum());
+            let mut matching =
+                Matching::new(edges.collect(), room, |at, side| board.next(at, side));
+            matching.maximise(left, |_| true).unwrap();
+            assert_eq!(
+                matching.matched.iter().map(|sides| sides.count_ones()).sum::<u32>(),
+                2 * flow,
+                "on\n{grid}"
+            );
+        }
+    }
+}
