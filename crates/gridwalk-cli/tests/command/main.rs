@@ -1,0 +1,9 @@
+//! Tests that run the real binary, each in a scratch folder of its own.
+
+mod about;
+mod docs;
+mod files;
+mod flags;
+mod interrupts;
+mod refusals;
+mod scratch;
