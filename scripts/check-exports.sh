@@ -3,7 +3,7 @@
 # exports back with independent readers and drives its page in Chromium.
 #
 # Usage: scripts/check-exports.sh BINARY [PYTEST_ARGUMENT...]
-# It needs Debian or Ubuntu and Node.js 20.19 or later, and installs the rest when it is missing:
+# It needs Debian 12 or later, and installs the rest when it is missing:
 # system packages with apt-get, the others under target/ and scripts/node_modules/.
 set -euo pipefail
 

@@ -20,7 +20,7 @@ pub(super) fn render(scene: &Scene, title: &str, summary: &[String]) -> String {
         // No text in the data can then close its script element.
         "scene" => data(scene).replace('<', "\\u003c"),
         "style" => include_str!("page.css").into(),
-        "script" => include_str!("page.js").into(),
+        "script" => script(),
         _ => unreachable!("the template has no other field"),
     };
     // One pass, so that a title which looks like a field stays a title.
@@ -29,6 +29,13 @@ pub(super) fn render(scene: &Scene, title: &str, summary: &[String]) -> String {
         None => part.into(),
     };
     include_str!("page.html").split("{{").map(fill).collect()
+}
+
+/// The modules as one, since a page in a single file has nothing to import from.
+fn script() -> String {
+    let lines =
+        [include_str!("shapes.js"), include_str!("page.js")].into_iter().flat_map(str::lines);
+    lines.filter(|line| !line.starts_with("import ")).flat_map(|line| [line, "\n"]).collect()
 }
 
 fn data(scene: &Scene) -> String {

@@ -1,7 +1,8 @@
 // Draws the scene that the page holds, and lets the reader pan, zoom, play and switch layers.
 
+import { drawerOf, inScene, penOn } from "./shapes.js";
+
 const INK = "#1f2937";
-const FONT = "12px system-ui, sans-serif";
 
 /**
  * @template {HTMLElement} T
@@ -14,97 +15,11 @@ function element(id, type) {
   return found;
 }
 
-/** A context that counts in CSS pixels, on a canvas cleared and set to this size.
- * @param {HTMLCanvasElement} canvas @param {Point} size */
-function penOn(canvas, [width, height]) {
-  canvas.width = Math.max(1, Math.round(width * devicePixelRatio));
-  canvas.height = Math.max(1, Math.round(height * devicePixelRatio));
-  const pen = canvas.getContext("2d");
-  if (!pen) throw new Error("the browser has no canvas");
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  pen.lineCap = pen.lineJoin = "round";
-  pen.font = FONT;
-  pen.textBaseline = "middle";
-  return pen;
-}
-
 /** @type {Scene} */
 const scene = JSON.parse(element("scene", HTMLScriptElement).text);
 const map = element("map", HTMLCanvasElement);
 const scrub = element("scrub", HTMLInputElement);
 const play = element("play", HTMLButtonElement);
-
-// Shapes
-
-/** @param {Size} size @param {number} zoom */
-const pixels = (size, zoom) => Math.min(Math.max(size.ground * zoom, size.least), size.most ?? Infinity);
-
-/** Runs `draw` in the scene's units.
- * @param {CanvasRenderingContext2D} pen @param {View} view @param {() => void} draw */
-function inScene(pen, view, draw) {
-  pen.save();
-  pen.transform(view.zoom, 0, 0, view.zoom, view.x, view.y);
-  draw();
-  pen.restore();
-}
-
-/** @param {Shape} shape @returns {Drawer} */
-function drawerOf(shape) {
-  switch (shape.kind) {
-    case "area": {
-      const path = new Path2D(shape.path);
-      return (pen, view) => inScene(pen, view, () => {
-        pen.fillStyle = shape.colour;
-        pen.fill(path, "evenodd");
-      });
-    }
-    case "lines": {
-      const path = new Path2D(shape.path);
-      return (pen, view) => inScene(pen, view, () => {
-        pen.strokeStyle = shape.colour;
-        pen.lineWidth = pixels(shape.width, view.zoom) / view.zoom;
-        pen.setLineDash(shape.dashes.map((share) => share * pen.lineWidth));
-        pen.stroke(path);
-      });
-    }
-    case "image": {
-      const image = new Image();
-      image.addEventListener("load", () => redraw());
-      image.src = shape.address;
-      return (pen, view) => inScene(pen, view, () => {
-        pen.imageSmoothingEnabled = shape.pixel * view.zoom < 1;
-        pen.drawImage(image, 0, 0, image.width * shape.pixel, image.height * shape.pixel);
-      });
-    }
-    case "marks":
-      return (pen, view) => drawMarks(pen, view, shape);
-    case "tag":
-      return (pen, view) => {
-        const [x, y] = [view.x + shape.at[0] * view.zoom, view.y + shape.at[1] * view.zoom];
-        const width = pen.measureText(shape.text).width;
-        pen.fillStyle = shape.colour;
-        pen.fillRect(x - width / 2 - 4, y - 9, width + 8, 18);
-        pen.fillStyle = "white";
-        pen.fillText(shape.text, x - width / 2, y + 1);
-      };
-  }
-}
-
-/** @param {CanvasRenderingContext2D} pen @param {View} view @param {Extract<Shape, {kind: "marks"}>} marks */
-function drawMarks(pen, view, marks) {
-  const radius = pixels(marks.size, view.zoom);
-  [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [marks.colour, "white", radius / 2];
-  for (const [x, y, angle] of marks.places) {
-    const [cos, sin] = [Math.cos(angle) * radius, Math.sin(angle) * radius];
-    pen.beginPath();
-    for (const [a, b] of marks.outline) {
-      pen.lineTo(view.x + x * view.zoom + a * cos - b * sin, view.y + y * view.zoom + a * sin + b * cos);
-    }
-    pen.closePath();
-    if (marks.rim) pen.stroke();
-    pen.fill();
-  }
-}
 
 // Positions
 
@@ -226,7 +141,7 @@ function setPlaying(playing) {
 
 // Frames
 
-const items = scene.items.map((item) => ({ ...item, draw: drawerOf(item.shape) }));
+const items = scene.items.map((item) => ({ ...item, draw: drawerOf(item.shape, redraw) }));
 /** Whether the scene is too much to draw in every frame. */
 const isHeavy = element("scene", HTMLScriptElement).text.length > 500_000;
 const shown = scene.keys.map(() => true);
@@ -398,7 +313,7 @@ scene.keys.forEach((key, index) => {
   const sample = document.createElement("canvas");
   sample.style.width = `${scene.sampleSize[0]}px`;
   const pen = penOn(sample, scene.sampleSize);
-  for (const shape of key.sample) drawerOf(shape)(pen, { x: 0, y: 0, zoom: 1 });
+  for (const shape of key.sample) drawerOf(shape, redraw)(pen, { x: 0, y: 0, zoom: 1 });
   const label = document.createElement("label");
   label.append(box, sample, key.label);
   element("layers", HTMLElement).append(label);

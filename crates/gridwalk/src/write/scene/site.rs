@@ -45,9 +45,13 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
     }
     let left_out = left_out(site, plan)?;
     // Ground that the trips allowed cannot cover is no fault, and may be most of the picture.
-    let missed = if job.trips.is_some() { palette::LEFT_OUT } else { palette::MISSED };
+    let (label, colour) = if job.trips.is_some() {
+        ("left out", palette::LEFT_OUT)
+    } else {
+        ("missed", palette::MISSED)
+    };
     scene.layer("out of reach", plane.area(&left_out.unreachable, palette::UNREACHABLE));
-    scene.layer("missed", plane.area(&left_out.missed, missed));
+    scene.layer(label, plane.area(&left_out.missed, colour));
     if !job.keepout.is_empty() {
         let keepout = job.keepout.near(site.frame, &site.free)?.intersection(&site.free);
         scene.layer("keep-out", plane.area(&keepout, palette::KEEPOUT));

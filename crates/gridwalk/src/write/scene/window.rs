@@ -39,8 +39,8 @@ impl Window {
     pub fn scene(self) -> Scene {
         let zoom = match self.side() {
             side @ ..=300 => f64::from((1000 / side).clamp(7, 48)),
-            ..=560 => 5.0,
-            ..=DETAILED_SIDE => 3.0,
+            301..=560 => 5.0,
+            561..=DETAILED_SIDE => 3.0,
             _ => 1.0 / f64::from(self.cells_to_a_pixel()),
         };
         let size = Coord { x: self.cols.into(), y: self.rows.into() };
