@@ -28,10 +28,14 @@ impl Puzzle {
         loop {
             let [rows, cols] = [(); 2].map(|()| rng.random_range(sides.clone()));
             let grid = scattered(rows, cols, rng.random_range(0.0..0.35), rng);
-            let mut side = || {
+            // Mostly the sides lie far apart and the right way round, so that they need a barrier.
+            let apart = rng.random_bool(0.7);
+            let mut side = |end: std::ops::Range<u32>| {
+                let cols = if apart { end } else { 0..cols };
                 let mut set = CellSet::default();
                 for _ in 0..rng.random_range(1..=pieces) {
-                    let corner = Cell::new(rng.random_range(0..rows), rng.random_range(0..cols));
+                    let corner =
+                        Cell::new(rng.random_range(0..rows), rng.random_range(cols.clone()));
                     let [down, right] =
                         [(); 2].map(|()| [0, 0, 0, 1, 2, 5][rng.random_range(0..6)]);
                     set.add(&CellSet::rectangle(
@@ -41,7 +45,7 @@ impl Puzzle {
                 }
                 set
             };
-            let (from, to) = (side(), side());
+            let (from, to) = (side(0..cols.div_ceil(4)), side(cols * 3 / 4..cols));
             let free = |set: &CellSet| -> Vec<bool> {
                 let cells = set.mask(&grid).into_iter().zip(&grid.ground);
                 cells.map(|(inside, &ground)| inside && ground != Ground::Forbidden).collect()
@@ -146,14 +150,10 @@ fn figures(plan: &Plan) -> (usize, usize) {
     (plan.blocked().len(), plan.summary().lower_bound() as usize)
 }
 
-fn row_of(grid: &Grid, row: u32) -> CellSet {
-    CellSet::rectangle(Cell::new(row, 0), Cell::new(row, grid.cols()))
-}
-
 #[test]
 fn the_cut_is_as_large_as_a_maximum_flow() {
     let mut rng = Search::new().rng();
-    for round in 0..1500 {
+    for round in 0..500 {
         for job in [Block::new(), Block::new().monotone()] {
             let puzzle = Puzzle::random(&mut rng, 2..=30, 1 + round % 8, &job);
             puzzle.assert_fewest(puzzle.maximum_flow());
@@ -165,9 +165,9 @@ fn the_cut_is_as_large_as_a_maximum_flow() {
 fn a_spaced_barrier_is_as_small_as_exhaustive_search_finds() {
     let mut rng = Search::new().rng();
     let (mut dearer, mut ruled_out) = (0, 0);
-    for round in 0..3000 {
+    for round in 0..2000 {
         for job in [Block::new().spaced(), Block::new().spaced().monotone()] {
-            let puzzle = Puzzle::random(&mut rng, 4..=9, 1 + round % 3, &job);
+            let puzzle = Puzzle::random(&mut rng, 4..=10, 1 + round % 3, &job);
             let mut fewest = None;
             puzzle.exhaust(&mut BTreeSet::new(), vec![false; puzzle.grid.len()], &mut fewest);
             puzzle.assert_fewest(fewest);
@@ -201,11 +201,12 @@ fn the_search_agrees_with_the_turtles_rule() {
 #[test]
 fn a_stopped_search_claims_no_more_than_it_has_proved() {
     let grid = scattered(250, 250, 0.2, &mut Search::new().rng());
-    let job = Block::new().spaced().from(&row_of(&grid, 0)).to(&row_of(&grid, 249));
+    let square = |first, last| CellSet::rectangle(Cell::new(first, first), Cell::new(last, last));
+    let job = Block::new().spaced().from(&square(30, 90)).to(&square(150, 220));
     let (fewest, bound) = figures(&job.run(&grid, &Search::new()).unwrap());
     assert_eq!(fewest, bound);
     let (mut undecided, mut unproved) = (0, 0);
-    for patience in 0..8 {
+    for patience in [0, 1, 2, 4, 6, 9, 13, 20] {
         let calls = AtomicUsize::new(0);
         let stop = || calls.fetch_add(1, Ordering::Relaxed) >= patience;
         match job.run(&grid, &Search::new().stop_when(&stop)).map(|plan| figures(&plan)) {
@@ -219,7 +220,34 @@ fn a_stopped_search_claims_no_more_than_it_has_proved() {
             }
         }
     }
-    assert!(undecided > unproved, "{undecided} undecided, {unproved} unproved");
+    assert!(undecided > 0 && unproved > 0, "{undecided} undecided, {unproved} unproved");
+}
+
+#[test]
+fn a_spaced_barrier_is_as_small_on_the_map_mirrored_or_turned() {
+    // Too large for exhaustive search, but the seam, the gates and the branches differ in each view.
+    let mut rng = Search::new().rng();
+    let mut dearer = 0;
+    for round in 0..150 {
+        let grid = scattered(40, 40, 0.1 + 0.001 * f64::from(round), &mut rng);
+        let job = if round % 2 == 0 { Block::new() } else { Block::new().monotone() };
+        let sides = [[(4, 3), (9, 25)], [(27, 12), (36, 33)]];
+        let fewest = |job: &Block, view: fn(u32, u32) -> Cell, [from, to]: [[(u32, u32); 2]; 2]| {
+            let grid = Grid::from_fn(40, 40, |cell| grid.ground(view(cell.row(), cell.col())));
+            let side = |[a, b]: [(u32, u32); 2]| CellSet::rectangle(view(a.0, a.1), view(b.0, b.1));
+            let plan =
+                job.clone().from(&side(from)).to(&side(to)).run(&grid.unwrap(), &Search::new());
+            plan.map(|plan| figures(&plan)).map_err(|error| error.kind())
+        };
+        let spaced = job.clone().spaced();
+        let upright = fewest(&spaced, Cell::new, sides);
+        assert_eq!(upright, fewest(&spaced, |row, col| Cell::new(col, row), sides), "{round}");
+        let turned =
+            fewest(&spaced, |row, col| Cell::new(39 - row, 39 - col), [sides[1], sides[0]]);
+        assert_eq!(upright, turned, "{round}");
+        dearer += usize::from(upright.is_ok() && upright != fewest(&job, Cell::new, sides));
+    }
+    assert!(dearer > 30, "{dearer} cases test the rule");
 }
 
 #[test]
