@@ -11,7 +11,7 @@ use super::terrain::Region;
 /// The share of the ground that polishing may leave, and the most that an audit lets by. The rule
 /// allows 1%; the rest is a reserve for the errors of measuring it.
 pub(super) const TO_MISS: f64 = 0.0085;
-pub(super) const TO_PASS: f64 = 0.0093;
+pub(super) const TO_PASS: f64 = 0.0094;
 /// The rows of a tally to a lane's spacing, where memory allows: for searching, and for measuring.
 pub(super) const ROUGH: f64 = 7.0;
 pub(super) const FINE: f64 = 15.0;

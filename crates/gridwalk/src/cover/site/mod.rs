@@ -19,6 +19,8 @@ mod roadmap;
 mod strips;
 mod tally;
 mod terrain;
+#[cfg(test)]
+mod tests;
 mod tour;
 mod transits;
 mod walls;

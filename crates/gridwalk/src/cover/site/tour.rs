@@ -44,6 +44,8 @@ pub(super) struct Tour<'a> {
 pub(super) struct Ledger {
     pub coverage: Coverage,
     pub price: f64,
+    /// The square metres that polishing may leave.
+    allowance: f64,
 }
 
 impl Tour<'_> {
@@ -52,7 +54,8 @@ impl Tour<'_> {
         let Layout { mut strips, headings, price } = lay_out(self, &search.stage(0.0, 0.25));
         STRIPS.admit(strips.len() as u64)?;
         let swept: Vec<_> = strips.iter().flat_map(Path::swept).collect();
-        let mut ledger = Ledger { coverage: region.coverage(self.done, &swept), price };
+        let coverage = region.coverage(self.done, &swept);
+        let mut ledger = Ledger { coverage, price, allowance: TO_MISS * region.area };
         let patches = |region, ledger: &mut Ledger, share: f64| {
             Patcher { region, coverage: &mut ledger.coverage, headings: &headings }.fill(share)
         };
@@ -76,7 +79,12 @@ impl Tour<'_> {
             }
             if round > 0 {
                 let patches = patches(region, &mut ledger, TO_PASS);
+                let counted = ledger.coverage.swept.missed();
                 self.recount(region, &path, &patches, &mut ledger, (round, ROUGH));
+                // The next polishing will hide about as much, and the audit has to pass all the same.
+                let hidden = (ledger.coverage.swept.missed() - counted) / region.area;
+                ledger.allowance =
+                    (TO_MISS + 0.0004 - hidden).clamp(0.8 * TO_MISS, TO_MISS) * region.area;
                 let least = tune("KEEP", 0.3) * region.terrain.u_turn() / ledger.price;
                 self.give_up_links(&mut path, &mut ledger.coverage, least);
                 path = self.rejoin(&path, patches, effort, &stage(round).stage(0.0, 0.3))?;
@@ -203,8 +211,8 @@ impl Tour<'_> {
             tries: tune("PT", 1500.0) * effort,
             work: tune("PW", 1.8e7) * effort,
             price: ledger.price,
-            allowance: TO_MISS * self.region.area,
-            heat: tune("PH", 0.02),
+            allowance: ledger.allowance,
+            heat: tune("PH", 0.04),
         };
         let Coverage { swept, guarded } = &mut ledger.coverage;
         let mut polish = Polish::new(self.region, swept, Some(guarded));

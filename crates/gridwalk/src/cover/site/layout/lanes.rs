@@ -173,3 +173,15 @@ fn best_runs(gains: &[Option<f64>], toll: f64) -> Vec<Range<usize>> {
     }
     runs
 }
+
+#[cfg(test)]
+mod tests {
+    use super::best_runs;
+
+    #[test]
+    fn runs_bridge_a_cheap_gap_but_no_obstacle_and_skip_what_does_not_pay() {
+        let gains = [3.0, -1.0, 3.0, -5.0, 1.0, -5.0, 4.0, f64::NAN, 4.0];
+        let gains = gains.map(|gain| Some(gain).filter(|gain| !gain.is_nan()));
+        assert_eq!(best_runs(&gains, 2.0), [8..9, 6..7, 0..3]);
+    }
+}

@@ -103,3 +103,37 @@ impl Choice {
         true
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::Choice;
+    use crate::search::Rng;
+
+    #[test]
+    fn the_choice_is_as_cheap_as_the_best_of_all() {
+        const NODES: usize = 8;
+        let mut rng = Rng::seed_from_u64(0);
+        for _ in 0..300 {
+            let singles = [(); NODES].map(|()| rng.random_range(-20..20));
+            let pairs = [(); 12].map(|()| {
+                let a = rng.random_range(0..NODES);
+                let (only_a, only_b) = (rng.random_range(0..10), rng.random_range(0..10));
+                let costs = [rng.random_range(0..=only_a + only_b), only_a, only_b, 0];
+                (a, (a + rng.random_range(1..NODES)) % NODES, costs)
+            });
+            let cost = |set: usize| {
+                let alone =
+                    (0..NODES).filter(|node| set >> node & 1 == 1).map(|node| singles[node]);
+                let paired = pairs.map(|(a, b, costs)| costs[(set >> a & 1) + 2 * (set >> b & 1)]);
+                alone.chain(paired).sum::<i32>()
+            };
+            let mut choice = Choice::new(NODES);
+            (0..NODES).for_each(|node| choice.add_single(node, singles[node]));
+            pairs.iter().for_each(|&(a, b, c)| choice.add_pair((a, b), c[0], c[1], c[2]));
+            let set = choice.solve().iter().rev().fold(0, |set, &bit| set << 1 | usize::from(bit));
+            assert_eq!(Some(cost(set)), (0..1 << NODES).map(cost).min());
+        }
+    }
+}

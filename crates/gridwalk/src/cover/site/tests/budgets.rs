@@ -1,0 +1,119 @@
+//! Fleets, batteries and resuming.
+
+use super::*;
+use crate::plan::Body;
+use crate::{End, ErrorKind, Track};
+
+fn hall() -> Site {
+    floor(12.0, 6.0, &[rectangle(5.0, 2.0, 6.0, 3.0)])
+}
+
+/// The plan as far as this share of its legs.
+fn cut_short(plan: &Plan, share: f64) -> Plan {
+    let mut plan = plan.clone();
+    let Body::Site(site) = &mut plan.body else { panic!("not a plan on a site") };
+    let legs = &mut site.routes[0].legs;
+    legs.truncate((legs.len() as f64 * share) as usize);
+    plan
+}
+
+#[test]
+fn three_robots_take_little_more_than_a_third_of_the_time() {
+    let alone = summary(&job().run(&hall(), &quick()).unwrap()).time_s;
+    let fleet = job().robot(Robot::at(at(11.0, 1.0))).robot(Robot::at(at(7.0, 5.0)));
+    let plan = fleet.run(&hall(), &quick()).unwrap();
+    assert!(summary(&plan).makespan.unwrap() < 0.39 * alone);
+    assert!(summary(&plan).lower_bound > 0.22 * alone);
+}
+
+#[test]
+fn robots_in_separate_rooms_each_take_their_own() {
+    let plan = job().robot(Robot::at(at(6.0, 2.0))).run(&two_rooms(0.0), &quick()).unwrap();
+    for route in plan.site_routes() {
+        let mut points = route.legs().iter().flat_map(Leg::points);
+        assert!(points.all(|point| (point.x() > 4.0) == (route.robot() == 1)));
+    }
+    assert!(summary(&plan).swept_m2 > 29.0);
+}
+
+#[test]
+fn a_battery_makes_few_trips_and_a_large_one_changes_nothing() {
+    let whole = job().run(&hall(), &quick()).unwrap();
+    let seconds = summary(&whole).time_s;
+    assert_eq!(job().battery(0.3 * seconds).run(&hall(), &quick()).unwrap().site_routes().len(), 4);
+    let ample = job().battery(2.0 * seconds).run(&hall(), &quick()).unwrap();
+    assert_eq!(ample.site_routes(), whole.site_routes());
+}
+
+#[test]
+fn limited_trips_cover_what_they_can() {
+    let plan = job().battery(100.0).trips(2).run(&hall(), &quick()).unwrap();
+    let SiteSummary { swept_m2, missed_m2, lower_bound, .. } = *summary(&plan);
+    assert!(plan.site_routes().len() == 2 && lower_bound == 0.0);
+    assert!(swept_m2 > 24.0 && missed_m2 > 30.0, "{swept_m2}");
+}
+
+#[test]
+fn a_battery_too_small_is_impossible_and_the_size_named_does() {
+    // The far room is near as the crow flies, so the proof has to follow the walls.
+    let site = floor(12.0, 4.0, &[rectangle(0.0, 2.5, 11.0, 2.6)]);
+    let error = job().battery(50.0).run(&site, &quick()).unwrap_err();
+    assert_eq!((error.kind(), error.setting()), (ErrorKind::Impossible, Some("battery")));
+    let enough: f64 = word_after(&error.to_string(), "a battery of").parse().unwrap();
+    assert!(enough < 140.0 && job().battery(enough).run(&site, &quick()).is_ok(), "{error}");
+    let unproved = job().battery(86.0).run(&site, &quick()).unwrap_err();
+    assert_eq!(unproved.kind(), ErrorKind::Undecided);
+}
+
+#[test]
+fn a_nearly_flat_robot_docks_first_or_is_stranded() {
+    let with = |left| {
+        let robot = Robot::at(at(10.0, 5.0)).dock(at(1.0, 5.0)).battery_left(left);
+        SiteCover::new(0.4).robot(robot).battery(1000.0).run(&hall(), &quick())
+    };
+    assert_eq!(with(20.0).unwrap().site_routes().len(), 2);
+    let error = with(10.0).unwrap_err();
+    assert_eq!((error.kind(), error.setting()), (ErrorKind::Impossible, Some("battery-left")));
+}
+
+#[test]
+fn resuming_twice_keeps_the_dock_and_repeats_little() {
+    let whole = job().run(&hall(), &quick()).unwrap();
+    let resume = |earlier: &Plan| SiteCover::new(0.4).done(earlier).run(&hall(), &quick()).unwrap();
+    let first = cut_short(&whole, 0.4);
+    let second = cut_short(&resume(&first), 0.5);
+    let third = resume(&second);
+    assert_eq!(legs(&second).next().unwrap().points()[0], last_point(&first));
+    assert_eq!(last_point(&third), at(1.0, 2.0));
+    let length =
+        |plan| [LegKind::Lap, LegKind::Lane, LegKind::Transit].map(|kind| metres(plan, kind));
+    let driven: f64 = [&first, &second, &third].into_iter().flat_map(length).sum();
+    assert!(driven < 1.12 * summary(&whole).length_m, "{driven}");
+}
+
+#[test]
+fn a_finished_plan_leaves_nothing_to_do() {
+    let whole = job().run(&hall(), &quick()).unwrap();
+    let rest = SiteCover::new(0.4).done(&whole).run(&hall(), &quick()).unwrap();
+    assert!(summary(&rest).time_s == 0.0 && warns(&rest, "nothing left"));
+}
+
+#[test]
+fn resuming_goes_round_a_new_obstacle() {
+    let whole = job().run(&hall(), &quick()).unwrap();
+    let changed = floor(12.0, 6.0, &[rectangle(5.0, 2.0, 6.0, 3.0), rectangle(8.0, 1.0, 9.0, 5.0)]);
+    let rest = job().done(&cut_short(&whole, 0.5)).run(&changed, &quick()).unwrap();
+    assert!(summary(&rest).time_s < 0.85 * summary(&whole).time_s);
+}
+
+#[test]
+fn a_track_counts_as_swept_and_tells_where_the_robot_stands() {
+    let lanes = (0..10).map(|lane| 0.2 + 0.33 * f64::from(lane));
+    let strokes = lanes.map(|y| vec![[0.2, y], [11.8, y]]).collect();
+    let track = Track { units: None, strokes, last: [11.0, 3.0] };
+    let cover = SiteCover::new(0.4).robot(Robot::default().end(End::Anywhere));
+    let site = floor(12.0, 6.0, &[]);
+    let rest = cover.clone().driven(&track).run(&site, &quick()).unwrap();
+    assert_eq!(legs(&rest).next().unwrap().points()[0], at(11.0, 3.0));
+    assert!(summary(&rest).time_s < 0.55 * summary(&cover.run(&site, &quick()).unwrap()).time_s);
+}

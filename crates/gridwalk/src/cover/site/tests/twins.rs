@@ -1,0 +1,117 @@
+//! The planner's indexes and counts against plain ways of getting the same answers.
+
+use geo::{Contains, Distance, Euclidean, Line};
+use rand::{RngExt, SeedableRng};
+
+use super::random::{pixels, polygons};
+use super::*;
+use crate::cover::routing::{APART, Costs, Port};
+use crate::cover::site::berths::Berth;
+use crate::cover::site::bound::driving_times;
+use crate::cover::site::geometry::{distance_to, edges};
+use crate::cover::site::path::{Path, Role};
+use crate::cover::site::roadmap::Roadmap;
+use crate::cover::site::tally::Tally;
+use crate::cover::site::terrain::Terrain;
+use crate::cover::site::transits::Transits;
+use crate::cover::site::walls::Walls;
+use crate::plan::SiteJob;
+use crate::search::Rng;
+
+fn sites() -> impl Iterator<Item = (Site, Rng)> {
+    (0..8).map(|seed| {
+        let mut rng = Rng::seed_from_u64(seed);
+        (if seed % 2 == 0 { pixels(&mut rng) } else { polygons(&mut rng) }, rng)
+    })
+}
+
+fn point(rng: &mut Rng) -> Coord {
+    Coord { x: rng.random_range(-2.0..8.0), y: rng.random_range(-2.0..8.0) }
+}
+
+fn line(rng: &mut Rng) -> Line {
+    let (start, way) = (point(rng), (point(rng) - point(rng)) * rng.random::<f64>().powi(2));
+    let ways = [way, Coord { x: way.x, y: 0.0 }, Coord { x: 0.0, y: way.y }, Coord::zero()];
+    Line::new(start, start + ways[rng.random_range(0..4)])
+}
+
+#[test]
+fn walls_agree_with_the_distance_to_every_edge() {
+    for (site, mut rng) in sites() {
+        let radius = rng.random_range(0.02..0.5);
+        let walls = Walls::new(&site.free, radius);
+        for line in (0..3000).map(|_| line(&mut rng)) {
+            let inside = site.free.contains(&line.start);
+            assert_eq!(walls.contain(line.start), inside, "{line:?}");
+            let clear = || edges(&site.free).all(|edge| Euclidean.distance(&edge, &line) >= radius);
+            assert!(!inside || walls.clear(line) == clear(), "{line:?}");
+        }
+    }
+}
+
+#[test]
+fn a_tally_agrees_with_random_points_and_its_prices_with_a_recount() {
+    for (site, mut rng) in sites() {
+        let mut lines: Vec<_> = (0..60).map(|_| line(&mut rng)).collect();
+        let counted = |lines: &[Line]| {
+            let mut tally = Tally::new(&site.free, 0.6, 0.03, 0.4);
+            tally.sweep(lines.iter().copied());
+            tally
+        };
+        let mut tally = counted(&lines);
+        for at in (0..200).map(|step| step % 59) {
+            let (new, before) = ([line(&mut rng), line(&mut rng)], tally.missed());
+            let price = tally.price(&lines[at..at + 2], &new);
+            tally.replace(&lines[at..at + 2], &new);
+            lines[at..at + 2].copy_from_slice(&new);
+            assert!((tally.missed() - before - price).abs() < 1e-9);
+        }
+        assert_eq!(tally.missed(), counted(&lines).missed());
+        let missed = |point: &Coord| {
+            site.free.contains(point) && lines.iter().all(|&line| distance_to(line, *point) > 0.4)
+        };
+        let sampled = (0..40_000).map(|_| point(&mut rng)).filter(missed).count() as f64 / 400.0;
+        assert!((tally.missed() - sampled).abs() < 0.8, "{} and {sampled}", tally.missed());
+    }
+}
+
+#[test]
+fn transits_take_the_time_that_they_cost_and_no_less_than_the_bound() {
+    for (site, mut rng) in sites() {
+        let job = SiteJob::new(0.3);
+        let terrain = Terrain::new(&job, job.ground(&site).unwrap(), site.margin);
+        let by_size = |a: &&geo::Polygon, b: &&geo::Polygon| {
+            geo::Area::unsigned_area(*a).total_cmp(&geo::Area::unsigned_area(*b))
+        };
+        let core = terrain.cores.iter().max_by(by_size).unwrap();
+        let roadmap = Roadmap::new(&terrain, &core.clone().into(), terrain.play());
+        let lines = std::iter::repeat_with(|| line(&mut rng));
+        let lanes = lines.filter(|line| line.start != line.end && core.contains(line)).take(12);
+        let strips: Vec<_> =
+            lanes.map(|l| Path::through(vec![l.start, l.end], Role::Lane)).collect();
+        let home = (strips[0].points[0] + strips[0].end()) / 2.0;
+        let berths = [Berth { at: home, door: home, core: 0 }];
+        let [forward, backward] = [(); 2].map(|()| Transits::new(&roadmap, &strips, &berths));
+
+        let pairs: Vec<(Port, Port)> = (0..24).flat_map(|a| (0..24).map(move |b| (a, b))).collect();
+        for &(from, to) in pairs.iter().rev() {
+            backward.transit_below(to, from, rng.random_range(0..20_000));
+        }
+        for &(from, to) in pairs.iter().filter(|(from, to)| from / 2 != to / 2) {
+            let cost = forward.transit(from, to);
+            assert!(cost < APART && backward.transit_below(to, from, cost).is_none());
+            assert_eq!(backward.transit_below(to, from, cost + 1), Some(cost));
+            let path = forward.drive(0, &[from ^ 1, to], None).unwrap();
+            assert!(path.stretches().all(|(line, _)| terrain.walls.clear(line)));
+            let services = forward.service(from as usize / 2) + forward.service(to as usize / 2);
+            let priced = (forward.transit(24, from ^ 1) + cost + services) as f64 / 1e3;
+            assert!((-1e-6..0.5).contains(&(priced - terrain.pace.seconds(&path.points))));
+        }
+        let places: Vec<_> = strips.iter().map(|strip| strip.points[0]).collect();
+        for (port, least) in (0..).step_by(2).zip(driving_times(&terrain, home, 0.0, &places)) {
+            let path = forward.drive(0, &[port], None).unwrap();
+            let way = path.stretches().rev().skip(1).map(|(line, _)| line.delta().norm());
+            assert!(least <= way.sum::<f64>() * terrain.pace.per_metre);
+        }
+    }
+}
