@@ -90,6 +90,10 @@ impl Error {
         }
     }
 
+    pub(crate) fn adding(self, remark: &str) -> Self {
+        Self { message: format!("{}; {remark}", self.message), ..self }
+    }
+
     pub(crate) fn on_line(mut self, line: usize) -> Self {
         self.line = Some(line);
         self

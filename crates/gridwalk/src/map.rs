@@ -12,6 +12,16 @@ pub enum Map {
 }
 
 impl Map {
+    /// The grid, if this is a map of cells.
+    pub fn as_grid(&self) -> Option<&Grid> {
+        if let Self::Cells(grid) = self { Some(grid) } else { None }
+    }
+
+    /// The site, if this is a floor or a field.
+    pub fn as_site(&self) -> Option<&Site> {
+        if let Self::Site(site) = self { Some(site) } else { None }
+    }
+
     /// What the reader had to assume or repair.
     pub fn warnings(&self) -> &[String] {
         match self {

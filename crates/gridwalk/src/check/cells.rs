@@ -17,8 +17,7 @@ pub(super) fn replay(map: &Grid, plan: &mut CellPlan) -> Result<Vec<String>> {
     for (route, terms) in plan.routes.iter().zip(&terms) {
         drive(&grid, route, terms, &mut entered)?;
         let moves = route.moves.len() as u64;
-        let turns: u64 =
-            route.moves.windows(2).map(|pair| u64::from(pair[0].turns_to(pair[1]))).sum();
+        let turns = route.turns();
         let cost = moves * MOVE + turns * thousandths(job.turn_cost);
         if let Some(budget) = terms.budget.filter(|&budget| cost > thousandths(budget)) {
             return Err(Error::rejected(format!(

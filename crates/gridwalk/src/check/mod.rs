@@ -9,6 +9,8 @@ use crate::error::{Error, Result};
 use crate::plan::{Body, Plan};
 use crate::{Grid, Map, Site};
 
+const OTHER_MAP: &str = "the plan was made for another map, or the map has changed since";
+
 /// Replays a plan, edited or not, and returns it with its summary counted afresh.
 ///
 /// Another map than the plan's, or a summary that an edit left stale, is one of the result's
@@ -22,23 +24,21 @@ pub fn check(map: &Map, plan: &Plan) -> Result<Plan> {
         Map::Cells(grid) => (View::Cells(grid), grid.hash()),
         Map::Site(site) => (View::Site(site), site.hash()),
     };
-    let mut fresh = replay(view, plan.body.clone())?;
-    if fresh.summary() != plan.summary() {
-        fresh.warnings.push("the stored summary is stale; the figures are counted afresh".into());
-    }
-    let stored_hash = match &mut fresh.body {
+    let mut body = plan.body.clone();
+    let stored_hash = match &mut body {
         Body::Cells(plan) => &mut plan.job.map,
         Body::Site(plan) => &mut plan.job.map,
         Body::Barrier(plan) => &mut plan.job.map,
     };
     let other_map = stored_hash.replace(hash.clone()).is_some_and(|stored| stored != hash);
-    if other_map {
-        fresh.warnings.push("the plan was made for another map, or the map has changed since; its lower bound is dropped".into());
+    let mut fresh = replay(view, body)
+        .map_err(|error| if other_map { error.adding(OTHER_MAP) } else { error })?;
+    if fresh.summary() != plan.summary() {
+        fresh.warnings.push("the stored summary is stale; the figures are counted afresh".into());
     }
     if other_map || beats_its_bound(&fresh) {
-        if !other_map {
-            fresh.warnings.push("the plan beats its stored lower bound, which is dropped".into());
-        }
+        let reason = if other_map { OTHER_MAP } else { "the plan beats its stored lower bound" };
+        fresh.warnings.push(format!("{reason}; the bound is dropped"));
         match &mut fresh.body {
             Body::Cells(plan) => plan.summary.lower_bound = 0.0,
             Body::Site(plan) => plan.summary.lower_bound = 0.0,

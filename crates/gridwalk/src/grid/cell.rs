@@ -73,6 +73,11 @@ impl Heading {
         Self::ALL[self as usize ^ 2]
     }
 
+    /// The quarter turns of a walk.
+    pub(crate) fn turns_along(moves: &[Self]) -> u64 {
+        moves.windows(2).map(|pair| u64::from(pair[0].turns_to(pair[1]))).sum()
+    }
+
     /// Quarter turns from this heading to `next`: a reversal is 2.
     pub(crate) fn turns_to(self, next: Self) -> u32 {
         [0, 1, 2, 1][(self as usize).wrapping_sub(next as usize) % 4]

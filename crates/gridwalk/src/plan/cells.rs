@@ -90,11 +90,14 @@ impl CellJob {
             )
             .about("turn-cost"));
         }
-        if (self.kind == Kind::Visit) != self.cells.is_some() || self.cells == Some(0) {
-            return Err(Error::bad_input(
-                "a visit, and no other job, takes a count of 1 or more cells",
-            )
-            .about("cells"));
+        if (self.kind == Kind::Visit) != self.cells.is_some() {
+            return Err(Error::bad_input("a visit, and no other job, takes a count of cells")
+                .about("cells"));
+        }
+        if self.cells == Some(0) {
+            return Err(
+                Error::bad_input("the start counts as a cell; give 1 or more").about("cells")
+            );
         }
         validate_fleet(&self.robots, self.battery, self.trips)
     }
@@ -147,6 +150,11 @@ impl CellRoute {
     /// Its moves, in order.
     pub fn moves(&self) -> &[Heading] {
         &self.moves
+    }
+
+    /// Its quarter turns. A reversal is two.
+    pub fn turns(&self) -> u64 {
+        Heading::turns_along(&self.moves)
     }
 
     /// The start, and then the cell after each move.

@@ -25,7 +25,7 @@ impl Problem {
 
     /// The cost and then the turns, by which walks compare.
     pub fn rank(&self, walk: &[Heading]) -> (u64, u64) {
-        let turns: u64 = walk.windows(2).map(|pair| u64::from(pair[0].turns_to(pair[1]))).sum();
+        let turns = Heading::turns_along(walk);
         (MOVE * walk.len() as u64 + self.turn_cost as u64 * turns, turns)
     }
 
