@@ -161,3 +161,26 @@ def test_svg_and_png_show_the_same_picture(page: Page, tmp_path: Path, job: tupl
     page.goto(svg.as_uri())
     # Letters and the edges of lines are smoothed in other ways.
     assert (abs(decoded(page.screenshot()) - ours).max(axis=2) > 80).mean() < 0.01
+
+
+def test_two_fingers_zoom_a_heavy_scene(page: Page, tmp_path: Path) -> None:
+    """A heavy scene is only stretched while the view moves, and drawn afresh when it rests."""
+    walls = np.random.default_rng(1).choice(["#", "."], (300, 300), p=[0.1, 0.9])
+    walls[150, :] = "."
+    (tmp_path / "map.txt").write_text("\n".join(map("".join, walls)))
+    flags = "--start", "150,150", "--effort", "fast", "-o", tmp_path / "a.html"
+    gridwalk("cover", tmp_path / "map.txt", *flags)
+    page.goto((tmp_path / "a.html").as_uri())
+    fitted = drawn(page)
+    x, y = centre_of(fitted, START_MARK)
+    touch = page.context.new_cdp_session(page)
+    for kind, gaps in (("touchStart", [0, 50]), ("touchMove", [0, 250]), ("touchEnd", [])):
+        fingers = [{"x": x + gap, "y": y, "id": finger} for finger, gap in enumerate(gaps)]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    page.wait_for_timeout(600)
+    assert (drawn(page) == START_MARK).all(axis=2).sum() < 2 * (fitted == START_MARK).all(axis=2).sum()
+    cell = 0.94 * fitted.shape[0] / 300 * 5
+    page.mouse.click(x + 20 * cell, y)
+    assert [int(number) for number in page.inner_text("#picked").split(",")] == pytest.approx(
+        [150, 170], abs=1
+    )
