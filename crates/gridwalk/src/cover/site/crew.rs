@@ -65,7 +65,7 @@ impl Crew<'_> {
         let order: Trip = (0..strips.len() as u32).map(|task| 2 * task).collect();
         let steps = (100.0 * strips.len() as f64).min(40_000.0) * self.tour.effort;
         let Shares { trips, left } = fleet
-            .share(&order, &search.stage(0.0, 0.7), steps as u64)
+            .share(&order, &search.stage(0.0, 0.6), steps as u64)
             .map_err(|Stranded(member)| self.stranded(&self.members[member], &transits))?;
         if job.trips.is_none() && !left.is_empty() {
             return Err(self.too_far(&strips, &transits, &left));
@@ -77,8 +77,11 @@ impl Crew<'_> {
             for (number, trip) in trips.iter().enumerate() {
                 let from = if number == 0 { member.start } else { member.dock };
                 let to = if number + 1 == trips.len() { member.finish } else { Some(member.dock) };
+                let path = transits.drive(from, trip, to).ok_or_else(no_way)?;
+                let share = trip.len() as f64 / strips.len() as f64;
+                let stage = search.part(paths.len() as u64).stage(0.6, 0.7);
                 paths.push((
-                    transits.drive(from, trip, to).ok_or_else(no_way)?,
+                    self.reordered(path, (from, to), share, &stage)?,
                     self.budget(member, number),
                 ));
             }
@@ -94,6 +97,23 @@ impl Crew<'_> {
         };
         let mut paths = paths.into_iter();
         Ok(trips.iter().map(|trips| paths.by_ref().take(trips.len()).collect()).collect())
+    }
+
+    /// The trip in a quicker order, if it has enough of a `share` of the work to be worth a search.
+    fn reordered(
+        &self,
+        path: Path,
+        ends: (usize, Option<usize>),
+        share: f64,
+        search: &Search<'_>,
+    ) -> Result<Path> {
+        if share < 0.02 || search.is_over() {
+            return Ok(path);
+        }
+        let effort = self.tour.effort * share.sqrt() / 8.0;
+        let other = Tour { ends, ..*self.tour }.rejoin(&path, Vec::new(), effort, search)?;
+        let seconds = |path: &Path| self.tour.region.terrain.pace.seconds(&path.points);
+        Ok(if seconds(&other) < seconds(&path) { other } else { path })
     }
 
     /// A budget less a reserve for the rounding of a stored route's corners.
@@ -175,7 +195,9 @@ impl Crew<'_> {
             [Some(member.start), member.finish]
                 .map(|berth| Self::between(transits, member.dock, berth))
         });
-        (1.02 * tasks.chain(ways).fold(0.0, f64::max) + self.tour.region.terrain.u_turn()).ceil()
+        // Another battery cuts the tour elsewhere, where the turns to and from a strip may be worse.
+        let turns = 2.5 * self.tour.region.terrain.u_turn();
+        (1.02 * tasks.chain(ways).fold(0.0, f64::max) + turns).ceil()
     }
 
     fn places(&self) -> Vec<Coord> {

@@ -21,7 +21,7 @@ impl Grain {
     pub fn of(region: &Region<'_>) -> Self {
         let (spacing, per_metre) = (region.terrain.spacing(), region.terrain.pace.per_metre);
         Self {
-            shortest: super::tour::tune("G1", 1.5) * spacing * per_metre,
+            shortest: 1.5 * spacing * per_metre,
             longest_lap: (6.0 * spacing).max(region.area.sqrt() / 30.0) * per_metre,
             longest_lane: f64::INFINITY,
             mixed: false,

@@ -138,8 +138,7 @@ impl<'a> Region<'a> {
             || terrain.target(&stand),
             || (Walls::new(&stand, 0.0), Outline::new(edges(&stand).map(|edge| (edge, ())))),
         );
-        let width =
-            (f64::from(terrain.edge_laps) + super::tour::tune("VERGE", 0.3)) * terrain.spacing();
+        let width = (f64::from(terrain.edge_laps) + 0.3) * terrain.spacing();
         let verge = (terrain.edge_laps <= 3).then(|| Walls::new(&target, width));
         Self { terrain, area: target.unsigned_area(), stand, target, inside, verge, outline }
     }

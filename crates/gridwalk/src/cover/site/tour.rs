@@ -8,7 +8,7 @@ use super::berths::Berth;
 use super::coverage::{Coverage, Done, FINE, ROUGH, TO_MISS, TO_PASS, quiet_heading};
 use super::layout::{Layout, Patcher, lay_out};
 use super::path::{Path, Role};
-use super::polish::{Polish, Terms};
+use super::polish::{Budget, Polish, Terms};
 use super::roadmap::Roadmap;
 use super::strips::{Grain, strips};
 use super::terrain::Region;
@@ -22,10 +22,12 @@ use crate::plan::SiteJob;
 const STRIPS: Limit =
     Limit::new(300_000, "laps and lanes", "plan the map in zones, or clean it of specks");
 
-pub(super) fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}
+/// At normal effort: the rounds of ordering and polishing; the steps of ordering for each strip,
+/// at least and at most, and in all where that lies between.
+const ROUNDS: u32 = 3;
+const ORDER_STEPS: (f64, f64, f64) = (600.0, 6000.0, 2.5e6);
 
+#[derive(Clone, Copy)]
 pub(super) struct Tour<'a> {
     pub job: &'a SiteJob,
     pub region: &'a Region<'a>,
@@ -60,14 +62,10 @@ impl Tour<'_> {
             Patcher { region, coverage: &mut ledger.coverage, headings: &headings }.fill(share)
         };
         // Polishing wins back this much ground, but not what a bare edge leaves.
-        let loose = if strips.is_empty() { TO_PASS } else { tune("LOOSE", 2.0) * TO_MISS };
+        let loose = if strips.is_empty() { TO_PASS } else { 2.0 * TO_MISS };
         strips.extend(patches(region, &mut ledger, loose));
 
-        let rounds = if self.effort < 0.5 {
-            1
-        } else {
-            tune("ROUNDS", 3.0) as u32 + self.effort.log2() as u32
-        };
+        let rounds = if self.effort < 0.5 { 1 } else { ROUNDS + self.effort.log2() as u32 };
         let effort = self.effort / f64::from(rounds);
         let share = |round: u32| 0.25 + 0.72 * f64::from(round) / f64::from(rounds);
         let stage =
@@ -85,41 +83,18 @@ impl Tour<'_> {
                 let hidden = (ledger.coverage.swept.missed() - counted) / region.area;
                 ledger.allowance =
                     (TO_MISS + 0.0004 - hidden).clamp(0.8 * TO_MISS, TO_MISS) * region.area;
-                let least = tune("KEEP", 0.3) * region.terrain.u_turn() / ledger.price;
+                let least = region.terrain.u_turn() / ledger.price;
                 self.give_up_links(&mut path, &mut ledger.coverage, least);
                 path = self.rejoin(&path, patches, effort, &stage(round).stage(0.0, 0.3))?;
             }
-            if tune("V", 0.0) > 0.0 {
-                eprintln!(
-                    "round {round}: {:.0}s missed {:.4} price {:.1}",
-                    region.terrain.pace.seconds(&path.points),
-                    ledger.coverage.swept.missed() / region.area,
-                    ledger.price / region.terrain.usual_price()
-                );
-            }
             let trips = [(path, f64::INFINITY)];
             path = self.polish(trips, &mut ledger, effort, &stage(round).stage(0.3, 1.0)).remove(0);
-            if tune("V", 0.0) > 0.0 {
-                eprintln!(
-                    "  polished: {} corners {:.0}s missed {:.4} price {:.1}",
-                    path.points.len(),
-                    region.terrain.pace.seconds(&path.points),
-                    ledger.coverage.swept.missed() / region.area,
-                    ledger.price / region.terrain.usual_price()
-                );
-            }
         }
 
         for region in [self.sure, Some(region)].into_iter().flatten() {
             self.recount(region, &path, &[], &mut ledger, (rounds, FINE));
-            if tune("V", 0.0) > 0.0 {
-                eprintln!("audit {:.4}", ledger.coverage.swept.missed() / region.area);
-            }
             let patches = patches(region, &mut ledger, TO_PASS);
             if !patches.is_empty() {
-                if tune("V", 0.0) > 0.0 {
-                    eprintln!("audit patches {}", patches.len());
-                }
                 path = self.rejoin(&path, patches, effort / 4.0, &search.stage(0.97, 1.0))?;
             }
         }
@@ -156,7 +131,7 @@ impl Tour<'_> {
     }
 
     /// A new order for the strips of a route and for further `patches`.
-    fn rejoin(
+    pub fn rejoin(
         &self,
         path: &Path,
         patches: Vec<Path>,
@@ -182,7 +157,8 @@ impl Tour<'_> {
         let ends = (transits.terminal(start), end.map(|end| transits.terminal(end)));
         let as_given = || (0..strips.len() as u32).map(|task| 2 * task).collect();
         let first = (20 * (strips.len() - ordered) < ordered).then(as_given);
-        let steps = (tune("OS", 6000.0) * strips.len() as f64).min(tune("OW", 3e6)) * effort;
+        let ((least, most, all), count) = (ORDER_STEPS, strips.len() as f64);
+        let steps = all.clamp(least * count, most * count) * effort;
         let trip = order(&transits, ends, first, steps as u64, search);
         transits.drive(start, &trip, end).ok_or_else(no_way)
     }
@@ -208,11 +184,10 @@ impl Tour<'_> {
         }
         ledger.coverage.sweep(&links);
         let terms = Terms {
-            tries: tune("PT", 1500.0) * effort,
-            work: tune("PW", 1.8e7) * effort,
+            effort: Budget { tries: 1500.0, rows: 1.6e7, least_rows: 1500.0 }.times(effort),
             price: ledger.price,
             allowance: ledger.allowance,
-            heat: tune("PH", 0.04),
+            heat: 0.05,
         };
         let Coverage { swept, guarded } = &mut ledger.coverage;
         let mut polish = Polish::new(self.region, swept, Some(guarded));

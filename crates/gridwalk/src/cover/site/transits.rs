@@ -84,7 +84,7 @@ impl<'a> Transits<'a> {
     /// Makes long transits dearer than they are. They cross swept ground at odd angles, which a
     /// second saved does not make up for.
     pub fn reluctant(self) -> Self {
-        Self { toll: super::tour::tune("TOLL", 0.5) * self.roadmap.terrain.pace.per_metre, ..self }
+        Self { toll: 0.5 * self.roadmap.terrain.pace.per_metre, ..self }
     }
 
     pub fn terminal(&self, berth: usize) -> Port {

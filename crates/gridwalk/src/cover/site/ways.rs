@@ -24,6 +24,7 @@ pub(super) struct Gate<'a> {
 }
 
 /// The angle from a heading that may be free.
+#[inline]
 pub(super) fn turn_from(from: Option<f64>, to: f64) -> f64 {
     from.map_or(0.0, |from| turn(from, to))
 }

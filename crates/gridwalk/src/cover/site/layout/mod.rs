@@ -17,10 +17,10 @@ use self::rooms::Rooms;
 use super::coverage::{FINE, ROUGH, TO_PASS, quiet_heading};
 use super::geometry::toward;
 use super::path::Path;
-use super::polish::Terms;
+use super::polish::{Budget, Terms};
 use super::strips::{Grain, strips};
 use super::tally::Tally;
-use super::tour::{Tour, tune};
+use super::tour::Tour;
 use crate::Search;
 
 /// The share of the ground that smoothing the laps may leave.
@@ -44,7 +44,7 @@ pub(super) fn lay_out(tour: &Tour<'_>, search: &Search<'_>) -> Layout {
     let rows = quiet_heading(ways.map(|way| Line::new(Coord::zero(), toward(way))), 0.0);
     let mut tally = region.tally(tour.done, rows, FINE);
     let usual = terrain.usual_price();
-    let mut layout = Layout { strips: Vec::new(), headings, price: tune("P0", 20.0) * usual };
+    let mut layout = Layout { strips: Vec::new(), headings, price: 20.0 * usual };
     if tally.missed() <= TO_PASS * region.area && only_slivers(&tally, terrain.reach) {
         return layout;
     }
@@ -52,16 +52,15 @@ pub(super) fn lay_out(tour: &Tour<'_>, search: &Search<'_>) -> Layout {
         |strip: &Path| tour.roadmap.serves(strip.points[0]) && tour.roadmap.serves(strip.end());
     if job.edge_laps > 0 {
         let terms = Terms {
-            tries: tune("LT", 150.0) * effort.max(0.4),
-            work: tune("LW", 5e6) * effort.max(0.5),
+            effort: Budget { tries: 150.0, rows: 4e6, least_rows: 250.0 }.times(effort.max(0.5)),
             price: layout.price,
-            allowance: tune("LM", LAPS_MISS) * region.area,
-            heat: tune("LH", 0.02),
+            allowance: LAPS_MISS * region.area,
+            heat: 0.02,
         };
         // Laps take their shape from the whole edge, whatever part of it is done.
         let rim = region.tally(&[], rows, ROUGH);
         let (laps, price) = laps::laps(region, job.edge_laps, rim, terms, search);
-        layout.price = price.clamp(tune("PL", 7.0) * usual, 30.0 * usual);
+        layout.price = price.clamp(7.0 * usual, 30.0 * usual);
         for strip in laps.iter().flat_map(|lap| strips(lap, terrain.pace, Grain::of(region))) {
             let swept: Vec<_> = strip.swept().collect();
             let gain = -layout.price * tally.price(&[], &swept);
@@ -75,7 +74,8 @@ pub(super) fn lay_out(tour: &Tour<'_>, search: &Search<'_>) -> Layout {
     let squares = (12_000.0 * effort.sqrt()).min(30_000.0);
     let band = terrain.standoff + terrain.margin + laps;
     let rooms = Rooms::new(region, &bearings, &tally, angle, (band, squares));
-    let lanes = lanes::lanes(region, &rooms, &mut tally, tune("NP", 0.7) * layout.price);
+    // Polishing will stretch the neighbours of a lane over some of the ground that it would sweep.
+    let lanes = lanes::lanes(region, &rooms, &mut tally, layout.price / 2.0);
     layout.strips.extend(lanes.into_iter().filter(is_served));
     layout
 }

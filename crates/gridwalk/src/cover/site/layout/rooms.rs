@@ -190,9 +190,7 @@ impl Labelling {
         let ends = |along: Coord| {
             let cost = |(&heading, way): (&f64, &Coord)| {
                 let odd = (2.0 * (heading - bearings.common[0])).sin().abs() > 0.1;
-                (END * way.cross(along).abs()
-                    + if odd { crate::cover::site::tour::tune("ODD", ODD) } else { 0.0 })
-                    as i32
+                (END * way.cross(along).abs() + if odd { ODD } else { 0.0 }) as i32
             };
             headings.iter().zip(&ways).map(cost).collect()
         };

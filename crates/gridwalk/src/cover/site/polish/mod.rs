@@ -29,13 +29,33 @@ const ROWS_A_TRY: u64 = 4;
 /// is swept, whatever the allowance.
 const PRICES: (f64, f64) = (4.0, 100.0);
 
+/// An owner would pay a little for a tidy route, and a real robot slows for every corner. So a
+/// corner and a crossing cost these shares of a U-turn, and a way between strips this share more.
+const CORNER: f64 = 0.06;
+const CROSSING: f64 = 0.15;
+const CONNECTING: f64 = 0.2;
+
+/// The work to spend.
+#[derive(Clone, Copy)]
+pub(super) struct Budget {
+    /// At each corner, unless the rows run out first.
+    pub tries: f64,
+    /// The rows to price in all, and at least for each corner.
+    pub rows: f64,
+    pub least_rows: f64,
+}
+
+impl Budget {
+    pub fn times(self, factor: f64) -> Self {
+        let Self { tries, rows, least_rows } = self;
+        Self { tries: factor * tries, rows: factor * rows, least_rows: factor * least_rows }
+    }
+}
+
 /// How long to polish, and how much may be missed.
 #[derive(Clone, Copy)]
 pub(super) struct Terms {
-    /// The tries for each corner, unless `work` runs out first.
-    pub tries: f64,
-    /// In rows priced.
-    pub work: f64,
+    pub effort: Budget,
     /// The seconds that a missed square metre costs at first.
     pub price: f64,
     /// The square metres that may be missed. The price adapts so as to spend them.
@@ -74,7 +94,6 @@ pub(super) struct Polish<'a> {
     price: f64,
     allowance: f64,
     crossings: Crossings,
-    tune: [f64; 3],
 }
 
 impl<'a> Polish<'a> {
@@ -86,7 +105,7 @@ impl<'a> Polish<'a> {
     ) -> Self {
         let (corners, spare, routes) = Default::default();
         let crossings = Crossings::new(region.target.coords_iter(), 3.0 * region.terrain.spacing());
-        use super::tour::tune;
+
         Self {
             region,
             swept,
@@ -97,7 +116,6 @@ impl<'a> Polish<'a> {
             price: 0.0,
             allowance: 0.0,
             crossings,
-            tune: [tune("CC", 0.06), tune("CX", 0.15), tune("CL", 0.2)],
         }
     }
 
@@ -141,6 +159,8 @@ impl<'a> Polish<'a> {
         self.allowance = terms.allowance;
         let (mut rng, usual) = (search.rng(), self.region.terrain.usual_price());
         let (mut tries, mut rounds, rows_before) = (0, 0.0, self.swept.work);
+        let Budget { tries: most_rounds, rows, least_rows } = terms.effort;
+        let rows = rows.max(least_rows * self.corners.len() as f64).max(1.0);
         let mut done = search.advance(0.0);
         while done < 1.0 {
             let heat =
@@ -156,7 +176,7 @@ impl<'a> Polish<'a> {
             }
             rounds += 1.0;
             let work = (self.swept.work - rows_before + ROWS_A_TRY * tries) as f64;
-            let now = search.advance((rounds / terms.tries).max(work / terms.work));
+            let now = search.advance((rounds / most_rounds).max(work / rows));
             // Aiming short of the allowance leaves room for a change that misses much at once.
             let aim = terms.allowance * (0.9 + 0.095 * now);
             let excess =
@@ -204,8 +224,7 @@ impl<'a> Polish<'a> {
         // A real robot slows for every corner, so one that saves next to nothing has to go.
         let corners = new.points().len() as f64 - old.points().len() as f64;
         let connecting = (new.connecting() - old.connecting()) * terrain.pace.per_metre;
-        let mut cost =
-            seconds + corners * self.tune[0] * terrain.u_turn() + self.tune[2] * connecting;
+        let mut cost = seconds + corners * CORNER * terrain.u_turn() + CONNECTING * connecting;
         if seconds > self.routes[first.route as usize].slack
             || !segments(new.points()).all(|line| terrain.walls.clear(line))
             || !new.settle_roles(terrain)
@@ -218,7 +237,7 @@ impl<'a> Polish<'a> {
             None => self.swept.price(before, after),
         };
         cost += self.price * lost;
-        let crossing = self.tune[1] * terrain.u_turn();
+        let crossing = CROSSING * terrain.u_turn();
         if cost - crossing >= threshold
             || (lost > 0.0 && self.swept.missed() + lost > self.allowance)
         {
