@@ -6,7 +6,7 @@
 //! Each such outline that turns up lowers n, as in Newton's method. So for sides in one piece each,
 //! the paths are a maximum flow. Of other sides, the large pieces are taken a pair at a time.
 //!
-//! Guarantee: disjoint paths, whatever the heights. Complexity: O(cells), since rounds are capped.
+//! Guarantee: disjoint paths, whatever the heights. Complexity: O(cells), since the work is capped.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -20,9 +20,12 @@ use crate::block::pieces;
 const FEW_PATHS: usize = 6;
 /// A piece is worth a survey if its side has at most so many times its moves.
 const SMALLEST_SHARE: usize = 4;
-const MOST_ROUNDS: usize = 40;
-/// Keeps heights within an `i32`.
-const MOST_PATHS: usize = 1 << 24;
+/// A survey gives up after the work of so many passes over the map.
+const MOST_PASSES: usize = 40;
+/// A way may weave across the seam, and takes a round, most often a short one, for each crossing.
+const MOST_ROUNDS: usize = 1000;
+/// With the cap on rounds, keeps heights within an `i32`.
+const MOST_PATHS: usize = 1 << 19;
 
 pub(super) fn disjoint_paths(board: &Board) -> Vec<Vec<usize>> {
     let [from, to] = [FROM, TO].map(|side| {
@@ -71,6 +74,8 @@ struct Relief<'a> {
     jump: i32,
     heights: Vec<i32>,
     springs: Vec<Spring>,
+    /// Corners spread from.
+    work: usize,
 }
 
 impl<'a> Relief<'a> {
@@ -78,7 +83,7 @@ impl<'a> Relief<'a> {
     fn survey(board: &'a Board, seam: &'a Seam, jump: i32) -> Self {
         let spring = |corner| Spring { corner, height: 0, level: 0, parent: None };
         let heights = vec![i32::MAX; board.flags.len()];
-        let mut relief = Self { board, seam, jump, heights, springs: Vec::new() };
+        let mut relief = Self { board, seam, jump, heights, springs: Vec::new(), work: 0 };
         let mut springs: Vec<_> =
             seam.line.iter().flat_map(|&cell| lattice::corners(board, cell)).map(spring).collect();
         for _ in 0..MOST_ROUNDS {
@@ -90,7 +95,10 @@ impl<'a> Relief<'a> {
                 relief.heights.fill(i32::MAX);
                 springs = vec![spring(corner)];
             }
-            if springs.is_empty() || relief.jump == 0 {
+            if springs.is_empty()
+                || relief.jump == 0
+                || relief.work > MOST_PASSES * board.flags.len()
+            {
                 break;
             }
         }
@@ -123,6 +131,7 @@ impl<'a> Relief<'a> {
                 if self.heights[corner] < height {
                     continue;
                 }
+                self.work += 1;
                 let mut lower = |next: usize, blocks: i32, rise: i32| {
                     let height = height + blocks - rise * self.jump;
                     if height >= self.heights[next] {
@@ -200,5 +209,33 @@ impl<'a> Relief<'a> {
             }
         }
         paths
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::block::flow;
+    use crate::{Block, Cell, CellSet, Grid, Ground, Search};
+
+    /// Augmenting makes up for any paths that are missing, so only the speed would show it.
+    #[test]
+    fn contours_between_two_rectangles_are_a_maximum_flow() {
+        let mut rng = Search::new().rng();
+        for round in 0..600 {
+            let walls = f64::from(round % 30) / 100.0;
+            let ground = |_| if rng.random_bool(walls) { Ground::Forbidden } else { Ground::Work };
+            let grid = Grid::from_fn(60, 60, ground).unwrap();
+            let [from, to] = [0, 33].map(|top| {
+                let (row, col) = (top + rng.random_range(0..15), rng.random_range(0..45));
+                CellSet::rectangle(Cell::new(row, col), Cell::new(row + 15, col + 15))
+            });
+            let job = if round < 300 { Block::new() } else { Block::new().monotone() };
+            let board = Board::new(&grid, &job.from(&from).to(&to).job).unwrap();
+            let most = flow::maximum(&board).cut.len();
+            assert!(most <= FEW_PATHS || disjoint_paths(&board).len() == most, "{round}");
+        }
     }
 }
