@@ -24,12 +24,14 @@ pub enum Exit {
 #[derive(Debug)]
 pub struct Failure {
     exit: Exit,
+    /// The flag or the file at fault.
+    subject: Option<String>,
     message: String,
 }
 
 impl Failure {
     pub fn bad_input(message: impl Into<String>) -> Self {
-        Self { exit: Exit::BadInput, message: message.into() }
+        Self { exit: Exit::BadInput, subject: None, message: message.into() }
     }
 
     pub fn unwritten(output: impl Display, cause: &io::Error) -> Self {
@@ -40,13 +42,22 @@ impl Failure {
         };
         Self {
             exit: Exit::Unwritten,
+            subject: None,
             message: format!("cannot write {output}: {cause}; {way_out}"),
         }
     }
 
     /// Puts the flag or the file at fault before the message.
     pub fn about(self, subject: impl Display) -> Self {
-        Self { message: format!("{subject}: {}", self.message), ..self }
+        Self { subject: Some(subject.to_string()), ..self }
+    }
+
+    /// Blames `source` where the library blames a flag that only took its default from there.
+    pub fn passed_on(self, flag: &str, source: Option<&str>) -> Self {
+        match source {
+            Some(source) if self.subject.as_deref() == Some(flag) => self.about(source),
+            _ => self,
+        }
     }
 }
 
@@ -58,18 +69,16 @@ impl From<gridwalk::Error> for Failure {
             ErrorKind::Undecided => Exit::Undecided,
             _ => Exit::Bug,
         };
-        let failure = Self { exit, message: error.to_string() };
-        match error.setting() {
-            Some(setting) => failure.about(format_args!("--{setting}")),
-            None => failure,
-        }
+        let subject = error.setting().map(|setting| format!("--{setting}"));
+        Self { exit, subject, message: error.to_string() }
     }
 }
 
 /// Reports a failure, and picks the exit code.
 pub fn exit_code(outcome: Result<()>) -> ExitCode {
     if let Err(failure) = &outcome {
-        console::tell(format_args!("error: {}", failure.message));
+        let subject = failure.subject.as_ref().map(|subject| format!("{subject}: "));
+        console::tell(format_args!("error: {}{}", subject.unwrap_or_default(), failure.message));
     }
     match outcome.err().map(|failure| failure.exit) {
         None | Some(Exit::Undecided) if interrupt::is_asked() => (Exit::Interrupted as u8).into(),

@@ -93,14 +93,18 @@ pub fn run(args: &Args) -> Result<()> {
     let plan = match &map {
         Map::Cells(grid) => {
             let job = args.cell_job(grid)?;
-            args.search.run(began, |search| job.run(grid, search))?
+            args.search.run(began, |search| job.run(grid, search))
         }
         Map::Site(site) => {
             let job = args.site_job()?;
-            args.search.run(began, |search| job.run(site, search))?
+            args.search.run(began, |search| job.run(site, search))
         }
     };
-    outputs.deliver(&plan)
+    let start = args.fleet.start_source(args.ground.resumes());
+    let radius = args.site.robot_radius.is_none().then_some("--tool-width (twice the radius)");
+    let blame =
+        |failure: Failure| failure.passed_on("--start", start).passed_on("--robot-radius", radius);
+    outputs.deliver(&plan.map_err(blame)?)
 }
 
 impl Args {

@@ -45,6 +45,15 @@ pub struct Fleet<P> {
 }
 
 impl FleetArgs {
+    /// The flag that places the start, where `--start` does not.
+    pub fn start_source(&self, resumes: bool) -> Option<&'static str> {
+        match (&self.start[..], resumes, &self.dock[..]) {
+            ([], true, _) => Some("--done (it ends at the start, unless --start is given)"),
+            ([], false, [_, ..]) => Some("--dock (also the start)"),
+            _ => None,
+        }
+    }
+
     pub fn on_cells(&self) -> Result<Fleet<gridwalk::Cell>> {
         self.fleet(Place::cell, |text| {
             let fault = |_| "on cells a battery holds a cost in moves; write a number such as 500";

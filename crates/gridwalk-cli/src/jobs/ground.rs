@@ -46,6 +46,10 @@ impl GroundArgs {
         areas.chain(&self.done).map(PathBuf::as_path)
     }
 
+    pub fn resumes(&self) -> bool {
+        !self.done.is_empty()
+    }
+
     pub fn on_cells(&self, grid: &Grid, scale: u32) -> Result<Changes<CellSet>> {
         self.read(|area, flag| match area {
             AreaArg::File(file) => Ok(read::mask(file, grid, scale)?),

@@ -8,6 +8,7 @@ fn bad_flags_are_named() {
     let (cells, site) = ("cover examples/office.txt", "cover examples/lawn.kml --tool-width 1");
     for (command, flags, words) in [
         (cells, "--start 0,0", "--start"),
+        (cells, "--dock 0,0", "--dock"),
         (cells, "--start 1.5,2", "whole numbers"),
         (cells, "--start 1", "ROW,COL"),
         (cells, "--turn-cost nan", "--turn-cost"),
@@ -57,6 +58,7 @@ fn what_is_proved_impossible_or_rejected_exits_with_1() {
     let scratch = Scratch::new();
     scratch.run("visit --board 3x3 --cells 10").exits(1).says("9");
     scratch.run("cover --board 1x9 --battery 10").exits(1).says("16");
+    scratch.run("cover examples/flat.yaml --tool-width 30").exits(1).says("--tool-width");
     scratch.run("block --board 1x2").exits(1);
     let mut plan = scratch.plan("cover --board 2x2");
     plan["routes"][0]["moves"] = "EW".into();
