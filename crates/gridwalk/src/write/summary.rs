@@ -29,11 +29,9 @@ pub(super) fn of_cell_routes(plan: &CellPlan) -> Vec<String> {
     let mut lines = vec![format!("{moves}, {turns}, cost {}", cost(summary.cost)), ground];
     lines.extend(summary.makespan.map(|most| format!("The busiest robot costs {}", cost(most))));
     let objective = summary.makespan.unwrap_or(summary.cost);
-    lines.push(bound(objective, summary.lower_bound, &cost(summary.lower_bound)));
-    let price = |route: &CellRoute| {
-        let turns = route.moves.windows(2).map(|pair| u64::from(pair[0].turns_to(pair[1])));
-        route.moves.len() as f64 + turns.sum::<u64>() as f64 * plan.job.turn_cost
-    };
+    lines.extend(bound(objective, summary.lower_bound, &cost(summary.lower_bound)));
+    let price =
+        |route: &CellRoute| route.moves.len() as f64 + route.turns() as f64 * plan.job.turn_cost;
     let loads: Vec<_> = trips.iter().map(|&(trip, route)| (trip, price(route))).collect();
     let start = |robot: usize| plan.job.robots.get(robot).map(|duty| duty.start.to_string());
     lines.extend(robots(&loads, start, "cost ", cost));
@@ -56,7 +54,7 @@ pub(super) fn of_site_routes(site: &Site, plan: &SitePlan) -> Vec<String> {
     lines
         .extend(summary.makespan.map(|most| format!("The busiest robot takes {}", duration(most))));
     let objective = summary.makespan.unwrap_or(summary.time_s);
-    lines.push(bound(objective, summary.lower_bound, &duration(summary.lower_bound.floor())));
+    lines.extend(bound(objective, summary.lower_bound, &duration(summary.lower_bound.floor())));
     let courses = Course::all_on_site(site, plan);
     let loads: Vec<_> = courses.iter().map(|course| (course.trip, course.last().time)).collect();
     let start = |robot: usize| plan.job.robots.get(robot).map(|duty| duty.start.to_string());
@@ -67,14 +65,13 @@ pub(super) fn of_site_routes(site: &Site, plan: &SitePlan) -> Vec<String> {
 pub(super) fn of_barrier(plan: &BarrierPlan) -> Vec<String> {
     const LISTED_BLOCKS: usize = 12;
     if plan.blocked.is_empty() {
-        return vec!["0 blocks: the sides are already apart, which is optimal".into()];
+        return vec!["0 blocks: the sides are already apart".into()];
     }
     let (blocks, least) = (plan.blocked.len() as u64, plan.summary.lower_bound);
     let cells = plan.blocked.iter().map(ToString::to_string);
-    let mut lines = vec![
-        format!("{} at {}", count(blocks, "block"), listed(cells, LISTED_BLOCKS, " ")),
-        bound(blocks as f64, least as f64, &least.to_string()),
-    ];
+    let mut lines =
+        vec![format!("{} at {}", count(blocks, "block"), listed(cells, LISTED_BLOCKS, " "))];
+    lines.extend(bound(blocks as f64, least as f64, &least.to_string()));
     match plan.paths.len() {
         0 => {}
         1 => lines.push("Proof: a path joins the sides, and needs a block".into()),
@@ -91,16 +88,17 @@ fn ends<P: PartialEq + std::fmt::Display>(first: P, last: P) -> String {
     }
 }
 
-/// The gap is rounded up, so that the sentence stays true.
-fn bound(objective: f64, lower_bound: f64, shown: &str) -> String {
+/// The gap is rounded up, so that the sentence stays true. A bound of 0 says nothing.
+fn bound(objective: f64, lower_bound: f64, shown: &str) -> Option<String> {
     if objective <= lower_bound {
-        return format!("Lower bound {shown}: optimal");
+        return Some(format!("Lower bound {shown}: optimal"));
     }
     if lower_bound <= 0.0 {
-        return "No lower bound is known".into();
+        return None;
     }
     let tenths = ((objective - lower_bound) * 1000.0 / lower_bound).ceil();
-    format!("Lower bound {shown}: at most {}% above the best possible", decimal(tenths / 10.0, 1))
+    let gap = decimal(tenths / 10.0, 1);
+    Some(format!("Lower bound {shown}: at most {gap}% above the best possible"))
 }
 
 /// A line for each robot, unless the plan is a single route.
@@ -113,12 +111,15 @@ fn robots(
     let line = |trips: &[(Trip, f64)]| {
         let robot = trips[0].0.robot;
         let from = start(robot).map(|start| format!(" from {start}")).unwrap_or_default();
+        let each = listed(trips.iter().map(|trip| show(trip.1)), LISTED_TRIPS, ", ");
+        if !trips[0].0.in_fleet() {
+            return format!("{} trips{from}: {measure}{each}", trips.len());
+        }
         let total = show(trips.iter().map(|trip| trip.1).sum());
         let line = format!("Robot {robot}{from}: {measure}{total}");
         if trips.len() == 1 {
             return line;
         }
-        let each = listed(trips.iter().map(|trip| show(trip.1)), LISTED_TRIPS, ", ");
         format!("{line} in {} trips ({each})", trips.len())
     };
     let by_robot = loads.chunk_by(|a, b| a.0.robot == b.0.robot);
@@ -142,12 +143,12 @@ mod tests {
 
     #[test]
     fn the_gap_is_rounded_up_and_optimal_only_at_the_bound() {
-        assert_eq!(bound(1000.0, 1000.0, "B"), "Lower bound B: optimal");
-        assert_eq!(bound(5.0, 0.0, "B"), "No lower bound is known");
+        assert_eq!(bound(1000.0, 1000.0, "B").unwrap(), "Lower bound B: optimal");
+        assert_eq!(bound(5.0, 0.0, "B"), None);
         for (objective, gap) in [(1000.001, "0.1"), (1004.0, "0.4"), (1004.1, "0.5"), (2e3, "100")]
         {
             let expected = format!("Lower bound B: at most {gap}% above the best possible");
-            assert_eq!(bound(objective, 1000.0, "B"), expected);
+            assert_eq!(bound(objective, 1000.0, "B"), Some(expected));
         }
     }
 }

@@ -4,7 +4,7 @@
 
 use geo::Coord;
 
-use super::{Colour, Item, Pen, SAMPLE, Scene, Shape, Size, Symbol, palette};
+use super::{Colour, Item, Pen, Scene, Shape, Size, Symbol, palette};
 use crate::LegKind;
 use crate::write::course::{Corner, Course, length};
 use crate::write::trips::Trip;
@@ -150,9 +150,7 @@ pub(super) fn mark(scene: &mut Scene, stations: &[Station]) {
             let (text, colour) = (course.trip.name(), palette::of_trip(course.trip));
             let shape =
                 Shape::Tag { text, at: heart(course), colour: colour.towards(palette::INK, 0.3) };
-            let sample = Shape::Tag { text: "ab".into(), at: SAMPLE / 2.0, colour: palette::INK };
-            let names = scene.key("names", || vec![sample]);
-            let keys = vec![key(scene, course.trip), names];
+            let keys = vec![key(scene, course.trip)];
             scene.items.push(Item { shape, keys, driven: true });
         }
     }

@@ -1,6 +1,8 @@
 //! Summaries and terminal drawings.
 
-use super::{FIELD, barrier, drive, fleet, tour};
+use serde_json::json;
+
+use super::{FIELD, barrier, checked, drive, fleet, tour};
 use crate::site::Frame;
 use crate::write::Report;
 
@@ -77,4 +79,14 @@ fn a_drawing_never_overflows_the_terminal() {
     }
     assert!(drawn > 100);
     assert_eq!(drive(Frame::Metres).report().terminal(500, 500), None);
+}
+
+#[test]
+fn a_lone_robot_lists_its_trips_and_no_bound_of_zero() {
+    let routes = ["WE", "EEWW"].map(|moves| json!({"start": [0, 1], "moves": moves}));
+    let case = checked("....", json!({"job": {"kind": "cover", "battery": 4}, "routes": routes}));
+    assert_eq!(
+        case.report().summary(),
+        "6 moves, 4 turns, cost 6\nCovers 4 cells\n2 trips from 0,1: cost 2, 4\n"
+    );
 }
