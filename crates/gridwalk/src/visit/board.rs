@@ -6,6 +6,7 @@
 
 use super::quest::Quest;
 use super::walk::Walk;
+use crate::contest::board_step;
 use crate::{Cell, Ground, Heading};
 
 /// The walk, if the map is an empty board.
@@ -109,14 +110,4 @@ fn spiral(rows: u32, cols: u32, start: Cell) -> Vec<Heading> {
         }
     }
     moves
-}
-
-/// The next move of the closed tour of a board with an even number of rows.
-fn board_step(rows: u32, cols: u32, cell: Cell) -> Heading {
-    match (cell.row(), cell.col()) {
-        (1.., 0) => Heading::North,
-        (row, col) if row % 2 == 0 && col < cols - 1 => Heading::East,
-        (row, col) if row % 2 == 1 && (col > 1 || row == rows - 1) => Heading::West,
-        _ => Heading::South,
-    }
 }

@@ -11,7 +11,7 @@ use super::prune::prune;
 use super::quest::Quest;
 use super::walk::Walk;
 use crate::cover::cells::knob;
-use crate::cover::cells::polish::{Window, tour_effort};
+use crate::cover::cells::polish::{Window, size_factor, tour_effort};
 use crate::{Cell, Effort, Grid, Ground, Heading, Search};
 
 /// The share of the run that the first walks take.
@@ -41,8 +41,7 @@ pub(super) fn walk(
     };
     let grid = within(u32::MAX);
     let quest = Quest { grid: &grid, start: window.inside(quest.start), ..*quest };
-    // A small job is solved long before its time is up.
-    let effort = tour_effort(quest.count) * (quest.count as f64 / 500.0).min(1.0);
+    let effort = tour_effort(quest.count) * size_factor(quest.count);
 
     let mut best = Best(Walk::new(quest, &[]).fitted());
     best.offer(far_out(quest));

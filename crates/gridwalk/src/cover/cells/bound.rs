@@ -20,13 +20,19 @@ pub(super) fn lower_bound(
     let depths = depths(problem.grid, problem.terminals());
     let (mut bound, mut trips) = (dearest_cell(problem, crews, &mut paths), 0);
     for (number, crew) in (0..).zip(crews) {
+        let share = |number: u32| f64::from(number) / crews.len() as f64;
         let (moves, least_trips) = by_layers(problem, crew, &depths);
         trips += least_trips;
         limits::TRIPS.admit(trips).map_err(|error| error.about("battery"))?;
         limits::MOVES.admit(moves)?;
         let moves = moves.max(by_colours(problem, crew));
         let counted = moves * MOVE + forced_turns(problem, crew, &depths) * problem.turn_cost;
-        let total = counted.max(by_joining(problem, crew, &mut paths, &search.part(number)));
+        let total = counted.max(by_joining(
+            problem,
+            crew,
+            &mut paths,
+            &search.stage(share(number), share(number + 1)),
+        ));
         bound = bound.max(total.div_ceil(crew.robots.len() as u64));
     }
     let all_closed = problem.robots.iter().all(|robot| robot.finish() == Some(robot.start));
@@ -120,26 +126,24 @@ fn forced_turns(problem: &Problem<'_>, crew: &Crew, depths: &[u32]) -> u64 {
     forced.saturating_sub(2 * open_ends(problem, crew))
 }
 
-/// The trips of a crew, joined end to end, are a single tour, whose own bound then holds.
+/// One robot's trips, end to end, are a tour. Those of others are closed by a shortest path, and
+/// then fall under the bound that does not ask for a single walk.
 fn by_joining(problem: &Problem<'_>, crew: &Crew, paths: &mut Paths, search: &Search<'_>) -> u64 {
     let (grid, reversal) = (problem.grid, 2 * problem.turn_cost);
-    let duties: Vec<&Duty<Cell>> =
-        crew.robots.iter().map(|&robot| &problem.robots[robot]).collect();
-    if duties[1..].iter().any(|duty| duty.finish() != Some(duty.start)) {
+    let mut closing = |&robot: &usize| {
+        let duty = &problem.robots[robot];
+        paths.cost(grid.index(duty.finish()?), grid.index(duty.start))
+    };
+    let Some(closings) = crew.robots[1..].iter().map(&mut closing).sum::<Option<u64>>() else {
         return 0;
-    }
-    // Each further robot is fetched from the nearest start before it, and brought back.
-    let mut links = 0;
-    for (number, duty) in duties.iter().enumerate().skip(1) {
-        let is_earlier = |cell| duties[..number].iter().any(|duty| grid.index(duty.start) == cell);
-        let mut link = 0;
-        paths.explore(Pose::any(grid.index(duty.start)), |pose, cost| {
-            link = cost;
-            !is_earlier(pose.cell())
-        });
-        links += 2 * link + if link == 0 { 2 } else { 4 } * reversal;
-    }
-    let joined = problem.tour(crew.robots[0]).lower_bound(search).saturating_sub(links);
+    };
+    let tour = problem.tour(crew.robots[0]);
+    // The two joints of a closing path, or a step out and back for a robot that stays at home.
+    let joints = crew.robots.len() as u64 * 2 * (MOVE + reversal);
+    let joined = match crew.robots[..] {
+        [_] => tour.lower_bound(search),
+        _ => tour.local_bound(search).saturating_sub(closings + joints),
+    };
     if problem.battery.is_none() {
         return joined;
     }

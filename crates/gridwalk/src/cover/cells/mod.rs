@@ -13,6 +13,7 @@ pub(crate) mod setup;
 mod team;
 #[cfg(test)]
 mod tests;
+mod trade;
 pub(crate) mod transits;
 
 use self::problem::Problem;
@@ -117,7 +118,7 @@ impl CellCover {
             }
             let tour = problem.tour(0);
             let bound = tour.lower_bound(&search.stage(0.0, 0.1));
-            let moves = tour.solve(&search.stage(0.1, 1.0), 1.0);
+            let moves = super::solo::solo(&tour, &search.stage(0.1, 1.0));
             Ok((vec![CellRoute { robot: 0, start: tour.start, moves }], bound))
         })?;
         setup.finish(map, routes, bound)

@@ -96,17 +96,20 @@ impl Paths {
             if self.has_reached(pose) {
                 continue;
             }
-            let mark = &mut self.marks[pose.cell()];
-            if *mark <= EXITS {
+            if self.marks[pose.cell()] <= EXITS {
                 self.marked.push(pose.cell() as u32);
             }
-            *mark |= way << shift(pose);
-            let is_open = *mark >> pose.heading() as u16 & 1 == 1;
-            if !reach(pose, cost) {
+            if !self.settle(pose, way, cost, &mut reach) {
                 return;
             }
-            if is_open && !self.has_reached(self.ahead(pose)) {
-                self.moves.push_back((cost + MOVE, self.ahead(pose), BY_MOVE));
+            if self.turn_cost == 0 {
+                // Free turns need no queue. The way ahead went first, which keeps paths straight.
+                for quarters in 1..4 {
+                    if !self.settle(pose.turned(quarters), 1, cost, &mut reach) {
+                        return;
+                    }
+                }
+                continue;
             }
             for quarters in [1, 3] {
                 let turned = pose.turned(quarters.into());
@@ -117,7 +120,24 @@ impl Paths {
         }
     }
 
-    /// A tie goes to the move, which keeps paths straight where turns are free.
+    /// Notes how a pose was reached, queues the move ahead, and returns whether to go on.
+    #[inline]
+    fn settle(
+        &mut self,
+        pose: Pose,
+        way: u16,
+        cost: u64,
+        reach: &mut impl FnMut(Pose, u64) -> bool,
+    ) -> bool {
+        self.marks[pose.cell()] |= way << shift(pose);
+        let is_open = self.marks[pose.cell()] >> pose.heading() as u16 & 1 == 1;
+        if is_open && !self.has_reached(self.ahead(pose)) {
+            self.moves.push_back((cost + MOVE, self.ahead(pose), BY_MOVE));
+        }
+        reach(pose, cost)
+    }
+
+    #[inline]
     fn cheapest(&mut self) -> Option<(u64, Pose, u16)> {
         match (self.moves.front(), self.turns.front()) {
             (Some(by_move), Some(by_turn)) if by_turn.0 < by_move.0 => self.turns.pop_front(),
@@ -136,6 +156,7 @@ impl Paths {
         found
     }
 
+    #[inline]
     fn has_reached(&self, pose: Pose) -> bool {
         self.way(pose) != 0
     }
@@ -157,10 +178,12 @@ impl Paths {
         moves
     }
 
+    #[inline]
     fn way(&self, pose: Pose) -> u16 {
         self.marks[pose.cell()] >> shift(pose) & 7
     }
 
+    #[inline]
     fn ahead(&self, pose: Pose) -> Pose {
         let cols = self.cols as i32;
         let step = [-cols, 1, cols, -1][pose.heading() as usize];
@@ -200,4 +223,52 @@ pub(crate) fn depths(grid: &Grid, sources: impl IntoIterator<Item = Cell>) -> Ve
         }
     }
     depths
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Search;
+
+    /// Relaxes every move and turn until nothing changes.
+    fn relaxed(grid: &Grid, source: Pose, turn_cost: u64) -> Vec<u64> {
+        let mut costs = vec![u64::MAX / 2; 4 * grid.len()];
+        costs[source.0 as usize] = 0;
+        for pose in (0..4 * grid.len() as u32).map(Pose).cycle().take(8 * grid.len().pow(2)) {
+            let next = grid.cell(pose.cell()).step(pose.heading());
+            let ahead =
+                grid.is_free(next).then(|| (Pose::new(grid.index(next), pose.heading()), MOVE));
+            for (to, cost) in [1, 3].map(|q| (pose.turned(q), turn_cost)).into_iter().chain(ahead) {
+                costs[to.0 as usize] = costs[to.0 as usize].min(costs[pose.0 as usize] + cost);
+            }
+        }
+        costs
+    }
+
+    #[test]
+    fn costs_match_plain_relaxation_and_traces_arrive() {
+        let mut rng = Search::new().rng();
+        for turn_cost in [0, 500, 3000].repeat(30) {
+            let grid = Grid::random(&mut rng, 8, 0.25, 0.0);
+            let start = grid.random_free_cell(&mut rng);
+            let (source, mut paths) =
+                (Pose::new(grid.index(start), Heading::East), Paths::new(&grid, turn_cost));
+            let (expected, mut found) = (relaxed(&grid, source, turn_cost), Vec::new());
+            paths.explore([source], |pose, cost| {
+                found.push((pose, cost));
+                true
+            });
+            assert_eq!(found.len(), 4 * grid.regions()[0].cells, "{grid}");
+            for (pose, cost) in found {
+                let moves = paths.trace(pose);
+                assert_eq!(cost, expected[pose.0 as usize], "{grid}");
+                assert!(walk_cost(&moves, turn_cost) <= cost, "{grid}");
+                assert_eq!(
+                    moves.into_iter().fold(start, Cell::step),
+                    grid.cell(pose.cell()),
+                    "{grid}"
+                );
+            }
+        }
+    }
 }

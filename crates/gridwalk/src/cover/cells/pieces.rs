@@ -4,6 +4,7 @@
 //! to it, and where it can it ends at a corner, so that lanes stay whole. O(cells + moves).
 
 use rand::RngExt;
+use rand::seq::SliceRandom;
 
 use super::paths::{Pose, backwards};
 use crate::cover::routing::Port;
@@ -51,6 +52,18 @@ pub(crate) fn claims(grid: &Grid, walks: &[&CellRoute], order: &[usize]) -> Vec<
         claims[walk] = cells.map(claim).collect();
     }
     claims
+}
+
+/// The same, where the first `drawn` walks draw lots for their order and the rest follow.
+pub(super) fn claims_by_lot(
+    grid: &Grid,
+    walks: &[&CellRoute],
+    drawn: usize,
+    rng: &mut Rng,
+) -> Vec<Vec<bool>> {
+    let mut order: Vec<usize> = (0..walks.len()).collect();
+    order[..drawn].shuffle(rng);
+    claims(grid, walks, &order)
 }
 
 impl<'a> Pieces<'a> {

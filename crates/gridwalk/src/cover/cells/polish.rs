@@ -50,6 +50,11 @@ pub(crate) fn tour_effort(work: usize) -> f64 {
     (1.0 + work as f64 / 10_000.0).min(30.0)
 }
 
+/// The share of its effort that a job gets: a small one is solved long before its time is up.
+pub(crate) fn size_factor(work: usize) -> f64 {
+    (work as f64 / 500.0).min(1.0)
+}
+
 pub(super) struct Polish<'a> {
     pub grid: &'a Grid,
     pub turn_cost: u64,

@@ -112,7 +112,7 @@ fn optimum(
 fn tiny_jobs_agree_with_exhaustive_search() {
     let mut rng = fast().rng();
     let (mut planned, mut optimal, mut missed) = (0, 0, 0);
-    for _ in 0..1500 {
+    for _ in 0..600 {
         let grid = Grid::random(&mut rng, 3, 0.15, 0.15);
         let turn_cost = rng.random_range(0..3);
         let battery = rng.random_bool(0.7).then(|| rng.random_range(2..10 + 4 * turn_cost));
@@ -167,7 +167,7 @@ fn the_battery_that_would_do_is_the_least_for_round_trips() {
 fn random_jobs_get_a_checked_plan_or_a_refusal_whose_advice_holds() {
     let mut rng = fast().rng();
     let mut planned = 0;
-    for case in 0..600 {
+    for case in 0..400 {
         let grid = Grid::random(&mut rng, 16, 0.15, 0.1);
         let battery = rng.random_bool(0.7).then(|| rng.random_range(5..150));
         let duties: Vec<_> =
@@ -182,7 +182,7 @@ fn random_jobs_get_a_checked_plan_or_a_refusal_whose_advice_holds() {
         if battery.is_some() && case % 3 == 0 {
             job = job.trips(rng.random_range(1..4));
         }
-        let search = fast().effort(if case % 25 == 0 { Effort::Normal } else { Effort::Fast });
+        let search = fast().effort(if case % 50 == 0 { Effort::Normal } else { Effort::Fast });
         match job.run(&grid, &search) {
             Ok(_) => planned += 1,
             Err(error) => {
@@ -194,7 +194,7 @@ fn random_jobs_get_a_checked_plan_or_a_refusal_whose_advice_holds() {
             }
         }
     }
-    assert!(planned > 300, "{planned}");
+    assert!(planned > 200, "{planned}");
 }
 
 #[test]

@@ -107,7 +107,7 @@ impl<'a> Transits<'a> {
             costs
         });
         let patience = 16 * near * paths.cells() / (ports + 1) + 64;
-        let nearest = search_each(paths, ports, |paths, port| {
+        let mut nearest = search_each(paths, ports, |paths, port| {
             let (mut found, mut poses) = (Vec::with_capacity(near), 0);
             paths.explore([pieces.tip(port as Port).leaving], |pose, cost| {
                 let other = entered(pose).filter(|&other| other as usize / 2 != port / 2);
@@ -117,12 +117,41 @@ impl<'a> Transits<'a> {
             });
             Nearest::new(&found)
         });
+        nearest.extend(from_terminals.iter().map(|costs| {
+            let mut ports: Vec<Port> = (0..ports as Port).collect();
+            ports.sort_by_key(|&port| costs[port as usize]);
+            Nearest { ports: ports[..near.min(ports.len())].to_vec(), table: Vec::new() }
+        }));
         let hub = |port: usize| (0..terminals.len()).min_by_key(|&t| from_terminals[t][port]);
         let hubs = (0..ports).map(|port| hub(port).unwrap_or(0) as u32).collect();
         let reversal = 2 * paths.turn_cost() as i64;
         let tips = (0..ports as Port).map(|port| pieces.tip(port).leaving.cell());
         let cells = tips.chain(terminals.iter().copied()).map(|index| paths.cell(index)).collect();
         Self { pieces, terminals, reversal, ports, cells, from_terminals, hubs, nearest }
+    }
+
+    /// The moves of each trip: from a terminal, through its pieces, to a terminal or no further.
+    pub fn drive_trips(
+        &self,
+        trips: &[(Port, &[Port], Option<Port>)],
+        paths: &Paths,
+    ) -> Vec<Vec<Heading>> {
+        let mut transits = Vec::new();
+        for &(from, trip, to) in trips {
+            let exits = [from].into_iter().chain(trip.iter().map(|port| port ^ 1));
+            transits.extend(exits.zip(trip.iter().copied().chain(to)));
+        }
+        let mut ways = self.drive(&transits, paths).into_iter();
+        let join = |&(_, trip, to): &(Port, &[Port], Option<Port>)| {
+            let mut moves = Vec::new();
+            for (&port, way) in trip.iter().zip(&mut ways) {
+                moves.extend(way);
+                moves.extend(self.pieces.moves_along(port, port ^ 1));
+            }
+            moves.extend(to.and_then(|_| ways.next()).into_iter().flatten());
+            moves
+        };
+        trips.iter().map(join).collect()
     }
 
     /// The moves of each transit, at no more than its cost.

@@ -93,7 +93,7 @@ impl Energy {
         let fading = (3.0 * (0.9 - done)).clamp(0.0, 1.0);
         let alone = fleet.robots.len() == 1;
         Self {
-            softness: knob("SOFT", 4.0) * heat,
+            softness: knob("SOFT", 8.0) * heat,
             per_value_left: if choosing {
                 knob("PRIZE", PRIZE) * (score.total + 1) as f64 / (value_done + 1) as f64
             } else {

@@ -21,8 +21,9 @@ use self::step::Step;
 use super::{APART, Costs, Port, Trip};
 use crate::Search;
 
-/// The share of the steps on which each way of splitting is tried.
-const TRIAL: f64 = 0.15;
+/// The share of the steps on which several ways of splitting are tried, before the best goes on.
+const TRIALS: f64 = 0.7;
+const MOST_TRIALS: usize = 16;
 
 /// One robot's [`Duty`](crate::plan::Duty) in terminals. One place must be one port.
 #[derive(Clone, Copy, Debug)]
@@ -89,28 +90,35 @@ impl<C: Costs> Fleet<'_, C> {
     ) -> Result<Shares, Stranded> {
         let idle = |robot| split::idle(self, robot).ok_or(Stranded(robot));
         (0..self.robots.len()).try_for_each(|robot| idle(robot).map(drop))?;
-        let attempts = (steps / (order.len() as u64 + 1)).clamp(2, 200) as usize;
-        let mut rng = search.rng();
-        let mut starts = Vec::new();
-        for districts in districts::divisions(self, order) {
-            let mut trips = vec![Vec::new(); self.robots.len()];
-            for district in &districts {
-                let shares = split::best(self, district, attempts, search, &mut rng);
-                for (&robot, share) in district.robots.iter().zip(shares) {
-                    trips[robot] = share;
+        let divisions = districts::divisions(self, order);
+        // Who goes where is hard to change later, so spare steps go into more starts.
+        let steps_a_task = steps as f64 / (order.len() + 1) as f64;
+        let trials = ((TRIALS * steps_a_task / knob("TRY", 30.0)) as usize)
+            .clamp(divisions.len(), MOST_TRIALS);
+        let attempts = (steps_a_task as usize / trials).clamp(2, 100);
+        let part = TRIALS / trials as f64;
+        let tried =
+            divisions.iter().cycle().take(trials).zip(0_u32..).map(|(districts, number)| {
+                let stage = search.stage(part * f64::from(number), part * f64::from(number + 1));
+                let stage = stage.reseeded(number.into());
+                let mut trips = vec![Vec::new(); self.robots.len()];
+                for district in districts {
+                    let shares = split::best(self, district, attempts, &stage);
+                    district
+                        .robots
+                        .iter()
+                        .zip(shares)
+                        .for_each(|(&robot, share)| trips[robot] = share);
                 }
-            }
-            starts.push(trips);
-        }
-        let trial = if starts.len() > 1 { TRIAL } else { 0.0 };
-        let spent = trial * starts.len() as f64;
-        let tried = (0..).zip(&starts).map(|(number, trips)| {
-            let stage = search.stage(trial * f64::from(number), trial * f64::from(number + 1));
-            anneal::run(self.completed(trips, order, search), &stage, (steps as f64 * trial) as u64)
-        });
+                anneal::run(
+                    self.completed(&trips, order, search),
+                    &stage,
+                    (steps as f64 * part) as u64,
+                )
+            });
         let (_, best) = tried.min_by_key(|(score, _)| *score).expect("there is always a division");
-        let rest = search.stage(spent, 1.0);
-        Ok(self.improve(&best.trips, &rest, (steps as f64 * (1.0 - spent)) as u64))
+        let rest = search.stage(TRIALS, 1.0);
+        Ok(self.improve(&best.trips, &rest, (steps as f64 * (1.0 - TRIALS)) as u64))
     }
 
     /// Shares that are no worse than `trips`, which may leave tasks out but strand no robot.

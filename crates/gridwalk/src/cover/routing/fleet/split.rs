@@ -12,7 +12,6 @@ use super::districts::District;
 use super::{Fleet, Score};
 use crate::Search;
 use crate::cover::routing::{Costs, Port, Trip};
-use crate::search::Rng;
 
 const NO_LIMIT: i64 = i64::MAX / 2;
 
@@ -44,10 +43,9 @@ pub(super) fn best<C: Costs>(
     district: &District,
     attempts: usize,
     search: &Search<'_>,
-    rng: &mut Rng,
 ) -> Vec<Vec<Trip>> {
     let District { robots, order } = district;
-    let count = order.len();
+    let (count, mut rng) = (order.len(), search.rng());
     let stop = |at: usize| {
         let (port, before) = (order[at], order[(at + count - 1) % count]);
         let task = port as usize / 2;
