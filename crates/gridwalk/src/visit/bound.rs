@@ -1,7 +1,7 @@
 //! Lower bounds on the moves of a visit, each with its reason in words. O(cells).
 
 use super::quest::Quest;
-use crate::{Cell, Heading};
+use crate::{Cell, Ground, Heading};
 
 /// No walk has fewer moves.
 pub(super) struct Bound {
@@ -44,7 +44,7 @@ pub(super) fn fewest_moves(quest: &Quest<'_>, depths: &[u32]) -> Bound {
 pub(super) fn layers(quest: &Quest<'_>, depths: &[u32]) -> Vec<u64> {
     let mut layers = Vec::new();
     for (&depth, &ground) in depths.iter().zip(&quest.grid.ground) {
-        if depth < u32::MAX && ground == crate::Ground::Work {
+        if depth < u32::MAX && ground == Ground::Work {
             layers.resize(layers.len().max(depth as usize + 1), 0);
             layers[depth as usize] += 1;
         }

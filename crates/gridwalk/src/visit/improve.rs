@@ -10,9 +10,9 @@ use super::bound::layers;
 use super::prune::prune;
 use super::quest::Quest;
 use super::walk::Walk;
-use crate::cover::cells::knob;
+use crate::cover::cells::paths::depths;
 use crate::cover::cells::polish::{Window, size_factor, tour_effort};
-use crate::{Cell, Effort, Grid, Ground, Heading, Search};
+use crate::{Cell, Effort, Ground, Heading, Search};
 
 /// The share of the run that the first walks take.
 const OPENING: f64 = 0.3;
@@ -59,7 +59,7 @@ pub(super) fn walk(
     }
     let rounds = match search.effort {
         Effort::Fast => 0,
-        Effort::Normal => (knob("VR", 3e4) * effort / quest.count as f64).clamp(2.0, 30.0) as usize,
+        Effort::Normal => (3e4 * effort / quest.count as f64).clamp(2.0, 30.0) as usize,
         Effort::Best => (2e5 * effort / quest.count as f64).clamp(8.0, 200.0) as usize,
     };
     let share = (1.0 - OPENING) * effort / tour_effort(quest.count) / (2 * rounds + 1) as f64;
@@ -71,7 +71,7 @@ pub(super) fn walk(
             break;
         }
         let mut larger = best.0.clone();
-        let extra = 2 + rng.random_range(0..=quest.count / knob("EXTRA", 4.0) as usize);
+        let extra = 2 + rng.random_range(0..=quest.count / 4);
         let place = rng.random_range(0..larger.cells.len());
         let centre = larger.cells[rng.random_range(0..larger.cells.len())];
         larger.grow(quest.count + extra / 2, place);
@@ -103,7 +103,7 @@ impl<'a> Best<'a> {
 /// A walk that begins as the way to the farthest cell, which suits mazes.
 fn far_out(quest: Quest<'_>) -> Walk<'_> {
     let grid = quest.grid;
-    let depths = crate::cover::cells::paths::depths(grid, [quest.start]);
+    let depths = depths(grid, [quest.start]);
     let most = if quest.returning { 1 } else { quest.count as u32 - 1 };
     let farthest = (0..grid.len()).filter(|&i| depths[i] <= most).max_by_key(|&i| depths[i]);
     let nearer = |&cell: &Cell| {
@@ -125,7 +125,7 @@ fn far_out(quest: Quest<'_>) -> Walk<'_> {
 fn reordered<'a>(walk: &Walk<'a>, share: f64, search: &Search<'_>) -> Walk<'a> {
     let quest = walk.quest;
     let window = Window::around(quest.grid, walk.cells.iter().copied());
-    let grid: Grid = window.crop(|cell| match quest.grid.ground(cell) {
+    let grid = window.crop(|cell| match quest.grid.ground(cell) {
         Ground::Work if !walk.enters(cell) => Ground::Forbidden,
         ground => ground,
     });

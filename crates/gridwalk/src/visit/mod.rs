@@ -123,8 +123,9 @@ impl Visit {
         if count > work as u64 {
             let transit = grid.ground.contains(&Ground::Transit);
             let note = if transit { "; transit and done cells do not count" } else { "" };
+            let cells = if work == 1 { "cell" } else { "cells" };
             let reason =
-                format!("only {work} cells can be reached from {start}, not {count}{note}");
+                format!("only {work} {cells} can be reached from {start}, not {count}{note}");
             return Err(Error::impossible(reason).about("cells"));
         }
         let (returning, turn_cost) = (self.returning, thousandths(job.turn_cost));

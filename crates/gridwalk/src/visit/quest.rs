@@ -1,5 +1,6 @@
 //! A visit in the planner's own terms.
 
+use crate::cover::tour::Tour;
 use crate::{Cell, Grid, Ground};
 
 /// A walk from `start` over exactly `count` work cells.
@@ -20,8 +21,8 @@ impl Quest<'_> {
     }
 
     /// The same walk on another map, as a job for the one-robot optimiser.
-    pub fn tour<'a>(&self, grid: &'a Grid) -> crate::cover::tour::Tour<'a> {
+    pub fn tour<'a>(&self, grid: &'a Grid) -> Tour<'a> {
         let (start, turn_cost) = (self.start, self.turn_cost);
-        crate::cover::tour::Tour { grid, start, end: self.returning.then_some(start), turn_cost }
+        Tour { grid, start, end: self.returning.then_some(start), turn_cost }
     }
 }

@@ -6,12 +6,18 @@ use super::{board, bound, improve};
 use crate::cover::cells::paths::walk_cost;
 use crate::error::{Error, Result};
 use crate::plan::MOVE;
-use crate::{Effort, Heading, Search};
+use crate::{Effort, Ground, Heading, Search};
+
+const BY_WHOLE_MAP: &str =
+    "that follows from the proved bound on a route over all the cells in reach";
+const BY_SEARCH: &str = "a search through every shorter walk found none";
 
 /// A walk, and a cost that no other beats, in thousandths of a move.
 pub(super) struct Solution {
     pub moves: Vec<Heading>,
     pub bound: u64,
+    /// Why the bound holds, where it is more than counting shows.
+    proof: &'static str,
 }
 
 /// `depths` are the moves from the start, which can reach `work` cells.
@@ -46,12 +52,7 @@ pub(super) fn solve(
     };
     let (found, least) = (shortest.moves.len() as u64, shortest.bound.div_ceil(MOVE));
     if least > most {
-        let reason = if count <= MOST_CELLS {
-            "a search through every shorter walk found none"
-        } else {
-            "that is the proved bound for a route over all the cells in reach, less two moves for each that is left out"
-        };
-        return too_few(least, reason);
+        return too_few(least, shortest.proof);
     }
     if found > most {
         return Err(Error::undecided(format!(
@@ -60,7 +61,7 @@ pub(super) fn solve(
         ))
         .about("max-moves"));
     }
-    let within_limit = Solution { moves: shortest.moves.clone(), bound: best.bound };
+    let within_limit = Solution { moves: shortest.moves.clone(), ..best };
     Ok(exactly(quest, depths, most_moves, within_limit, &rest))
 }
 
@@ -77,13 +78,12 @@ fn cheapest(
     let on_board = board::walk(*quest).map(|walk| walk.moves());
     let cost = |moves: &Vec<Heading>| walk_cost(moves, quest.turn_cost);
     if let Some(moves) = on_board.clone().filter(|moves| cost(moves) == bound) {
-        return Solution { moves, bound };
+        return Solution { moves, bound, proof: BY_WHOLE_MAP };
     }
     // With no transit, a walk takes in one more cell for two moves and at most six turns.
     let left_out = (work - quest.count) as u64;
     let tour = quest.tour(quest.grid);
-    if left_out == 0
-        || 8 * left_out < work as u64 && !quest.grid.ground.contains(&crate::Ground::Transit)
+    if left_out == 0 || 8 * left_out < work as u64 && !quest.grid.ground.contains(&Ground::Transit)
     {
         let whole = tour.lower_bound(&search.stage(0.0, 0.1));
         bound = bound.max(whole.saturating_sub(left_out * (2 * MOVE + 6 * quest.turn_cost)));
@@ -95,7 +95,13 @@ fn cheapest(
         improve::walk(quest, depths, bound, &stage)
     };
     let moves = on_board.filter(|moves| cost(moves) < cost(&found)).unwrap_or(found);
-    exactly(quest, depths, None, Solution { moves, bound }, &search.stage(0.9, 1.0))
+    exactly(
+        quest,
+        depths,
+        None,
+        Solution { moves, bound, proof: BY_WHOLE_MAP },
+        &search.stage(0.9, 1.0),
+    )
 }
 
 /// Beats the walk or raises the bound by exhaustive search, where the count is small.
@@ -117,7 +123,12 @@ fn exactly(
         Effort::Best => 2_000_000,
     };
     match exact::search(quest, depths, most_moves, cost, states, search) {
-        Outcome::Found(moves) => Solution { bound: walk_cost(&moves, quest.turn_cost), moves },
-        Outcome::AtLeast(bound) => Solution { bound: bound.max(known.bound), ..known },
+        Outcome::Found(moves) => {
+            Solution { bound: walk_cost(&moves, quest.turn_cost), moves, proof: BY_SEARCH }
+        }
+        Outcome::AtLeast(bound) if bound > known.bound => {
+            Solution { bound, proof: BY_SEARCH, ..known }
+        }
+        Outcome::AtLeast(_) => known,
     }
 }

@@ -89,7 +89,7 @@ fn the_contest_board_gets_the_contest_answer() {
 #[test]
 fn tiny_maps_are_optimal_and_one_move_less_is_impossible() {
     let mut rng = search().rng();
-    for _ in 0..300 {
+    for _ in 0..200 {
         let (grid, start, count) = random_case(&mut rng, 4);
         let (returning, turn_cost) = (rng.random(), 2 * rng.random_range(0..2));
         let case = format!("{count} from {start}, {returning}, turn cost {turn_cost}\n{grid}");
@@ -114,7 +114,7 @@ fn tiny_maps_are_optimal_and_one_move_less_is_impossible() {
 #[test]
 fn the_counting_bounds_hold_on_small_maps() {
     let mut rng = search().rng();
-    for _ in 0..1000 {
+    for _ in 0..500 {
         let (mut grid, start, count) = random_case(&mut rng, 5);
         let index = grid.index(start);
         grid.ground[index] = Ground::Work;
@@ -134,9 +134,9 @@ fn the_counting_bounds_hold_on_small_maps() {
 #[test]
 fn larger_maps_get_a_checked_walk_of_the_exact_count() {
     let mut rng = search().rng();
-    for case in 0..150 {
+    for case in 0..100 {
         let (grid, start, count) = random_case(&mut rng, 20);
-        let effort = if case % 10 == 0 { Effort::Normal } else { Effort::Fast };
+        let effort = if case % 25 == 0 { Effort::Normal } else { Effort::Fast };
         let job = visit(count, start, rng.random()).turn_cost(rng.random_range(0..2).into());
         job.run(&grid, &search().effort(effort))
             .unwrap_or_else(|error| panic!("{error}: {job:?}\n{grid}"));

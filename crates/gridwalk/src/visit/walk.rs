@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use super::quest::Quest;
-use crate::cover::cells::paths::{turns, walk_cost};
+use crate::cover::cells::paths::walk_cost;
 use crate::{Cell, Heading};
 
 #[derive(Clone)]
@@ -53,7 +53,7 @@ impl<'a> Walk<'a> {
     /// The cost, and then the turns.
     pub fn rank(&self) -> (u64, u64) {
         let moves = self.moves();
-        (walk_cost(&moves, self.quest.turn_cost), turns(&moves))
+        (walk_cost(&moves, self.quest.turn_cost), Heading::turns_along(&moves))
     }
 
     pub fn enters(&self, cell: Cell) -> bool {

@@ -19,7 +19,6 @@ pub(crate) mod transits;
 use self::problem::Problem;
 use self::setup::Setup;
 use super::robot::{Earlier, Robot, duties};
-pub(crate) use super::routing::fleet::knob;
 use crate::error::Result;
 use crate::plan::CellJob;
 use crate::{Cell, CellRoute, CellSet, Grid, Plan, Search, Track};

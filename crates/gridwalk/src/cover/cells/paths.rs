@@ -197,11 +197,7 @@ fn shift(pose: Pose) -> u32 {
 
 /// What the moves cost, in thousandths of a move.
 pub(crate) fn walk_cost(moves: &[Heading], turn_cost: u64) -> u64 {
-    moves.len() as u64 * MOVE + turns(moves) * turn_cost
-}
-
-pub(crate) fn turns(moves: &[Heading]) -> u64 {
-    moves.windows(2).map(|pair| u64::from(pair[0].turns_to(pair[1]))).sum()
+    moves.len() as u64 * MOVE + Heading::turns_along(moves) * turn_cost
 }
 
 /// The same way, driven from its other end.

@@ -3,7 +3,7 @@
 //! A walk that is short beside the box around it is improved in parts, so the time stays in
 //! proportion to its moves.
 
-use super::paths::{turns, walk_cost};
+use super::paths::walk_cost;
 use crate::cover::tour::Tour;
 use crate::{Cell, CellRoute, Grid, Ground, Heading, Search};
 
@@ -74,7 +74,8 @@ impl Polish<'_> {
         let cells: Vec<Cell> = route.cells().collect();
         let moves = self.part(&cells, &route.moves, claimed, is_open, search);
         // Parts are improved with no regard for the turns between them.
-        let rank = |moves: &[Heading]| (walk_cost(moves, self.turn_cost), turns(moves));
+        let rank =
+            |moves: &[Heading]| (walk_cost(moves, self.turn_cost), Heading::turns_along(moves));
         if rank(&moves) <= rank(&route.moves) { moves } else { route.moves.clone() }
     }
 

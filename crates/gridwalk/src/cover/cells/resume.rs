@@ -2,7 +2,7 @@
 
 use crate::cover::robot::{Earlier, Handover};
 use crate::error::{Error, Result};
-use crate::plan::{Body, CellJob, CellPlan, Units};
+use crate::plan::{Body, CellJob, CellPlan, Duty, Units};
 use crate::{Cell, CellSet, Grid, Track, limits};
 
 /// All earlier work, in the cells of the new job.
@@ -101,7 +101,7 @@ fn replay(
     let middle =
         |old: u32| ((2 * u64::from(old) + 1) * to / (2 * from)).min(u32::MAX.into()) as u32;
     let rescaled = |cell: Cell| Cell::new(middle(cell.row()), middle(cell.col()));
-    let handover = |(stands, robot): (Cell, &crate::plan::Duty<Cell>)| Handover {
+    let handover = |(stands, robot): (Cell, &Duty<Cell>)| Handover {
         stands: rescaled(stands),
         dock: Some(rescaled(robot.dock)),
     };

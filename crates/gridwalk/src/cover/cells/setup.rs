@@ -5,7 +5,7 @@ use crate::check::{View, certify};
 use crate::cover::robot::{Earlier, Handover};
 use crate::error::{Error, Result};
 use crate::plan::{Body, CellJob, CellPlan, Duty, End, MOVE};
-use crate::{Cell, CellRoute, CellSummary, Grid, Ground, Plan};
+use crate::{Cell, CellRoute, CellSet, CellSummary, Grid, Ground, Plan, limits};
 
 /// A job whose robots stand on free cells and can reach their docks and ends.
 pub(crate) struct Setup {
@@ -45,7 +45,7 @@ impl Setup {
         if has_work(&self.grid) {
             return Ok(());
         }
-        if has_work(&CellJob { done: crate::CellSet::default(), ..self.job.clone() }.ground(map)?) {
+        if has_work(&CellJob { done: CellSet::default(), ..self.job.clone() }.ground(map)?) {
             self.warnings.push("all the work is done already".into());
             return Ok(());
         }
@@ -63,7 +63,7 @@ impl Setup {
     /// The checked plan of these routes. The bound is in thousandths of a move.
     pub fn finish(self, map: &Grid, routes: Vec<CellRoute>, lower_bound: u64) -> Result<Plan> {
         drop(self.grid);
-        crate::limits::MOVES.admit(routes.iter().map(|route| route.moves.len() as u64).sum())?;
+        limits::MOVES.admit(routes.iter().map(|route| route.moves.len() as u64).sum())?;
         let lower_bound = in_moves(lower_bound);
         let summary = CellSummary { lower_bound, ..CellSummary::default() };
         let body = Body::Cells(CellPlan { job: self.job, routes, summary });

@@ -7,7 +7,6 @@
 use rayon::prelude::*;
 
 use super::bound::lower_bound;
-use super::knob;
 use super::paths::{depths, walk_cost};
 use super::pieces::claims_by_lot;
 use super::polish::{Polish, size_factor, tour_effort};
@@ -23,6 +22,12 @@ const BOUNDED: f64 = 0.1;
 const TOURED: f64 = 0.25;
 /// The first round decides who goes where, so it gets the steps of so many later ones.
 const FIRST_ROUND: usize = 4;
+/// The effort of the first tours, and of all polish, as shares of one robot's.
+const TOUR_SHARE: f64 = 0.3;
+const POLISH_SHARE: f64 = 0.65;
+const STEPS_A_PIECE: f64 = 200.0;
+/// How many times as many pieces the last round has as the first.
+const GROWTH: f64 = 8.0;
 
 /// The routes, and a lower bound in thousandths of a move.
 pub(super) fn plan(problem: &Problem<'_>, search: &Search<'_>) -> Result<(Vec<CellRoute>, u64)> {
@@ -69,7 +74,7 @@ fn routes(
     if each_alone && problem.battery.is_none() {
         return Ok(tours(problem, crews, 1.0, &search.stage(BOUNDED, 1.0)));
     }
-    let tours = tours(problem, crews, knob("TOUR", 0.3), &search.stage(BOUNDED, TOURED));
+    let tours = tours(problem, crews, TOUR_SHARE, &search.stage(BOUNDED, TOURED));
     let fits = |tour: &CellRoute| {
         Some(walk_cost(&tour.moves, problem.turn_cost)) <= problem.first_budget(tour.robot)
     };
@@ -90,9 +95,6 @@ fn routes(
         };
         let polished = polish(problem, traded, schedule.polish(), &stage);
         let score = problem.score(&polished, schedule.work);
-        if knob("LOG", 0.0) > 0.0 {
-            eprintln!("{round} {} {score:?}", terms.length);
-        }
         if best.is_none_or(|best| score <= best) {
             (best, routes) = (Some(score), polished);
         }
@@ -185,7 +187,7 @@ impl Schedule {
         let work: usize = crews.iter().map(|crew| crew.work.len()).sum();
         let (effort, near, rounds) = match effort {
             Effort::Fast => (0.0, 12, 1..=1),
-            Effort::Normal => (1.0, knob("NEAR", 32.0) as usize, 2..=knob("ROUNDS", 7.0) as usize),
+            Effort::Normal => (1.0, 32, 2..=8),
             Effort::Best => (15.0, 48, 2..=30),
         };
         let units = effort * tour_effort(work) * size_factor(work);
@@ -193,7 +195,8 @@ impl Schedule {
         let searched = problem.grid.len() * (near + 2 * problem.terminals().len());
         let rounds =
             ((5e6 * units / searched as f64) as usize).clamp(*rounds.start(), *rounds.end());
-        let steps = knob("STEPS", 1.2e5) * units / (rounds + FIRST_ROUND - 1) as f64;
+        // On a large map the polish gains more than further steps would.
+        let steps = 1.1e5 * units / tour_effort(work).powf(0.4) / (rounds + FIRST_ROUND - 1) as f64;
         let by_battery =
             problem.battery.map_or(usize::MAX, |battery| (battery / MOVE / 16) as usize);
         let longest = by_battery.min(work / (16 * problem.robots.len())).max(1);
@@ -208,10 +211,8 @@ impl Schedule {
 
     /// Pieces are as many as the steps can look after, and more in each round.
     fn terms(&self, round: usize) -> Terms {
-        let growth = knob("GROW", 4.0).powf(round as f64 / self.rounds as f64);
-        let pieces = (self.steps / knob("SPP", 80.0))
-            .max(knob("ROOT", 4.0) * (self.work as f64).sqrt())
-            * growth;
+        let growth = GROWTH.powf(round as f64 / self.rounds as f64);
+        let pieces = (self.steps / STEPS_A_PIECE).max(2.5 * (self.work as f64).sqrt()) * growth;
         let length = ((self.work as f64 / pieces).round() as usize).clamp(1, self.longest);
         let afresh = round == 0;
         let steps = self.steps as u64 * if afresh { FIRST_ROUND as u64 } else { 1 };
@@ -225,6 +226,6 @@ impl Schedule {
 
     /// The effort of one round's polish.
     fn polish(&self) -> f64 {
-        knob("POLISH", 0.7) * tour_effort(self.work) * size_factor(self.work) / self.rounds as f64
+        POLISH_SHARE * tour_effort(self.work) * size_factor(self.work) / self.rounds as f64
     }
 }

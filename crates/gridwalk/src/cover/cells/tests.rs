@@ -243,6 +243,21 @@ fn a_bad_place_is_refused_with_the_nearest_good_one() {
     assert_eq!(nowhere.unwrap_err().setting(), Some("zone"));
 }
 
+#[test]
+fn too_many_trips_are_refused_before_planning() {
+    // Each of 64 docks has 160 work cells at the very end of its range, a trip for each.
+    let from_dock = |cell: Cell| (cell.row() % 82).abs_diff(40) + (cell.col() % 82).abs_diff(40);
+    let ground = |cell| match from_dock(cell) {
+        ..40 => Ground::Transit,
+        40 => Ground::Work,
+        _ => Ground::Forbidden,
+    };
+    let robots = (0..64).map(|robot| at(robot / 8 * 82 + 40, robot % 8 * 82 + 40));
+    let job = robots.fold(CellCover::new(), CellCover::robot).battery(80.0);
+    let error = job.run(&Grid::from_fn(656, 656, ground).unwrap(), &fast()).unwrap_err();
+    assert!(error.to_string().contains("trips is past the limit of 10000"), "{error}");
+}
+
 fn cut_short(plan: &Plan, moves: usize) -> Plan {
     let mut plan = plan.clone();
     let Body::Cells(cells) = &mut plan.body else { panic!("the plan is not on cells") };

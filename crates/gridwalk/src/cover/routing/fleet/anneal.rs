@@ -13,14 +13,16 @@ use crate::cover::routing::{APART, Costs, Port};
 
 /// The weight of the total cost, where the makespan has 1 for each robot.
 const TOTAL_WEIGHT: f64 = 0.3;
-/// The most that is taken off a trip's cost for being full.
-const FULLNESS_REWARD: f64 = 0.2;
+/// The share of a full trip's cost that is taken off, for one robot and in a fleet.
+const FULLNESS_REWARD: [f64; 2] = [0.45, 0.12];
+/// The range of heat, in typical transits. It starts that hot with so many steps for each task.
+const HOTTEST: f64 = 2.0;
+const COLDEST: f64 = 0.05;
+const AMPLE_STEPS: f64 = 250.0;
+/// How far below the makespan a load still matters, in multiples of the heat.
+const SOFTNESS: f64 = 6.0;
 /// What the work left out weighs, in multiples of the cost of as much work that is done.
 const PRIZE: f64 = 3.0;
-
-pub(crate) fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(format!("B{name}")).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}
 
 /// The best shares that so many steps meet.
 pub(super) fn run<C: Costs>(
@@ -33,10 +35,9 @@ pub(super) fn run<C: Costs>(
     routes.save(&mut saved);
     let (mut step, mut rng) = (Step::new(&routes, search.rng()), search.part(0).rng());
     // A search with few steps for each task could not mend what heat breaks.
-    let (scale, patience) =
-        (typical_transit(&routes), steps as f64 / (knob("PER", 300.0) * tasks as f64));
-    let hottest = knob("HOT", 1.0) * scale * patience.min(1.0);
-    let coldest = hottest.min(knob("COLD", 0.05) * scale);
+    let (scale, patience) = (typical_transit(&routes), steps as f64 / (AMPLE_STEPS * tasks as f64));
+    let hottest = HOTTEST * scale * patience.min(1.0);
+    let coldest = hottest.min(COLDEST * scale);
     let batch = (tasks as u64 / 16 + 64).min(steps);
     let mut done = if batch == 0 || tasks == 0 { 1.0 } else { search.advance(0.0) };
     while done < 1.0 {
@@ -92,16 +93,18 @@ impl Energy {
         let battery = fleet.battery.filter(|_| !choosing).map(|battery| battery.max(1) as f64);
         let fading = (3.0 * (0.9 - done)).clamp(0.0, 1.0);
         let alone = fleet.robots.len() == 1;
+        let could_save_a_trip =
+            |battery: &f64| (score.trips - 1) as f64 * battery > 0.9 * score.total as f64;
+        let reward = FULLNESS_REWARD[usize::from(!alone)] * fading;
         Self {
-            softness: knob("SOFT", 8.0) * heat,
+            softness: SOFTNESS * heat,
             per_value_left: if choosing {
-                knob("PRIZE", PRIZE) * (score.total + 1) as f64 / (value_done + 1) as f64
+                PRIZE * (score.total + 1) as f64 / (value_done + 1) as f64
             } else {
                 APART as f64
             },
             per_trip: battery.map_or(0.0, |battery| if alone { battery } else { 4.0 * heat }),
-            per_square: battery
-                .map_or(0.0, |battery| -knob("FULL", FULLNESS_REWARD) * fading / battery),
+            per_square: battery.filter(could_save_a_trip).map_or(0.0, |battery| -reward / battery),
         }
     }
 

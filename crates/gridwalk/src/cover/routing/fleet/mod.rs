@@ -15,7 +15,6 @@ mod step;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::anneal::knob;
 use self::routes::Routes;
 use self::step::Step;
 use super::{APART, Costs, Port, Trip};
@@ -23,6 +22,8 @@ use crate::Search;
 
 /// The share of the steps on which several ways of splitting are tried, before the best goes on.
 const TRIALS: f64 = 0.7;
+/// The least steps for each task that show how good a split is.
+const STEPS_A_TRIAL: f64 = 30.0;
 const MOST_TRIALS: usize = 16;
 
 /// One robot's [`Duty`](crate::plan::Duty) in terminals. One place must be one port.
@@ -93,8 +94,8 @@ impl<C: Costs> Fleet<'_, C> {
         let divisions = districts::divisions(self, order);
         // Who goes where is hard to change later, so spare steps go into more starts.
         let steps_a_task = steps as f64 / (order.len() + 1) as f64;
-        let trials = ((TRIALS * steps_a_task / knob("TRY", 30.0)) as usize)
-            .clamp(divisions.len(), MOST_TRIALS);
+        let trials =
+            ((TRIALS * steps_a_task / STEPS_A_TRIAL) as usize).clamp(divisions.len(), MOST_TRIALS);
         let attempts = (steps_a_task as usize / trials).clamp(2, 100);
         let part = TRIALS / trials as f64;
         let tried =
@@ -124,7 +125,15 @@ impl<C: Costs> Fleet<'_, C> {
     /// Shares that are no worse than `trips`, which may leave tasks out but strand no robot.
     pub fn improve(&self, trips: &[Vec<Trip>], search: &Search<'_>, steps: u64) -> Shares {
         let order: Vec<Port> = (0..self.costs.tasks() as Port).map(|task| 2 * task).collect();
-        anneal::run(self.completed(trips, &order, search), search, steps).1
+        let (_, mut shares) = anneal::run(self.completed(trips, &order, search), search, steps);
+        // Of the trips that could be driven in any order, the fullest go first.
+        for (trips, shift) in shares.trips.iter_mut().zip(self.robots) {
+            let first = usize::from(shift.start != shift.dock || shift.battery_left.is_some());
+            let last = trips.len() - usize::from(shift.finish != Some(shift.dock));
+            let cost = |trip: &Trip| -self.trip_cost(shift.dock, trip, Some(shift.dock));
+            trips[first..last.max(first)].sort_by_cached_key(cost);
+        }
+        shares
     }
 
     /// `trips`, with as much of the rest of `order` as fits. If that is not all, the robots that

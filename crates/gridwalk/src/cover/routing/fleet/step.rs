@@ -7,13 +7,14 @@
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::knob;
 use super::routes::{Node, Routes};
 use crate::cover::routing::{Costs, Port};
 use crate::search::Rng;
 
 const LONGEST_STRING: usize = 8;
 const LONGEST_BRANCH: usize = 48;
+/// One step in so many hands over a branch.
+const BRANCH_ODDS: u32 = 16;
 /// How many near ports a task is tried beside.
 const NEIGHBOURS: usize = 6;
 /// One place in so many is overlooked, so that the same ruin can end in other ways.
@@ -38,8 +39,6 @@ pub(super) struct Step {
     giver: Option<usize>,
     /// Loads above this are priced higher.
     ceiling: i64,
-    hand: u32,
-    longest: usize,
 }
 
 /// Where a task could go: `port` next to `node`.
@@ -62,8 +61,6 @@ impl Step {
             touched: Vec::new(),
             giver: None,
             ceiling: 0,
-            hand: knob("HAND", 16.0) as u32,
-            longest: knob("LONG", LONGEST_STRING as f64) as usize,
         };
         step.find_spares(routes);
         step
@@ -111,7 +108,7 @@ impl Step {
         self.touched.clear();
         self.giver = None;
         match self.seed(routes) {
-            Some(seed) if routes.slots.len() > 1 && self.rng.random_ratio(1, self.hand) => {
+            Some(seed) if routes.slots.len() > 1 && self.rng.random_ratio(1, BRANCH_ODDS) => {
                 self.give_up_branch(routes, seed)
             }
             Some(seed) => self.ruin(routes, seed),
@@ -161,7 +158,7 @@ impl Step {
 
     fn ruin<C: Costs>(&mut self, routes: &mut Routes<'_, C>, seed: Port) {
         let mut strings = self.rng.random_range(1..=3);
-        let longest = self.rng.random_range(1..=self.longest);
+        let longest = self.rng.random_range(1..=LONGEST_STRING);
         for &port in [seed].iter().chain(routes.fleet.costs.near(seed)) {
             let Some(slot) = routes.slot(port) else { continue };
             if !self.touched.contains(&slot) {
