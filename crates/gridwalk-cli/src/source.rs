@@ -41,13 +41,12 @@ impl Source {
 
     /// The cells of `map`, for a command that takes no site.
     pub fn cells<'a>(&self, map: &'a Map, command: &str) -> Result<&'a Grid> {
-        match map {
-            Map::Cells(grid) => Ok(grid),
-            Map::Site(_) => Err(Failure::bad_input(format!(
+        map.as_grid().ok_or_else(|| {
+            Failure::bad_input(format!(
                 "{} is a site, but `{command}` works on cells; give a grid or a bare image",
                 self.name()
-            ))),
-        }
+            ))
+        })
     }
 
     /// Refuses the first of `flags` that was given. They are those for the other kind of map.

@@ -7,16 +7,14 @@ use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use gridwalk::write::{Format, Report};
-use gridwalk::{Effort, Map, ReadOptions, Search, SiteCover, read};
+use gridwalk::{Effort, ReadOptions, Search, SiteCover, read};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let [_, source, picture] = &env::args().collect::<Vec<_>>()[..] else {
         return Err("give a map and the name of a PNG to write".into());
     };
     let map = read::map(source, ReadOptions::new())?;
-    let Map::Site(site) = &map else {
-        return Err("give a ROS map, GeoJSON or KML".into());
-    };
+    let site = map.as_site().ok_or("give a ROS map, GeoJSON or KML")?;
 
     // The library reads no clock and prints nothing, so both come in as callbacks.
     let deadline = Instant::now() + Duration::from_secs(5);

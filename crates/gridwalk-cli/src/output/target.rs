@@ -49,7 +49,14 @@ impl Target {
         format.admit(map, subject)?;
         let ends_in_slash = path.to_string_lossy().ends_with(std::path::is_separator);
         if path.file_name().is_none() || ends_in_slash || path.is_dir() {
-            return Err(Failure::bad_input("this is a folder; name a file in it"));
+            return Err(Failure::bad_input("give the name of a file, not of a folder"));
+        }
+        // `/dev/stdout` leads to a plain file when the shell appends to one, which must not be replaced.
+        if path.is_file()
+            && Handle::from_path(&path)
+                .is_ok_and(|file| Handle::stdout().is_ok_and(|out| out == file))
+        {
+            return Ok(Self::standard_output(format));
         }
         Ok(Self { format, path })
     }

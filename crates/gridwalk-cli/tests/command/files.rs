@@ -132,6 +132,14 @@ mod unix {
     }
 
     #[test]
+    fn a_log_that_standard_output_is_appended_to_keeps_its_lines() {
+        let scratch = Scratch::new();
+        scratch.write("log", "earlier\n");
+        scratch.shell("gridwalk cover --board 1x3 --open -o txt:/dev/stdout >> log").exits(0);
+        assert_eq!(scratch.read("log"), "earlier\nEE\n");
+    }
+
+    #[test]
     fn a_write_that_fails_half_way_changes_no_file() {
         let scratch = Scratch::new();
         scratch.write("small.txt", "an earlier route");
