@@ -9,11 +9,10 @@ fn main() -> Result<(), Error> {
     let stage = Area::rectangle(Position::new(11.0, 13.0)?, Position::new(19.0, 18.0)?);
     let site = Site::from_areas(&[hall], &[], &[stage])?;
 
-    let minute = 60.0;
     let plan = SiteCover::new(0.6)
         .robot(Robot::at(Position::new(1.0, 1.0)?))
-        .robot(Robot::at(Position::new(29.0, 1.0)?).battery_left(4.0 * minute))
-        .battery(10.0 * minute)
+        .robot(Robot::at(Position::new(29.0, 1.0)?))
+        .battery(10.0 * 60.0)
         .run(&site, &Search::new())?;
 
     for trip in plan.site_routes() {
