@@ -7,7 +7,7 @@
 
 use rand::{Rng as _, RngExt};
 
-use super::edit::Editor;
+use super::edit::{Editor, Patience};
 use super::heat::Heat;
 use crate::cover::tour::walk::{Board, Role, State, Step, side_and_change};
 use crate::search::Rng;
@@ -21,15 +21,14 @@ pub struct Style {
     /// Every chain may take so many steps, and one in k may take k times as many.
     pub reach: f32,
     pub longest: usize,
-    /// How many cells of the walk a test of connectivity may follow.
-    pub patience: usize,
+    pub patience: Patience,
     /// The share of chains that start near a cell that is entered twice.
     pub focus: f32,
 }
 
 impl Style {
     pub fn thorough(reach: f32, focus: f32) -> Self {
-        Self { reach, longest: 1 << 14, patience: 5000, focus }
+        Self { reach, longest: 1 << 14, patience: Patience { cells: 5000, repairs: 200 }, focus }
     }
 }
 
@@ -79,10 +78,10 @@ impl Annealer {
             let waste: Vec<usize> = starts.iter().copied().filter(wasteful).collect();
             let mut loose = starts.iter().copied().find(|&at| cells[at].role() == Role::Loose);
             // The lists go stale as the walk changes.
-            let refresh = until.min(self.editor.work + 100 * cells.len() as u64);
-            self.editor.work += cells.len() as u64 / 4;
+            let refresh = until.min(self.editor.work + 200 * cells.len() as u64);
+            self.editor.work += cells.len() as u64 / 2;
             while self.editor.work < refresh && !starts.is_empty() {
-                self.editor.work += 3;
+                self.editor.work += 6;
                 let choice: f32 = self.rng.random();
                 if let Some(end) = loose.as_mut().filter(|_| choice > 0.97) {
                     *end = self.move_end(heat, *end);

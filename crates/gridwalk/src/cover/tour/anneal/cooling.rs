@@ -22,7 +22,7 @@ impl Cooling {
     /// The board is one valid walk after every round, though it may be worse than at first.
     pub fn run(&self, mut board: Board, steps: f64, tiled: bool, search: &Search<'_>) -> Board {
         // A round has to outweigh its own tables and its sweeps over the board.
-        let rounds = (steps / (2e5 + 30.0 * board.cells.len() as f64)).clamp(1.0, 60.0).floor();
+        let rounds = (steps / (4e5 + 50.0 * board.cells.len() as f64)).clamp(1.0, 60.0).floor();
         let mut round = 0.0;
         loop {
             // Short of time, rounds are skipped, so that the run still ends cold.

@@ -3,10 +3,10 @@
 //! The edges on which two boards differ fall into patches that share no cell. Each can be taken
 //! from either board without regard to the others, as far as the price goes.
 
-use super::edit::Editor;
+use super::edit::{Editor, Patience};
 use crate::cover::tour::walk::{Board, Prices};
 
-const PATIENCE: usize = 20_000;
+const PATIENCE: Patience = Patience { cells: 10_000, repairs: 5 };
 
 /// `base` with each patch of `donor` that is cheaper and leaves it one walk.
 pub fn crossover(base: Board, donor: &Board, prices: &Prices) -> Board {

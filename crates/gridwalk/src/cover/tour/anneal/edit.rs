@@ -3,8 +3,14 @@
 use super::connectivity::{Connectivity, Verdict};
 use crate::cover::tour::walk::{Board, Prices, Role, Splice, State};
 
-/// The most pieces that one change may shed and have spliced back.
-const REPAIRS: usize = 200;
+/// How hard an editor tries to keep a change.
+#[derive(Clone, Copy)]
+pub struct Patience {
+    /// How many cells of the walk a test of connectivity may follow.
+    pub cells: usize,
+    /// How many pieces may come off and be spliced back. Each costs a test.
+    pub repairs: usize,
+}
 
 pub struct Editor {
     /// With the change that is being tried.
@@ -15,14 +21,13 @@ pub struct Editor {
     listed: Vec<bool>,
     piece: Vec<usize>,
     connectivity: Connectivity,
-    /// How many cells of the walk a test of connectivity may follow.
-    patience: usize,
+    patience: Patience,
     /// In steps of a chain that would take as long.
     pub work: u64,
 }
 
 impl Editor {
-    pub fn new(board: Board, patience: usize) -> Self {
+    pub fn new(board: Board, patience: Patience) -> Self {
         let places = board.cells.len();
         Self {
             before: board.cells.clone(),
@@ -78,10 +83,14 @@ impl Editor {
     }
 
     fn reconnect(&mut self, prices: &Prices, allowance: i64) -> bool {
-        for _ in 0..REPAIRS {
-            let verdict =
-                self.connectivity.test(&self.board, &self.before, &self.changed, self.patience);
-            self.work += (4 * self.changed.len() + 2 * self.connectivity.found()) as u64;
+        for _ in 0..=self.patience.repairs {
+            let verdict = self.connectivity.test(
+                &self.board,
+                &self.before,
+                &self.changed,
+                self.patience.cells,
+            );
+            self.work += (8 * self.changed.len() + 3 * self.connectivity.found()) as u64;
             match verdict {
                 Verdict::Connected => return true,
                 Verdict::Unknown => return false,
@@ -105,7 +114,7 @@ impl Editor {
     fn cheapest_splice(&mut self, prices: &Prices) -> Option<Splice> {
         let (board, connectivity) = (&self.board, &mut self.connectivity);
         connectivity.piece(&mut self.piece);
-        self.work += 3 * self.piece.len() as u64;
+        self.work += 6 * self.piece.len() as u64;
         // Starting anywhere but at the change keeps the first of equal splices from undoing it.
         let first = self.work as usize % self.piece.len();
         self.piece.rotate_left(first);

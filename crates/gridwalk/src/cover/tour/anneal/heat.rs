@@ -2,65 +2,79 @@
 
 use crate::cover::tour::walk::{ILLEGAL, Prices, Role, State, Step, side_and_change};
 
-/// Roles up to `Frozen`, with every count.
-const ROWS: usize = (Role::Frozen as usize + 1) << 8;
-const CERTAIN: f32 = 32767.0;
+/// Eight for each state with a role that a chain can enter and leave another way than it came.
+const ROWS: usize = 8 * ((Role::Frozen as usize) << 8);
+const CERTAIN: u32 = 1 << 16;
+const SLICES: usize = 64;
+const SLICE: u32 = CERTAIN / SLICES as u32;
+/// Marks a slice of luck that lies within one step's odds.
+const SETTLED: u8 = 8;
 
 pub struct Heat {
     pub prices: Prices,
     pub temperature: f32,
     /// For a cell that a chain has just entered, and the step that would undo that: the running
-    /// odds of each step out.
-    odds: Vec<[i16; 8]>,
+    /// odds of each step out. All 0 where there is no way but back.
+    odds: Vec<[u32; 8]>,
+    /// The same by slices of luck, since the search spends most of its time on this one lookup.
+    slices: Vec<u8>,
 }
 
 impl Heat {
     pub fn new(prices: Prices, temperature: f32) -> Self {
-        let mut odds = vec![[0; 8]; 8 * ROWS];
-        for (code, rows) in odds.chunks_exact_mut(8).enumerate() {
+        let (mut odds, mut slices) = (vec![[0; 8]; ROWS], vec![0; ROWS * SLICES]);
+        for code in 0..ROWS / 8 {
             let state = State(code as u16);
-            let after = |step: Step| {
+            let costs: [i32; 8] = std::array::from_fn(|step| {
                 let (side, change) = side_and_change(step);
-                let legal = state.allows(side, change) && state.role() != Role::Frozen;
-                if legal { prices.of(state.plus(side, change)) } else { ILLEGAL }
-            };
-            let costs: [i32; 8] = std::array::from_fn(after);
-            let least = costs.into_iter().min().unwrap_or(ILLEGAL);
-            if least == ILLEGAL {
-                // There is no way but back.
-                for (undo, row) in rows.iter_mut().enumerate() {
-                    row[undo..].fill(CERTAIN as i16);
+                if state.allows(side, change) {
+                    prices.of(state.plus(side, change))
+                } else {
+                    ILLEGAL
                 }
-                continue;
-            }
-            let weights = costs.map(|cost| {
-                if cost == ILLEGAL { 0.0 } else { ((least - cost) as f32 / temperature).exp() }
             });
-            let total: f32 = weights.iter().sum();
-            for (undo, row) in rows.iter_mut().enumerate() {
-                // Metropolised Gibbs sampling: it turns back less often than a plain heat bath.
-                let chance = |step: Step| {
-                    weights[step] / (total - weights[step].min(weights[undo])).max(1e-9)
-                };
-                let mut shares: [i32; 8] =
-                    std::array::from_fn(|step| (chance(step).min(1.0) * CERTAIN) as i32);
-                shares[undo] = 0;
-                shares[undo] = (CERTAIN as i32 - shares.iter().sum::<i32>()).max(0);
-                let mut sum = 0;
-                *row = shares.map(|share| {
-                    sum += share;
-                    sum.min(CERTAIN as i32) as i16
-                });
+            let least = costs.into_iter().fold(ILLEGAL, i32::min);
+            let weight = |cost| {
+                if cost == ILLEGAL { 0.0 } else { ((least - cost) as f32 / temperature).exp() }
+            };
+            let weights = costs.map(weight);
+            for undo in (0..8).filter(|&undo| costs[undo] < ILLEGAL) {
+                let row = 8 * code + undo;
+                odds[row] = running_odds(weights, undo);
+                let mut from = 0_u32;
+                for (step, to) in (0..).zip(odds[row]) {
+                    let within = from.div_ceil(SLICE) as usize..(to / SLICE) as usize;
+                    slices[row * SLICES..].get_mut(within).unwrap_or_default().fill(SETTLED | step);
+                    from = to;
+                }
             }
         }
-        Self { prices, temperature, odds }
+        Self { prices, temperature, odds, slices }
     }
 
     /// The step out of `state`, for 16 random bits.
     #[inline]
-    pub fn draw(&self, state: State, undo: Step, bits: u16) -> Step {
-        let luck = ((bits >> 1) as i16).min(CERTAIN as i16 - 1);
-        let row = &self.odds[8 * state.0 as usize + undo];
-        row.iter().map(|&running| u16::from(running <= luck)).sum::<u16>() as Step & 7
+    pub fn draw(&self, state: State, undo: Step, luck: u16) -> Step {
+        let (row, luck) = (8 * state.0 as usize + undo, u32::from(luck));
+        match self.slices.get(row * SLICES + (luck / SLICE) as usize) {
+            Some(&slice) if slice >= SETTLED => (slice % SETTLED).into(),
+            Some(_) => self.odds[row].iter().position(|&running| luck < running).unwrap_or(undo),
+            None => undo,
+        }
     }
+}
+
+/// Metropolised Gibbs sampling, which turns back less often than a plain heat bath.
+fn running_odds(weights: [f32; 8], undo: Step) -> [u32; 8] {
+    let total: f32 = weights.iter().sum();
+    let chance = |step: Step| weights[step] / (total - weights[step].min(weights[undo])).max(1e-9);
+    let mut shares: [u32; 8] =
+        std::array::from_fn(|step| (chance(step).min(1.0) * CERTAIN as f32) as u32);
+    shares[undo] = 0;
+    shares[undo] = CERTAIN.saturating_sub(shares.iter().sum());
+    let mut sum = 0;
+    shares.map(|share| {
+        sum += share;
+        sum.min(CERTAIN)
+    })
 }

@@ -8,6 +8,7 @@
 use super::chains::Style;
 use super::cooling::Cooling;
 use super::crossover::crossover;
+use super::edit::Patience;
 use crate::cover::tour::walk::{Board, CHEAP_TURN, Prices};
 use crate::{Effort, Search};
 
@@ -29,15 +30,16 @@ impl Strategy<'_> {
     /// A board no worse than `best`. The first hot run starts from `fresh`.
     pub fn anneal(&self, best: Board, fresh: Option<Board>, share: f64) -> Board {
         let (cells, search) = (self.cells.max(1) as f64, &self.search);
-        let normal = share * 40e6 * (1.0 + cells / 1e4).min(22.0).min(cells / 400.0);
+        let normal = share * 65e6 * (1.0 + cells / 1e4).min(22.0).min(cells / 400.0);
         let (steps, generations, slack) = match search.effort {
+            // On a huge board, a quench would spend its time in sweeps.
+            Effort::Fast if cells > 2e6 => return best,
             Effort::Fast => {
-                let quenched =
-                    self.run(self.quench(), &best, share * (3e5 + 10.0 * cells).min(2e7), search);
+                let quenched = self.run(self.quench(), &best, share * (4e5 + 15.0 * cells), search);
                 return self.better(best, quenched);
             }
-            Effort::Normal => (normal, (normal / (2200.0 * cells)).min(10.0), 1.0015),
-            Effort::Best => (18.0 * normal, (18.0 * normal / (6000.0 * cells)).min(30.0), 1.0),
+            Effort::Normal => (normal, (normal / (3000.0 * cells)).min(10.0), 1.0015),
+            Effort::Best => (18.0 * normal, (18.0 * normal / (8000.0 * cells)).min(30.0), 1.0),
         };
         let generations = generations.round().max(1.0);
         let (mut best, mut fresh, mut used) = (best, fresh, 0.0);
@@ -64,7 +66,8 @@ impl Strategy<'_> {
         }
         let polished =
             self.run(self.polish(), &best, (1.0 - used) * steps, &search.stage(used, 1.0));
-        self.blend(best, polished)
+        // A long, cold run changes too much to be taken apart.
+        if used > 0.0 { self.blend(best, polished) } else { self.better(best, polished) }
     }
 
     fn run(&self, cooling: Cooling, board: &Board, steps: f64, search: &Search<'_>) -> Board {
@@ -132,7 +135,12 @@ impl Strategy<'_> {
 
     fn quench(&self) -> Cooling {
         let focus = if self.moves_first() { 0.9 } else { 0.2 };
-        let style = Style { reach: 20.0, longest: 200, patience: 200, focus };
+        let style = Style {
+            reach: 20.0,
+            longest: 200,
+            patience: Patience { cells: 200, repairs: 3 },
+            focus,
+        };
         Cooling {
             temperature: [self.frozen().max(100.0); 2],
             turn: [self.turn().max(100.0); 2],
