@@ -45,13 +45,6 @@ impl Area {
         self.polygons.is_empty()
     }
 
-    /// The union of the polygons, as valid geometry in metres.
-    pub(crate) fn in_metres(&self, frame: Frame) -> Result<MultiPolygon> {
-        let polygons = self.projected(frame)?;
-        admit(&polygons)?;
-        Ok(mended(&polygons, FillRule::NonZero))
-    }
-
     /// The union of the polygons, as valid geometry in metres that is safe to clip `ground` with.
     /// Polygons away from the ground would only cost precision, and are left out.
     pub(crate) fn near(&self, frame: Frame, ground: &MultiPolygon) -> Result<MultiPolygon> {

@@ -7,7 +7,6 @@ use zip::write::SimpleFileOptions;
 
 use super::*;
 use crate::Position;
-use crate::site::Frame;
 
 type Ring = Vec<[f64; 2]>;
 
@@ -161,9 +160,9 @@ fn an_area_is_every_polygon_of_its_file() {
     let folder = Folder::new();
     let path = folder.save("bed.json", feature("exclusion", &[square(0.0, 0.0, 3.0)]).to_string());
     let area = read::area(path, ReadOptions::new()).unwrap();
-    let ground = area.in_metres(Frame::Around { lon: 5.0, lat: 52.0 }).unwrap();
+    let ground = in_metres(&area, Frame::Around { lon: 5.0, lat: 52.0 }).unwrap();
     assert_eq!(ground.unsigned_area().round(), 9.0);
-    assert_refused(area.in_metres(Frame::Metres), "in degrees");
+    assert_refused(in_metres(&area, Frame::Metres), "in degrees");
 }
 
 #[test]

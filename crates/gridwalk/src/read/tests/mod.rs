@@ -8,10 +8,12 @@ mod tracks;
 use std::fmt::Debug;
 use std::path::PathBuf;
 
+use geo::{MultiPolygon, Rect};
 use tempfile::TempDir;
 
 use crate::error::Result;
-use crate::{ErrorKind, Map, ReadOptions, Site, read};
+use crate::site::Frame;
+use crate::{Area, ErrorKind, Map, ReadOptions, Site, read};
 
 struct Folder(TempDir);
 
@@ -37,6 +39,11 @@ fn site(map: Result<Map>) -> Site {
         Map::Site(site) => site,
         Map::Cells(grid) => panic!("read as cells:\n{grid}"),
     }
+}
+
+/// The area in metres, within a kilometre of the frame's origin.
+fn in_metres(area: &Area, frame: Frame) -> Result<MultiPolygon> {
+    area.near(frame, &Rect::new((-1e3, -1e3), (1e3, 1e3)).into())
 }
 
 /// The text as editors on Windows and old Macs save it, and as it is pasted.

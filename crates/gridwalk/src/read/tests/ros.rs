@@ -1,8 +1,7 @@
-use geo::{BoundingRect, Contains, MultiPolygon, Point};
+use geo::{BoundingRect, Contains, Point};
 use image::{Rgba, RgbaImage};
 
 use super::*;
-use crate::site::Frame;
 
 const YAML: &str = "image: floor.pgm\nresolution: 0.05\norigin: [-1.0, 2.0, 0]\nnegate: 0\n\
     occupied_thresh: 0.65\nfree_thresh: 0.196\n";
@@ -35,7 +34,7 @@ fn each_mode_sorts_the_greys_as_nav2_does() {
         assert_eq!(row(&site(read::map(&path, options)).free, 7), free, "{yaml}");
         let hopeful = site(read::map(&path, options.unknown_is_free()));
         assert_eq!((&*row(&hopeful.free, 7), hopeful.warnings.len()), (with_unknown, 0), "{yaml}");
-        let mask = read::area(&path, options).unwrap().in_metres(Frame::Metres).unwrap();
+        let mask = in_metres(&read::area(&path, options).unwrap(), Frame::Metres).unwrap();
         assert_eq!(row(&mask, 7), masked, "{yaml}");
     }
     assert_warns(&site(folder.map("humble.yaml", YAML.replace("0.196", "0.25"))).warnings, "205");

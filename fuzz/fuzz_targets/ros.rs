@@ -1,0 +1,16 @@
+//! ROS maps, masks and bare images. The input is the YAML, a `|`, and the image.
+#![no_main]
+
+use gridwalk::{ReadOptions, read};
+use gridwalk_fuzz::{accepted, save};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let mut parts = bytes.splitn(2, |&byte| byte == b'|');
+    let yaml = save("map.yaml", parts.next().unwrap_or_default());
+    let image = save("map.pgm", parts.next().unwrap_or_default());
+    accepted(read::map(image, ReadOptions::new()));
+    if accepted(read::map(&yaml, ReadOptions::new())).is_some() {
+        assert_eq!(read::sources(&yaml).len(), 2);
+        accepted(read::area(&yaml, ReadOptions::new().ignore_yaw()));
+    }
+});
