@@ -1,12 +1,13 @@
 //! Starts, docks and ends: whether the body can stand there, and how it gets into the open.
 
-use geo::{Area, Contains, Coord, CoordsIter, InteriorPoint, Line, MultiPolygon};
+use geo::{Area, BoundingRect, Contains, Coord, CoordsIter, InteriorPoint, Line, MultiPolygon};
 
 use super::geometry::{Axes, Outline, Vector, distance_to, edges, nearest_on};
 use super::terrain::Terrain;
 use super::walls::Walls;
 use crate::error::{Error, Result};
-use crate::site::Frame;
+use crate::plan::Units;
+use crate::{Position, Site};
 
 /// How many edges of the cores are tried for a way out.
 const TRIES: usize = 2000;
@@ -25,16 +26,16 @@ pub(super) struct Berth {
 
 pub(super) struct Harbour<'a> {
     terrain: &'a Terrain,
-    frame: Frame,
+    site: &'a Site,
     outlines: Outline<usize>,
     inside: Walls,
 }
 
 impl<'a> Harbour<'a> {
-    pub fn new(terrain: &'a Terrain, frame: Frame) -> Result<Self> {
+    pub fn new(terrain: &'a Terrain, site: &'a Site) -> Result<Self> {
         if terrain.cores.0.is_empty() {
             let message = format!(
-                "a body that keeps {} m from every edge fits nowhere on the map; check the radius, the clearance and the map's scale",
+                "a body that keeps {} m from every edge fits nowhere on the map; check the robot's radius (half the tool's width unless given) and the clearance, which are in metres",
                 terrain.standoff
             );
             return Err(Error::impossible(message).about("robot-radius"));
@@ -43,14 +44,14 @@ impl<'a> Harbour<'a> {
             geo::LinesIter::lines_iter(core).map(move |edge| (edge, number))
         });
         let (outlines, inside) = (Outline::new(tagged), Walls::new(&terrain.cores, 0.0));
-        Ok(Self { terrain, frame, outlines, inside })
+        Ok(Self { terrain, site, outlines, inside })
     }
 
     /// `setting` is "start", "dock" or "end".
     pub fn berth(&self, at: Coord, setting: &'static str) -> Result<Berth> {
         let Terrain { walls, .. } = self.terrain;
         if !walls.contain(at) {
-            return Err(self.refusal(at, setting, "is not on free ground"));
+            return Err(self.off_the_ground(at, setting));
         }
         let mut ways = self.outlines.around(at).take(TRIES);
         let berth = if walls.clear(Line::new(at, at)) {
@@ -73,12 +74,29 @@ impl<'a> Harbour<'a> {
         berth.ok_or_else(|| self.too_tight(at, setting))
     }
 
+    fn off_the_ground(&self, at: Coord, setting: &'static str) -> Error {
+        let Site { frame, free, .. } = self.site;
+        let Position(x, y) = frame.to_position(at);
+        let swapped = frame.to_metres(Position(y, x));
+        let is_on_the_map =
+            |point: Coord| free.bounding_rect().is_some_and(|map| map.contains(&point));
+        let fault = if free.contains(&at) {
+            "is in a keep-out".into()
+        } else if frame.units() == Units::Degrees && is_on_the_map(swapped) && !is_on_the_map(at) {
+            format!("is off the map (longitude comes first: did you mean {}?)", Position(y, x))
+        } else {
+            "is not on free ground".into()
+        };
+        self.refusal(at, setting, &fault)
+    }
+
     pub fn too_tight(&self, at: Coord, setting: &'static str) -> Error {
         self.refusal(at, setting, "is in a gap too tight for the body to leave")
     }
 
     fn refusal(&self, at: Coord, setting: &'static str, fault: &str) -> Error {
-        let [given, good] = [at, self.nearest_good(at)].map(|point| self.frame.to_position(point));
+        let [given, good] =
+            [at, self.nearest_good(at)].map(|point| self.site.frame.to_position(point));
         let message = format!("the {setting} {given} {fault}; the nearest good position is {good}");
         Error::bad_input(message).about(setting)
     }

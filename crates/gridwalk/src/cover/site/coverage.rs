@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use geo::Line;
 
-use super::geometry::{Vector, edges};
+use super::geometry::Vector;
 use super::tally::Tally;
 use super::terrain::Region;
 
@@ -17,6 +17,8 @@ pub(super) const ROUGH: f64 = 7.0;
 pub(super) const FINE: f64 = 15.0;
 /// About the most times that passes cross the rows of one tally.
 const CROSSINGS: f64 = 6e6;
+/// No more rows than this are spent on a long sliver.
+const ROWS: f64 = 2e5;
 
 /// Lines that were swept earlier, and how far to each side.
 pub(super) struct Done {
@@ -33,12 +35,12 @@ pub(super) struct Coverage {
 impl Region<'_> {
     /// The target less the `done` ground, on rows along `heading`.
     pub fn tally(&self, done: &[Done], heading: f64, rows_a_lane: f64) -> Tally {
-        let spacing = self.terrain.spacing();
-        let perimeter: f64 = edges(&self.target).map(|edge| edge.delta().norm()).sum();
-        let finest = (self.area / spacing + perimeter) / CROSSINGS;
+        let (spacing, perimeter) = (self.terrain.spacing(), self.perimeter);
         // Small ground needs rows of its own scale, however wide the tool.
-        let pitch = (spacing.min(self.area.sqrt() / 30.0) / rows_a_lane).max(finest);
-        let pitch = pitch.max(perimeter / 2e5).min(pitch.max(spacing));
+        let wanted = spacing.min(self.area.sqrt() / 30.0) / rows_a_lane;
+        let affordable =
+            ((self.area / spacing + perimeter) / CROSSINGS).max((perimeter / ROWS).min(spacing));
+        let pitch = wanted.max(affordable).max(1e-6);
         let mut tally = Tally::new(&self.target, heading, pitch, self.terrain.reach);
         done.iter().for_each(|done| tally.exempt_along(&done.lines, done.reach));
         tally

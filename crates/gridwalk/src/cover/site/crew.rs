@@ -196,7 +196,7 @@ impl Crew<'_> {
                 .map(|berth| Self::between(transits, member.dock, berth))
         });
         // Another battery cuts the tour elsewhere, where the turns to and from a strip may be worse.
-        let turns = 2.5 * self.tour.region.terrain.u_turn();
+        let turns = 2.0 * self.tour.region.terrain.u_turn();
         (1.02 * tasks.chain(ways).fold(0.0, f64::max) + turns).ceil()
     }
 
@@ -214,12 +214,16 @@ impl Crew<'_> {
         let times = driving_times(region.terrain, spot, region.terrain.tool_width, &self.places());
         let least = |member: &Member| {
             let last = member.finish.map_or(0.0, |finish| times[finish]);
-            times[member.start].min(times[member.dock]) + last.min(times[member.dock])
+            let there = times[member.start].min(times[member.dock]);
+            // A trip that goes somewhere and comes back to where it began turns half round at least.
+            let loops = member.start == member.dock && member.finish == Some(member.dock);
+            let turning = if loops && there > 0.0 { 1.95 * self.tour.job.turn_time } else { 0.0 };
+            there + last.min(times[member.dock]) + turning
         };
         let least = self.members.iter().map(least).fold(f64::INFINITY, f64::min);
         let (place, enough) = (self.frame.to_position(spot), self.enough(transits));
         let way_out =
-            format!("a battery of {enough} s would do, or limit the trips to cover what can be");
+            format!("a battery of {enough} s would do, or limit the trips to cover only a part");
         let error = if exceeds(least, battery) {
             Error::impossible(format!(
                 "a battery of {battery} s is too small: a trip to the ground at {place} takes over {} s; {way_out}",

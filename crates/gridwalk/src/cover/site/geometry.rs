@@ -106,6 +106,10 @@ pub(super) fn edges(ground: &MultiPolygon) -> impl Iterator<Item = Line> + '_ {
     rings(ground).flat_map(LineString::lines)
 }
 
+pub(super) fn perimeter(ground: &MultiPolygon) -> f64 {
+    edges(ground).map(|edge| edge.delta().norm()).sum()
+}
+
 /// Grows `ground`, or shrinks it by a negative `distance`. Chords stand for arcs, and lie within
 /// `sag` of them.
 pub(super) fn offset(ground: &MultiPolygon, distance: f64, sag: f64) -> MultiPolygon {

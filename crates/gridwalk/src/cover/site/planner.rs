@@ -6,7 +6,7 @@ use super::berths::{Berth, Harbour};
 use super::bound::sweeping_time;
 use super::coverage::Done;
 use super::crew::{Crew, Member};
-use super::geometry::{Vector, edges};
+use super::geometry::{Vector, perimeter};
 use super::path::{Path, Role};
 use super::resume::{self, in_metres};
 use super::roadmap::Roadmap;
@@ -52,7 +52,7 @@ pub(super) fn plan(
     let (frame, ground, mut warnings) = (site.frame, job.ground(site)?, Vec::new());
     admit(&job, &ground)?;
     let terrain = Terrain::new(&job, ground, site.margin);
-    let harbour = Harbour::new(&terrain, frame)?;
+    let harbour = Harbour::new(&terrain, site)?;
     let dock = site.dock.map(|dock| (dock, frame.to_metres(dock)));
     let default_start = match dock {
         Some((dock, at)) if harbour.berth(at, "start").is_ok() => Some(dock),
@@ -111,8 +111,8 @@ fn admit(job: &SiteJob, SiteGround { free, work }: &SiteGround) -> Result<()> {
         return Err(Error::bad_input(message).about(setting));
     }
     let spacing = 2.0 * job.reach();
-    let perimeter: f64 = edges(work).map(|edge| edge.delta().norm()).sum();
-    WIDTHS.admit(((work.unsigned_area() / spacing + perimeter) / spacing) as u64)?;
+
+    WIDTHS.admit(((work.unsigned_area() / spacing + perimeter(work)) / spacing) as u64)?;
     let side = 2.0 * job.standoff().max(job.reach());
     let mut squares: Vec<_> =
         free.coords_iter().map(|at| [at.x, at.y].map(|v| (v / side).floor() as i64)).collect();

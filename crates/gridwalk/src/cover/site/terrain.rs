@@ -2,7 +2,7 @@
 
 use geo::{Area, BooleanOps, Coord, Line, MultiPolygon};
 
-use super::geometry::{Outline, Vector, edges, nearest_on, offset};
+use super::geometry::{Outline, Vector, edges, nearest_on, offset, perimeter};
 use super::path::{Pace, Role};
 use super::walls::Walls;
 use crate::plan::{SiteGround, SiteJob};
@@ -125,6 +125,7 @@ pub(super) struct Region<'a> {
     /// What has to be swept.
     pub target: MultiPolygon,
     pub area: f64,
+    pub perimeter: f64,
     inside: Walls,
     /// Laps stay near the edge of the target, where there are few enough to tell.
     verge: Option<Walls>,
@@ -140,7 +141,8 @@ impl<'a> Region<'a> {
         );
         let width = (f64::from(terrain.edge_laps) + 0.3) * terrain.spacing();
         let verge = (terrain.edge_laps <= 3).then(|| Walls::new(&target, width));
-        Self { terrain, area: target.unsigned_area(), stand, target, inside, verge, outline }
+        let (area, perimeter) = (target.unsigned_area(), perimeter(&target));
+        Self { terrain, area, perimeter, stand, target, inside, verge, outline }
     }
 
     /// Whether a line follows an edge closely enough to be part of a lap.

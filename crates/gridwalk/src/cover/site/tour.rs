@@ -152,7 +152,7 @@ impl Tour<'_> {
         effort: f64,
         search: &Search<'_>,
     ) -> Result<Path> {
-        let transits = Transits::new(self.roadmap, strips, self.berths).reluctant();
+        let transits = Transits::new(self.roadmap, strips, self.berths).tidy(self.loose_end());
         let (start, end) = self.ends;
         let ends = (transits.terminal(start), end.map(|end| transits.terminal(end)));
         let as_given = || (0..strips.len() as u32).map(|task| 2 * task).collect();
@@ -161,6 +161,15 @@ impl Tour<'_> {
         let steps = all.clamp(least * count, most * count) * effort;
         let trip = order(&transits, ends, first, steps as u64, search);
         transits.drive(start, &trip, end).ok_or_else(no_way)
+    }
+
+    /// What it costs to leave a lap or to take it up again. In clutter the laps are the best ways
+    /// between the lanes; on open ground, or where several were asked for, they are wanted whole.
+    fn loose_end(&self) -> f64 {
+        let Region { terrain, area, perimeter, .. } = *self.region;
+        let lanes_across = 2.0 * area / perimeter.max(f64::MIN_POSITIVE) / terrain.spacing();
+        let openness = if self.job.edge_laps > 1 { 1.0 } else { (lanes_across - 6.0) / 6.0 };
+        0.7 * openness.clamp(0.0, 1.0) * terrain.u_turn()
     }
 
     /// Switches the tool on over the short transits of trips, and polishes each within its budget.

@@ -34,6 +34,7 @@ enum Known {
 struct End {
     at: Coord,
     heading: Option<f64>,
+    is_lap: bool,
     /// Of the leg between a terminal and `at`.
     seconds: f64,
     ramps: OnceLock<Vec<Hop>>,
@@ -50,14 +51,15 @@ pub(super) struct Transits<'a> {
     ends: Vec<End>,
     places: RTree<GeomWithData<[f64; 2], Port>>,
     trees: Vec<OnceLock<Tree>>,
-    /// Added to a transit for each metre between its ends.
-    toll: f64,
+    /// The seconds added to a transit for each metre between its ends, and for each lap that it leaves.
+    tolls: (f64, f64),
 }
 
 impl<'a> Transits<'a> {
     pub fn new(roadmap: &'a Roadmap<'a>, strips: &'a [Path], berths: &'a [Berth]) -> Self {
         let pace = roadmap.terrain.pace;
-        let end = |at: Coord, behind: Option<Coord>, seconds| End {
+        let end = |at: Coord, behind: Option<Coord>, role, seconds| End {
+            is_lap: role == Role::Lap,
             at,
             heading: behind.map(|behind| (at - behind).heading()),
             seconds,
@@ -67,24 +69,34 @@ impl<'a> Transits<'a> {
         };
         let mut ends = Vec::new();
         for Path { points, roles } in strips {
-            ends.push(end(points[0], Some(points[1]), 0.0));
-            ends.push(end(points[roles.len()], Some(points[roles.len() - 1]), 0.0));
+            ends.push(end(points[0], Some(points[1]), roles[0], 0.0));
+            ends.push(end(
+                points[roles.len()],
+                Some(points[roles.len() - 1]),
+                roles[roles.len() - 1],
+                0.0,
+            ));
         }
         let places = (0..).zip(&ends).map(|(port, end)| GeomWithData::new(end.at.into(), port));
         let places = RTree::bulk_load(places.collect());
         ends.extend(berths.iter().map(|&Berth { at, door, .. }| {
-            end(door, Some(at).filter(|&at| at != door), (door - at).norm() * pace.per_metre)
+            end(
+                door,
+                Some(at).filter(|&at| at != door),
+                Role::Dock,
+                (door - at).norm() * pace.per_metre,
+            )
         }));
         let services =
             strips.iter().map(|strip| milliseconds(pace.seconds(&strip.points))).collect();
         let trees = berths.iter().map(|_| OnceLock::new()).collect();
-        Self { roadmap, strips, berths, services, ends, places, trees, toll: 0.0 }
+        Self { roadmap, strips, berths, services, ends, places, trees, tolls: (0.0, 0.0) }
     }
 
-    /// Makes long transits dearer than they are. They cross swept ground at odd angles, which a
-    /// second saved does not make up for.
-    pub fn reluctant(self) -> Self {
-        Self { toll: 0.5 * self.roadmap.terrain.pace.per_metre, ..self }
+    /// Makes long transits dearer than they are, and each loose end of a lap by `loose_end`
+    /// seconds. They look untidy, which a second saved does not make up for.
+    pub fn tidy(self, loose_end: f64) -> Self {
+        Self { tolls: (self.roadmap.terrain.pace.per_metre / 2.0, loose_end), ..self }
     }
 
     pub fn terminal(&self, berth: usize) -> Port {
@@ -179,7 +191,7 @@ impl<'a> Transits<'a> {
         let around = self.places.nearest_neighbor_iter_with_distance_2(at.into());
         let mut near: Vec<(i64, Port)> = Vec::new();
         for (other, square) in around.take(NEAR.0) {
-            let detour = 3.0 * square.sqrt() * terrain.pace.per_metre + 3.0 * terrain.u_turn();
+            let detour = 3.0 * square.sqrt() * terrain.pace.per_metre + 3.5 * terrain.u_turn();
             let limit = near.get(NEAR.1 - 1).map_or(milliseconds(detour), |&(cost, _)| cost);
             let cost = (other.data / 2 != port / 2)
                 .then(|| self.transit_below(port, other.data, limit))
@@ -209,7 +221,9 @@ impl Costs for Transits<'_> {
         let (low, high) = (from.min(to), from.max(to));
         let (a, b) = (&self.ends[low as usize], &self.ends[high as usize]);
         let metres = (a.at - b.at).norm();
-        let toll = (1e3 * self.toll * metres) as i64;
+        let goes_on = a.is_lap && b.is_lap && a.at == b.at;
+        let broken = if goes_on { 0 } else { u8::from(a.is_lap) + u8::from(b.is_lap) };
+        let toll = (1e3 * (self.tolls.0 * metres + self.tolls.1 * f64::from(broken))) as i64;
         let limit = limit - toll;
         let seconds = limit as f64 / 1e3;
         if metres * self.roadmap.terrain.pace.per_metre >= seconds {

@@ -58,7 +58,7 @@ impl Rooms {
         let owners = vec![NONE; columns * (axes.size.y as usize + 1)];
         let mut rooms = Self { axes, columns, owners, rooms: Vec::new() };
 
-        let mut labels = rooms.open_squares(tally);
+        let mut labels = rooms.open_squares(region, tally);
         let areas = rooms.connected(&labels);
         let solve = |area: &Vec<usize>| match angle {
             Some(angle) => (vec![angle], vec![0; area.len()]),
@@ -116,7 +116,7 @@ impl Rooms {
     }
 
     /// 0 for each open square, else `NONE`.
-    fn open_squares(&self, tally: &Tally) -> Vec<u32> {
+    fn open_squares(&self, region: &Region<'_>, tally: &Tally) -> Vec<u32> {
         let mut missed = vec![0f32; self.owners.len()];
         for gap in tally.gaps() {
             let length = gap.delta().norm();
@@ -126,7 +126,9 @@ impl Rooms {
                 (0..parts as usize).map(|at| gap.start + gap.delta() * ((at as f64 + 0.5) / parts));
             points.filter_map(|point| self.square(point)).for_each(|at| missed[at] += share as f32);
         }
-        missed.into_iter().map(|share| if share >= OPEN { 0 } else { NONE }).collect()
+        // Without laps the missed ground runs up to the walls, and a thin one must still part rooms.
+        let is_open = |square: usize| missed[square] >= OPEN && region.holds(self.centre(square));
+        (0..missed.len()).map(|square| if is_open(square) { 0 } else { NONE }).collect()
     }
 
     /// The connected sets of squares with one label, each in order.

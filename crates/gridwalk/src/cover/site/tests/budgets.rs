@@ -61,7 +61,7 @@ fn a_battery_too_small_is_impossible_and_the_size_named_does() {
     assert_eq!((error.kind(), error.setting()), (ErrorKind::Impossible, Some("battery")));
     let enough: f64 = word_after(&error.to_string(), "a battery of").parse().unwrap();
     assert!(enough < 140.0 && job().battery(enough).run(&site, &quick()).is_ok(), "{error}");
-    let unproved = job().battery(86.0).run(&site, &quick()).unwrap_err();
+    let unproved = job().battery(90.0).run(&site, &quick()).unwrap_err();
     assert_eq!(unproved.kind(), ErrorKind::Undecided);
 }
 

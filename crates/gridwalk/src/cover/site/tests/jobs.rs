@@ -4,6 +4,7 @@ use std::sync::Mutex;
 
 use super::*;
 use crate::cover::site::geometry::skew;
+use crate::site::Frame;
 use crate::{End, ErrorKind};
 
 /// The share of the lanes' length that runs at this angle.
@@ -75,6 +76,23 @@ fn a_start_in_a_wall_is_refused_with_a_position_that_works() {
     let good = at(x.parse().unwrap(), y.parse().unwrap());
     assert!((good.x() - 3.775).abs() < 0.002 && good.y() == 3.0, "{good}");
     assert!(!warns(&from(good).unwrap(), "dock leg"));
+}
+
+#[test]
+fn a_start_in_a_keepout_or_with_its_degrees_swapped_says_so() {
+    let kept_out = job().keepout(&rectangle(0.5, 1.5, 1.5, 2.5)).run(&two_rooms(1.0), &quick());
+    assert!(kept_out.unwrap_err().to_string().contains("is in a keep-out"));
+    let (frame, lawn) =
+        (Frame::Around { lon: 5.0, lat: 52.0 }, rectangle(5.0, 52.0, 5.0002, 52.0001));
+    let lawn = Site::in_frame(frame, &[lawn], &[], &[]).unwrap();
+    let swapped = SiteCover::new(0.4).robot(Robot::at(at(52.00005, 5.0001))).run(&lawn, &quick());
+    assert!(swapped.unwrap_err().to_string().contains("did you mean 5.0001,52.00005?"));
+}
+
+#[test]
+fn a_room_with_no_work_in_it_gets_an_empty_route() {
+    let plan = job().zone(&rectangle(5.0, 1.0, 7.0, 3.0)).run(&two_rooms(0.0), &quick()).unwrap();
+    assert!(summary(&plan).time_s == 0.0 && warns(&plan, "nothing left"));
 }
 
 #[test]
