@@ -10,6 +10,7 @@ mod reach;
 mod route;
 mod scan;
 mod spans;
+mod tally;
 #[cfg(test)]
 mod tests;
 
@@ -18,8 +19,8 @@ use geo::{Coord, MultiPolygon};
 use self::edges::Edges;
 #[cfg(feature = "write")]
 pub(crate) use self::patches::left_out;
-use self::scan::{Row, Scan};
-use self::spans::Spans;
+use self::scan::Scan;
+use self::tally::Tally;
 use super::trips;
 use crate::error::{Error, Result};
 use crate::plan::{SiteJob, SitePlan};
@@ -27,8 +28,6 @@ use crate::{Position, Site, SiteSummary};
 
 /// The metres of rounding that a route is forgiven.
 const SLACK: f64 = 0.002;
-/// Of the work ground within reach.
-const SHARE_TO_SWEEP: f64 = 0.99;
 
 /// A site as one job sees it.
 struct Scene<'a> {
@@ -101,83 +100,4 @@ pub(super) fn replay(site: &Site, plan: &mut SitePlan) -> Result<Vec<String>> {
         unreachable_m2: hundredths(tally.unreachable),
     };
     Ok(warnings)
-}
-
-/// The work ground by its fate, in square metres.
-#[derive(Default)]
-struct Tally {
-    swept: f64,
-    missed: Patch,
-    unreachable: f64,
-    forsaken: Patch,
-    cut_off: Patch,
-}
-
-/// Some ground, with a point in its widest part for messages.
-#[derive(Default)]
-struct Patch {
-    area: f64,
-    widest: f64,
-    point: Coord,
-}
-
-impl Patch {
-    fn add(&mut self, scan: &Scan, y: f64, spans: &Spans) {
-        self.area += spans.length() * scan.spacing;
-        for (from, to) in spans.iter() {
-            if to - from > self.widest {
-                self.widest = to - from;
-                self.point = scan::to_site(Coord { x: from.midpoint(to), y });
-            }
-        }
-    }
-}
-
-impl Tally {
-    fn add(&mut self, scan: &Scan, row: &Row) {
-        self.swept += row.swept.length() * scan.spacing;
-        self.unreachable += row.unreachable.length() * scan.spacing;
-        self.missed.add(scan, row.y, &row.missed);
-        self.forsaken.add(scan, row.y, &row.forsaken);
-        self.cut_off.add(scan, row.y, &row.cut_off);
-    }
-
-    /// Refuses a plan that sweeps too little. Returns the warnings of one that passes.
-    fn judge(&self, scene: &Scene<'_>) -> Result<Vec<String>> {
-        let Self { swept, missed, unreachable, forsaken, cut_off } = self;
-        let tool = scene.job.tool_width;
-        let within_reach = swept + missed.area;
-        let shortfall = if *swept < SHARE_TO_SWEEP * within_reach {
-            Some(format!(
-                "the plan sweeps {:.2}% of the work ground within reach, not 99%; it misses {:.2} m², as at {}",
-                (swept / within_reach * 1e4).floor() / 100.0,
-                missed.area,
-                scene.position(missed.point)
-            ))
-        } else {
-            (forsaken.widest > SLACK).then(|| {
-                format!(
-                    "the work ground at {} is more than a tool's width from every lap and lane",
-                    scene.position(forsaken.point)
-                )
-            })
-        };
-        let mut warnings = Vec::new();
-        match (shortfall, scene.job.trips) {
-            (Some(fault), None) => return Err(Error::rejected(fault)),
-            (Some(_), Some(_)) => warnings.push(format!(
-                "the trips allowed leave out {:.2} m² of the work ground",
-                missed.area
-            )),
-            (None, _) => {}
-        }
-        // Every site has a thin rim that a round body cannot sweep, which is no news.
-        if cut_off.area > (4.0 * tool * tool).min(0.01 * (within_reach + unreachable)) {
-            warnings.push(format!(
-                "no start can reach {unreachable:.2} m² of the work ground, as at {}; it is left out",
-                scene.position(cut_off.point)
-            ));
-        }
-        Ok(warnings)
-    }
 }

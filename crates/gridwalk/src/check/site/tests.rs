@@ -82,7 +82,17 @@ fn a_right_plan_passes_with_its_figures_and_a_warning_of_the_closet() {
     let rounded = |width: f64, height: f64| width * height - (4.0 - std::f64::consts::PI) / 16.0;
     assert!((swept_m2 - rounded(3.95, 2.95)).abs() < 0.01 && missed_m2 == 0.0, "{swept_m2}");
     assert!((unreachable_m2 - (15.0 - rounded(4.0, 3.0))).abs() < 0.01, "{unreachable_m2}");
-    assert!(matches!(&warnings[..], [closet] if closet.contains("as at 4.")), "{warnings:?}");
+    assert!(matches!(&warnings[..], [closet] if closet.contains("round 4.")), "{warnings:?}");
+}
+
+#[test]
+fn many_small_nooks_out_of_reach_are_no_news() {
+    let nook = |x: f64| rectangle((x, 3.0), (x + 0.1, 3.6));
+    let mut work: Vec<_> = (0..20).map(|count| nook(0.2 * f64::from(count))).collect();
+    work.push(rectangle((0.0, 0.0), (4.0, 3.0)));
+    let (site, mut plan) = (Site::from_areas(&work, &[], &[]).unwrap(), full_plan());
+    assert_eq!(replay(&site, &mut plan).unwrap(), [""; 0]);
+    assert!(plan.summary.unreachable_m2 > 1.2);
 }
 
 #[test]
