@@ -89,7 +89,13 @@ impl Range {
         if let Some(ways) = stranded {
             return Err(ways.stranded(battery, range.advice()));
         }
-        let errands: Vec<Errand> = ways.iter().flat_map(|ways| ways.errands(battery)).collect();
+        let mut errands: Vec<Errand> = ways.iter().flat_map(|ways| ways.errands(battery)).collect();
+        // A round trip from a dock in use is known to reach none of the far work.
+        let is_known = |errand: &Errand| {
+            errand.to == Some(errand.from)
+                && ways.iter().any(|ways| ways.dock == errand.from && ways.recharges(battery))
+        };
+        errands.retain(|errand| !is_known(errand));
         range.sort_far_work(problem, &mut paths, &errands, &far);
         Ok(range)
     }
@@ -104,20 +110,21 @@ impl Range {
     ) {
         let mut place_of = vec![u32::MAX; problem.grid.len()];
         (0..).zip(far).for_each(|(place, &cell)| place_of[cell as usize] = place);
-        let mut costs_from = |from: Option<Cell>| {
+        let mut costs_from = |from: Option<Cell>, budget: u64| {
             let mut costs = vec![[from.map_or(0, |_| NEVER); 4]; far.len()];
             let sources = from.into_iter().flat_map(|from| Pose::any(problem.grid.index(from)));
             paths.explore(sources, |pose, cost| {
                 if let Some(costs) = costs.get_mut(place_of[pose.cell()] as usize) {
                     costs[pose.heading() as usize] = cost;
                 }
-                true
+                cost <= budget
             });
             costs
         };
         let mut reached = vec![false; far.len()];
         for errand in errands {
-            let (inward, outward) = (costs_from(Some(errand.from)), costs_from(errand.to));
+            let [inward, outward] =
+                [Some(errand.from), errand.to].map(|place| costs_from(place, errand.budget));
             let (mut nearest_in, mut nearest_out) = (NEVER, NEVER);
             for ((reached, inward), outward) in reached.iter_mut().zip(inward).zip(outward) {
                 if (0..4).any(|way| inward[way] + outward[way ^ 2] <= errand.budget) {
