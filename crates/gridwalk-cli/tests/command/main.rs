@@ -1,6 +1,7 @@
 //! Tests that run the real binary, each in a scratch folder of its own.
 
 mod about;
+mod compat;
 mod docs;
 mod files;
 mod flags;
