@@ -1,8 +1,8 @@
 //! The whole search for one robot on one trip over cells.
 //!
-//! Annealing moves a walk a few cells at a time, so it cannot change the order in which work that
-//! lies far apart is visited. Where a walk crosses much transit ground, it is also cut into pieces,
-//! which are put in order by their true distances.
+//! Annealing moves a walk a few cells at a time, so it is slow to change the order of work that lies
+//! far apart, or of long aisles. Such a walk is also cut into pieces, which are put in order by
+//! their true distances.
 
 use super::cells::paths::{Paths, walk_cost};
 use super::cells::pieces::{Pieces, claims};
@@ -12,39 +12,30 @@ use super::routing::order::order;
 use super::tour::Tour;
 use crate::{CellRoute, Effort, Ground, Heading, Search};
 
-/// Shorter pieces give the order more freedom, and take longer.
-const PIECES: usize = 3000;
 /// How many near ports the order may choose from.
 const NEAR: usize = 16;
 const ROUNDS: u32 = 2;
+/// A walk within this factor of its bound has no order to gain.
+const NEARLY_OPTIMAL: f64 = 1.002;
 
-pub(crate) fn solo(tour: &Tour<'_>, search: &Search<'_>) -> Vec<Heading> {
-    let grid = tour.grid;
-    if search.effort == Effort::Fast || !grid.ground.contains(&Ground::Transit) {
-        return tour.solve(search, 1.0);
-    }
-    let mut route = CellRoute {
-        robot: 0,
-        start: tour.start,
-        moves: tour.solve(&search.effort(Effort::Fast).stage(0.0, 0.02), 1.0),
-    };
-    // A resumed job has much transit ground, but need hardly cross it.
-    let crossed = route.cells().filter(|&cell| grid.ground(cell) == Ground::Transit).count();
-    let share = (4.0 * crossed as f64 / (route.moves.len() + 1) as f64).min(0.7);
-    if share < 0.05 {
-        return tour.solve(search, 1.0);
-    }
-    route.moves = tour.solve(&search.stage(0.02, 1.0 - share), 1.0 - share);
+/// `bound` is the tour's lower bound.
+pub(crate) fn solo(tour: &Tour<'_>, bound: u64, search: &Search<'_>) -> Vec<Heading> {
+    let share = ordering_share(tour, search);
+    let moves = tour.solve(&search.stage(0.0, 1.0 - share), 1.0 - share);
+    let mut route = CellRoute { robot: 0, start: tour.start, moves };
+    let rank = |moves: &[Heading]| (walk_cost(moves, tour.turn_cost), Heading::turns_along(moves));
     let each = share / f64::from(ROUNDS);
     for round in 0..ROUNDS {
         let from = 1.0 - share + each * f64::from(round);
         let search = search.stage(from, from + each).reseeded(round.into());
-        if search.is_over() {
+        if share == 0.0
+            || search.is_over()
+            || rank(&route.moves).0 as f64 <= NEARLY_OPTIMAL * bound as f64
+        {
             break;
         }
-        let reordered = reordered(tour, &route, &search.stage(0.0, 0.5), each);
-        let better = tour.improve(&reordered, &search.stage(0.5, 1.0), each / 2.0);
-        let rank = |moves: &[Heading]| (walk_cost(moves, tour.turn_cost), walk_cost(moves, 1));
+        let reordered = reordered(tour, &route, &search.stage(0.0, 0.6), 0.6 * each);
+        let better = tour.improve(&reordered, &search.stage(0.6, 1.0), 0.4 * each);
         if rank(&better) < rank(&route.moves) {
             route.moves = better;
         }
@@ -52,12 +43,36 @@ pub(crate) fn solo(tour: &Tour<'_>, search: &Search<'_>) -> Vec<Heading> {
     route.moves
 }
 
+/// The share of the effort that goes to the rounds of ordering.
+fn ordering_share(tour: &Tour<'_>, search: &Search<'_>) -> f64 {
+    if search.effort == Effort::Fast {
+        return 0.0;
+    }
+    let least = if tour.puts_moves_first() { 0.3 } else { 0.0 };
+    if !tour.grid.ground.contains(&Ground::Transit) {
+        return least;
+    }
+    // A resumed job has much transit ground, but need hardly cross it.
+    let moves = tour.solve(&search.effort(Effort::Fast).part(0), 0.1);
+    let route = CellRoute { robot: 0, start: tour.start, moves };
+    let crossed = route.cells().filter(|&cell| tour.grid.ground(cell) == Ground::Transit).count();
+    let share = (3.0 * crossed as f64 / (route.moves.len() + 1) as f64).min(0.8);
+    if share < 0.1 { least } else { share.max(least) }
+}
+
 /// The work of `route` in a better order.
 fn reordered(tour: &Tour<'_>, route: &CellRoute, search: &Search<'_>, share: f64) -> Vec<Heading> {
     let claimed = &claims(tour.grid, &[route], &[0])[0];
     let work = claimed.iter().filter(|&&claimed| claimed).count();
     let mut pieces = Pieces::new(tour.turn_cost);
-    pieces.cut(tour.grid, route, claimed, work.div_ceil(PIECES).max(1), &mut search.rng());
+    // Shorter pieces give the order more freedom, and take longer.
+    pieces.cut(
+        tour.grid,
+        route,
+        claimed,
+        work.div_ceil((work / 6).clamp(3000, 30_000)).max(1),
+        &mut search.rng(),
+    );
     let mut terminals: Vec<usize> =
         [tour.start].into_iter().chain(tour.end).map(|cell| tour.grid.index(cell)).collect();
     terminals.dedup();
@@ -67,8 +82,9 @@ fn reordered(tour: &Tour<'_>, route: &CellRoute, search: &Search<'_>, share: f64
     let start = 2 * pieces.all.len() as Port;
     let end = tour.end.map(|_| start + terminals.len() as Port - 1);
     let patience = if search.effort == Effort::Best { 15.0 } else { 1.0 };
-    let steps =
-        patience * share * (1e7 + 1e3 * work as f64).min(2e4 * pieces.all.len() as f64).min(1e8);
+    let free = tour.grid.ground.iter().filter(|&&ground| ground != Ground::Forbidden).count();
+    let normal = 1.8e7 * (1.0 + free as f64 / 1e4).min(22.0);
+    let steps = patience * share * normal.min(1e5 * pieces.all.len() as f64);
     let trip =
         order(&costs, (start, end), Some((0..start).step_by(2).collect()), steps as u64, search);
 
@@ -99,6 +115,6 @@ mod tests {
         };
         let (grid, start) = (Grid::from_fn(60, 60, ground).unwrap(), Cell::new(0, 5));
         let tour = Tour { grid: &grid, start, end: Some(start), turn_cost: 0 };
-        assert_eq!(solo(&tour, &Search::new()).len(), 4 * 59);
+        assert_eq!(solo(&tour, 0, &Search::new()).len(), 4 * 59);
     }
 }

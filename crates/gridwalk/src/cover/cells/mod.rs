@@ -117,7 +117,7 @@ impl CellCover {
             }
             let tour = problem.tour(0);
             let bound = tour.lower_bound(&search.stage(0.0, 0.1));
-            let moves = super::solo::solo(&tour, &search.stage(0.1, 1.0));
+            let moves = super::solo::solo(&tour, bound, &search.stage(0.1, 1.0));
             Ok((vec![CellRoute { robot: 0, start: tour.start, moves }], bound))
         })?;
         setup.finish(map, routes, bound)

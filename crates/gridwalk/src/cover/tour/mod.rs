@@ -33,6 +33,11 @@ pub(crate) struct Tour<'a> {
 }
 
 impl Tour<'_> {
+    /// Whether turns are so cheap that they mostly break ties.
+    pub fn puts_moves_first(&self) -> bool {
+        self.turn_cost < walk::CHEAP_TURN as u64
+    }
+
     /// A short walk. `share` scales the work that the search's effort allows for so many cells.
     pub fn solve(&self, search: &Search<'_>, share: f64) -> Vec<Heading> {
         let problem = Problem::new(self);

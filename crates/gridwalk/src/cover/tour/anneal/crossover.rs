@@ -11,26 +11,28 @@ const PATIENCE: Patience = Patience { cells: 10_000, repairs: 5 };
 /// `base` with each patch of `donor` that is cheaper and leaves it one walk.
 pub fn crossover(base: Board, donor: &Board, prices: &Prices) -> Board {
     let mut editor = Editor::new(base, PATIENCE);
-    let mut tried = vec![false; donor.cells.len()];
-    let mut patch = Vec::new();
+    let mut patch_of = vec![None; donor.cells.len()];
+    let mut edge = Vec::new();
     for first in 0..donor.cells.len() {
-        if tried[first] || editor.board.cells[first] == donor.cells[first] {
+        if patch_of[first].is_some() || editor.board.cells[first] == donor.cells[first] {
             continue;
         }
-        patch.push(first);
-        while let Some(at) = patch.pop() {
+        // A splice can link a patch to one that was turned down, which is not gone through again.
+        let mut is_new = true;
+        edge.push(first);
+        while let Some(at) = edge.pop() {
+            if *patch_of[at].get_or_insert(first as u32) != first as u32 {
+                is_new = false;
+                continue;
+            }
             let (own, other) = (editor.board.cells[at], donor.cells[at]);
-            patch.extend(
-                donor
-                    .neighbours(at)
-                    .filter(|&(side, _)| own.uses(side) != other.uses(side))
-                    .map(|(_, over)| over),
-            );
+            let differing =
+                donor.neighbours(at).filter(|&(side, _)| own.uses(side) != other.uses(side));
+            edge.extend(differing.map(|(_, over)| over));
             editor.board.cells[at] = other;
             editor.note(at);
-            tried[at] = true;
         }
-        if editor.extra(prices) < 0 { editor.settle(prices, -1) } else { editor.undo() }
+        if is_new && editor.extra(prices) < 0 { editor.settle(prices, -1) } else { editor.undo() }
     }
     editor.board
 }

@@ -30,7 +30,7 @@ impl Strategy<'_> {
     /// A board no worse than `best`. The first hot run starts from `fresh`.
     pub fn anneal(&self, best: Board, fresh: Option<Board>, share: f64) -> Board {
         let (cells, search) = (self.cells.max(1) as f64, &self.search);
-        let normal = share * 65e6 * (1.0 + cells / 1e4).min(22.0).min(cells / 400.0);
+        let normal = share * 60e6 * (1.0 + cells / 1e4).min(22.0).min(cells / 400.0);
         let (steps, generations, slack) = match search.effort {
             // On a huge board, a quench would spend its time in sweeps.
             Effort::Fast if cells > 2e6 => return best,
@@ -38,9 +38,11 @@ impl Strategy<'_> {
                 let quenched = self.run(self.quench(), &best, share * (4e5 + 15.0 * cells), search);
                 return self.better(best, quenched);
             }
-            Effort::Normal => (normal, (normal / (3000.0 * cells)).min(10.0), 1.0015),
+            Effort::Normal => (normal, (normal / (2500.0 * cells)).min(10.0), 1.0015),
             Effort::Best => (18.0 * normal, (18.0 * normal / (8000.0 * cells)).min(30.0), 1.0),
         };
+        // With so few steps a cell, a hot run would undo more than it could mend.
+        let is_hurried = generations < 0.7 && cells > LARGEST_UNTILED as f64;
         let generations = generations.round().max(1.0);
         let (mut best, mut fresh, mut used) = (best, fresh, 0.0);
         for number in 0..generations as u64 {
@@ -51,18 +53,23 @@ impl Strategy<'_> {
             let (stage, each) =
                 (search.stage(used, until).reseeded(number), steps * (until - used) / 2.0);
             let first = if number == 0 || !self.moves_first() { self.warm() } else { self.hot() };
-            let (one, other) = rayon::join(
-                || self.run(first, &best, each, &stage),
-                || {
-                    self.run(
-                        self.hot(),
-                        fresh.as_ref().unwrap_or(&best),
-                        each,
-                        &stage.part(1 << 32),
-                    )
-                },
-            );
-            (best, fresh, used) = (self.blend(self.blend(best, one), other), None, until);
+            best = if is_hurried {
+                self.blend(self.run(first, &best, 2.0 * each, &stage), best)
+            } else {
+                let (one, other) = rayon::join(
+                    || self.run(first, &best, each, &stage),
+                    || {
+                        self.run(
+                            self.hot(),
+                            fresh.as_ref().unwrap_or(&best),
+                            each,
+                            &stage.part(1 << 32),
+                        )
+                    },
+                );
+                self.blend(self.blend(best, one), other)
+            };
+            (fresh, used) = (None, until);
         }
         let polished =
             self.run(self.polish(), &best, (1.0 - used) * steps, &search.stage(used, 1.0));

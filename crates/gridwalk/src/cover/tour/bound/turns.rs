@@ -88,38 +88,32 @@ impl Relaxation {
         let balance = (1.0 + self.turn_cost) * 0.7;
         let (primal, dual) = (0.33 / balance, 0.1 * balance);
         let window = |values: &[f32], at: usize| -> Lanes {
-            std::array::from_fn(|lane| values[at..at + LANES][lane])
+            values[at..at + LANES].try_into().expect("the length fits")
         };
         let turn_prices = PASSES.map(|pass| turns(pass) as f32 * self.turn_cost);
-        for group in &mut self.groups {
-            let at = group.first;
-            let shifts = [
-                window(&self.south, at - self.stride),
-                window(&self.east, at),
-                window(&self.south, at),
-                window(&self.east, at - 1),
+        for Group { first, flows, walls, demand, reward, loads } in &mut self.groups {
+            let shares = [
+                each(walls[0], window(&self.south, *first - self.stride), |half, shift| {
+                    half - shift
+                }),
+                each(walls[1], window(&self.east, *first), |half, shift| half + shift),
+                each(walls[2], window(&self.south, *first), |half, shift| half + shift),
+                each(walls[3], window(&self.east, *first - 1), |half, shift| half - shift),
             ];
-            for lane in 0..LANES {
-                let shares: [f32; 4] = std::array::from_fn(|side| {
-                    group.walls[side][lane] + [-1.0, 1.0, 1.0, -1.0][side] * shifts[side][lane]
-                });
-                let (mut loads, mut total) = ([0.0; 4], 0.0);
-                for (pass, [a, b]) in PASSES.into_iter().enumerate() {
-                    let old = group.flows[pass][lane];
-                    let new = positive(
-                        old - primal
-                            * (shares[a] + shares[b] + turn_prices[pass] - group.reward[lane]),
-                    );
-                    group.flows[pass][lane] = new;
-                    let ahead = dual * (2.0 * new - old);
-                    loads[a] += ahead;
-                    loads[b] += ahead;
-                    total += ahead;
-                }
-                group.reward[lane] =
-                    positive(group.reward[lane] + dual * group.demand[lane] - total);
-                (0..4).for_each(|side| group.loads[side][lane] = loads[side]);
+            let mut total = [0.0; LANES];
+            *loads = [total; 4];
+            for ((flow, [a, b]), turns) in flows.iter_mut().zip(PASSES).zip(turn_prices) {
+                let price = each(shares[a], shares[b], |a, b| a + b + turns);
+                let excess = each(price, *reward, |price, reward| price - reward);
+                let new = each(*flow, excess, |old, excess| positive(old - primal * excess));
+                let ahead = each(new, *flow, |new, old| dual * (2.0 * new - old));
+                *flow = new;
+                loads[a] = each(loads[a], ahead, |sum, ahead| sum + ahead);
+                loads[b] = each(loads[b], ahead, |sum, ahead| sum + ahead);
+                total = each(total, ahead, |sum, ahead| sum + ahead);
             }
+            let lack = each(*demand, total, |demand, total| dual * demand - total);
+            *reward = each(*reward, lack, |reward, lack| positive(reward + lack));
         }
         let shift = |values: &mut [f32], at: usize, by: &Lanes, sign: f32| {
             values[at..at + LANES].iter_mut().zip(by).for_each(|(value, by)| *value += sign * by);
@@ -133,6 +127,14 @@ impl Relaxation {
             shift(&mut self.east, first - 1, &loads[3], -1.0);
         }
     }
+}
+
+#[inline(always)]
+fn each(mut a: Lanes, b: Lanes, op: impl Fn(f32, f32) -> f32) -> Lanes {
+    for lane in 0..LANES {
+        a[lane] = op(a[lane], b[lane]);
+    }
+    a
 }
 
 /// As `max(0.0)`, whose care for NaN is slow.
