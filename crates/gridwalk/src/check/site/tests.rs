@@ -261,11 +261,11 @@ fn naive_areas(site: &Site, plan: &SitePlan, start: Xy) -> [f64; 3] {
         // The disc of the room to spare is open ground too.
         let reach = plan.job.reach() + spare.min(STEP);
         let cells = (reach / STEP) as usize;
-        for row in index / SIDE - cells..=index / SIDE + cells {
-            for other in row * SIDE + index % SIDE - cells..=row * SIDE + index % SIDE + cells {
-                within[other] =
-                    within[other] || Euclidean.distance(point(index), point(other)) <= reach;
-            }
+        let corner = index - cells * SIDE - cells;
+        let row = |row| (0..=2 * cells).map(move |col| corner + row * SIDE + col);
+        for other in (0..=2 * cells).flat_map(row) {
+            within[other] =
+                within[other] || Euclidean.distance(point(index), point(other)) <= reach;
         }
     }
     let mut areas = [0.0; 3];
