@@ -245,8 +245,9 @@ pub(super) fn crossings(outlines: impl Iterator<Item = Line>, rows: usize) -> Ve
     let mut found = vec![Vec::new(); rows];
     for Line { start, end } in outlines {
         let row = |y: f64| (y.ceil() as usize).min(rows);
-        for at in row(start.y.min(end.y))..row(start.y.max(end.y)) {
-            found[at].push(start.x + (at as f64 - start.y) / (end.y - start.y) * (end.x - start.x));
+        let (first, last) = (row(start.y.min(end.y)), row(start.y.max(end.y)));
+        for (y, xs) in (first..).zip(&mut found[first..last]) {
+            xs.push(start.x + (y as f64 - start.y) / (end.y - start.y) * (end.x - start.x));
         }
     }
     found.iter_mut().for_each(|row| row.sort_unstable_by(f64::total_cmp));

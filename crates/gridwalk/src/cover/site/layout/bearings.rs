@@ -51,10 +51,12 @@ impl Bearings {
         bearings
     }
 
-    /// The edge nearest to `point`, if one is `within` so many metres.
+    /// The edge nearest to `point`, if it is `within` so many metres and long enough to have a
+    /// direction: a speck simplifies to its diagonal.
     pub(super) fn wall(&self, point: Coord, within: f64) -> Option<Line> {
         let (line, ()) = self.walls.nearest(point)?;
-        (distance_to(line, point) <= within).then_some(line)
+        let is_long = line.delta().norm() > 1.5 * self.spacing;
+        (is_long && distance_to(line, point) <= within).then_some(line)
     }
 
     /// A long edge tells its direction better than a short one, which may be a stair of pixels.

@@ -117,3 +117,20 @@ fn a_track_counts_as_swept_and_tells_where_the_robot_stands() {
     assert_eq!(legs(&rest).next().unwrap().points()[0], at(11.0, 3.0));
     assert!(summary(&rest).time_s < 0.55 * summary(&cover.run(&site, &quick()).unwrap()).time_s);
 }
+
+#[test]
+fn specks_do_not_turn_the_lanes_of_what_is_left() {
+    let speck = |number: u32| {
+        let (x, y) = (2.0 + f64::from(number / 2), 1.9 + 2.2 * f64::from(number % 2));
+        rectangle(x, y, x + 0.05, y + 0.05)
+    };
+    let site = floor(12.0, 6.0, &(0..18).map(speck).collect::<Vec<_>>());
+    let rows = (0..9).flat_map(|row| [0.3 * f64::from(row), 6.0 - 0.3 * f64::from(row)]);
+    let columns =
+        (0..7).flat_map(|column| [0.3 * f64::from(column), 12.0 - 0.3 * f64::from(column)]);
+    let strokes =
+        rows.map(|y| vec![[0.0, y], [12.0, y]]).chain(columns.map(|x| vec![[x, 0.0], [x, 6.0]]));
+    let track = Track { units: None, strokes: strokes.collect(), last: [1.0, 2.0] };
+    let rest = job().driven(&track).run(&site, &quick()).unwrap();
+    assert!(steps(&rest, LegKind::Lane).any(|step| step.x.abs() > 6.0 && step.y.abs() < 0.01));
+}
