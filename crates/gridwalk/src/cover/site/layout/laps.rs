@@ -1,9 +1,9 @@
 //! Laps: the outlines that the body's centre can follow, smoothed as far as the ground missed allows.
 
-use geo::{BooleanOps, MultiPolygon};
+use geo::{BooleanOps, MultiPolygon, Simplify};
 
 use crate::Search;
-use crate::cover::site::geometry::{edges, rings, segments, simplified_ring};
+use crate::cover::site::geometry::{edges, offset, rings, segments, simplified_ring};
 use crate::cover::site::path::{Path, Role};
 use crate::cover::site::polish::{Polish, Terms};
 use crate::cover::site::tally::Tally;
@@ -33,12 +33,12 @@ pub(in crate::cover::site) fn laps(
     follow(&track);
     for _ in 1..count {
         if edges(&track).next().is_some() {
-            track = terrain.offset(&track, -0.98 * terrain.spacing());
+            track = grown(&track, -0.98 * terrain.spacing());
             follow(&track);
         }
     }
     // Lanes will sweep the inner side, so a lap answers only for the ground outside it.
-    tally.exempt(&terrain.offset(&track, -terrain.reach / 2.0));
+    tally.exempt(&grown(&track, -terrain.reach / 2.0));
     tally.sweep(laps.iter().flat_map(Path::swept));
     let mut polish = Polish::new(region, &mut tally, None);
     laps.iter().for_each(|lap| polish.add_loop(lap));
@@ -52,8 +52,14 @@ fn outermost(region: &Region<'_>) -> (MultiPolygon, MultiPolygon) {
     if terrain.work == terrain.free && terrain.reach <= terrain.standoff + terrain.margin {
         return (region.stand.clone(), MultiPolygon::empty());
     }
-    let track = terrain.offset(&region.target, -0.99 * terrain.reach).intersection(&region.stand);
+    let track = grown(&region.target, -0.99 * terrain.reach).intersection(&region.stand);
     // Half as much again takes in square corners, which need no lap of their own.
-    let narrows = region.stand.difference(&terrain.offset(&track, 1.5 * terrain.reach));
+    let narrows = region.stand.difference(&grown(&track, 1.5 * terrain.reach));
     (track, narrows)
+}
+
+/// A rough offset. Each offset doubles the corners of arcs, so one of another has to shed them first.
+fn grown(ground: &MultiPolygon, distance: f64) -> MultiPolygon {
+    let tolerance = distance.abs() / 150.0;
+    offset(&ground.simplify(tolerance), distance, tolerance)
 }

@@ -46,6 +46,13 @@ fn edge_laps_are_as_many_as_asked_for() {
 }
 
 #[test]
+fn dozens_of_laps_round_a_post_keep_few_corners() {
+    let site = floor(20.0, 20.0, &[rectangle(3.0, 3.0, 3.05, 3.05)]);
+    let plan = job().edge_laps(100).run(&site, &quick()).unwrap();
+    assert!(metres(&plan, LegKind::Lap) > 1000.0 && steps(&plan, LegKind::Lap).count() < 600);
+}
+
+#[test]
 fn a_door_with_a_pixel_to_spare_is_open_and_a_thin_wall_is_shut() {
     let enters = |door| {
         let plan = job().run(&two_rooms(door), &quick()).unwrap();
