@@ -13,6 +13,9 @@
 //! # Ok::<(), gridwalk::Error>(())
 //! ```
 
+// Parts of the maps and plans serve only the readers or the writers.
+#![cfg_attr(not(all(feature = "read", feature = "write")), allow(dead_code, unused_imports))]
+
 mod block;
 mod check;
 pub mod contest;
@@ -25,8 +28,10 @@ mod plan;
 #[cfg(feature = "read")]
 pub mod read;
 mod search;
+mod sets;
 mod site;
 mod track;
+mod units;
 mod visit;
 #[cfg(feature = "write")]
 pub mod write;

@@ -1,6 +1,6 @@
 //! Where a robot has really driven.
 
-use crate::plan::Units;
+use crate::units::Units;
 
 /// A driven track, as `read::track` gives it, for resuming a job.
 #[derive(Clone, Debug, PartialEq)]

@@ -16,7 +16,8 @@ use board::Board;
 
 use crate::check::{View, certify};
 use crate::error::{Error, Result};
-use crate::plan::{BarrierJob, BarrierPlan, Body, Kind, ProofPath, Units};
+use crate::plan::{BarrierJob, BarrierPlan, Body, Kind, ProofPath};
+use crate::units::Units;
 use crate::{BarrierSummary, Cell, CellSet, Grid, Ground, Plan, Search, contest};
 
 /// The fewest blocked cells that leave no path from one side to the other.

@@ -88,16 +88,7 @@ fn reordered(tour: &Tour<'_>, route: &CellRoute, search: &Search<'_>, share: f64
     let trip =
         order(&costs, (start, end), Some((0..start).step_by(2).collect()), steps as u64, search);
 
-    let exits = [start].into_iter().chain(trip.iter().map(|port| port ^ 1));
-    let transits: Vec<(Port, Port)> = exits.zip(trip.iter().copied().chain(end)).collect();
-    let mut moves = Vec::new();
-    for (number, transit) in costs.drive(&transits, &paths).into_iter().enumerate() {
-        moves.extend(transit);
-        moves.extend(
-            trip.get(number).into_iter().flat_map(|&port| pieces.moves_along(port, port ^ 1)),
-        );
-    }
-    moves
+    costs.drive_trips(&[(start, &trip, end)], &paths).remove(0)
 }
 
 #[cfg(test)]

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::CellRoute;
-use super::stored::{Kind, Units, is_default};
+use super::stored::{Kind, is_default};
+use crate::units::Units;
 use crate::{Cell, CellSet};
 
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::duty::{Duty, validate_fleet};
-use super::stored::{Kind, Units, is_default, plain_number, plain_option};
+use super::stored::{Kind, is_default, plain_number, plain_option};
 use crate::error::{Error, Result};
+use crate::units::Units;
 use crate::{Cell, CellSet, Grid, Ground, Heading, limits};
 
 /// Costs on cells are whole thousandths of a move.

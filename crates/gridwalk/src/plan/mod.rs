@@ -6,6 +6,7 @@ mod duty;
 mod site;
 mod stored;
 
+pub(crate) use crate::units::Units;
 pub use barrier::BarrierSummary;
 pub(crate) use barrier::{BarrierJob, BarrierPlan, ProofPath};
 pub(crate) use cells::{CellJob, CellPlan, MOVE, thousandths};
@@ -15,7 +16,7 @@ pub use duty::End;
 use serde::Serialize;
 pub use site::{Leg, LegKind, SiteRoute, SiteSummary};
 pub(crate) use site::{SiteGround, SiteJob, SitePlan, Stroke};
-pub(crate) use stored::{Kind, Units};
+pub(crate) use stored::Kind;
 
 use crate::{Cell, ReadOptions};
 

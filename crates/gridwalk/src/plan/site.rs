@@ -4,9 +4,10 @@ use geo::{BooleanOps, MultiPolygon};
 use serde::{Deserialize, Serialize};
 
 use super::duty::{Duty, validate_fleet};
-use super::stored::{Kind, Units, is_default};
+use super::stored::{Kind, is_default};
 use crate::error::{Error, Result};
 use crate::limits::{self, setting_within};
+use crate::units::Units;
 use crate::{Area, Position, ReadOptions, Site};
 
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]

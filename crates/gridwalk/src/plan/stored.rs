@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::{Body, Duty, End, Plan};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::units::Units;
 
 const FORMAT: u64 = 1;
 
@@ -16,17 +17,6 @@ pub(crate) enum Kind {
     Cover,
     Visit,
     Block,
-}
-
-/// What positions count: row and column, x and y, or longitude and latitude.
-#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, PartialEq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Units {
-    #[default]
-    Cells,
-    Metres,
-    Degrees,
 }
 
 /// A gridwalk plan.

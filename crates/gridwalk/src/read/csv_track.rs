@@ -7,7 +7,7 @@ use csv::{ReaderBuilder, StringRecord, Trim};
 use super::file::{filled_lines, quoted};
 use super::recorder::Recorder;
 use crate::error::{Error, Result};
-use crate::plan::Units;
+use crate::units::Units;
 use crate::{Track, limits};
 
 const NAMES: &str = "name two columns row and col, x and y, or lon and lat";

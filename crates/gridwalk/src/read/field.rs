@@ -7,8 +7,8 @@ use rstar::{AABB, RTree};
 use super::file::quoted;
 use crate::error::{Error, Result};
 use crate::limits::{self, Limit};
-use crate::plan::Units;
 use crate::site::{Frame, self_crossing_polygons};
+use crate::units::Units;
 use crate::{Area, Position, Site};
 
 pub(super) const BYTES: Limit =

@@ -5,7 +5,7 @@ use super::recorder::Recorder;
 use super::xml::{self, Handler, Tag};
 use crate::Track;
 use crate::error::{Error, Result};
-use crate::plan::Units;
+use crate::units::Units;
 
 pub(super) fn parse(text: &str) -> Result<Track> {
     let mut reader = Gpx { recorder: Recorder::new(Some(Units::Degrees)), point: None };

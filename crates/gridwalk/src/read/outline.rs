@@ -10,6 +10,7 @@ use geo::{Coord, LineString, MultiPolygon, Polygon};
 
 use crate::error::Result;
 use crate::limits;
+use crate::sets::Sets;
 
 /// `inside` holds the pixels in reading order. The result counts pixels from the bottom left
 /// corner, with y upwards.
@@ -108,28 +109,27 @@ struct Regions {
 impl Regions {
     fn of(bitmap: &Bitmap) -> Self {
         let Bitmap { stride, inside } = bitmap;
-        let (mut starts, mut parents) = (Vec::<u32>::new(), Vec::<u32>::new());
+        let (mut starts, mut joined) = (Vec::<u32>::new(), Sets::default());
         let mut run_above = 0;
         for pixel in (*stride..inside.len()).filter(|&pixel| inside[pixel]) {
             let (above, opens) = (pixel - stride, !inside[pixel - 1]);
             if opens {
-                parents.push(starts.len() as u32);
+                joined.add();
                 starts.push(pixel as u32);
             }
             if inside[above] && (opens || !inside[above - 1]) {
                 while starts[run_above + 1] as usize <= above {
                     run_above += 1;
                 }
-                let [a, b] = [run_above, starts.len() - 1].map(|run| root(&mut parents, run));
-                parents[a.max(b)] = a.min(b) as u32;
+                joined.unite(run_above, starts.len() - 1);
             }
         }
-        // A parent always comes before its child, so it has its label by then.
-        let (mut labels, mut count) = (parents, 0);
-        for run in 0..labels.len() {
-            let parent = labels[run] as usize;
-            labels[run] = if parent == run { count } else { labels[parent] };
-            count += u32::from(parent == run);
+        // A root comes before the rest of its set, so it has its label by then.
+        let (mut labels, mut count) = (Vec::new(), 0);
+        for run in 0..starts.len() {
+            let root = joined.root(run);
+            labels.push(if root == run { count } else { labels[root] });
+            count += u32::from(root == run);
         }
         Self { starts, labels }
     }
@@ -137,14 +137,6 @@ impl Regions {
     fn label(&self, pixel: usize) -> u32 {
         self.labels[self.starts.partition_point(|&start| start as usize <= pixel) - 1]
     }
-}
-
-fn root(parents: &mut [u32], mut run: usize) -> usize {
-    while parents[run] as usize != run {
-        parents[run] = parents[parents[run] as usize];
-        run = parents[run] as usize;
-    }
-    run
 }
 
 #[cfg(test)]

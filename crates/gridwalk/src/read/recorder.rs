@@ -2,7 +2,7 @@
 
 use super::field;
 use crate::error::{Error, Result};
-use crate::plan::Units;
+use crate::units::Units;
 use crate::{Position, Track, limits};
 
 pub(super) struct Recorder {

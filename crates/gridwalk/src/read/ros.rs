@@ -8,8 +8,8 @@ use super::picture::{Picture, UNEXPLORED, is_lossy};
 use super::ros_settings::{Mode, Settings};
 use super::{file, outline};
 use crate::error::{Error, Result};
-use crate::plan::Units;
 use crate::site::{EXTENT, Frame};
+use crate::units::Units;
 use crate::{Area, Position, ReadOptions, Site};
 
 #[derive(Clone, Copy, PartialEq)]

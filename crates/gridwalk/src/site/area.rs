@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{EXTENT, Frame, Position, self_crossing_polygons};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::plan::Units;
+use crate::units::Units;
 
 /// Some ground in a site's own coordinates: a zone or a keep-out.
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]

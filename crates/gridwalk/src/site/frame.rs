@@ -4,7 +4,7 @@ use geo::Coord;
 use geographiclib_rs::{DirectGeodesic, Geodesic, InverseGeodesic};
 
 use super::Position;
-use crate::plan::Units;
+use crate::units::Units;
 
 /// How a site's positions become metres on a plane.
 #[derive(Clone, Copy, Debug, PartialEq)]

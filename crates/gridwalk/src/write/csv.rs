@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use super::course::leg_name;
 use super::trips;
-use crate::plan::{BarrierPlan, CellPlan, SitePlan, Units};
+use crate::plan::{BarrierPlan, CellPlan, SitePlan};
+use crate::units::Units;
 
 /// A row for the start of each trip, and one for each move.
 pub(super) fn of_cell_routes(plan: &CellPlan) -> String {

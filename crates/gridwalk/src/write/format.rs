@@ -3,7 +3,8 @@
 use std::fmt;
 
 use crate::error::{Error, Result};
-use crate::plan::{Body, Units};
+use crate::plan::Body;
+use crate::units::Units;
 use crate::{Map, Plan};
 
 /// What is to be written, as far as it is known before planning.

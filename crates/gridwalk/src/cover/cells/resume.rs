@@ -2,7 +2,8 @@
 
 use crate::cover::robot::{Earlier, Handover};
 use crate::error::{Error, Result};
-use crate::plan::{Body, CellJob, CellPlan, Duty, Units};
+use crate::plan::{Body, CellJob, CellPlan, Duty};
+use crate::units::Units;
 use crate::{Cell, CellSet, Grid, Track, limits};
 
 /// All earlier work, in the cells of the new job.

@@ -6,8 +6,9 @@ use std::collections::{BinaryHeap, HashSet};
 use rand::RngExt;
 
 use super::CellCover;
-use crate::plan::{Body, Duty, Units};
+use crate::plan::{Body, Duty};
 use crate::search::Rng;
+use crate::units::Units;
 use crate::{
     Cell, CellSet, CellSummary, Effort, End, Error, ErrorKind, Grid, Ground, Heading, Plan, Robot,
     Search, Summary, Track,

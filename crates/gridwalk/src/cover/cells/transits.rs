@@ -155,7 +155,7 @@ impl<'a> Transits<'a> {
     }
 
     /// The moves of each transit, at no more than its cost.
-    pub fn drive(&self, transits: &[(Port, Port)], paths: &Paths) -> Vec<Vec<Heading>> {
+    fn drive(&self, transits: &[(Port, Port)], paths: &Paths) -> Vec<Vec<Heading>> {
         // All the transits of a terminal share one search.
         let source = |&number: &usize| transits[number].0.max(transits[number].1);
         let mut numbers: Vec<usize> = (0..transits.len()).collect();

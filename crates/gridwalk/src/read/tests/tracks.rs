@@ -1,6 +1,6 @@
 use super::*;
 use crate::Track;
-use crate::plan::Units;
+use crate::units::Units;
 
 const CSV: &str = "robot,trip,x,y,leg,tool
 0,1,0.5,-1,lane,1

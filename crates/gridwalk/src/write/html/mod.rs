@@ -8,7 +8,7 @@ use super::scene::{Coordinates, SAMPLE, Scene, Shape, palette};
 use super::sheet::DASHES;
 use super::svg::path_data;
 use super::words::{decimal, escaped};
-use crate::plan::Units;
+use crate::units::Units;
 
 /// Of cells or metres.
 const DECIMALS: usize = 3;

@@ -4,7 +4,8 @@
 //! that within those cells. For the rest, the walk is followed outwards from all of them at once,
 //! so the work is in proportion to the shorter strands and not to the board.
 
-use crate::cover::tour::walk::{Board, Role, Sets, State, sides};
+use crate::cover::tour::walk::{Board, Role, State, sides};
+use crate::sets::Sets;
 
 pub enum Verdict {
     Connected,

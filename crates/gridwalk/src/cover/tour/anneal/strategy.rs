@@ -35,7 +35,8 @@ impl Strategy<'_> {
             // On a huge board, a quench would spend its time in sweeps.
             Effort::Fast if cells > 2e6 => return best,
             Effort::Fast => {
-                let quenched = self.run(self.quench(), &best, share * (4e5 + 15.0 * cells), search);
+                let quenched =
+                    self.run(self.quench(), &best, share * (2.5e5 + 15.0 * cells), search);
                 return self.better(best, quenched);
             }
             Effort::Normal => (normal, (normal / (2500.0 * cells)).min(10.0), 1.0015),

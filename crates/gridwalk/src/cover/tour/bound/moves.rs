@@ -7,7 +7,8 @@
 //! is no shorter than the tree's longest. The colours of the board fix the parity of the total.
 
 use crate::cover::tour::graph::{Blocks, NO_BLOCK, Voronoi};
-use crate::cover::tour::walk::{Board, Role, Sets};
+use crate::cover::tour::walk::{Board, Role};
+use crate::sets::Sets;
 
 /// `None` if `go_on` cut it short. The board has its ends marked and at least one move to make.
 pub fn by_matching(

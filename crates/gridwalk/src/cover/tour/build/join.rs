@@ -6,7 +6,8 @@
 use std::collections::BTreeMap;
 
 use crate::cover::tour::graph::{Link, Voronoi};
-use crate::cover::tour::walk::{Board, Prices, Sets, Side, Splice};
+use crate::cover::tour::walk::{Board, Prices, Side, Splice};
+use crate::sets::Sets;
 
 const EAST: Side = 1;
 const SOUTH: Side = 2;

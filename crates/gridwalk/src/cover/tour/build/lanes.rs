@@ -28,12 +28,12 @@ pub fn lay_lanes(board: &mut Board, shift: Shift, go_on: impl Fn(u64) -> bool) {
             links[2 * block],
             links[2 * block - 1],
         ];
-        for side in 0..4 {
+        for (side, linked) in linked.into_iter().enumerate() {
             // The ring's edge from corner `side` runs along that side of the block.
             let (from, to) = (side, (side + 1) % 4);
-            if !linked[side] && work[from] && work[to] {
+            if !linked && work[from] && work[to] {
                 board.drive(ring[from], to, if blocks.full[block] { 1 } else { 2 });
-            } else if linked[side] && (side == 1 || side == 2) {
+            } else if linked && (side == 1 || side == 2) {
                 board.drive(ring[from], side, 1);
                 board.drive(ring[to], side, 1);
             }

@@ -15,6 +15,9 @@ use crate::{Effort, Search};
 /// Up to so many cells, lanes are also laid as spanning-tree coverage would, so as never to lose to it.
 const LARGEST_TWICE_LAID: usize = 300_000;
 
+/// Up to so many cells, even fast effort has the time for a matching.
+const LARGEST_QUICKLY_MATCHED: usize = 4000;
+
 /// Where the annealing starts.
 pub struct Openings {
     pub best: Board,
@@ -26,8 +29,9 @@ pub struct Openings {
 
 pub fn openings(problem: &Problem, search: &Search<'_>) -> Openings {
     let (start, rank) = (problem.start, |board: &Board| board.rank(problem.turn_cost));
-    let thorough =
-        |visits| search.effort != Effort::Fast && super::graph::may_match(visits, search);
+    let has_time = search.effort != Effort::Fast
+        || problem.blank.cells.len() - problem.blank.count(Role::Wall) <= LARGEST_QUICKLY_MATCHED;
+    let thorough = |visits| has_time && super::graph::may_match(visits, search);
     let mut lanes = closed_lanes(problem, thorough);
     let (mut others, mut end, mut floor) = (Vec::new(), start, 0);
     if problem.end.is_none() {

@@ -1,9 +1,9 @@
 //! Turns a connected board into the walk that it stands for, by Hierholzer's method. O(cells).
 
 use super::board::Board;
-use super::sets::Sets;
 use super::state::{Passes, STATES, STUB, Side, State, turns};
 use crate::Heading;
+use crate::sets::Sets;
 
 pub fn trace(board: &Board, start: usize) -> Vec<Heading> {
     let mut known: Vec<Option<Passes>> = vec![None; STATES];

@@ -2,7 +2,7 @@
 //! lookups of a sweep over a board close together.
 
 #[derive(Default)]
-pub struct Sets(Vec<u32>);
+pub(crate) struct Sets(Vec<u32>);
 
 impl Sets {
     pub fn new(count: usize) -> Self {
@@ -12,6 +12,11 @@ impl Sets {
     pub fn reset(&mut self, count: usize) {
         self.0.clear();
         self.0.extend(0..count as u32);
+    }
+
+    /// Adds a set of one member, numbered after the others.
+    pub fn add(&mut self) {
+        self.0.push(self.0.len() as u32);
     }
 
     pub fn root(&mut self, mut member: usize) -> usize {
