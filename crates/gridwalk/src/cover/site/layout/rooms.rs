@@ -21,8 +21,8 @@ const OPEN: f32 = 0.15;
 /// The cost of lanes that end square on one side of a square, and what a seam costs besides.
 const END: f64 = 100.0;
 const SEAM: f64 = 20.0;
-/// Lanes that lie askew to the main walls cost this much more at each edge, so they have to earn it.
-const ODD: f64 = 8.0;
+/// Lanes that meet an edge askew overlap its lap and look odd, which costs up to half of this.
+const ASKEW: f64 = 40.0;
 
 pub(in crate::cover::site) struct Rooms {
     axes: Axes,
@@ -190,11 +190,9 @@ impl Labelling {
         let headings = bearings.choices(votes);
         let ways: Vec<_> = headings.iter().map(|&heading| toward(heading)).collect();
         let ends = |along: Coord| {
-            let cost = |(&heading, way): (&f64, &Coord)| {
-                let odd = (2.0 * (heading - bearings.common[0])).sin().abs() > 0.1;
-                (END * way.cross(along).abs() + if odd { ODD } else { 0.0 }) as i32
-            };
-            headings.iter().zip(&ways).map(cost).collect()
+            let cost =
+                |way: &Coord| way.cross(along).abs() * (END + ASKEW * way.dot(along.unit()).abs());
+            ways.iter().map(|way| cost(way) as i32).collect()
         };
         let seam = |way: &Coord| axes.map(|axis| (END * way.dot(axis).abs() + SEAM) as i32);
         Self {

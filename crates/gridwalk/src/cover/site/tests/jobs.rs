@@ -29,6 +29,15 @@ fn each_arm_of_a_corner_gets_its_own_angle() {
 }
 
 #[test]
+fn a_room_that_is_turned_against_the_building_follows_its_own_walls() {
+    let turned = Area::polygon(&[at(19.0, 1.5), at(24.0, -3.5), at(29.0, 1.5), at(24.0, 6.5)]);
+    let site = Site::from_areas(&[rectangle(0.0, 0.5, 20.0, 2.5), turned], &[], &[]).unwrap();
+    let plan = job().run(&site, &quick()).unwrap();
+    assert!(share_along(&plan, 0.0) > 0.25);
+    assert!(share_along(&plan, 45.0).max(share_along(&plan, 135.0)) > 0.4);
+}
+
+#[test]
 fn a_given_angle_holds() {
     for angle in [17.0, 90.0, -46.0] {
         let plan = job().angle(angle).run(&floor(8.0, 6.0, &[]), &quick()).unwrap();
