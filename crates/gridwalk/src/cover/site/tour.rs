@@ -168,7 +168,7 @@ impl Tour<'_> {
     fn loose_end(&self) -> f64 {
         let Region { terrain, area, perimeter, .. } = *self.region;
         let lanes_across = 2.0 * area / perimeter.max(f64::MIN_POSITIVE) / terrain.spacing();
-        let openness = if self.job.edge_laps > 1 { 1.0 } else { (lanes_across - 6.0) / 6.0 };
+        let openness = if self.job.edge_laps > 1 { 1.0 } else { (lanes_across - 10.0) / 3.0 };
         0.7 * openness.clamp(0.0, 1.0) * terrain.u_turn()
     }
 
