@@ -125,16 +125,20 @@ fn no_bound_exceeds_the_optimum_and_most_meet_it() {
     assert!(tight > 750, "only {tight} bounds are tight");
 }
 
+/// Across transit ground the annealing has `solo`'s ordering to help it, so less is asked there.
 #[test]
-fn annealing_nearly_always_finds_the_optimum() {
-    let mut found = 0;
+fn annealing_alone_nearly_always_finds_the_optimum() {
+    let mut tallies = [[0, 0]; 2];
     for_small_tours(200, |tour, optimum| {
         let (problem, search) = (Problem::new(tour), Search::new());
-        found += usize::from(
-            replay(tour, &anneal(&problem, openings(&problem, &search), &search, 0.3)) == optimum,
-        );
+        let walk = anneal(&problem, openings(&problem, &search), &search, 0.3);
+        let [found, tried] = &mut tallies[usize::from(tour.grid.ground.contains(&Ground::Transit))];
+        *found += u32::from(replay(tour, &walk) == optimum);
+        *tried += 1;
     });
-    assert!(found >= 180, "only {found} of 200 walks are optimal");
+    for ([found, tried], percent) in tallies.into_iter().zip([95, 75]) {
+        assert!(tried >= 50 && 100 * found >= percent * tried, "{found} of {tried} are optimal");
+    }
 }
 
 #[test]

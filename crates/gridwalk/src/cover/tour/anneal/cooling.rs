@@ -21,8 +21,10 @@ pub struct Cooling {
 impl Cooling {
     /// The board is one valid walk after every round, though it may be worse than at first.
     pub fn run(&self, mut board: Board, steps: f64, tiled: bool, search: &Search<'_>) -> Board {
-        // A round has to outweigh its own tables and its sweeps over the board.
-        let rounds = (steps / (4e5 + 50.0 * board.cells.len() as f64)).clamp(1.0, 60.0).floor();
+        // A round has to outweigh its own tables and its sweeps over the board. But a short run
+        // needs a few all the same, or it would never be hot.
+        let affordable = |tables: f64| steps / (tables + 50.0 * board.cells.len() as f64);
+        let rounds = affordable(4e5).max(affordable(1e4).min(6.0)).clamp(1.0, 60.0).floor();
         let mut round = 0.0;
         loop {
             // Short of time, rounds are skipped, so that the run still ends cold.

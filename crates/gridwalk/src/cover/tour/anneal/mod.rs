@@ -6,6 +6,7 @@ mod cooling;
 mod crossover;
 mod edit;
 mod heat;
+mod rings;
 mod strategy;
 mod tiles;
 

@@ -9,6 +9,7 @@ use super::chains::Style;
 use super::cooling::Cooling;
 use super::crossover::crossover;
 use super::edit::Patience;
+use super::rings::flip_ring;
 use crate::cover::tour::walk::{Board, CHEAP_TURN, Prices};
 use crate::{Effort, Search};
 
@@ -57,12 +58,14 @@ impl Strategy<'_> {
             best = if is_hurried {
                 self.blend(self.run(first, &best, 2.0 * each, &stage), best)
             } else {
+                let flip = || flip_ring(&best, &Prices::guiding(self.turn_cost), &mut stage.rng());
+                let from = fresh.or_else(|| (number % 2 == 1).then(flip)?);
                 let (one, other) = rayon::join(
                     || self.run(first, &best, each, &stage),
                     || {
                         self.run(
                             self.hot(),
-                            fresh.as_ref().unwrap_or(&best),
+                            from.as_ref().unwrap_or(&best),
                             each,
                             &stage.part(1 << 32),
                         )
