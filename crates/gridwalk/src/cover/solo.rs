@@ -21,7 +21,9 @@ const NEARLY_OPTIMAL: f64 = 1.002;
 /// `bound` is the tour's lower bound.
 pub(crate) fn solo(tour: &Tour<'_>, bound: u64, search: &Search<'_>) -> Vec<Heading> {
     let share = ordering_share(tour, search);
-    let moves = tour.solve(&search.stage(0.0, 1.0 - share), 1.0 - share);
+    // On a small map, setting up the many short runs takes a good part of the time.
+    let thrift = (0.55 + free_cells(tour) / 4000.0).min(1.0);
+    let moves = tour.solve(&search.stage(0.0, 1.0 - share), thrift * (1.0 - share));
     let mut route = CellRoute { robot: 0, start: tour.start, moves };
     let rank = |moves: &[Heading]| (walk_cost(moves, tour.turn_cost), Heading::turns_along(moves));
     let each = share / f64::from(ROUNDS);
@@ -34,13 +36,17 @@ pub(crate) fn solo(tour: &Tour<'_>, bound: u64, search: &Search<'_>) -> Vec<Head
         {
             break;
         }
-        let reordered = reordered(tour, &route, &search.stage(0.0, 0.6), 0.6 * each);
-        let better = tour.improve(&reordered, &search.stage(0.6, 1.0), 0.4 * each);
+        let reordered = reordered(tour, &route, &search.stage(0.0, 0.6), 0.6 * thrift * each);
+        let better = tour.improve(&reordered, &search.stage(0.6, 1.0), 0.4 * thrift * each);
         if rank(&better) < rank(&route.moves) {
             route.moves = better;
         }
     }
     route.moves
+}
+
+fn free_cells(tour: &Tour<'_>) -> f64 {
+    tour.grid.ground.iter().filter(|&&ground| ground != Ground::Forbidden).count() as f64
 }
 
 /// The share of the effort that goes to the rounds of ordering.
@@ -82,8 +88,7 @@ fn reordered(tour: &Tour<'_>, route: &CellRoute, search: &Search<'_>, share: f64
     let start = 2 * pieces.all.len() as Port;
     let end = tour.end.map(|_| start + terminals.len() as Port - 1);
     let patience = if search.effort == Effort::Best { 15.0 } else { 1.0 };
-    let free = tour.grid.ground.iter().filter(|&&ground| ground != Ground::Forbidden).count();
-    let normal = 1.8e7 * (1.0 + free as f64 / 1e4).min(22.0);
+    let normal = 1.8e7 * (1.0 + free_cells(tour) / 1e4).min(22.0);
     let steps = patience * share * normal.min(1e5 * pieces.all.len() as f64);
     let trip =
         order(&costs, (start, end), Some((0..start).step_by(2).collect()), steps as u64, search);
