@@ -1,7 +1,7 @@
 //! ROS maps, masks and bare images. The input is the YAML, a `|`, and the image.
 #![no_main]
 
-use gridwalk::{ReadOptions, read};
+use gridwalk::{Map, ReadOptions, read};
 use gridwalk_fuzz::{accepted, save};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -9,7 +9,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let yaml = save("map.yaml", parts.next().unwrap_or_default());
     let image = save("map.pgm", parts.next().unwrap_or_default());
     accepted(read::map(image, ReadOptions::new()));
-    if accepted(read::map(&yaml, ReadOptions::new())).is_some() {
+    // An image under the name of a YAML file is read by its content, as a map of cells.
+    if let Some(Map::Site(_)) = accepted(read::map(&yaml, ReadOptions::new())) {
         assert_eq!(read::sources(&yaml).len(), 2);
         accepted(read::area(&yaml, ReadOptions::new().ignore_yaw()));
     }
