@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 
+use gridwalk::Warning;
+
 use crate::failure::{Failure, Result};
 
 pub fn print(bytes: &[u8]) -> Result<()> {
@@ -24,6 +26,8 @@ pub fn tell(message: impl Display) {
     let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
-pub fn warn(warnings: &[String]) {
-    warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+pub fn warn(warnings: &[Warning]) {
+    for warning in warnings {
+        tell(format_args!("warning: {}", warning.spelled(|setting| format!("--{setting}"))));
+    }
 }

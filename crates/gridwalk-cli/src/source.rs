@@ -35,7 +35,7 @@ impl Source {
                 .map_err(|error| error.in_file(STANDARD_INPUT))?
                 .into(),
         };
-        console::warn(map.warnings());
+        console::warn(map.warning_details());
         Ok(map)
     }
 

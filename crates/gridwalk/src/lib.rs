@@ -21,8 +21,10 @@ mod check;
 pub mod contest;
 mod cover;
 mod error;
+mod geometry;
 mod grid;
 mod limits;
+mod machine;
 mod map;
 mod plan;
 #[cfg(feature = "read")]
@@ -33,6 +35,7 @@ mod site;
 mod track;
 mod units;
 mod visit;
+mod warning;
 #[cfg(feature = "write")]
 pub mod write;
 
@@ -50,3 +53,4 @@ pub use search::{Effort, Search};
 pub use site::{Area, Position, ReadOptions, Site};
 pub use track::Track;
 pub use visit::Visit;
+pub use warning::{Warning, WarningKind};

@@ -1,5 +1,6 @@
 //! Either kind of map, as a file gives it.
 
+use crate::warning::Warning;
 use crate::{Grid, Site};
 
 /// A map of cells, or of ground in metres.
@@ -27,6 +28,14 @@ impl Map {
         match self {
             Self::Cells(grid) => &grid.warnings,
             Self::Site(site) => &site.warnings,
+        }
+    }
+
+    /// The same warnings, each with its kind and the settings that it names.
+    pub fn warning_details(&self) -> &[Warning] {
+        match self {
+            Self::Cells(grid) => grid.warnings.details(),
+            Self::Site(site) => site.warnings.details(),
         }
     }
 }

@@ -119,7 +119,7 @@ impl<'a> Outputs<'a> {
 
     /// Writes the files of `plan`, and then prints its summary.
     pub fn deliver(self, plan: &'a Plan) -> Result<()> {
-        console::warn(plan.warnings());
+        console::warn(plan.warning_details());
         Self { report: self.report.plan(plan), ..self }.deliver_map()
     }
 
@@ -128,7 +128,7 @@ impl<'a> Outputs<'a> {
         let (mut exports, mut printed) = (Vec::new(), None);
         for target in &self.targets {
             let output = self.report.render(target.format)?;
-            console::warn(output.warnings());
+            console::warn(output.warning_details());
             target.admit(&output)?;
             if target.is_standard_output() {
                 printed = Some(output);

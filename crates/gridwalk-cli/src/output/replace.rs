@@ -60,7 +60,9 @@ pub fn all(files: &[(PathBuf, &[u8])], stale: &[PathBuf]) -> Result<()> {
             0 => first.display().to_string(),
             more => format!("{} and {more} more", first.display()),
         };
-        console::warn(&[format!("added .stale to what an earlier export left: {which}")]);
+        console::tell(format_args!(
+            "warning: added .stale to what an earlier export left: {which}"
+        ));
     }
     streams.into_iter().try_for_each(|(path, bytes)| {
         let stream = OpenOptions::new().append(true).open(path).map_err(unwritten(path))?;

@@ -7,6 +7,7 @@
 
 use crate::error::{Error, Result};
 use crate::plan::{BarrierJob, BarrierPlan, ProofPath};
+use crate::warning::Warnings;
 use crate::{Cell, Grid, Ground, Heading};
 
 #[derive(Clone, Copy, Eq, PartialEq)]
@@ -23,7 +24,7 @@ struct Scene {
     moves: &'static [Heading],
 }
 
-pub(super) fn replay(map: &Grid, plan: &mut BarrierPlan) -> Result<Vec<String>> {
+pub(super) fn replay(map: &Grid, plan: &mut BarrierPlan) -> Result<Warnings> {
     let scene = Scene::new(map, &plan.job)?;
     let blocked = scene.place(&plan.blocked, plan.job.spaced)?;
     scene.verify_cut(blocked)?;
@@ -33,7 +34,7 @@ pub(super) fn replay(map: &Grid, plan: &mut BarrierPlan) -> Result<Vec<String>> 
     summary.blocks = plan.blocked.len() as u64;
     // What spacing adds to the bound is proved by a search, of which a plan holds no record.
     summary.lower_bound = if plan.job.spaced { summary.lower_bound.max(proved) } else { proved };
-    Ok(Vec::new())
+    Ok(Warnings::default())
 }
 
 impl Scene {

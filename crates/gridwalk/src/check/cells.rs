@@ -3,9 +3,10 @@
 use super::trips::{self, Terms};
 use crate::error::{Error, Result};
 use crate::plan::{CellJob, CellPlan, MOVE, thousandths};
+use crate::warning::{WarningKind, Warnings};
 use crate::{Cell, CellRoute, CellSummary, Grid, Ground};
 
-pub(super) fn replay(map: &Grid, plan: &mut CellPlan) -> Result<Vec<String>> {
+pub(super) fn replay(map: &Grid, plan: &mut CellPlan) -> Result<Warnings> {
     let job = &plan.job;
     let grid = job.ground(map)?;
     let drivers: Vec<usize> = plan.routes.iter().map(|route| route.robot).collect();
@@ -44,15 +45,21 @@ pub(super) fn replay(map: &Grid, plan: &mut CellPlan) -> Result<Vec<String>> {
         }
         _ => {}
     }
-    let mut warnings = Vec::new();
+    let mut warnings = Warnings::default();
     if job.cells.is_none() && summary.unreachable > 0 {
-        warnings.push(format!(
-            "no start can reach {} of the work cells; they are left out",
-            summary.unreachable
-        ));
+        warnings.add(
+            WarningKind::LeftOut,
+            format!(
+                "no start can reach {} of the work cells; they are left out",
+                summary.unreachable
+            ),
+        );
     }
     if job.cells.is_none() && summary.missed > 0 {
-        warnings.push(format!("the trips allowed leave out {} of the work cells", summary.missed));
+        warnings.add(
+            WarningKind::LeftOut,
+            format!("the trips allowed leave out {} of the work cells", summary.missed),
+        );
     }
     plan.summary = summary;
     Ok(warnings)

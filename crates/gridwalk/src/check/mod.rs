@@ -7,6 +7,7 @@ mod trips;
 
 use crate::error::{Error, Result};
 use crate::plan::{Body, Plan};
+use crate::warning::WarningKind;
 use crate::{Grid, Map, Site};
 
 const OTHER_MAP: &str = "the plan was made for another map, or the map has changed since";
@@ -34,11 +35,13 @@ pub fn check(map: &Map, plan: &Plan) -> Result<Plan> {
     let mut fresh = replay(view, body)
         .map_err(|error| if other_map { error.adding(OTHER_MAP) } else { error })?;
     if fresh.summary() != plan.summary() {
-        fresh.warnings.push("the stored summary is stale; the figures are counted afresh".into());
+        fresh
+            .warnings
+            .add(WarningKind::Stale, "the stored summary is stale; the figures are counted afresh");
     }
     if other_map || beats_its_bound(&fresh) {
         let reason = if other_map { OTHER_MAP } else { "the plan beats its stored lower bound" };
-        fresh.warnings.push(format!("{reason}; the bound is dropped"));
+        fresh.warnings.add(WarningKind::Stale, format!("{reason}; the bound is dropped"));
         match &mut fresh.body {
             Body::Cells(plan) => plan.summary.lower_bound = 0.0,
             Body::Site(plan) => plan.summary.lower_bound = 0.0,

@@ -1,7 +1,7 @@
 //! What a job asks of each trip, on either kind of map.
 
 use crate::error::{Error, Result};
-use crate::plan::Duty;
+use crate::plan::PlacedRobot;
 
 /// The terms of one route.
 pub(super) struct Terms<P> {
@@ -16,7 +16,7 @@ pub(super) struct Terms<P> {
 /// The terms of each route, given the robot that drives it.
 pub(super) fn terms<P: Copy>(
     drivers: &[usize],
-    robots: &[Duty<P>],
+    robots: &[PlacedRobot<P>],
     battery: Option<f64>,
     most_trips: Option<u32>,
 ) -> Result<Vec<Terms<P>>> {
@@ -45,7 +45,7 @@ pub(super) fn terms<P: Copy>(
     }
     let mut driven = vec![0; robots.len()];
     let terms = (1..).zip(drivers).map(|(number, &robot)| {
-        let duty = &robots[robot];
+        let placed = &robots[robot];
         driven[robot] += 1;
         let (first, last) = (driven[robot] == 1, driven[robot] == trips[robot]);
         Terms {
@@ -54,9 +54,9 @@ pub(super) fn terms<P: Copy>(
             } else {
                 format!("route {number} (robot {robot})")
             },
-            start: if first { duty.start } else { duty.dock },
-            end: if last { duty.finish() } else { Some(duty.dock) },
-            budget: duty.battery_left.filter(|_| first).or(battery),
+            start: if first { placed.start } else { placed.dock },
+            end: if last { placed.finish() } else { Some(placed.dock) },
+            budget: placed.battery_left.filter(|_| first).or(battery),
         }
     });
     Ok(terms.collect())

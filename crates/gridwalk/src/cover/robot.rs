@@ -1,7 +1,7 @@
 //! A robot as the caller describes it, and the defaults that complete it.
 
 use crate::error::Result;
-use crate::plan::{Duty, End};
+use crate::plan::{End, PlacedRobot};
 
 /// Where one robot starts, charges and ends. `P` is a [`Cell`](crate::Cell) or a
 /// [`Position`](crate::Position).
@@ -55,24 +55,24 @@ pub(crate) struct Handover<P> {
 
 /// Completes `robots` from the handovers and the default start. A single robot with no start
 /// stands for every robot of the earlier work.
-pub(crate) fn duties<P: Copy>(
+pub(crate) fn place_robots<P: Copy>(
     robots: &[Robot<P>],
     handovers: &[Handover<P>],
     default_start: impl Fn() -> Result<P>,
-) -> Result<Vec<Duty<P>>> {
+) -> Result<Vec<PlacedRobot<P>>> {
     let roster = match robots {
         [] => vec![Robot::default(); handovers.len().max(1)],
         [robot] if robot.start.is_none() => vec![*robot; handovers.len().max(1)],
         _ => robots.to_vec(),
     };
-    let duty = |(number, robot): (usize, Robot<P>)| {
+    let placed = |(number, robot): (usize, Robot<P>)| {
         let handover = handovers.get(number);
         let known = robot.start.or(handover.map(|handover| handover.stands)).or(robot.dock);
         let start = known.map_or_else(&default_start, Ok)?;
         let dock = robot.dock.or(handover.and_then(|handover| handover.dock)).unwrap_or(start);
-        Ok(Duty { start, dock, end: robot.end, battery_left: robot.battery_left })
+        Ok(PlacedRobot { start, dock, end: robot.end, battery_left: robot.battery_left })
     };
-    roster.into_iter().enumerate().map(duty).collect()
+    roster.into_iter().enumerate().map(placed).collect()
 }
 
 /// Work that is done already.

@@ -11,6 +11,7 @@ pub use cell_set::CellSet;
 
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::warning::Warnings;
 
 /// What a robot may do on a piece of ground.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
@@ -30,7 +31,7 @@ pub struct Grid {
     cols: u32,
     /// In reading order.
     pub(crate) ground: Vec<Ground>,
-    pub(crate) warnings: Vec<String>,
+    pub(crate) warnings: Warnings,
 }
 
 impl Grid {
@@ -52,7 +53,7 @@ impl Grid {
         for row in 0..rows {
             cells.extend((0..cols).map(|col| ground(Cell::new(row, col))));
         }
-        Ok(Self { rows, cols, ground: cells, warnings: Vec::new() })
+        Ok(Self { rows, cols, ground: cells, warnings: Warnings::default() })
     }
 
     /// Refuses a size that no grid may have.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::duty::{Duty, validate_fleet};
+use super::robot::{PlacedRobot, validate_fleet};
 use super::stored::{Kind, is_default, plain_number, plain_option};
 use crate::error::{Error, Result};
 use crate::units::Units;
@@ -38,7 +38,7 @@ pub(crate) struct CellJob {
     pub scale: u32,
     #[serde(serialize_with = "plain_number")]
     pub turn_cost: f64,
-    pub robots: Vec<Duty<Cell>>,
+    pub robots: Vec<PlacedRobot<Cell>>,
     /// The most that one trip may cost.
     #[serde(skip_serializing_if = "is_default", serialize_with = "plain_option")]
     pub battery: Option<f64>,

@@ -2,29 +2,32 @@
 
 mod barrier;
 mod cells;
-mod duty;
+mod robot;
+pub(crate) mod rules;
 mod site;
 mod stored;
+mod timeline;
 
-pub(crate) use crate::units::Units;
 pub use barrier::BarrierSummary;
 pub(crate) use barrier::{BarrierJob, BarrierPlan, ProofPath};
 pub(crate) use cells::{CellJob, CellPlan, MOVE, thousandths};
 pub use cells::{CellRoute, CellSummary};
-pub(crate) use duty::Duty;
-pub use duty::End;
+pub use robot::End;
+pub(crate) use robot::PlacedRobot;
 use serde::Serialize;
 pub use site::{Leg, LegKind, SiteRoute, SiteSummary};
 pub(crate) use site::{SiteGround, SiteJob, SitePlan, Stroke};
 pub(crate) use stored::Kind;
+pub(crate) use timeline::{Timeline, Waypoint};
 
+use crate::warning::{Warning, Warnings};
 use crate::{Cell, ReadOptions};
 
 /// What a job returns: routes or a barrier, with the job that they answer and a summary.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
     pub(crate) body: Body,
-    pub(crate) warnings: Vec<String>,
+    pub(crate) warnings: Warnings,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -70,7 +73,7 @@ impl Summary<'_> {
 
 impl Plan {
     pub(crate) fn new(body: Body) -> Self {
-        Self { body, warnings: Vec::new() }
+        Self { body, warnings: Warnings::default() }
     }
 
     /// The trips of a plan on cells, each robot's in driving order. Other plans have none.
@@ -100,6 +103,11 @@ impl Plan {
     /// What the user should hear, such as work that is out of reach. Warnings are not stored.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// The same warnings, each with its kind and the settings that it names.
+    pub fn warning_details(&self) -> &[Warning] {
+        self.warnings.details()
     }
 
     /// How the plan's map was read.

@@ -3,10 +3,11 @@
 use geo::{BooleanOps, MultiPolygon};
 use serde::{Deserialize, Serialize};
 
-use super::duty::{Duty, validate_fleet};
+use super::robot::{PlacedRobot, validate_fleet};
 use super::stored::{Kind, is_default};
 use crate::error::{Error, Result};
 use crate::limits::{self, setting_within};
+use crate::machine::{Drive, Footprint, Machine, Tool};
 use crate::units::Units;
 use crate::{Area, Position, ReadOptions, Site};
 
@@ -44,7 +45,7 @@ pub(crate) struct SiteJob {
     pub speed: f64,
     /// Seconds for each 90° turned.
     pub turn_time: f64,
-    pub robots: Vec<Duty<Position>>,
+    pub robots: Vec<PlacedRobot<Position>>,
     /// The most seconds that one trip may take.
     #[serde(default, skip_serializing_if = "is_default")]
     pub battery: Option<f64>,
@@ -125,14 +126,12 @@ impl SiteJob {
         validate_fleet(&self.robots, self.battery, self.trips)
     }
 
-    /// How far the robot's centre stays from every edge.
-    pub fn standoff(&self) -> f64 {
-        self.robot_radius + self.clearance
-    }
-
-    /// How far to each side of a lap or a lane the ground counts as swept.
-    pub fn reach(&self) -> f64 {
-        self.tool_width * (1.0 - self.overlap) / 2.0
+    pub fn machine(&self) -> Machine {
+        Machine {
+            footprint: Footprint::disc(self.robot_radius, self.clearance),
+            tool: Tool::round(self.tool_width, self.overlap),
+            drive: Drive::new(self.speed, self.turn_time),
+        }
     }
 
     pub fn ground(&self, site: &Site) -> Result<SiteGround> {

@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Body, Duty, End, Plan};
+use super::{Body, End, PlacedRobot, Plan};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::units::Units;
@@ -102,8 +102,8 @@ fn admit(body: &mut Body) -> Result<()> {
                 let end = if plan.job.kind == Kind::Visit { End::Anywhere } else { End::Dock };
                 let first_trips =
                     (0..).map_while(|robot| plan.routes.iter().find(|route| route.robot == robot));
-                let duty = |start| Duty { start, dock: start, end, battery_left: None };
-                plan.job.robots = first_trips.map(|route| duty(route.start)).collect();
+                let placed = |start| PlacedRobot { start, dock: start, end, battery_left: None };
+                plan.job.robots = first_trips.map(|route| placed(route.start)).collect();
             }
             plan.job.validate()
         }

@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::limits::{self, Limit};
 use crate::site::{Frame, self_crossing_polygons};
 use crate::units::Units;
+use crate::warning::{Warning, WarningKind, Warnings};
 use crate::{Area, Position, Site};
 
 pub(super) const BYTES: Limit =
@@ -62,7 +63,7 @@ pub(super) struct Field {
     pub docks: Vec<Position>,
     /// The lines and points that are no dock.
     pub marks: usize,
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
     corners: u64,
     open_rings: usize,
     flat_rings: usize,
@@ -152,19 +153,22 @@ impl Field {
             let name = shape.name.as_ref().map_or(String::new(), |name| format!(" {name}"));
             format!("the polygon{name} with a corner at {}", shape.rings[0][0])
         };
-        let mut warnings = Vec::new();
+        let mut warnings = Warnings::default();
         if let [first, others @ ..] = &self_crossing_polygons(&polygons)?[..] {
             let more = if others.is_empty() { "" } else { ", as are others" };
-            warnings.push(format!("{} crosses itself, and is repaired{more}", describe(*first)));
+            warnings.add(
+                WarningKind::Repaired,
+                format!("{} crosses itself, and is repaired{more}", describe(*first)),
+            );
         }
         if let Some(inner) = self.work_inside_work(&polygons) {
-            warnings.push(format!(
+            warnings.add(WarningKind::Assumed, format!(
                 "{} lies inside other work ground, and is worked too; if it is a flower bed, give it the type or, in KML, the name `exclusion`",
                 describe(inner)
             ));
         }
         if let Some(word) = &self.near_miss {
-            warnings.push(format!(
+            warnings.add(WarningKind::Assumed, format!(
                 "the polygon marked {word} is work ground; only the type or, in KML, the name `exclusion` or `navigation` changes that"
             ));
         }
@@ -175,7 +179,9 @@ impl Field {
             (self.docks.len().saturating_sub(1), "docks after the first are ignored"),
         ];
         let counts = counts.into_iter().filter(|&(count, _)| count > 0);
-        warnings.extend(counts.map(|(count, what)| format!("{what}: {count} in all")));
+        warnings.extend(counts.map(|(count, what)| {
+            Warning::new(WarningKind::Repaired, format!("{what}: {count} in all"))
+        }));
         self.warnings.extend(warnings);
         Ok(())
     }

@@ -13,6 +13,7 @@ use super::file::quoted;
 use crate::Position;
 use crate::error::{Error, Result};
 use crate::limits::{self, Limit};
+use crate::warning::WarningKind;
 
 const OBJECTS: Limit = Limit::new(1_000_000, "JSON objects", "export only the site's own polygons");
 /// Each corner is a list, and so is each ring and each polygon.
@@ -206,7 +207,7 @@ fn add_root(root: Object, field: &mut Field) -> Result<()> {
     let system = root.crs.as_ref().and_then(|crs| crs.properties.name.0.as_deref());
     if let Some(system) = system.filter(|name| !name.ends_with("CRS84") && !name.ends_with(":4326"))
     {
-        field.warnings.push(format!(
+        field.warnings.add(WarningKind::Ignored, format!(
             "the crs {} is ignored, and positions are taken as longitude and latitude in WGS 84",
             quoted(system)
         ));

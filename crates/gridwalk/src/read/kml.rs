@@ -5,6 +5,7 @@ use super::file::{self, quoted};
 use super::kmz::Archive;
 use super::xml::{self, Ending, Handler, Tag};
 use crate::error::{Error, Result};
+use crate::warning::WarningKind;
 use crate::{Position, limits};
 
 /// Links are followed only into `archive`, and only from the document itself.
@@ -16,7 +17,7 @@ pub(super) fn parse(text: &str, archive: Option<Archive<'_>>) -> Result<Field> {
         if reader.field.shapes.is_empty() {
             return Err(Error::bad_input(format!("{message}; export the polygons themselves")));
         }
-        reader.field.warnings.push(message.into());
+        reader.field.warnings.add(WarningKind::Ignored, message);
     }
     Ok(reader.field)
 }

@@ -9,6 +9,7 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
 
 use crate::error::{Error, Result};
 use crate::limits::{self, Limit};
+use crate::warning::WarningKind;
 use crate::{Grid, Ground};
 
 const PIXELS: Limit = Limit::new(limits::CELLS.most, "pixels", "crop the image or scale it down");
@@ -73,8 +74,8 @@ pub(super) fn grid(bytes: &[u8]) -> Result<Grid> {
     })?;
     let saved_by_ros = pixels.iter().all(|pixel| matches!(pixel[0], 0 | UNEXPLORED | 254));
     if saved_by_ros && pixels.iter().any(|pixel| pixel[0] == UNEXPLORED) {
-        grid.warnings.push(
-            "the image looks like a ROS map, but as a bare image its unexplored grey 205 is work; give the map's YAML file".into(),
+        grid.warnings.add(WarningKind::Assumed,
+            "the image looks like a ROS map, but as a bare image its unexplored grey 205 is work; give the map's YAML file",
         );
     }
     Ok(grid)

@@ -10,6 +10,7 @@ use super::{file, outline};
 use crate::error::{Error, Result};
 use crate::site::{EXTENT, Frame};
 use crate::units::Units;
+use crate::warning::{Warning, WarningKind, Warnings};
 use crate::{Area, Position, ReadOptions, Site};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,34 +34,37 @@ pub(super) fn site(settings: &Settings, yaml: &Path, options: ReadOptions) -> Re
         ));
     }
 
-    let mut warnings = Vec::new();
+    let mut warnings = Warnings::default();
     if image != settings.named_image(yaml) {
-        warnings.push(format!(
-            "the image is not at the path that the map names; reading {} instead",
-            image.display()
-        ));
+        warnings.add(
+            WarningKind::Assumed,
+            format!(
+                "the image is not at the path that the map names; reading {} instead",
+                image.display()
+            ),
+        );
     }
     if lossy {
-        warnings.push(
-            "JPEG blurs greys, so unexplored ground may load as free; save the image as PNG or PGM"
-                .into(),
+        warnings.add(
+            WarningKind::Assumed,
+            "JPEG blurs greys, so unexplored ground may load as free; save the image as PNG or PGM",
         );
     }
     if settings.yaw != 0.0 && !options.ignore_yaw {
-        warnings.push(format!(
-            "the origin's yaw of {} rad is applied, but Nav2's costmaps ignore it; --ignore-yaw does as they do",
+        warnings.push(Warning::new(WarningKind::Assumed, format!(
+            "the origin's yaw of {} rad is applied, but Nav2's costmaps ignore it; `ignore-yaw` does as they do",
             settings.yaw
-        ));
+        )).naming("ignore-yaw"));
     }
     let ros_takes_it_as_free = by_thresholds(settings, UNEXPLORED) == Pixel::Free;
     if ros_takes_it_as_free
         && !is_free(classify(settings, UNEXPLORED))
         && picture.pixels.contains(&[UNEXPLORED, u8::MAX])
     {
-        warnings.push(format!(
-            "grey 205 is taken as unexplored, though free_thresh {} would load it as free; --unknown free drives there",
+        warnings.push(Warning::new(WarningKind::Assumed, format!(
+            "grey 205 is taken as unexplored, though free_thresh {} would load it as free; `unknown` free drives there",
             settings.free_thresh
-        ));
+        )).naming("unknown"));
     }
     let (work, margin) = (free.clone(), settings.resolution / 2.0);
     Ok(Site { frame: Frame::Metres, free, work, margin, dock: None, options, warnings })

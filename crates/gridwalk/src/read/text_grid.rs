@@ -6,6 +6,7 @@
 use super::file::{filled_lines, quoted};
 use super::preamble::Preamble;
 use crate::error::{Error, Result};
+use crate::warning::WarningKind;
 use crate::{Grid, Ground, limits};
 
 const LEGEND: &str = "write . * or 0 for work, ~ for transit, and # @ X x or 1 for a wall";
@@ -90,7 +91,9 @@ pub(super) fn parse(text: &str) -> Result<Grid> {
     let mut grid = assemble(&cells, cols.unwrap_or(0))?;
     preamble.agrees_with(&grid)?;
     let gap = |number| format!("line {number} is empty; the rows above and below it are joined");
-    grid.warnings = preamble.warning().into_iter().chain(first_gap.map(gap)).collect();
+    for text in preamble.warning().into_iter().chain(first_gap.map(gap)) {
+        grid.warnings.add(WarningKind::Assumed, text);
+    }
     Ok(grid)
 }
 

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::limits::Limit;
+use crate::warning::Warnings;
 
 /// Polygons are clipped in whole numbers, which at this size still hold a tenth of a millimetre.
 pub(crate) const EXTENT: Limit = Limit::new(
@@ -38,7 +39,7 @@ pub struct Site {
     pub(crate) margin: f64,
     pub(crate) dock: Option<Position>,
     pub(crate) options: ReadOptions,
-    pub(crate) warnings: Vec<String>,
+    pub(crate) warnings: Warnings,
 }
 
 impl Site {
@@ -81,7 +82,7 @@ impl Site {
             margin: FIELD_MARGIN,
             dock: None,
             options,
-            warnings: Vec::new(),
+            warnings: Warnings::default(),
         })
     }
 

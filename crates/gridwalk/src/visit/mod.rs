@@ -16,7 +16,7 @@ use crate::cover::Earlier;
 use crate::cover::cells::paths::depths;
 use crate::cover::cells::setup::Setup;
 use crate::error::{Error, Result};
-use crate::plan::{CellJob, Duty, Kind, thousandths};
+use crate::plan::{CellJob, Kind, PlacedRobot, thousandths};
 use crate::{Cell, CellRoute, CellSet, End, Grid, Ground, Plan, Search, Track};
 
 /// A walk over an exact number of distinct cells. The start and work cells count; transit cells
@@ -110,7 +110,7 @@ impl Visit {
             let stands = self.start.or(handovers.first().map(|handover| handover.stands));
             let start = stands.map_or_else(first, Ok)?;
             let end = if self.returning { End::Dock } else { End::Anywhere };
-            Ok(vec![Duty { start, dock: start, end, battery_left: None }])
+            Ok(vec![PlacedRobot { start, dock: start, end, battery_left: None }])
         })?;
         let start = setup.job.robots[0].start;
         let index = setup.grid.index(start);

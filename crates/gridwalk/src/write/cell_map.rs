@@ -5,6 +5,7 @@ use super::{Format, Output};
 use crate::Grid;
 use crate::error::Result;
 use crate::plan::{BarrierPlan, CellPlan};
+use crate::warning::WarningKind;
 
 /// The map as a job on routes saw it.
 pub(super) fn under_routes(map: &Grid, plan: &CellPlan) -> Result<Board> {
@@ -41,9 +42,9 @@ fn moving_ai(board: &Board) -> Output {
         letters(board, |tile| if matches!(tile, Tile::Wall | Tile::Block) { '@' } else { '.' });
     let mut output = Output::single(head + &rows);
     if board.tiles.contains(&Tile::Transit) {
-        output.warnings.push(
-            "a Moving AI map has no transit cells, so they become work; a text grid keeps them"
-                .into(),
+        output.warnings.add(
+            WarningKind::Export,
+            "a Moving AI map has no transit cells, so they become work; a text grid keeps them",
         );
     }
     output

@@ -1,30 +1,16 @@
 //! A trip as one line of timed corners on a plane, on either kind of map. O(corners).
 
-use std::f64::consts::FRAC_PI_2;
-
 use geo::Coord;
 
 use super::trips::{self, Trip};
-use crate::plan::SitePlan;
+use crate::plan::{SitePlan, Timeline, Waypoint};
 use crate::{Cell, CellRoute, LegKind, Site};
-
-/// Points nearer than this, in metres, are one corner: a plan's rounding gives them no heading.
-const SAME_PLACE: f64 = 2e-3;
 
 #[derive(Clone, Debug)]
 pub(super) struct Course {
     pub trip: Trip,
     /// Never empty, and no two in a row at one place.
-    pub corners: Vec<Corner>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Corner {
-    pub at: Coord,
-    /// Seconds, or cost, from the start of the trip.
-    pub time: f64,
-    /// Of the stretch that arrives here. The first corner has `Transit`.
-    pub kind: LegKind,
+    pub corners: Vec<Waypoint>,
 }
 
 impl Course {
@@ -32,23 +18,15 @@ impl Course {
     pub fn all_on_site(site: &Site, plan: &SitePlan) -> Vec<Self> {
         let job = &plan.job;
         let course = |(trip, route): (Trip, &crate::SiteRoute)| {
-            let duty = job.robots.get(trip.robot);
-            let standing = duty.map(|duty| if trip.number == 1 { duty.start } else { duty.dock });
-            let first = route.legs.iter().find_map(|leg| leg.points.first().copied());
-            let mut course = Self::leaving(trip, site.frame.to_metres(first.or(standing)?));
-            let mut heading: Option<Coord> = None;
-            for leg in &route.legs {
-                for &point in &leg.points {
-                    let (at, last) = (site.frame.to_metres(point), course.last());
-                    let step = at - last.at;
-                    if length(step) > SAME_PLACE {
-                        let turned = heading.replace(step).map_or(0.0, |old| angle(old, step));
-                        let time = length(step) / job.speed + turned / FRAC_PI_2 * job.turn_time;
-                        course.corners.push(Corner { at, time: last.time + time, kind: leg.kind });
-                    }
+            let placed = job.robots.get(trip.robot);
+            let standing =
+                placed.map(|placed| if trip.number == 1 { placed.start } else { placed.dock });
+            match Timeline::of(route, site.frame, job.machine().drive).waypoints {
+                corners if corners.is_empty() => {
+                    Some(Self::leaving(trip, site.frame.to_metres(standing?)))
                 }
+                corners => Some(Self { trip, corners }),
             }
-            Some(course)
         };
         trips::of_site(plan).into_iter().filter_map(course).collect()
     }
@@ -64,7 +42,7 @@ impl Course {
                 && centre(cell) != course.last().at
             {
                 let time = driven as f64 + turns as f64 * turn_cost;
-                course.corners.push(Corner { at: centre(cell), time, kind: LegKind::Lane });
+                course.corners.push(Waypoint { at: centre(cell), time, kind: LegKind::Lane });
                 kept = driven;
             }
             turns += u64::from(turn.unwrap_or(0));
@@ -73,15 +51,15 @@ impl Course {
     }
 
     fn leaving(trip: Trip, at: Coord) -> Self {
-        Self { trip, corners: vec![Corner { at, time: 0.0, kind: LegKind::Transit }] }
+        Self { trip, corners: vec![Waypoint { at, time: 0.0, kind: LegKind::Transit }] }
     }
 
-    pub fn last(&self) -> Corner {
+    pub fn last(&self) -> Waypoint {
         self.corners[self.corners.len() - 1]
     }
 
     /// Each straight stretch, as the corners that it leaves and reaches.
-    pub fn stretches(&self) -> impl Iterator<Item = (Corner, Corner)> {
+    pub fn stretches(&self) -> impl Iterator<Item = (Waypoint, Waypoint)> {
         self.corners.windows(2).map(|pair| (pair[0], pair[1]))
     }
 

@@ -1,10 +1,12 @@
 //! What rendering gives: the bytes of one or more files.
 
+use crate::warning::{Warning, Warnings};
+
 /// The files of one format, and what the user should hear about them.
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub struct Output {
     pub(super) files: Vec<File>,
-    pub(super) warnings: Vec<String>,
+    pub(super) warnings: Warnings,
 }
 
 impl Output {
@@ -18,12 +20,17 @@ impl Output {
         &self.warnings
     }
 
+    /// The same warnings, each with its kind and the settings that it names.
+    pub fn warning_details(&self) -> &[Warning] {
+        self.warnings.details()
+    }
+
     pub(super) fn single(bytes: impl Into<Vec<u8>>) -> Self {
         Self::of([File::new(String::new(), bytes)])
     }
 
     pub(super) fn of(files: impl IntoIterator<Item = File>) -> Self {
-        Self { files: files.into_iter().collect(), warnings: Vec::new() }
+        Self { files: files.into_iter().collect(), warnings: Warnings::default() }
     }
 }
 

@@ -33,7 +33,7 @@ pub(super) fn of_cell_routes(plan: &CellPlan) -> Vec<String> {
     let price =
         |route: &CellRoute| route.moves.len() as f64 + route.turns() as f64 * plan.job.turn_cost;
     let loads: Vec<_> = trips.iter().map(|&(trip, route)| (trip, price(route))).collect();
-    let start = |robot: usize| plan.job.robots.get(robot).map(|duty| duty.start.to_string());
+    let start = |robot: usize| plan.job.robots.get(robot).map(|placed| placed.start.to_string());
     lines.extend(robots(&loads, start, "cost ", cost));
     lines
 }
@@ -57,7 +57,7 @@ pub(super) fn of_site_routes(site: &Site, plan: &SitePlan) -> Vec<String> {
     lines.extend(bound(objective, summary.lower_bound, &duration(summary.lower_bound.floor())));
     let courses = Course::all_on_site(site, plan);
     let loads: Vec<_> = courses.iter().map(|course| (course.trip, course.last().time)).collect();
-    let start = |robot: usize| plan.job.robots.get(robot).map(|duty| duty.start.to_string());
+    let start = |robot: usize| plan.job.robots.get(robot).map(|placed| placed.start.to_string());
     lines.extend(robots(&loads, start, "", duration));
     lines
 }

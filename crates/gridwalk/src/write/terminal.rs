@@ -74,16 +74,16 @@ impl Drawing {
             if digit.is_some() {
                 self.explain(meaning);
             }
-            let end = plan.job.robots.get(trip.robot).map(|duty| duty.end);
+            let end = plan.job.robots.get(trip.robot).map(|placed| placed.end);
             if trip.number == trip.of && end != Some(End::Dock) {
                 self.mark(route.cells().last().unwrap_or(route.start), "E end");
             }
         }
-        for duty in &plan.job.robots {
-            if duty.dock != duty.start {
-                self.mark(duty.dock, "D dock");
+        for placed in &plan.job.robots {
+            if placed.dock != placed.start {
+                self.mark(placed.dock, "D dock");
             }
-            self.mark(duty.start, "S start");
+            self.mark(placed.start, "S start");
         }
         self
     }

@@ -51,6 +51,15 @@ impl Edges {
     /// The intervals of `step`, in metres from its start, that lie within `radius` of an edge.
     /// They may reach past its ends.
     pub fn near(&self, step: Line, radius: f64) -> impl Iterator<Item = (f64, f64)> + '_ {
+        self.near_edges(step, radius).map(|(_, span)| span)
+    }
+
+    /// The same intervals, each after its edge.
+    pub fn near_edges(
+        &self,
+        step: Line,
+        radius: f64,
+    ) -> impl Iterator<Item = (Line, (f64, f64))> + '_ {
         let (length, along) = (step.delta().magnitude(), direction(step));
         let level = move |point: Coord| {
             let offset = point - step.start;
@@ -59,9 +68,10 @@ impl Edges {
         let edges =
             self.counted(self.tree.locate_with_selection_function(Corridor { step, radius }));
         let spans = edges.filter_map(move |edge| {
-            Capsule { axis: Line::new(level(edge.start), level(edge.end)), radius }.span(0.0)
+            let axis = Line::new(level(edge.start), level(edge.end));
+            Some((*edge, Capsule { axis, radius }.span(0.0)?))
         });
-        spans.filter(move |&(from, to)| from <= length && to >= 0.0)
+        spans.filter(move |&(_, (from, to))| from <= length && to >= 0.0)
     }
 
     /// The first point of `step` that is within `radius` of an edge.

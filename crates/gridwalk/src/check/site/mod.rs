@@ -3,31 +3,32 @@
 //! Clearance, continuity and the place of the tool are judged exactly, with [`SLACK`] forgiven.
 //! Areas are integrated along close parallel lines, on each of which they are exact.
 
+mod coverage;
 mod edges;
+mod keepouts;
 #[cfg(feature = "write")]
 mod patches;
 mod reach;
 mod route;
 mod scan;
 mod spans;
-mod tally;
 #[cfg(test)]
 mod tests;
 
 use geo::{Coord, MultiPolygon};
 
+use self::coverage::Coverage;
 use self::edges::Edges;
+use self::keepouts::Keepouts;
 #[cfg(feature = "write")]
 pub(crate) use self::patches::left_out;
 use self::scan::Scan;
-use self::tally::Tally;
 use super::trips;
 use crate::error::{Error, Result};
+use crate::plan::rules::SLACK;
 use crate::plan::{SiteJob, SitePlan};
+use crate::warning::Warnings;
 use crate::{Position, Site, SiteSummary};
-
-/// The metres of rounding that a route is forgiven.
-const SLACK: f64 = 0.002;
 
 /// A site as one job sees it.
 struct Scene<'a> {
@@ -38,6 +39,7 @@ struct Scene<'a> {
     walls: Edges,
     /// Where the work ground ends, unless it is all of the free ground.
     work_edges: Option<Edges>,
+    keepouts: Keepouts,
 }
 
 impl<'a> Scene<'a> {
@@ -45,7 +47,8 @@ impl<'a> Scene<'a> {
         let ground = job.ground(site)?;
         let walls = Edges::of(&ground.free);
         let work_edges = (ground.work != ground.free).then(|| Edges::of(&ground.work));
-        Ok(Self { site, job, free: ground.free, work: ground.work, walls, work_edges })
+        let keepouts = Keepouts::new(&job.keepout, site.frame);
+        Ok(Self { site, job, free: ground.free, work: ground.work, walls, work_edges, keepouts })
     }
 
     fn metres(&self, position: Position) -> Result<Coord> {
@@ -64,28 +67,33 @@ impl<'a> Scene<'a> {
         self.site.frame.to_position(point)
     }
 
+    /// How far the body's centre has to stay from every wall.
+    fn standoff(&self) -> f64 {
+        self.job.machine().footprint.standoff()
+    }
+
     /// How far from every wall the body's centre is where a passage counts as open.
     fn roomy(&self) -> f64 {
-        self.job.standoff() + self.site.margin
+        self.standoff() + self.site.margin
     }
 }
 
-pub(super) fn replay(site: &Site, plan: &mut SitePlan) -> Result<Vec<String>> {
+pub(super) fn replay(site: &Site, plan: &mut SitePlan) -> Result<Warnings> {
     let job = &plan.job;
     let scene = Scene::new(site, job)?;
     let drivers: Vec<usize> = plan.routes.iter().map(|route| route.robot).collect();
     let terms = trips::terms(&drivers, &job.robots, job.battery, job.trips)?;
     let (mut length, mut loads) = (0.0, vec![0.0; job.robots.len()]);
     for (route, terms) in plan.routes.iter().zip(&terms) {
-        let drive = route::drive(&scene, route, terms)?;
-        length += drive.metres;
-        loads[route.robot] += drive.seconds;
+        let timeline = route::drive(&scene, route, terms)?;
+        length += timeline.metres;
+        loads[route.robot] += timeline.seconds();
     }
 
     let scan = Scan::new(&scene, &plan.routes)?;
-    let mut tally = Tally::default();
-    scan.rows().for_each(|row| tally.add(&scan, &row));
-    let warnings = tally.judge(&scene)?;
+    let mut coverage = Coverage::default();
+    scan.rows().for_each(|row| coverage.add(&scan, &row));
+    let warnings = coverage.judge(&scene)?;
 
     let hundredths = |value: f64| (value * 100.0).round() / 100.0;
     // Upwards, so that rounding never takes a route below its bound.
@@ -95,9 +103,9 @@ pub(super) fn replay(site: &Site, plan: &mut SitePlan) -> Result<Vec<String>> {
         time_s: time(loads.iter().sum()),
         makespan: loads.iter().copied().reduce(f64::max).filter(|_| loads.len() > 1).map(time),
         lower_bound: plan.summary.lower_bound,
-        swept_m2: hundredths(tally.swept),
-        missed_m2: hundredths(tally.missed.area),
-        unreachable_m2: hundredths(tally.unreachable),
+        swept_m2: hundredths(coverage.swept),
+        missed_m2: hundredths(coverage.missed.area),
+        unreachable_m2: hundredths(coverage.unreachable),
     };
     Ok(warnings)
 }

@@ -2,26 +2,19 @@
 
 use geo::buffer::{BufferStyle, LineJoin};
 use geo::{
-    BooleanOps, Buffer, Closest, ClosestPoint, Coord, CoordsIter, Intersects, Line, LinesIter,
-    MultiPolygon, Polygon,
+    BooleanOps, Buffer, Closest, ClosestPoint, Coord, Intersects, Line, LinesIter, MultiPolygon,
+    Polygon,
 };
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
 use super::{SLACK, Scene};
 use crate::error::Result;
-use crate::limits::Limit;
+use crate::plan::rules;
 use crate::{LegKind, SiteRoute};
 
 /// The walls are moved so much too far, in metres, so that no chord of an arc opens a passage.
 pub(super) const EXCESS: f64 = 0.001;
-
-/// Offset edges cross their neighbours, and each crossing costs time.
-const CROWDING: Limit = Limit::new(
-    500_000_000,
-    "pairs of corners within a robot's width of each other",
-    "simplify the outlines, or use a coarser map",
-);
 
 pub(super) fn working_places(scene: &Scene<'_>, routes: &[SiteRoute]) -> Result<MultiPolygon> {
     let mut starts = Vec::new();
@@ -72,10 +65,7 @@ fn nearest_in_sight(
 
 /// The points of `ground` that are at least `distance` from its edge, less a rim of [`EXCESS`].
 fn eroded(ground: &MultiPolygon, distance: f64) -> Result<MultiPolygon> {
-    let square = |corner: Coord| [corner.x, corner.y].map(|v| (v / distance / 2.0).floor() as i64);
-    let mut squares: Vec<_> = ground.coords_iter().map(square).collect();
-    squares.sort_unstable();
-    CROWDING.admit(squares.chunk_by(|a, b| a == b).map(|run| (run.len() as u64).pow(2)).sum())?;
+    rules::admit_crowding(ground, distance)?;
 
     let radius = distance + EXCESS;
     let chord = 2.0 * (1.0 - 0.9 * EXCESS / radius).acos();

@@ -1,24 +1,14 @@
 //! Follows one route: its ends, its joints, the body's clearance, the tool's place and its time.
 
-use std::f64::consts::FRAC_PI_2;
-
 use geo::{Coord, Line, Vector2DOps};
 
 use super::edges::{Edges, direction};
 use super::{SLACK, Scene};
 use crate::check::trips::Terms;
 use crate::error::{Error, Result};
+use crate::plan::Timeline;
+use crate::plan::rules::{self, JOINT};
 use crate::{LegKind, Position, SiteRoute};
-
-/// The metres by which the ends of two legs, or a route and its terminal, may differ.
-const JOINT: f64 = 0.01;
-/// The longest dock leg, in multiples of the room that the body needs. It leaves a 30° corner.
-const DOCK_LEG: f64 = 4.0;
-
-pub(super) struct Drive {
-    pub metres: f64,
-    pub seconds: f64,
-}
 
 /// What is wrong, in words that follow the name of a leg or a route.
 type Verdict = std::result::Result<(), String>;
@@ -27,7 +17,7 @@ pub(super) fn drive(
     scene: &Scene<'_>,
     route: &SiteRoute,
     terms: &Terms<Position>,
-) -> Result<Drive> {
+) -> Result<Timeline> {
     let fault = |what: String| Error::rejected(format!("{} {what}", terms.name));
     let leg_fault = |index: usize, what: String| {
         Error::rejected(format!("leg {} of {} {what}", index + 1, terms.name))
@@ -43,6 +33,10 @@ pub(super) fn drive(
     }
     if !scene.walls.enclose(here) && scene.walls.distance(here) > SLACK {
         return Err(fault(format!("starts at {}, which is not on free ground", terms.start)));
+    }
+
+    if scene.keepouts.enclose(here) {
+        return Err(fault(format!("starts at {}, which is in a keep-out", terms.start)));
     }
 
     // A robot with nothing to do may stay in a dock that is too near a wall.
@@ -63,6 +57,7 @@ pub(super) fn drive(
             judge(keeps_clear(scene, Line::new(here, points[0])))?;
             for step in steps(points) {
                 scene.walls.admit_effort()?;
+                scene.keepouts.admit_effort()?;
                 judge(keeps_clear(scene, step))?;
                 if let Some(edges) = scene.work_edges.as_ref().filter(|_| leg.kind.is_working()) {
                     edges.admit_effort()?;
@@ -78,13 +73,13 @@ pub(super) fn drive(
         return Err(fault(format!("ends at {}, not at {end}", scene.position(here))));
     }
 
-    let drive = measure(scene, legs.iter().flatten().copied());
-    // The rounding of its points changes a route's turns a little.
-    match terms.budget.filter(|budget| drive.seconds > budget * 1.0005 + 0.1) {
+    let timeline = Timeline::of(route, scene.site.frame, scene.job.machine().drive);
+    let seconds = timeline.seconds();
+    match terms.budget.filter(|&budget| seconds > rules::longest_trip(budget)) {
         Some(budget) => {
-            Err(fault(format!("takes {:.1} s, but its battery holds {budget} s", drive.seconds)))
+            Err(fault(format!("takes {seconds:.1} s, but its battery holds {budget} s")))
         }
-        None => Ok(drive),
+        None => Ok(timeline),
     }
 }
 
@@ -99,8 +94,9 @@ pub(super) fn steps(points: &[Coord]) -> impl Iterator<Item = Line> + '_ {
 }
 
 fn keeps_clear(scene: &Scene<'_>, step: Line) -> Verdict {
-    let standoff = scene.job.standoff();
-    match scene.walls.first_near(step, standoff - SLACK) {
+    let standoff = scene.standoff();
+    let near = scene.walls.first_near(step, standoff - SLACK);
+    match near.or_else(|| scene.keepouts.first_near(step, standoff - 2.0 * SLACK)) {
         Some(point) => Err(format!(
             "comes too near an obstacle at {}; the robot's centre has to stay {standoff:.3} m away",
             scene.position(point)
@@ -142,7 +138,7 @@ fn dock(scene: &Scene<'_>, points: &[Coord], leaves: bool, enters: bool) -> Verd
 /// `step` leads from the terminal to open ground.
 fn undocks(scene: &Scene<'_>, step: Line) -> Verdict {
     let (room, length) = (scene.walls.distance(step.start), apart(step.start, step.end));
-    let longest = DOCK_LEG * scene.roomy();
+    let longest = rules::longest_dock_leg(scene.roomy());
     if room > scene.roomy() + SLACK {
         return Err(format!(
             "is a dock leg, but {} is not too near a wall; make it a transit",
@@ -154,7 +150,7 @@ fn undocks(scene: &Scene<'_>, step: Line) -> Verdict {
     }
     // A terminal may lie on the very edge, so the first millimetres are forgiven.
     let beyond = Line::new(step.start + direction(step) * length.min(5.0 * SLACK), step.end);
-    let least = (room.min(scene.job.standoff()) - SLACK).max(1e-6);
+    let least = (room.min(scene.standoff()) - SLACK).max(1e-6);
     if let Some(point) = scene.walls.first_near(beyond, least) {
         return Err(format!(
             "is a dock leg that goes towards or through a wall at {}",
@@ -165,20 +161,4 @@ fn undocks(scene: &Scene<'_>, step: Line) -> Verdict {
         return Err(format!("is a dock leg to {}, off the free ground", scene.position(step.end)));
     }
     keeps_clear(scene, Line::new(step.end, step.end))
-}
-
-/// A step too short to have a heading is joined to the next.
-fn measure(scene: &Scene<'_>, mut points: impl Iterator<Item = Coord>) -> Drive {
-    let (mut metres, mut radians) = (0.0, 0.0);
-    let (mut here, mut heading) = (points.next().unwrap_or_default(), None::<Coord>);
-    for point in points {
-        let step = point - here;
-        if step.magnitude() > SLACK {
-            let turn = |before: Coord| before.wedge_product(step).atan2(before.dot_product(step));
-            metres += step.magnitude();
-            radians += heading.map_or(0.0, turn).abs();
-            (here, heading) = (point, Some(step));
-        }
-    }
-    Drive { metres, seconds: metres / scene.job.speed + radians / FRAC_PI_2 * scene.job.turn_time }
 }

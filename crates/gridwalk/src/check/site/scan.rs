@@ -10,8 +10,9 @@ use std::iter::Peekable;
 
 use geo::{Coord, Line, LinesIter, MultiPolygon};
 
+use super::reach::{EXCESS, working_places};
 use super::spans::{Capsule, Spans};
-use super::{SLACK, Scene, reach, route};
+use super::{SLACK, Scene, route};
 use crate::SiteRoute;
 use crate::error::Result;
 use crate::limits::Limit;
@@ -45,7 +46,7 @@ pub(super) struct Row {
     /// Within reach, and not swept.
     pub missed: Spans,
     /// Missed, and more than a tool's width from every stroke.
-    pub forsaken: Spans,
+    pub far_from_tool: Spans,
     /// Neither within reach nor swept.
     pub unreachable: Spans,
     /// Unreachable, and more than a rim along the walls.
@@ -69,9 +70,9 @@ pub(super) struct Scan {
 
 impl Scan {
     pub fn new(scene: &Scene<'_>, routes: &[SiteRoute]) -> Result<Self> {
-        let job = scene.job;
+        let (job, reach) = (scene.job, scene.job.machine().tool.reach());
         let legs = routes.iter().flat_map(|route| &route.legs).filter(|leg| leg.kind.is_working());
-        let lines = legs.map(|leg| (&leg.points, job.reach()));
+        let lines = legs.map(|leg| (&leg.points, reach));
         let mut strokes = Vec::new();
         for (points, radius) in lines.chain(job.done.iter().map(|s| (&s.points, s.width / 2.0))) {
             let points = scene.line(points)?;
@@ -83,9 +84,9 @@ impl Scan {
         let neighbourhoods = widened(&|radius| job.tool_width.max(2.0 * radius) + SLACK);
         let strokes = widened(&|radius| radius + SLACK);
 
-        let places = reach::working_places(scene, routes)?;
-        let surroundings = Layer::edges(&places, job.reach() + scene.roomy());
-        let places = Layer::edges(&places, job.reach() + reach::EXCESS);
+        let places = working_places(scene, routes)?;
+        let surroundings = Layer::edges(&places, reach + scene.roomy());
+        let places = Layer::edges(&places, reach + EXCESS);
         let work = Layer::edges(&scene.work, 0.0);
 
         let bottom = work.0.first().map_or(0.0, lowest);
@@ -94,9 +95,9 @@ impl Scan {
         let height = |capsule| (highest(capsule).min(top) - lowest(capsule).max(bottom)).max(0.0);
         let heights =
             top - bottom + layers.iter().flat_map(|layer| &layer.0).map(height).sum::<f64>();
-        MEETINGS.admit((heights / job.reach()) as u64)?;
-        let fine = (job.reach() / LINES_A_REACH).min((top - bottom) / FEWEST_LINES);
-        let spacing = fine.max(heights / EFFORT).clamp(1e-6, job.reach());
+        MEETINGS.admit((heights / reach) as u64)?;
+        let fine = (reach / LINES_A_REACH).min((top - bottom) / FEWEST_LINES);
+        let spacing = fine.max(heights / EFFORT).clamp(1e-6, reach);
         let lines = ((top - bottom) / spacing).ceil() as usize;
         Ok(Self { spacing, bottom, lines, work, places, surroundings, strokes, neighbourhoods })
     }
@@ -117,7 +118,7 @@ impl Scan {
             Row {
                 y,
                 swept: within.without(&missed),
-                forsaken: missed.without(&neighbourhoods.covered(y)),
+                far_from_tool: missed.without(&neighbourhoods.covered(y)),
                 cut_off: unreachable.without(&surroundings.covered(y)),
                 missed,
                 unreachable,

@@ -6,7 +6,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::*;
 use crate::LegKind::{Dock, Lane, Lap, Transit};
-use crate::plan::{Duty, End, Stroke};
+use crate::plan::{End, PlacedRobot, Stroke};
 use crate::{Area, ErrorKind, Leg, LegKind, SiteRoute};
 
 type Xy = (f64, f64);
@@ -33,7 +33,12 @@ fn rooms() -> Site {
 
 fn plan_of(start: Xy, legs: Vec<Leg>) -> SitePlan {
     let mut job = SiteJob { overlap: 0.0, ..SiteJob::new(0.5) };
-    job.robots.push(Duty { start: at(start), dock: at(start), end: End::Dock, battery_left: None });
+    job.robots.push(PlacedRobot {
+        start: at(start),
+        dock: at(start),
+        end: End::Dock,
+        battery_left: None,
+    });
     SitePlan { job, routes: vec![SiteRoute { robot: 0, legs }], summary: SiteSummary::default() }
 }
 
@@ -91,7 +96,7 @@ fn many_small_nooks_out_of_reach_are_no_news() {
     let mut work: Vec<_> = (0..20).map(|count| nook(0.2 * f64::from(count))).collect();
     work.push(rectangle((0.0, 0.0), (4.0, 3.0)));
     let (site, mut plan) = (Site::from_areas(&work, &[], &[]).unwrap(), full_plan());
-    assert_eq!(replay(&site, &mut plan).unwrap(), [""; 0]);
+    assert_eq!(*replay(&site, &mut plan).unwrap(), [""; 0]);
     assert!(plan.summary.unreachable_m2 > 1.2);
 }
 
@@ -181,11 +186,11 @@ fn a_small_far_corner_fails_though_99_percent_is_swept() {
 #[test]
 fn each_start_of_a_fleet_brings_its_region_within_reach() {
     let (mut plan, closet) = (full_plan(), (4.3, 0.25));
-    plan.job.robots.push(Duty { start: at(closet), dock: at(closet), ..plan.job.robots[0] });
+    plan.job.robots.push(PlacedRobot { start: at(closet), dock: at(closet), ..plan.job.robots[0] });
     plan.routes.push(SiteRoute { robot: 1, legs: vec![leg(Transit, &[closet])] });
     assert_rejected(plan.clone(), "as at 4.");
     plan.routes[1].legs = vec![leg(Lap, &[closet, (4.8, 0.25), (4.8, 2.75), (4.3, 2.75), closet])];
-    assert_eq!(replay(&rooms(), &mut plan).unwrap(), [""; 0]);
+    assert_eq!(*replay(&rooms(), &mut plan).unwrap(), [""; 0]);
     assert_eq!(plan.summary.makespan.map(f64::round), Some(86.0));
 }
 
@@ -247,7 +252,7 @@ fn naive_areas(site: &Site, plan: &SitePlan, start: Xy) -> [f64; 3] {
     };
     let room = |index| {
         let gaps = site.free.lines_iter().map(|edge| Euclidean.distance(&point(index), &edge));
-        gaps.fold(f64::INFINITY, f64::min) - plan.job.standoff() - site.margin
+        gaps.fold(f64::INFINITY, f64::min) - plan.job.machine().footprint.standoff() - site.margin
     };
     let mut joined = vec![false; SIDE * SIDE];
     let mut within = vec![false; SIDE * SIDE];
@@ -259,7 +264,7 @@ fn naive_areas(site: &Site, plan: &SitePlan, start: Xy) -> [f64; 3] {
         }
         queue.extend([index - 1, index + 1, index - SIDE, index + SIDE]);
         // The disc of the room to spare is open ground too.
-        let reach = plan.job.reach() + spare.min(STEP);
+        let reach = plan.job.machine().tool.reach() + spare.min(STEP);
         let cells = (reach / STEP) as usize;
         let corner = index - cells * SIDE - cells;
         let row = |row| (0..=2 * cells).map(move |col| corner + row * SIDE + col);

@@ -7,7 +7,7 @@
 use super::paths::{Paths, Pose, depths};
 use super::problem::{Crew, Problem};
 use crate::error::Result;
-use crate::plan::{Duty, MOVE};
+use crate::plan::{MOVE, PlacedRobot};
 use crate::{Cell, Heading, Search, limits};
 
 /// In thousandths of a move. Refuses a job that needs more trips or moves than the limits.
@@ -65,7 +65,7 @@ fn dearest_cell(problem: &Problem<'_>, crews: &[Crew], paths: &mut Paths) -> u64
     let inward =
         costs_from(problem.robots.iter().map(|robot| robot.start).chain(docks()).collect());
     let outward =
-        costs_from(problem.robots.iter().filter_map(Duty::finish).chain(docks()).collect());
+        costs_from(problem.robots.iter().filter_map(PlacedRobot::finish).chain(docks()).collect());
     let dearest = |crew: &Crew| {
         let returns = open_ends(problem, crew) == 0;
         let cost = |cell: usize| inward[cell] + if returns { outward[cell] } else { 0 };
@@ -74,8 +74,9 @@ fn dearest_cell(problem: &Problem<'_>, crews: &[Crew], paths: &mut Paths) -> u64
     let by_work = crews.iter().filter_map(dearest).max().unwrap_or(0);
     // A stop at the dock saves up to two turns.
     let saved = problem.battery.map_or(0, |_| 2 * problem.turn_cost);
-    let to_finish =
-        |duty: &Duty<Cell>| paths.cost(grid.index(duty.start), grid.index(duty.finish()?));
+    let to_finish = |placed: &PlacedRobot<Cell>| {
+        paths.cost(grid.index(placed.start), grid.index(placed.finish()?))
+    };
     let by_ends = problem.robots.iter().filter_map(to_finish).max().unwrap_or(0);
     by_work.max(by_ends.saturating_sub(saved))
 }
@@ -131,8 +132,8 @@ fn forced_turns(problem: &Problem<'_>, crew: &Crew, depths: &[u32]) -> u64 {
 fn by_joining(problem: &Problem<'_>, crew: &Crew, paths: &mut Paths, search: &Search<'_>) -> u64 {
     let (grid, reversal) = (problem.grid, 2 * problem.turn_cost);
     let mut closing = |&robot: &usize| {
-        let duty = &problem.robots[robot];
-        paths.cost(grid.index(duty.finish()?), grid.index(duty.start))
+        let placed = &problem.robots[robot];
+        paths.cost(grid.index(placed.finish()?), grid.index(placed.start))
     };
     let Some(closings) = crew.robots[1..].iter().map(&mut closing).sum::<Option<u64>>() else {
         return 0;

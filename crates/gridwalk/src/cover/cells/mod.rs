@@ -18,7 +18,7 @@ pub(crate) mod transits;
 
 use self::problem::Problem;
 use self::setup::Setup;
-use super::robot::{Earlier, Robot, duties};
+use super::robot::{Earlier, Robot, place_robots};
 use crate::error::Result;
 use crate::plan::CellJob;
 use crate::{Cell, CellRoute, CellSet, Grid, Plan, Search, Track};
@@ -107,7 +107,7 @@ impl CellCover {
     /// Bad settings, a job that is proved impossible, or one that the search could not decide.
     pub fn run(&self, map: &Grid, search: &Search<'_>) -> Result<Plan> {
         let mut setup = Setup::new(&self.job, map, &self.earlier, |handovers, first| {
-            duties(&self.robots, handovers, first)
+            place_robots(&self.robots, handovers, first)
         })?;
         setup.require_work(map)?;
         let problem = Problem::new(&setup);

@@ -6,14 +6,14 @@ use super::paths::walk_cost;
 use super::setup::Setup;
 use crate::cover::routing::fleet::Score;
 use crate::cover::tour::Tour;
-use crate::plan::{Duty, thousandths};
+use crate::plan::{PlacedRobot, thousandths};
 use crate::{Cell, CellRoute, Grid, Ground};
 
 /// Costs are in thousandths of a move.
 #[derive(Clone, Copy)]
 pub(super) struct Problem<'a> {
     pub grid: &'a Grid,
-    pub robots: &'a [Duty<Cell>],
+    pub robots: &'a [PlacedRobot<Cell>],
     pub turn_cost: u64,
     pub battery: Option<u64>,
     pub trips: Option<u32>,
@@ -32,8 +32,13 @@ impl<'a> Problem<'a> {
 
     /// One robot's way over all the work of its region.
     pub fn tour(&self, robot: usize) -> Tour<'a> {
-        let duty = &self.robots[robot];
-        Tour { grid: self.grid, start: duty.start, end: duty.finish(), turn_cost: self.turn_cost }
+        let placed = &self.robots[robot];
+        Tour {
+            grid: self.grid,
+            start: placed.start,
+            end: placed.finish(),
+            turn_cost: self.turn_cost,
+        }
     }
 
     pub fn first_budget(&self, robot: usize) -> Option<u64> {
@@ -42,8 +47,8 @@ impl<'a> Problem<'a> {
 
     /// The cells at which trips may begin or end.
     pub fn terminals(&self) -> BTreeSet<Cell> {
-        let places = |duty: &Duty<Cell>| {
-            [Some(duty.start), self.battery.and(Some(duty.dock)), duty.finish()]
+        let places = |placed: &PlacedRobot<Cell>| {
+            [Some(placed.start), self.battery.and(Some(placed.dock)), placed.finish()]
         };
         self.robots.iter().flat_map(places).flatten().collect()
     }

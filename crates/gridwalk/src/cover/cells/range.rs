@@ -208,8 +208,8 @@ struct Ways {
 
 impl Ways {
     fn new(problem: &Problem<'_>, robot: usize, paths: &mut Paths) -> Self {
-        let duty = &problem.robots[robot];
-        let (start, dock, finish) = (duty.start, duty.dock, duty.finish());
+        let placed = &problem.robots[robot];
+        let (start, dock, finish) = (placed.start, placed.dock, placed.finish());
         let mut cost = |from: Cell, to: Option<Cell>| {
             let index = |cell| problem.grid.index(cell);
             to.map_or(0, |to| paths.cost(index(from), index(to)).unwrap_or(NEVER))
@@ -218,7 +218,7 @@ impl Ways {
             start,
             dock,
             finish,
-            left: duty.battery_left.and(problem.first_budget(robot)),
+            left: placed.battery_left.and(problem.first_budget(robot)),
             may_recharge: problem.trips != Some(1),
             to_dock: cost(start, Some(dock)),
             to_finish: cost(start, finish),

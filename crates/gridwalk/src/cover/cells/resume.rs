@@ -2,8 +2,9 @@
 
 use crate::cover::robot::{Earlier, Handover};
 use crate::error::{Error, Result};
-use crate::plan::{Body, CellJob, CellPlan, Duty};
+use crate::plan::{Body, CellJob, CellPlan, PlacedRobot};
 use crate::units::Units;
+use crate::warning::{Warning, WarningKind, Warnings};
 use crate::{Cell, CellSet, Grid, Track, limits};
 
 /// All earlier work, in the cells of the new job.
@@ -12,7 +13,7 @@ pub(super) struct Resumed {
     pub done: CellSet,
     /// By robot. Later work overrides earlier, and a track is the first robot's.
     pub handovers: Vec<Handover<Cell>>,
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
 }
 
 pub(super) fn resume(earlier: &[Earlier], map: &Grid, job: &CellJob) -> Result<Resumed> {
@@ -48,7 +49,7 @@ pub(super) fn resume(earlier: &[Earlier], map: &Grid, job: &CellJob) -> Result<R
 }
 
 /// What the user may have forgotten to give again.
-fn differences(old: &CellJob, new: &CellJob) -> impl Iterator<Item = String> {
+fn differences(old: &CellJob, new: &CellJob) -> impl Iterator<Item = Warning> {
     let dropped = |what| format!("the earlier plan had {what}, but this one has none");
     let rescaled = || {
         format!(
@@ -66,6 +67,7 @@ fn differences(old: &CellJob, new: &CellJob) -> impl Iterator<Item = String> {
     ]
     .into_iter()
     .flatten()
+    .map(|text| Warning::new(WarningKind::Stale, text))
 }
 
 /// A cell of the new scale is done when every old cell that overlaps it is.
@@ -102,7 +104,7 @@ fn replay(
     let middle =
         |old: u32| ((2 * u64::from(old) + 1) * to / (2 * from)).min(u32::MAX.into()) as u32;
     let rescaled = |cell: Cell| Cell::new(middle(cell.row()), middle(cell.col()));
-    let handover = |(stands, robot): (Cell, &Duty<Cell>)| Handover {
+    let handover = |(stands, robot): (Cell, &PlacedRobot<Cell>)| Handover {
         stands: rescaled(stands),
         dock: Some(rescaled(robot.dock)),
     };

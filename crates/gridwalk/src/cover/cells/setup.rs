@@ -4,7 +4,8 @@ use super::resume::resume;
 use crate::check::{View, certify};
 use crate::cover::robot::{Earlier, Handover};
 use crate::error::{Error, Result};
-use crate::plan::{Body, CellJob, CellPlan, Duty, End, MOVE};
+use crate::plan::{Body, CellJob, CellPlan, End, MOVE, PlacedRobot};
+use crate::warning::{WarningKind, Warnings};
 use crate::{Cell, CellRoute, CellSet, CellSummary, Grid, Ground, Plan, limits};
 
 /// A job whose robots stand on free cells and can reach their docks and ends.
@@ -12,7 +13,7 @@ pub(crate) struct Setup {
     pub job: CellJob,
     /// The ground as the job sees it.
     pub grid: Grid,
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
 }
 
 impl Setup {
@@ -21,7 +22,10 @@ impl Setup {
         job: &CellJob,
         map: &Grid,
         earlier: &[Earlier],
-        robots: impl FnOnce(&[Handover<Cell>], &dyn Fn() -> Result<Cell>) -> Result<Vec<Duty<Cell>>>,
+        robots: impl FnOnce(
+            &[Handover<Cell>],
+            &dyn Fn() -> Result<Cell>,
+        ) -> Result<Vec<PlacedRobot<Cell>>>,
     ) -> Result<Self> {
         let mut job = CellJob { map: Some(map.hash()), ..job.clone() };
         let resumed = resume(earlier, map, &job)?;
@@ -33,8 +37,8 @@ impl Setup {
         };
         job.robots = robots(&resumed.handovers, &first)?;
         job.validate()?;
-        for duty in &job.robots {
-            admit(&grid, &job, duty)?;
+        for placed in &job.robots {
+            admit(&grid, &job, placed)?;
         }
         Ok(Self { job, grid, warnings: resumed.warnings })
     }
@@ -46,7 +50,7 @@ impl Setup {
             return Ok(());
         }
         if has_work(&CellJob { done: CellSet::default(), ..self.job.clone() }.ground(map)?) {
-            self.warnings.push("all the work is done already".into());
+            self.warnings.add(WarningKind::NothingToDo, "all the work is done already");
             return Ok(());
         }
         Err(match &self.job.zone {
@@ -68,7 +72,7 @@ impl Setup {
         let summary = CellSummary { lower_bound, ..CellSummary::default() };
         let body = Body::Cells(CellPlan { job: self.job, routes, summary });
         let mut plan = certify(View::Cells(map), body)?;
-        plan.warnings.splice(..0, self.warnings);
+        plan.warnings.prepend(self.warnings);
         Ok(plan)
     }
 }
@@ -85,25 +89,25 @@ fn no_free_cell(job: &CellJob) -> Error {
     })
 }
 
-fn admit(grid: &Grid, job: &CellJob, duty: &Duty<Cell>) -> Result<()> {
-    let uses_dock = job.battery.is_some() || duty.end == End::Dock;
-    let end = if let End::At(end) = duty.end { Some(end) } else { None };
-    let others = [("dock", Some(duty.dock).filter(|_| uses_dock)), ("end", end)];
+fn admit(grid: &Grid, job: &CellJob, placed: &PlacedRobot<Cell>) -> Result<()> {
+    let uses_dock = job.battery.is_some() || placed.end == End::Dock;
+    let end = if let End::At(end) = placed.end { Some(end) } else { None };
+    let others = [("dock", Some(placed.dock).filter(|_| uses_dock)), ("end", end)];
     let others = others.into_iter().filter_map(|(name, place)| Some((name, place?)));
-    if !grid.is_free(duty.start) {
-        let nearest = nearest(grid, duty.start, |index| grid.ground[index] != Ground::Forbidden);
+    if !grid.is_free(placed.start) {
+        let nearest = nearest(grid, placed.start, |index| grid.ground[index] != Ground::Forbidden);
         let nearest = nearest.ok_or_else(|| no_free_cell(job))?;
-        let (start, fault) = (duty.start, fault(grid, job, duty.start));
+        let (start, fault) = (placed.start, fault(grid, job, placed.start));
         let message = format!("the start {start} {fault}; the nearest free cell is {nearest}");
         return Err(Error::bad_input(message).about("start"));
     }
     let mut reachable = None;
-    for (name, place) in others.filter(|&(_, place)| place != duty.start) {
-        let reachable = reachable.get_or_insert_with(|| grid.reachable([duty.start]));
+    for (name, place) in others.filter(|&(_, place)| place != placed.start) {
+        let reachable = reachable.get_or_insert_with(|| grid.reachable([placed.start]));
         if grid.is_free(place) && reachable[grid.index(place)] {
             continue;
         }
-        let (start, fault) = (duty.start, fault(grid, job, place));
+        let (start, fault) = (placed.start, fault(grid, job, place));
         let nearest = nearest(grid, place, |index| reachable[index]).unwrap_or(start);
         let message = format!(
             "the {name} {place} {fault}; the nearest free cell that the start {start} can reach is {nearest}"

@@ -6,7 +6,7 @@ use std::collections::{BinaryHeap, HashSet};
 use rand::RngExt;
 
 use super::CellCover;
-use crate::plan::{Body, Duty};
+use crate::plan::{Body, PlacedRobot};
 use crate::search::Rng;
 use crate::units::Units;
 use crate::{
@@ -27,9 +27,9 @@ fn at(row: u32, col: u32) -> Robot<Cell> {
     Robot::at(Cell::new(row, col))
 }
 
-fn random_duty(rng: &mut Rng, grid: &Grid, battery: Option<u32>) -> Duty<Cell> {
+fn random_duty(rng: &mut Rng, grid: &Grid, battery: Option<u32>) -> PlacedRobot<Cell> {
     let [start, dock, end] = [(); 3].map(|()| grid.random_free_cell(rng));
-    Duty {
+    PlacedRobot {
         start,
         dock: if rng.random_bool(0.6) { start } else { dock },
         end: [End::Dock, End::Dock, End::Anywhere, End::At(end)][rng.random_range(0..4)],
@@ -39,11 +39,11 @@ fn random_duty(rng: &mut Rng, grid: &Grid, battery: Option<u32>) -> Duty<Cell> {
     }
 }
 
-fn job(duties: &[Duty<Cell>], battery: Option<u32>, turn_cost: u32) -> CellCover {
+fn job(duties: &[PlacedRobot<Cell>], battery: Option<u32>, turn_cost: u32) -> CellCover {
     let mut job = CellCover::new().turn_cost(turn_cost.into());
-    for duty in duties {
-        let robot = Robot::at(duty.start).dock(duty.dock).end(duty.end);
-        job = job.robot(duty.battery_left.map_or(robot, |left| robot.battery_left(left)));
+    for placed in duties {
+        let robot = Robot::at(placed.start).dock(placed.dock).end(placed.end);
+        job = job.robot(placed.battery_left.map_or(robot, |left| robot.battery_left(left)));
     }
     if let Some(battery) = battery { job.battery(battery.into()) } else { job }
 }
@@ -54,19 +54,24 @@ fn advised(error: &Error) -> Option<f64> {
 }
 
 /// For each set of cells, the least cost at which one robot enters all of it.
-fn cheapest(grid: &Grid, duty: &Duty<Cell>, battery: Option<u32>, turn_cost: u32) -> Vec<u32> {
+fn cheapest(
+    grid: &Grid,
+    placed: &PlacedRobot<Cell>,
+    battery: Option<u32>,
+    turn_cost: u32,
+) -> Vec<u32> {
     let bit = |cell: Cell| 1_usize << grid.index(cell);
-    let charge = duty.battery_left.map(|left| left as u32).or(battery);
-    let mut heap = BinaryHeap::from([Reverse((0, duty.start, None, bit(duty.start), charge))]);
+    let charge = placed.battery_left.map(|left| left as u32).or(battery);
+    let mut heap = BinaryHeap::from([Reverse((0, placed.start, None, bit(placed.start), charge))]);
     let (mut settled, mut best) = (HashSet::new(), vec![u32::MAX; 1 << grid.len()]);
     while let Some(Reverse((cost, cell, heading, seen, charge))) = heap.pop() {
         if !settled.insert((cell, heading, seen, charge)) {
             continue;
         }
-        if duty.finish().is_none_or(|finish| finish == cell) {
+        if placed.finish().is_none_or(|finish| finish == cell) {
             best[seen] = best[seen].min(cost);
         }
-        if cell == duty.dock && battery.is_some() {
+        if cell == placed.dock && battery.is_some() {
             heap.push(Reverse((cost, cell, None, seen, battery)));
         }
         for next in Heading::ALL.into_iter().filter(|&next| grid.is_free(cell.step(next))) {
@@ -94,14 +99,14 @@ fn cheapest(grid: &Grid, duty: &Duty<Cell>, battery: Option<u32>, turn_cost: u32
 /// The least makespan of one or two robots, if there is a plan.
 fn optimum(
     grid: &Grid,
-    duties: &[Duty<Cell>],
+    duties: &[PlacedRobot<Cell>],
     battery: Option<u32>,
     turn_cost: u32,
 ) -> Option<u32> {
     let work: usize =
         (0..grid.len()).filter(|&i| grid.ground[i] == Ground::Work).map(|i| 1 << i).sum();
     let costs: Vec<_> =
-        duties.iter().map(|duty| cheapest(grid, duty, battery, turn_cost)).collect();
+        duties.iter().map(|placed| cheapest(grid, placed, battery, turn_cost)).collect();
     let best = match &costs[..] {
         [first, second] => (0..=work).map(|set| first[set & work].max(second[work & !set])).min(),
         _ => Some(costs[0][work]),

@@ -7,9 +7,9 @@ use super::pieces::{Pieces, claims_by_lot};
 use super::problem::Problem;
 use super::range::Range;
 use super::transits::Transits;
-use crate::cover::routing::fleet::{Fleet, Shift};
+use crate::cover::routing::fleet::{Fleet, RobotPorts};
 use crate::cover::routing::{Port, Trip};
-use crate::plan::{Duty, thousandths};
+use crate::plan::{PlacedRobot, thousandths};
 use crate::{Cell, CellRoute, Search};
 
 /// More steps than this for each piece find nothing new.
@@ -77,10 +77,13 @@ impl<'a> Market<'a> {
 
         let (mut routes, mut drives) = (Vec::new(), Vec::new());
         for (robot, (trips, shift)) in shares.trips.iter().zip(&robots).enumerate() {
-            let duty = &self.problem.robots[robot];
+            let placed = &self.problem.robots[robot];
             for (number, trip) in trips.iter().enumerate() {
-                let (start, from) =
-                    if number == 0 { (duty.start, shift.start) } else { (duty.dock, shift.dock) };
+                let (start, from) = if number == 0 {
+                    (placed.start, shift.start)
+                } else {
+                    (placed.dock, shift.dock)
+                };
                 let to = if number + 1 == trips.len() { shift.finish } else { Some(shift.dock) };
                 routes.push((robot, start));
                 drives.push((from, &trip[..], to));
@@ -115,16 +118,16 @@ impl<'a> Market<'a> {
         pieces
     }
 
-    fn shifts(&self, ports: usize) -> Vec<Shift> {
+    fn shifts(&self, ports: usize) -> Vec<RobotPorts> {
         let problem = self.problem;
         let port = |cell: Cell| {
             (ports + self.terminals.partition_point(|&at| at < problem.grid.index(cell))) as Port
         };
-        let shift = |duty: &Duty<Cell>| Shift {
-            start: port(duty.start),
-            dock: port(if problem.battery.is_some() { duty.dock } else { duty.start }),
-            finish: duty.finish().map(port),
-            battery_left: duty.battery_left.map(|left| thousandths(left) as i64),
+        let shift = |placed: &PlacedRobot<Cell>| RobotPorts {
+            start: port(placed.start),
+            dock: port(if problem.battery.is_some() { placed.dock } else { placed.start }),
+            finish: placed.finish().map(port),
+            battery_left: placed.battery_left.map(|left| thousandths(left) as i64),
         };
         problem.robots.iter().map(shift).collect()
     }

@@ -5,29 +5,36 @@ use std::f64::consts::{FRAC_PI_4, PI};
 
 use geo::{Coord, CoordsIter, Line};
 
-use super::coverage::Done;
-use super::geometry::{Axes, HALF_DIAGONAL, Vector};
-use super::terrain::Terrain;
+use super::coverage::DoneLines;
+use crate::cover::site::space::{FreeSpace, ROUNDING};
+use crate::geometry::{Axes, HALF_DIAGONAL, Vector};
+use crate::machine::Machine;
+use crate::plan::rules::{self, JOINT, SHARE_TO_SWEEP, SLACK};
 
-/// The metres of rounding that a check forgives.
-const FORGIVEN: f64 = 0.002;
-const SHARE_TO_SWEEP: f64 = 0.99;
+/// The squares of a king's walk: so many to the standoff, and at most so many in all.
+const SQUARES_A_STANDOFF: f64 = 3.0;
+const MOST_SQUARES: f64 = 4e6;
 
 /// No plan sweeps enough of `area` square metres with a busiest robot that takes fewer seconds.
 ///
 /// A robot's trips join into one line, and a line of length L has at most 2rL + πr² of ground
 /// within r of it. The same formula overstates what is done already.
-pub(super) fn sweeping_time(terrain: &Terrain, area: f64, done: &[Done], robots: usize) -> f64 {
+pub(super) fn sweeping_time(
+    machine: &Machine,
+    area: f64,
+    done: &[DoneLines],
+    robots: usize,
+) -> f64 {
     let swept = |length: f64, reach: f64| (2.0 * length + PI * reach) * reach;
     let mut left = SHARE_TO_SWEEP * area;
-    for Done { reach, lines } in done {
+    for DoneLines { reach, lines } in done {
         for stroke in lines.chunk_by(|a, b| a.end == b.start) {
             let length = stroke.iter().map(|line| line.delta().norm()).sum();
-            left -= swept(length, reach + 1.1 * FORGIVEN);
+            left -= swept(length, reach + SLACK + 2.0 * ROUNDING);
         }
     }
-    let reach = terrain.reach + FORGIVEN;
-    (left / robots as f64 - swept(0.0, reach)).max(0.0) / (2.0 * reach) * terrain.pace.per_metre
+    let reach = machine.tool.reach() + SLACK;
+    machine.drive.driving((left / robots as f64 - swept(0.0, reach)).max(0.0) / (2.0 * reach))
 }
 
 /// For each of `places`, seconds that any drive from there to within `near` metres of `goal` takes.
@@ -35,37 +42,39 @@ pub(super) fn sweeping_time(terrain: &Terrain, area: f64, done: &[Done], robots:
 /// Points a square's side apart along a drive lie in squares that touch, so a drive is no shorter
 /// than a king's walk over the squares that the body's centre can enter, less one step.
 pub(super) fn driving_times(
-    terrain: &Terrain,
+    space: &FreeSpace,
     goal: Coord,
     near: f64,
     places: &[Coord],
 ) -> Vec<f64> {
     let mut metres: Vec<_> = places.iter().map(|&place| (place - goal).norm() - near).collect();
     for heading in [0.0, FRAC_PI_4] {
-        for (best, walk) in metres.iter_mut().zip(kings_walks(terrain, goal, near, places, heading))
-        {
+        for (best, walk) in metres.iter_mut().zip(kings_walks(space, goal, near, places, heading)) {
             *best = best.max(walk);
         }
     }
-    metres.into_iter().map(|metres| (metres - 0.02).max(0.0) * terrain.pace.per_metre).collect()
+    // Either end of a route may be off by a joint.
+    metres
+        .into_iter()
+        .map(|metres| space.machine.drive.driving((metres - 2.0 * JOINT).max(0.0)))
+        .collect()
 }
 
 fn kings_walks(
-    terrain: &Terrain,
+    space: &FreeSpace,
     goal: Coord,
     near: f64,
     places: &[Coord],
     heading: f64,
 ) -> Vec<f64> {
-    const MOST_SQUARES: f64 = 4e6;
-    let size = Axes::around(terrain.free.coords_iter(), heading, 0.0).size;
-    let side = (terrain.standoff / 3.0).max((size.x * size.y / MOST_SQUARES).sqrt());
-    let share =
-        (terrain.standoff - FORGIVEN - HALF_DIAGONAL * side) / (terrain.standoff + FORGIVEN);
+    let standoff = space.machine.footprint.standoff();
+    let size = Axes::around(space.free.coords_iter(), heading, 0.0).size;
+    let side = (standoff / SQUARES_A_STANDOFF).max((size.x * size.y / MOST_SQUARES).sqrt());
+    let share = (standoff - SLACK - HALF_DIAGONAL * side) / (standoff + SLACK);
     if share <= 0.0 {
         return Vec::new();
     }
-    let axes = Axes::around(terrain.free.coords_iter(), heading, 3.0 * side).with_unit(side);
+    let axes = Axes::around(space.free.coords_iter(), heading, 3.0 * side).with_unit(side);
     let (columns, rows) = (axes.size.x as usize + 1, axes.size.y as usize + 1);
     let centre = |square: usize| axes.world((square % columns) as f64, (square / columns) as f64);
     let square = |point| {
@@ -74,10 +83,10 @@ fn kings_walks(
     };
     // A dock leg may pass nearer a wall than the body otherwise can.
     let docked: Vec<_> =
-        places.iter().filter(|&&at| !terrain.walls.clear(Line::new(at, at))).collect();
-    let dock_leg = 4.0 * (terrain.standoff + terrain.margin) + side;
+        places.iter().filter(|&&at| !space.clearance.clear(Line::new(at, at))).collect();
+    let dock_leg = rules::longest_dock_leg(space.room()) + side;
     let is_open = |point: Coord| {
-        (terrain.walls.contain(point) && terrain.walls.clear_by(Line::new(point, point), share))
+        (space.clearance.contain(point) && space.clearance.clear_by(Line::new(point, point), share))
             || docked.iter().any(|&&dock| (dock - point).norm() < dock_leg)
     };
     let mut steps = vec![u32::MAX; columns * rows];

@@ -1,30 +1,26 @@
 //! The `cover` job on a site.
 //!
-//! Each region that holds a start is planned alone (`planner`). Laps and lanes are laid out
-//! (`layout`), ordered by the true times of the transits between them (`transits`), and polished
-//! while a `tally` counts the ground missed (`tour`). The result is then shared between robots and
-//! trips (`crew`). Plans are safe and complete by construction; their time is heuristic.
+//! Each region of the free space (`space`) that holds a start is planned alone (`planner`).
+//! Headlands and lanes are laid out (`layout`), ordered by the true times of the transits between
+//! them (`transit`), and polished (`polish`) while the ground missed is counted (`coverage`). That
+//! route (`single_route`) is then shared between robots and trips (`fleet`). Plans are safe and
+//! complete by construction; their time is heuristic.
 
-mod berths;
 mod bound;
 mod coverage;
-mod crew;
-mod geometry;
+mod fleet;
 mod layout;
+mod legs;
 mod path;
 mod planner;
 mod polish;
 mod resume;
-mod roadmap;
-mod strips;
-mod tally;
-mod terrain;
+mod single_route;
+mod space;
 #[cfg(test)]
 mod tests;
-mod tour;
-mod transits;
-mod walls;
-mod ways;
+mod transit;
+mod tuning;
 
 use geo::BooleanOps;
 
@@ -32,6 +28,7 @@ use super::robot::{Earlier, Robot};
 use crate::check::{View, certify};
 use crate::error::Result;
 use crate::plan::{Body, SiteJob};
+use crate::warning::{WarningKind, Warnings};
 use crate::{Area, Plan, Position, Search, Site, Track};
 
 /// Routes in metres over all the work ground that the robots can reach.
@@ -164,15 +161,15 @@ impl SiteCover {
         let mut job = SiteJob { units, map, read: site.options, ..self.job.clone() };
         // The robots come later, so their batteries cannot be judged yet.
         SiteJob { battery: None, trips: None, ..job.clone() }.validate()?;
-        let mut warnings = Vec::new();
+        let mut warnings = Warnings::default();
         job.keepout = united(&self.keepouts, site, "keepout", &mut warnings)?;
         let zone = united(&self.zones, site, "zone", &mut warnings)?;
         job.zone = Some(zone).filter(|_| !self.zones.is_empty());
         let handovers = resume::take_over(&mut job, &self.earlier)?;
         search.on_threads(|| {
-            let (plan, more) = planner::plan(site, job, (&self.robots, &handovers), search)?;
+            let plan = planner::plan(site, job, (&self.robots, &handovers), search, &mut warnings)?;
             let mut plan = certify(View::Site(site), Body::Site(plan))?;
-            plan.warnings.splice(..0, warnings.into_iter().chain(more));
+            plan.warnings.prepend(warnings);
             search.advance(1.0);
             Ok(plan)
         })
@@ -184,14 +181,15 @@ fn united(
     areas: &[Area],
     site: &Site,
     setting: &'static str,
-    warnings: &mut Vec<String>,
+    warnings: &mut Warnings,
 ) -> Result<Area> {
     for (number, area) in (1..).zip(areas) {
         let ground = area.near(site.frame, &site.free).map_err(|error| error.about(setting))?;
         if ground.intersection(&site.free).0.is_empty() {
-            warnings.push(format!(
-                "{setting} {number} holds none of the free ground; check its position"
-            ));
+            warnings.add(
+                WarningKind::Ignored,
+                format!("{setting} {number} holds none of the free ground; check its position"),
+            );
         }
     }
     let polygons = areas.iter().flat_map(|area| area.polygons.iter().cloned()).collect();

@@ -2,11 +2,11 @@
 
 use geo::Coord;
 
-use super::coverage::Done;
-use super::geometry::{segments, simplified};
-use super::terrain::ROUNDING;
+use super::coverage::DoneLines;
 use crate::cover::robot::{Earlier, Handover};
+use crate::cover::site::space::ROUNDING;
 use crate::error::{Error, Result};
+use crate::geometry::{segments, simplified};
 use crate::plan::{Body, SiteJob, SitePlan, Stroke};
 use crate::site::Frame;
 use crate::{Position, Track};
@@ -44,12 +44,12 @@ fn of_plan(job: &mut SiteJob, plan: &SitePlan) -> Result<Vec<Handover<Position>>
     job.done.extend(plan.job.done.iter().cloned());
     let legs = plan.routes.iter().flat_map(|route| &route.legs);
     let swept = legs.filter(|leg| leg.kind.is_working() && !leg.points.is_empty());
-    let width = 2.0 * plan.job.reach();
+    let width = plan.job.machine().tool.spacing();
     job.done.extend(swept.map(|leg| Stroke { width, points: leg.points.clone() }));
-    let handovers = plan.job.robots.iter().enumerate().map(|(robot, duty)| {
+    let handovers = plan.job.robots.iter().enumerate().map(|(robot, placed)| {
         let routes = plan.routes.iter().filter(|route| route.robot == robot);
         let last = routes.flat_map(|route| &route.legs).flat_map(|leg| &leg.points).next_back();
-        Handover { stands: last.copied().unwrap_or(duty.start), dock: Some(duty.dock) }
+        Handover { stands: last.copied().unwrap_or(placed.start), dock: Some(placed.dock) }
     });
     Ok(handovers.collect())
 }
@@ -60,13 +60,13 @@ fn of_track(job: &mut SiteJob, track: &Track) -> Result<Vec<Handover<Position>>>
     }
     for stroke in &track.strokes {
         let points = stroke.iter().map(|&[x, y]| Position::new(x, y)).collect::<Result<_>>()?;
-        job.done.push(Stroke { width: 2.0 * job.reach(), points });
+        job.done.push(Stroke { width: job.machine().tool.spacing(), points });
     }
     Ok(vec![Handover { stands: Position::new(track.last[0], track.last[1])?, dock: None }])
 }
 
 /// The point in metres, if it is a place on Earth.
-pub(super) fn in_metres(frame: Frame, position: Position, setting: &'static str) -> Result<Coord> {
+pub(crate) fn in_metres(frame: Frame, position: Position, setting: &'static str) -> Result<Coord> {
     let point = frame.to_metres(position);
     if point.x.is_finite() && point.y.is_finite() {
         return Ok(point);
@@ -76,7 +76,7 @@ pub(super) fn in_metres(frame: Frame, position: Position, setting: &'static str)
 }
 
 /// The job's done strokes in metres, by their width.
-pub(super) fn done(job: &SiteJob, frame: Frame) -> Result<Vec<Done>> {
+pub(super) fn done(job: &SiteJob, frame: Frame) -> Result<Vec<DoneLines>> {
     let mut strokes: Vec<_> = job.done.iter().collect();
     strokes.sort_by(|a, b| a.width.total_cmp(&b.width));
     let of_one_width = |strokes: &[&Stroke]| {
@@ -89,7 +89,7 @@ pub(super) fn done(job: &SiteJob, frame: Frame) -> Result<Vec<Done>> {
             }
             lines.extend(segments(&points));
         }
-        Ok(Done { reach: strokes[0].width / 2.0, lines })
+        Ok(DoneLines { reach: strokes[0].width / 2.0, lines })
     };
     strokes.chunk_by(|a, b| a.width == b.width).map(of_one_width).collect()
 }

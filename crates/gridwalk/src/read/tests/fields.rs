@@ -117,7 +117,7 @@ fn every_spelling_of_a_garden_gives_the_same_polygons() {
     for bytes in texts.iter().flat_map(|text| resaved(text)).chain([kmz, from_gdal]) {
         let other = site(folder.map("garden.txt", bytes));
         assert_eq!((&other.free, &other.work), (&clean.free, &clean.work));
-        assert_eq!((other.hash(), other.warnings), (clean.hash(), Vec::new()));
+        assert_eq!((other.hash(), other.warnings.len()), (clean.hash(), 0));
     }
 }
 

@@ -7,6 +7,7 @@ use super::course::{Course, angle, length};
 use super::trips::Trip;
 use super::{File, Output};
 use crate::plan::SitePlan;
+use crate::warning::{Warning, WarningKind};
 use crate::{Position, Site};
 
 /// MAVLink's commands and frames.
@@ -59,13 +60,14 @@ fn render(
     text: impl Fn(&Mission) -> String,
 ) -> Output {
     let mission = |course: &Course| {
-        let dock = plan.job.robots.get(course.trip.robot).map(|duty| duty.dock);
+        let dock = plan.job.robots.get(course.trip.robot).map(|placed| placed.dock);
         let home = dock.unwrap_or(site.frame.to_position(course.corners[0].at));
         Mission { trip: course.trip, home, items: items(site, course, relay) }
     };
     let missions: Vec<_> = Course::all_on_site(site, plan).iter().map(mission).collect();
     let mut output = Output::of(missions.iter().map(|it| File::new(it.trip.suffix(), text(it))));
-    output.warnings.extend(missions.iter().max_by_key(|it| it.items.len()).and_then(past_the_caps));
+    let too_long = missions.iter().max_by_key(|it| it.items.len()).and_then(past_the_caps);
+    output.warnings.extend(too_long.map(|text| Warning::new(WarningKind::Export, text)));
     output
 }
 

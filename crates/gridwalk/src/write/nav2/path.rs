@@ -4,6 +4,7 @@ use super::{Pose, dense_courses, poses, remarked};
 use crate::Site;
 use crate::error::Result;
 use crate::plan::SitePlan;
+use crate::warning::WarningKind;
 use crate::write::course::{Course, length};
 use crate::write::{File, Output};
 
@@ -16,9 +17,8 @@ pub(in crate::write) fn render(site: &Site, plan: &SitePlan) -> Result<Output> {
     let mut output = Output::of(courses.iter().map(file));
     if courses.iter().any(|course| length(course.last().at - course.corners[0].at) < GOAL_TOLERANCE)
     {
-        output.warnings.push(
-            "the path ends at its start, so Nav2 may call it finished at once; the format `pieces` avoids that"
-                .into(),
+        output.warnings.add(WarningKind::Export,
+            "the path ends at its start, so Nav2 may call it finished at once; the format `pieces` avoids that",
         );
     }
     Ok(output)

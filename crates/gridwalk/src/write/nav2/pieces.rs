@@ -92,14 +92,15 @@ mod tests {
 
     use super::*;
     use crate::LegKind;
+    use crate::plan::Waypoint;
     use crate::search::Rng;
-    use crate::write::course::{Corner, Course};
+    use crate::write::course::Course;
     use crate::write::trips::Trip;
 
     fn scribble(seed: u64) -> Vec<Pose> {
         let mut rng = Rng::seed_from_u64(seed);
         let side = [0.2, 1.0, 4.0][seed as usize % 3];
-        let corner = |_| Corner {
+        let corner = |_| Waypoint {
             at: Coord { x: rng.random_range(0.0..side), y: rng.random_range(0.0..side) },
             time: 0.0,
             kind: if rng.random_bool(0.1) { LegKind::Transit } else { LegKind::Lane },

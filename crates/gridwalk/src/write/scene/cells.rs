@@ -33,9 +33,9 @@ pub(super) fn of_routes(map: &Grid, plan: &CellPlan) -> Result<Scene> {
     } else {
         paint_routes(&mut scene, window, &trips);
     }
-    let stations = plan.job.robots.iter().map(|duty| Station {
-        start: centre(duty.start) - window.corner(),
-        dock: centre(duty.dock) - window.corner(),
+    let stations = plan.job.robots.iter().map(|placed| Station {
+        start: centre(placed.start) - window.corner(),
+        dock: centre(placed.dock) - window.corner(),
     });
     routes::mark(&mut scene, &stations.collect::<Vec<_>>());
     Ok(scene)

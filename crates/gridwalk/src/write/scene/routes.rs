@@ -6,7 +6,8 @@ use geo::Coord;
 
 use super::{Colour, Item, Pen, Scene, Shape, Size, Symbol, palette};
 use crate::LegKind;
-use crate::write::course::{Corner, Course, length};
+use crate::plan::Waypoint;
+use crate::write::course::{Course, length};
 use crate::write::trips::Trip;
 
 /// The colours that a single route passes through.
@@ -175,7 +176,8 @@ pub(super) fn marks(symbol: Symbol, colour: Colour, at: impl IntoIterator<Item =
 
 /// The middle of the working stretch that is nearest to the centre of a trip's work.
 fn heart(course: &Course) -> Coord {
-    let middle = |(from, to): (Corner, Corner)| ((from.at + to.at) / 2.0, length(to.at - from.at));
+    let middle =
+        |(from, to): (Waypoint, Waypoint)| ((from.at + to.at) / 2.0, length(to.at - from.at));
     let working = || course.stretches().filter(|(_, to)| to.kind.is_working()).map(middle);
     let (sum, weight) =
         working().fold((Coord::zero(), 0.0), |sum, (at, long)| (sum.0 + at * long, sum.1 + long));

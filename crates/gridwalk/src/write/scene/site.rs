@@ -67,7 +67,7 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
     let stations = job
         .robots
         .iter()
-        .map(|duty| Station { start: plane.place(duty.start), dock: plane.place(duty.dock) });
+        .map(|placed| Station { start: plane.place(placed.start), dock: plane.place(placed.dock) });
     routes::mark(&mut scene, &stations.collect::<Vec<_>>());
     Ok(scene)
 }

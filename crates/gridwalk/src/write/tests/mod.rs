@@ -7,7 +7,7 @@ mod texts;
 use serde_json::{Value, json};
 
 use super::{Format, Report};
-use crate::plan::{Body, Duty, SiteJob, SitePlan};
+use crate::plan::{Body, PlacedRobot, SiteJob, SitePlan};
 use crate::site::Frame;
 use crate::{Area, End, Grid, Leg, LegKind, Map, Plan, Position, Site, SiteRoute, check};
 
@@ -98,11 +98,15 @@ fn drive(frame: Frame) -> Case {
         leg(LegKind::Lane, [at(5.0, 1.0), at(9.0, 1.0)]),
         leg(LegKind::Lap, [at(9.0, 1.0), at(9.0, 3.0)]),
     ];
-    let duty =
-        Duty { start: at(1.0, 1.0), dock: at(1.0, 3.0), end: End::Anywhere, battery_left: None };
+    let placed = PlacedRobot {
+        start: at(1.0, 1.0),
+        dock: at(1.0, 3.0),
+        end: End::Anywhere,
+        battery_left: None,
+    };
     let job = SiteJob {
         units: frame.units(),
-        robots: vec![duty],
+        robots: vec![placed],
         battery: Some(60.0),
         trips: Some(1),
         ..SiteJob::new(1.0)

@@ -26,9 +26,9 @@ const TRIALS: f64 = 0.7;
 const STEPS_A_TRIAL: f64 = 30.0;
 const MOST_TRIALS: usize = 16;
 
-/// One robot's [`Duty`](crate::plan::Duty) in terminals. One place must be one port.
+/// One robot's [`PlacedRobot`](crate::plan::PlacedRobot) in terminals. One place must be one port.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Shift {
+pub(crate) struct RobotPorts {
     pub start: Port,
     pub dock: Port,
     /// Where the last trip ends; `None` for anywhere.
@@ -40,7 +40,7 @@ pub(crate) struct Shift {
 /// Robots and the tasks that they share.
 pub(crate) struct Fleet<'a, C> {
     pub costs: &'a C,
-    pub robots: &'a [Shift],
+    pub robots: &'a [RobotPorts],
     pub battery: Option<i64>,
     /// The most trips of each robot.
     pub trips: Option<u32>,

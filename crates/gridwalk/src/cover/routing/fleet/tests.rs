@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use super::{Fleet, Score, Shares, Shift, Stranded};
+use super::{Fleet, RobotPorts, Score, Shares, Stranded};
 use crate::Search;
 use crate::cover::routing::{APART, Costs, Port, Trip};
 use crate::search::Rng;
@@ -34,7 +34,7 @@ impl Costs for Plane {
 }
 
 /// Each robot has three terminals. With `sides`, tasks and robots alternate between two regions.
-fn plane(rng: &mut Rng, tasks: usize, robots: usize, sides: bool) -> (Plane, Vec<Shift>) {
+fn plane(rng: &mut Rng, tasks: usize, robots: usize, sides: bool) -> (Plane, Vec<RobotPorts>) {
     let owners = (0..2 * tasks).map(|port| port / 2).chain((0..3 * robots).map(|port| port / 3));
     let point = |owner: usize| {
         let side = if sides && owner % 2 == 1 { -1 } else { 1 };
@@ -52,7 +52,7 @@ fn plane(rng: &mut Rng, tasks: usize, robots: usize, sides: bool) -> (Plane, Vec
         let start = (2 * tasks + 3 * robot) as Port;
         let dock = start + rng.random_range(0..2);
         let finish = [Some(dock), Some(dock), None, Some(start + 2)][rng.random_range(0..4)];
-        Shift { start, dock, finish, battery_left: None }
+        RobotPorts { start, dock, finish, battery_left: None }
     };
     (plane, (0..robots).map(shift).collect())
 }

@@ -10,24 +10,30 @@ use geo::{Coord, Line};
 use rayon::prelude::*;
 
 use super::Rooms;
-use crate::cover::site::geometry::Axes;
-use crate::cover::site::path::{Path, Role};
-use crate::cover::site::tally::Tally;
-use crate::cover::site::terrain::Region;
+use crate::cover::site::coverage::Scanlines;
+use crate::cover::site::path::{Path, StretchKind};
+use crate::cover::site::space::Region;
+use crate::geometry::Axes;
 
 /// The rows to a lane's spacing on which lanes may lie. It is even, and at most 32.
 const ROWS: usize = 16;
 /// About the most points that place the lanes of all rooms.
 const POINTS: f64 = 3e6;
+/// The least points along a room that place its lanes.
+const LEAST_POINTS: f64 = 8.0;
+/// The points to a lane's spacing that decide where a lane ends.
+const POINTS_A_SPACING: f64 = 3.0;
+/// From so many lanes on, counting them all at once is quicker than one by one.
+const MANY_LANES: usize = 1000;
 
-/// The lanes of all `rooms`, which are counted in `tally`. A missed square metre costs `price`.
-pub(in crate::cover::site) fn lanes(
+/// The lanes of all `rooms`, which are counted in `scanlines`. A missed square metre costs `price`.
+pub(crate) fn lanes(
     region: &Region<'_>,
     rooms: &Rooms,
-    tally: &mut Tally,
+    scanlines: &mut Scanlines,
     price: f64,
 ) -> Vec<Path> {
-    let spacing = region.terrain.spacing();
+    let spacing = region.space.spacing();
     let frames = rooms.rooms.iter().map(|room| {
         Axes::around(room.centres.iter().copied(), room.heading, 2.0 * rooms.side() + spacing)
     });
@@ -36,8 +42,8 @@ pub(in crate::cover::site) fn lanes(
     let coarse = (boxes * ROWS as f64 / spacing / POINTS).max(spacing / 2.0);
     let mut lanes = Vec::new();
     for (room, axes) in frames.into_iter().enumerate() {
-        let field = Field { region, rooms, room, tally, axes, price };
-        let rows = field.rows(coarse.min(axes.size.x / 8.0));
+        let field = RoomLanes { region, rooms, room, scanlines, axes, price };
+        let rows = field.rows(coarse.min(axes.size.x / LEAST_POINTS));
         let lay = |at: usize| {
             let fresh =
                 at.checked_sub(1).map_or(ROWS, |before| (rows[at] - rows[before]).min(ROWS));
@@ -45,33 +51,34 @@ pub(in crate::cover::site) fn lanes(
         };
         let lines: Vec<_> = (0..rows.len()).into_par_iter().flat_map_iter(lay).collect();
         match lines.len() {
-            0..1000 => lines.iter().for_each(|&line| tally.replace(&[], &[line])),
-            _ => tally.sweep(lines.iter().copied()),
+            0..MANY_LANES => lines.iter().for_each(|&line| scanlines.replace(&[], &[line])),
+            _ => scanlines.sweep(lines.iter().copied()),
         }
-        lanes
-            .extend(lines.iter().map(|line| Path::through(vec![line.start, line.end], Role::Lane)));
+        lanes.extend(
+            lines.iter().map(|line| Path::through(vec![line.start, line.end], StretchKind::Lane)),
+        );
     }
     lanes
 }
 
 /// One room, with x along its lanes. A lane on row `r` sweeps the `ROWS` bands below that row.
-struct Field<'a> {
+struct RoomLanes<'a> {
     region: &'a Region<'a>,
     rooms: &'a Rooms,
     room: usize,
-    tally: &'a Tally,
+    scanlines: &'a Scanlines,
     axes: Axes,
     price: f64,
 }
 
-impl Field<'_> {
+impl RoomLanes<'_> {
     fn band(&self) -> f64 {
-        self.region.terrain.spacing() / ROWS as f64
+        self.region.space.spacing() / ROWS as f64
     }
 
     fn needs(&self, x: f64, row: f64) -> bool {
         let point = self.axes.world(x, row * self.band());
-        self.rooms.owns(self.room, point) && self.tally.misses(point)
+        self.rooms.owns(self.room, point) && self.scanlines.misses(point)
     }
 
     /// Where the tool's centre is on a lane on this row.
@@ -81,7 +88,7 @@ impl Field<'_> {
 
     /// The seconds gained by driving `step` metres over so many missed `bands`.
     fn gain(&self, bands: f64, step: f64) -> f64 {
-        step * (self.price * bands * self.band() - self.region.terrain.pace.per_metre)
+        step * (self.price * bands * self.band() - self.region.space.machine.drive.driving(1.0))
     }
 
     /// The rows of the lanes, judged at points `step` metres apart.
@@ -89,8 +96,10 @@ impl Field<'_> {
         let count = (self.axes.size.y / self.band()) as usize + 1;
         let xs: Vec<_> =
             (0..(self.axes.size.x / step) as usize).map(|at| (at as f64 + 0.5) * step).collect();
-        let (turn, gains) =
-            (self.region.terrain.u_turn(), (0..=ROWS).map(|bands| self.gain(bands as f64, step)));
+        let (turn, gains) = (
+            self.region.space.machine.u_turn(),
+            (0..=ROWS).map(|bands| self.gain(bands as f64, step)),
+        );
         let gains: Vec<_> = gains.collect();
         // For each x, bit `b` tells whether the row `b` below the current one is missed there.
         let mut missed = vec![0u64; xs.len()];
@@ -134,34 +143,34 @@ impl Field<'_> {
 
     /// The parts of the lane on `row` that are worth driving for its top `fresh` bands.
     fn lanes_on(&self, row: usize, fresh: usize) -> Vec<Line> {
-        let terrain = self.region.terrain;
-        let step = terrain.spacing() / 3.0;
+        let space = self.region.space;
+        let step = space.spacing() / POINTS_A_SPACING;
         let at = |column: usize| self.centre((column as f64 + 0.5) * step, row);
         let gain = |column: usize| {
             // Every other band is looked at, in turn.
             let bands = (column % 2..fresh).step_by(2).map(|band| (row - band) as f64 - 0.5);
             let missed = bands.filter(|&band| self.needs((column as f64 + 0.5) * step, band));
             let line = Line::new(at(column.saturating_sub(1)), at(column));
-            (self.region.holds(line.end) && terrain.can_sweep(line))
+            (self.region.holds(line.end) && space.can_sweep(line))
                 .then(|| self.gain(2.0 * missed.count() as f64, step))
         };
         let gains: Vec<_> = (1..(self.axes.size.x / step) as usize).map(gain).collect();
-        let runs = best_runs(&gains, terrain.u_turn());
+        let runs = best_runs(&gains, space.machine.u_turn());
         let line =
             |run: Range<usize>| Line::new(at(run.start + usize::from(run.len() > 1)), at(run.end));
-        runs.into_iter().map(line).filter(|&line| terrain.can_sweep(line)).collect()
+        runs.into_iter().map(line).filter(|&line| space.can_sweep(line)).collect()
     }
 }
 
-/// The runs with the most gain in all, where each run costs `toll` and none holds a `None`.
-fn best_runs(gains: &[Option<f64>], toll: f64) -> Vec<Range<usize>> {
+/// The runs with the most gain in all, where each run costs `turn` and none holds a `None`.
+fn best_runs(gains: &[Option<f64>], turn: f64) -> Vec<Range<usize>> {
     // For each prefix: its most gain, and where the run that ends it begins.
     let mut best = vec![(0.0, None); gains.len() + 1];
     let (mut driving, mut begin) = (f64::NEG_INFINITY, 0);
     for (at, gain) in gains.iter().enumerate() {
         let before = best[at].0;
-        if driving <= before - toll {
-            (driving, begin) = (before - toll, at);
+        if driving <= before - turn {
+            (driving, begin) = (before - turn, at);
         }
         driving += gain.unwrap_or(f64::NEG_INFINITY);
         best[at + 1] = if driving > before { (driving, Some(begin)) } else { (before, None) };

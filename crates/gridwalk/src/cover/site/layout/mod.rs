@@ -1,32 +1,56 @@
 //! Lays out the strips to drive: laps along the edges, lanes in each room, and patches for the rest.
 
-mod bearings;
+mod directions;
+mod headlands;
 mod lanes;
-mod laps;
 mod min_cut;
 mod patches;
 mod rooms;
+mod strips;
 
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use geo::{Coord, Line};
 
-use self::bearings::Bearings;
-pub(super) use self::patches::Patcher;
+use self::directions::EdgeDirections;
+pub(crate) use self::patches::Patcher;
 use self::rooms::Rooms;
-use super::coverage::{FINE, ROUGH, TO_PASS, quiet_heading};
-use super::geometry::toward;
+pub(crate) use self::strips::{StripSize, strips};
+use super::coverage::{DoneLines, Scanlines, scan_heading};
 use super::path::Path;
-use super::polish::{Budget, Terms};
-use super::strips::{Grain, strips};
-use super::tally::Tally;
-use super::tour::Tour;
+use super::polish::PolishSettings;
+use super::space::Region;
+use super::transit::Roadmap;
+use super::tuning::{self, Allowances, PolishWork, SCANLINES_TO_MEASURE, SCANLINES_TO_SEARCH};
 use crate::Search;
+use crate::geometry::toward;
 
-/// The share of the ground that smoothing the laps may leave.
-const LAPS_MISS: f64 = 0.005;
+/// The price of missed ground, in usual prices: at first, and the least and the most that
+/// smoothing the laps may make it.
+const FIRST_PRICE: f64 = 20.0;
+const LEAST_PRICE: f64 = 7.0;
+const MOST_PRICE: f64 = 30.0;
+/// Polishing will stretch a lane's neighbours over some of the ground that it would sweep, so a
+/// lane earns only this share of the price.
+const LANE_PRICE_SHARE: f64 = 0.5;
+/// Rough laps cost more than their smoothing saves, so it gets this work at any effort.
+const LEAST_LAP_WORK: f64 = 0.5;
+/// Missed ground is wide enough for a pass where it holds a circle of this share of the reach.
+const WIDE: f64 = 0.8;
 
-pub(super) struct Layout {
+pub(crate) struct LayoutInput<'a> {
+    pub region: &'a Region<'a>,
+    pub roadmap: &'a Roadmap<'a>,
+    pub done: &'a [DoneLines],
+    pub edge_laps: u32,
+    /// Of all lanes, in radians.
+    pub angle: Option<f64>,
+    pub allowances: Allowances,
+    /// The work to spend, where 1 is normal.
+    pub effort: f64,
+}
+
+pub(crate) struct Layout {
     pub strips: Vec<Path>,
     /// The main directions of the lanes.
     pub headings: Vec<f64>,
@@ -35,56 +59,59 @@ pub(super) struct Layout {
 }
 
 /// The laps and lanes that are worth their time.
-pub(super) fn lay_out(tour: &Tour<'_>, search: &Search<'_>) -> Layout {
-    let Tour { job, region, effort, .. } = *tour;
-    let (terrain, bearings) = (region.terrain, Bearings::new(region));
-    let (angle, main) = (job.angle.map(f64::to_radians), bearings.common[0]);
+pub(crate) fn lay_out(input: &LayoutInput<'_>, search: &Search<'_>) -> Layout {
+    let LayoutInput { region, roadmap, done, edge_laps, angle, allowances, effort } = *input;
+    let (space, directions) = (region.space, EdgeDirections::new(region));
+    let main = directions.common[0];
     let headings = angle.map_or(vec![main, main + FRAC_PI_2], |angle| vec![angle]);
-    let ways = bearings.common.iter().chain(&headings).flat_map(|&way| [way, way + FRAC_PI_2]);
-    let rows = quiet_heading(ways.map(|way| Line::new(Coord::zero(), toward(way))), 0.0);
-    let mut tally = region.tally(tour.done, rows, FINE);
-    let usual = terrain.usual_price();
-    let mut layout = Layout { strips: Vec::new(), headings, price: 20.0 * usual };
-    if tally.missed() <= TO_PASS * region.area && only_slivers(&tally, terrain.reach) {
+    let ways = directions.common.iter().chain(&headings).flat_map(|&way| [way, way + FRAC_PI_2]);
+    let rows = scan_heading(ways.map(|way| Line::new(Coord::zero(), toward(way))), 0.0);
+    let mut scanlines = region.scanlines(done, rows, SCANLINES_TO_MEASURE);
+    let usual = space.usual_price();
+    let mut layout = Layout { strips: Vec::new(), headings, price: FIRST_PRICE * usual };
+    if scanlines.missed() <= allowances.audit * region.area
+        && only_slivers(&scanlines, space.machine.tool.reach())
+    {
         return layout;
     }
-    let is_served =
-        |strip: &Path| tour.roadmap.serves(strip.points[0]) && tour.roadmap.serves(strip.end());
-    if job.edge_laps > 0 {
-        let terms = Terms {
-            effort: Budget { tries: 150.0, rows: 4e6, least_rows: 250.0 }.times(effort.max(0.5)),
+    let is_served = |strip: &Path| roadmap.serves(strip.points[0]) && roadmap.serves(strip.end());
+    if edge_laps > 0 {
+        let settings = PolishSettings {
+            work: PolishWork::LAPS.times(effort.max(LEAST_LAP_WORK)),
             price: layout.price,
-            allowance: LAPS_MISS * region.area,
-            heat: 0.02,
+            allowance: allowances.laps * region.area,
+            heat: tuning::LAPS_HEAT,
         };
         // Laps take their shape from the whole edge, whatever part of it is done.
-        let rim = region.tally(&[], rows, ROUGH);
-        let (laps, price) = laps::laps(region, job.edge_laps, rim, terms, search);
-        layout.price = price.clamp(7.0 * usual, 30.0 * usual);
-        for strip in laps.iter().flat_map(|lap| strips(lap, terrain.pace, Grain::of(region))) {
+        let rim = region.scanlines(&[], rows, SCANLINES_TO_SEARCH);
+        let (laps, price) = headlands::laps(region, edge_laps, rim, settings, search);
+        layout.price = price.clamp(LEAST_PRICE * usual, MOST_PRICE * usual);
+        for strip in
+            laps.iter().flat_map(|lap| strips(lap, space.machine.drive, StripSize::of(region)))
+        {
             let swept: Vec<_> = strip.swept().collect();
-            let gain = -layout.price * tally.price(&[], &swept);
-            if gain > terrain.pace.seconds(&strip.points) && is_served(&strip) {
-                tally.replace(&[], &swept);
+            let gain = -layout.price * scanlines.price(&[], &swept);
+            if gain > space.machine.drive.seconds_along(&strip.points) && is_served(&strip) {
+                scanlines.replace(&[], &swept);
                 layout.strips.push(strip);
             }
         }
     }
-    let laps = (f64::from(job.edge_laps) + 0.5) * terrain.spacing();
-    let squares = (12_000.0 * effort.sqrt()).min(30_000.0);
-    let band = terrain.standoff + terrain.margin + laps;
-    let rooms = Rooms::new(region, &bearings, &tally, angle, (band, squares));
-    // Polishing will stretch the neighbours of a lane over some of the ground that it would sweep.
-    let lanes = lanes::lanes(region, &rooms, &mut tally, layout.price / 2.0);
+    let laps = (f64::from(edge_laps) + 0.5) * space.spacing();
+    let squares = tuning::room_squares(effort);
+    let band = space.room() + laps;
+    let rooms = Rooms::new(region, &directions, &scanlines, angle, (band, squares));
+    let lanes = lanes::lanes(region, &rooms, &mut scanlines, LANE_PRICE_SHARE * layout.price);
     layout.strips.extend(lanes.into_iter().filter(is_served));
     layout
 }
 
 /// Whether all that is missed is too thin for a pass of its own, as a finished plan leaves it.
-fn only_slivers(tally: &Tally, reach: f64) -> bool {
+fn only_slivers(scanlines: &Scanlines, reach: f64) -> bool {
     let is_wide = |gap: Line| {
         let middle = (gap.start + gap.end) / 2.0;
-        (0..8).all(|way| tally.misses(middle + toward(f64::from(way) * FRAC_PI_4) * 0.8 * reach))
+        (0..8)
+            .all(|way| scanlines.misses(middle + toward(f64::from(way) * FRAC_PI_4) * WIDE * reach))
     };
-    !tally.gaps().any(is_wide)
+    !scanlines.gaps().any(is_wide)
 }

@@ -8,16 +8,24 @@ use std::collections::BTreeMap;
 use geo::{Coord, Line};
 
 use crate::cover::site::coverage::Coverage;
-use crate::cover::site::geometry::{Vector, distance_to, toward};
-use crate::cover::site::path::{Path, Role};
-use crate::cover::site::terrain::{ROUNDING, Region};
+use crate::cover::site::path::{Path, StretchKind};
+use crate::cover::site::space::{ROUNDING, Region};
+use crate::geometry::{Vector, distance_to, toward};
 
 /// The most rounds over the missed ground. Each sweeps a good share of what is left.
 const ROUNDS: usize = 40;
 /// A patch grows on past so many steps that do not pay.
 const PATIENCE: usize = 4;
+/// What a missed square metre is worth to a growing patch, in usual prices.
+const PRICE: f64 = 25.0;
+/// Half the length of a patch before it grows, in metres.
+const SEED: f64 = 0.01;
+/// A round patches the squares that miss this share of the worst one's loss, and at least this
+/// share of all squares that miss anything.
+const BAD_LOSS: f64 = 1.0 / 3.0;
+const LEAST_PATCHED: f64 = 0.125;
 
-pub(in crate::cover::site) struct Patcher<'a> {
+pub(crate) struct Patcher<'a> {
     pub region: &'a Region<'a>,
     pub coverage: &'a mut Coverage,
     /// The directions of the lanes.
@@ -30,11 +38,11 @@ impl Patcher<'_> {
         let (mut patches, allowance) = (Vec::new(), share * self.region.area);
         for _ in 0..ROUNDS {
             let before = patches.len();
-            for gap in self.coverage.guarded.gaps().collect::<Vec<_>>() {
-                let parts = (gap.delta().norm() / self.coverage.guarded.pitch()).ceil();
+            for gap in self.coverage.near_tool.gaps().collect::<Vec<_>>() {
+                let parts = (gap.delta().norm() / self.coverage.near_tool.pitch()).ceil();
                 for part in 0..parts as usize {
                     let point = gap.start + gap.delta() * ((part as f64 + 0.5) / parts);
-                    if self.coverage.guarded.misses(point) {
+                    if self.coverage.near_tool.misses(point) {
                         patches.extend(self.patch(point));
                     }
                 }
@@ -59,7 +67,7 @@ impl Patcher<'_> {
 
     /// A missed point in each square of the ground that misses much, the worst square first.
     fn worst_spots(&self) -> Vec<Coord> {
-        let side = self.region.terrain.spacing();
+        let side = self.region.space.spacing();
         let mut squares = BTreeMap::new();
         for gap in self.coverage.swept.gaps() {
             let parts = (gap.delta().norm() / side).ceil();
@@ -77,38 +85,40 @@ impl Patcher<'_> {
         let mut spots: Vec<_> = squares.into_values().collect();
         spots.sort_by(|a, b| b.0.total_cmp(&a.0));
         let worst = spots.first().map_or(0.0, |spot| spot.0);
-        let bad = spots.partition_point(|spot| spot.0 > worst / 3.0).max(spots.len() / 8);
+        let bad = spots
+            .partition_point(|spot| spot.0 > BAD_LOSS * worst)
+            .max((LEAST_PATCHED * spots.len() as f64) as usize);
         spots[..bad].iter().map(|spot| spot.2).collect()
     }
 
     /// Counts and returns the best strip that sweeps `point`.
     fn patch(&mut self, point: Coord) -> Option<Path> {
-        let terrain = self.region.terrain;
-        let (centre, edge) = self.region.nearest_stand(point)?;
-        let by_edge = distance_to(edge, centre) < terrain.spacing();
+        let space = self.region.space;
+        let (centre, edge) = self.region.nearest_place(point)?;
+        let by_edge = distance_to(edge, centre) < space.spacing();
         let along_edge = by_edge.then(|| edge.delta().unit());
         let ways = self.headings.iter().map(|&heading| toward(heading)).chain(along_edge);
         let grown: Vec<_> = ways.filter_map(|way| self.grow(centre, way)).collect();
         let (_, line) = grown.into_iter().reduce(|a, b| if b.0 > a.0 { b } else { a })?;
         self.coverage.replace(&[], &[line]);
-        Some(Path::through(vec![line.start, line.end], Role::Lane))
+        Some(Path::through(vec![line.start, line.end], StretchKind::Lane))
     }
 
     /// The strip through `centre` along `way` that gains most, and its gain in seconds.
     fn grow(&mut self, centre: Coord, way: Coord) -> Option<(f64, Line)> {
-        let terrain = self.region.terrain;
-        let price = 25.0 * terrain.usual_price();
+        let space = self.region.space;
+        let price = PRICE * space.usual_price();
         let seed = |half: f64| Line::new(centre - way * half, centre + way * half);
         let mut line =
-            [0.01, ROUNDING].map(seed).into_iter().find(|&line| terrain.can_sweep(line))?;
+            [SEED, ROUNDING].map(seed).into_iter().find(|&line| space.can_sweep(line))?;
         let mut gain = -price * self.coverage.swept.price(&[], &[line]);
         for way in [way, -way] {
-            let step = way * terrain.reach;
+            let step = way * space.machine.tool.reach();
             let (mut end, mut total, mut idle) = (line.end, gain, 0);
-            while idle < PATIENCE && terrain.can_sweep(Line::new(end, end + step)) {
+            while idle < PATIENCE && space.can_sweep(Line::new(end, end + step)) {
                 let (old, new) = (Line::new(line.start, end), Line::new(line.start, end + step));
                 total -= price * self.coverage.swept.price_around(&[end, new.end], &[old], &[new]);
-                total -= terrain.reach * terrain.pace.per_metre;
+                total -= space.machine.drive.driving(space.machine.tool.reach());
                 (end, idle) = (new.end, idle + 1);
                 if total > gain {
                     (line.end, gain, idle) = (end, total, 0);

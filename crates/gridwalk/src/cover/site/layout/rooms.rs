@@ -7,11 +7,11 @@
 use geo::{Coord, CoordsIter};
 use rayon::prelude::*;
 
-use super::Bearings;
+use super::EdgeDirections;
 use super::min_cut::Choice;
-use crate::cover::site::geometry::{Axes, Vector, toward};
-use crate::cover::site::tally::Tally;
-use crate::cover::site::terrain::Region;
+use crate::cover::site::coverage::Scanlines;
+use crate::cover::site::space::Region;
+use crate::geometry::{Axes, Vector, toward};
 
 const NONE: u32 = u32::MAX;
 /// The most squares of the lattice, open or not.
@@ -24,7 +24,7 @@ const SEAM: f64 = 20.0;
 /// Lanes that meet an edge askew overlap its lap and look odd, which costs up to half of this.
 const ASKEW: f64 = 40.0;
 
-pub(in crate::cover::site) struct Rooms {
+pub(crate) struct Rooms {
     axes: Axes,
     columns: usize,
     /// The room of each square.
@@ -44,25 +44,26 @@ impl Rooms {
     /// walls the missed ground begins.
     pub fn new(
         region: &Region<'_>,
-        bearings: &Bearings,
-        tally: &Tally,
+        directions: &EdgeDirections,
+        scanlines: &Scanlines,
         angle: Option<f64>,
         (band, squares): (f64, f64),
     ) -> Self {
-        let side = (region.terrain.spacing() / 2.0).max((tally.missed() / squares).sqrt());
-        let frame = |side: f64| Axes::around(region.target.coords_iter(), bearings.common[0], side);
+        let side = (region.space.spacing() / 2.0).max((scanlines.missed() / squares).sqrt());
+        let frame =
+            |side: f64| Axes::around(region.target.coords_iter(), directions.common[0], side);
         let size = frame(side).size;
-        let side = side.max((size.x * size.y / SQUARES).sqrt()).max(tally.pitch());
+        let side = side.max((size.x * size.y / SQUARES).sqrt()).max(scanlines.pitch());
         let axes = frame(3.0 * side).with_unit(side);
         let columns = axes.size.x as usize + 1;
         let owners = vec![NONE; columns * (axes.size.y as usize + 1)];
         let mut rooms = Self { axes, columns, owners, rooms: Vec::new() };
 
-        let mut labels = rooms.open_squares(region, tally);
+        let mut labels = rooms.open_squares(region, scanlines);
         let areas = rooms.connected(&labels);
         let solve = |area: &Vec<usize>| match angle {
             Some(angle) => (vec![angle], vec![0; area.len()]),
-            None => Labelling::new(&rooms, area, bearings, band + 2.0 * side).solve(),
+            None => Labelling::new(&rooms, area, directions, band + 2.0 * side).solve(),
         };
         let mut headings = Vec::new();
         for (area, (choices, chosen)) in
@@ -116,12 +117,12 @@ impl Rooms {
     }
 
     /// 0 for each open square, else `NONE`.
-    fn open_squares(&self, region: &Region<'_>, tally: &Tally) -> Vec<u32> {
+    fn open_squares(&self, region: &Region<'_>, scanlines: &Scanlines) -> Vec<u32> {
         let mut missed = vec![0f32; self.owners.len()];
-        for gap in tally.gaps() {
+        for gap in scanlines.gaps() {
             let length = gap.delta().norm();
             let parts = (4.0 * length / self.side()).ceil();
-            let share = length * tally.pitch() / parts / self.side().powi(2);
+            let share = length * scanlines.pitch() / parts / self.side().powi(2);
             let points =
                 (0..parts as usize).map(|at| gap.start + gap.delta() * ((at as f64 + 0.5) / parts));
             points.filter_map(|point| self.square(point)).for_each(|at| missed[at] += share as f32);
@@ -166,7 +167,7 @@ struct Labelling {
 }
 
 impl Labelling {
-    fn new(rooms: &Rooms, area: &[usize], bearings: &Bearings, within: f64) -> Self {
+    fn new(rooms: &Rooms, area: &[usize], directions: &EdgeDirections, within: f64) -> Self {
         let axes = [0, 1]
             .map(|axis| (rooms.centre(rooms.beside(area[0])[axis]) - rooms.centre(area[0])).unit());
         let (mut pairs, mut sides, mut votes) = (Vec::new(), Vec::new(), Vec::new());
@@ -175,8 +176,8 @@ impl Labelling {
                 match area.binary_search(&beside) {
                     Ok(other) => pairs.extend((side < 2).then_some((at, other, side))),
                     Err(_) => {
-                        let wall = bearings.wall(rooms.centre(square), within);
-                        votes.extend(wall.map(|wall| bearings.vote(wall)));
+                        let wall = directions.wall(rooms.centre(square), within);
+                        votes.extend(wall.map(|wall| directions.vote(wall)));
                         // A slanting wall shows more sides of squares than it is long.
                         let along = wall.map_or(axes[1 - side % 2], |wall| wall.delta().unit());
                         sides.push((
@@ -187,7 +188,7 @@ impl Labelling {
                 }
             }
         }
-        let headings = bearings.choices(votes);
+        let headings = directions.choices(votes);
         let ways: Vec<_> = headings.iter().map(|&heading| toward(heading)).collect();
         let ends = |along: Coord| {
             let cost =

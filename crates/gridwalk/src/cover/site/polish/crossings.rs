@@ -2,7 +2,7 @@
 
 use geo::{Coord, Line};
 
-use crate::cover::site::geometry::{Axes, Capsule, HALF_DIAGONAL, Vector};
+use crate::geometry::{Axes, Capsule, HALF_DIAGONAL, Vector};
 
 const MOST_SQUARES: f64 = 250_000.0;
 

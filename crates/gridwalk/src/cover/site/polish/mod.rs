@@ -12,11 +12,12 @@ use rand::RngExt;
 
 use self::crossings::Crossings;
 use self::moves::Change;
-use super::geometry::{Vector, segments};
-use super::path::{Path, Role};
-use super::tally::Tally;
-use super::terrain::Region;
+use super::path::{Path, StretchKind};
+use super::tuning::PolishWork;
 use crate::Search;
+use crate::cover::site::coverage::Scanlines;
+use crate::cover::site::space::Region;
+use crate::geometry::{Vector, segments};
 use crate::search::Rng;
 
 const NONE: u32 = u32::MAX;
@@ -27,7 +28,21 @@ const ROWS_A_TRY: u64 = 4;
 
 /// The least and the most that missed ground costs, in usual prices. Ground that is quick to sweep
 /// is swept, whatever the allowance.
-const PRICES: (f64, f64) = (4.0, 100.0);
+const LEAST_PRICE: f64 = 4.0;
+const MOST_PRICE: f64 = 100.0;
+/// The price aims at this share of the allowance, which leaves room for a change that misses much
+/// at once. The aim rises by the second share as the search goes on.
+const FIRST_AIM: f64 = 0.9;
+const AIM_RISE: f64 = 0.095;
+/// The price's logarithm changes by up to `PRICE_RATE` over a whole search, and by `PRICE_STEP`
+/// in a round. It does so at full speed where the ground missed is `FULL_EXCESS` off the aim.
+const PRICE_RATE: f64 = 12.0;
+const PRICE_STEP: f64 = 0.2;
+const FULL_EXCESS: f64 = 0.1;
+/// The share of the search at which the temperature reaches 0.
+const COLD: f64 = 0.9;
+/// In lane spacings: the side of the squares that index the routes for crossings.
+const CROSSING_SQUARE: f64 = 3.0;
 
 /// An owner would pay a little for a tidy route, and a real robot slows for every corner. So a
 /// corner and a crossing cost these shares of a U-turn, and a way between strips this share more.
@@ -35,27 +50,10 @@ const CORNER: f64 = 0.06;
 const CROSSING: f64 = 0.15;
 const CONNECTING: f64 = 0.2;
 
-/// The work to spend.
-#[derive(Clone, Copy)]
-pub(super) struct Budget {
-    /// At each corner, unless the rows run out first.
-    pub tries: f64,
-    /// The rows to price in all, and at least for each corner.
-    pub rows: f64,
-    pub least_rows: f64,
-}
-
-impl Budget {
-    pub fn times(self, factor: f64) -> Self {
-        let Self { tries, rows, least_rows } = self;
-        Self { tries: factor * tries, rows: factor * rows, least_rows: factor * least_rows }
-    }
-}
-
 /// How long to polish, and how much may be missed.
 #[derive(Clone, Copy)]
-pub(super) struct Terms {
-    pub effort: Budget,
+pub(crate) struct PolishSettings {
+    pub work: PolishWork,
     /// The seconds that a missed square metre costs at first.
     pub price: f64,
     /// The square metres that may be missed. The price adapts so as to spend them.
@@ -70,7 +68,7 @@ struct Corner {
     before: u32,
     after: u32,
     /// Of the stretch to the corner after.
-    role: Role,
+    kind: StretchKind,
     route: u32,
     fixed: bool,
     alive: bool,
@@ -84,10 +82,10 @@ struct Route {
     slack: f64,
 }
 
-pub(super) struct Polish<'a> {
+pub(crate) struct Polish<'a> {
     region: &'a Region<'a>,
-    swept: &'a mut Tally,
-    guarded: Option<&'a mut Tally>,
+    swept: &'a mut Scanlines,
+    near_tool: Option<&'a mut Scanlines>,
     corners: Vec<Corner>,
     spare: Vec<u32>,
     routes: Vec<Route>,
@@ -97,19 +95,20 @@ pub(super) struct Polish<'a> {
 }
 
 impl<'a> Polish<'a> {
-    /// The tallies must count every sweeping stretch of the routes that will be added.
+    /// The scanlines must count every sweeping stretch of the routes that will be added.
     pub fn new(
         region: &'a Region<'a>,
-        swept: &'a mut Tally,
-        guarded: Option<&'a mut Tally>,
+        swept: &'a mut Scanlines,
+        near_tool: Option<&'a mut Scanlines>,
     ) -> Self {
         let (corners, spare, routes) = Default::default();
-        let crossings = Crossings::new(region.target.coords_iter(), 3.0 * region.terrain.spacing());
+        let crossings =
+            Crossings::new(region.target.coords_iter(), CROSSING_SQUARE * region.space.spacing());
 
         Self {
             region,
             swept,
-            guarded,
+            near_tool,
             corners,
             spare,
             routes,
@@ -125,26 +124,27 @@ impl<'a> Polish<'a> {
         let last = self.corners.len() - 1;
         (self.corners[first].before, self.corners[last].after) = (NONE, NONE);
         for at in first..=last {
-            let docks = |at: usize| self.corners[at].role == Role::Dock;
+            let docks = |at: usize| self.corners[at].kind == StretchKind::Dock;
             self.corners[at].fixed = at == first || at == last || docks(at) || docks(at - 1);
         }
         let route = self.routes.last_mut().expect("one was just added");
-        route.slack = (budget - self.region.terrain.pace.seconds(&path.points)).max(0.0);
+        route.slack =
+            (budget - self.region.space.machine.drive.seconds_along(&path.points)).max(0.0);
     }
 
     /// Adds a route that ends where it starts, and may move as a whole.
     pub fn add_loop(&mut self, path: &Path) {
-        self.add(path, path.roles.len());
+        self.add(path, path.kinds.len());
     }
 
-    fn add(&mut self, Path { points, roles }: &Path, count: usize) -> usize {
+    fn add(&mut self, Path { points, kinds }: &Path, count: usize) -> usize {
         let (first, route) = (self.corners.len(), self.routes.len() as u32);
         segments(points).for_each(|line| self.crossings.add(line));
         self.corners.extend(points[..count].iter().enumerate().map(|(number, &at)| Corner {
             at,
             before: (first + (number + count - 1) % count) as u32,
             after: (first + (number + 1) % count) as u32,
-            role: roles.get(number).copied().unwrap_or(Role::Transit),
+            kind: kinds.get(number).copied().unwrap_or(StretchKind::Transit),
             route,
             fixed: false,
             alive: true,
@@ -154,17 +154,18 @@ impl<'a> Polish<'a> {
     }
 
     /// Returns the routes in the order of their adding, and the last price of a square metre.
-    pub fn run(mut self, terms: Terms, search: &Search<'_>) -> (Vec<Path>, f64) {
-        self.price = terms.price;
-        self.allowance = terms.allowance;
-        let (mut rng, usual) = (search.rng(), self.region.terrain.usual_price());
+    pub fn run(mut self, settings: PolishSettings, search: &Search<'_>) -> (Vec<Path>, f64) {
+        self.price = settings.price;
+        self.allowance = settings.allowance;
+        let (mut rng, usual) = (search.rng(), self.region.space.usual_price());
         let (mut tries, mut rounds, rows_before) = (0, 0.0, self.swept.work);
-        let Budget { tries: most_rounds, rows, least_rows } = terms.effort;
+        let PolishWork { tries: most_rounds, rows, least_rows } = settings.work;
         let rows = rows.max(least_rows * self.corners.len() as f64).max(1.0);
         let mut done = search.advance(0.0);
         while done < 1.0 {
-            let heat =
-                terms.heat * self.region.terrain.u_turn() * (1.0 - done / 0.9).max(0.0).powi(2);
+            let heat = settings.heat
+                * self.region.space.machine.u_turn()
+                * (1.0 - done / COLD).max(0.0).powi(2);
             for corner in 0..self.corners.len() {
                 if corner % 4096 == 4095 && search.is_over() {
                     break;
@@ -177,12 +178,13 @@ impl<'a> Polish<'a> {
             rounds += 1.0;
             let work = (self.swept.work - rows_before + ROWS_A_TRY * tries) as f64;
             let now = search.advance((rounds / most_rounds).max(work / rows));
-            // Aiming short of the allowance leaves room for a change that misses much at once.
-            let aim = terms.allowance * (0.9 + 0.095 * now);
+            let aim = settings.allowance * (FIRST_AIM + AIM_RISE * now);
             let excess =
                 if self.swept.missed() > 0.0 { self.swept.missed() / aim - 1.0 } else { -1.0 };
-            let factor = ((10.0 * excess).clamp(-1.0, 1.0) * (12.0 * (now - done)).min(0.2)).exp();
-            self.price = (self.price * factor).clamp(PRICES.0 * usual, PRICES.1 * usual);
+            let factor = ((excess / FULL_EXCESS).clamp(-1.0, 1.0)
+                * (PRICE_RATE * (now - done)).min(PRICE_STEP))
+            .exp();
+            self.price = (self.price * factor).clamp(LEAST_PRICE * usual, MOST_PRICE * usual);
             done = now;
         }
         (self.routes.iter().map(|route| self.path(route)).collect(), self.price)
@@ -192,7 +194,7 @@ impl<'a> Polish<'a> {
         let mut corner = self.corner(route.first);
         let mut path = Path::at(corner.at);
         for _ in 0..route.corners - usize::from(corner.before == NONE) {
-            path.push(self.corner(corner.after).at, corner.role);
+            path.push(self.corner(corner.after).at, corner.kind);
             corner = self.corner(corner.after);
         }
         path
@@ -210,9 +212,9 @@ impl<'a> Polish<'a> {
         }
     }
 
-    /// Counts the change in the tallies and returns its seconds, if it costs under `threshold`.
+    /// Counts the change in the scanlines and returns its seconds, if it costs under `threshold`.
     fn judge(&mut self, change: &mut Change, threshold: f64) -> Option<f64> {
-        let terrain = self.region.terrain;
+        let space = self.region.space;
         let (old, new) = (&change.old, &mut change.new);
         if segments(new.points()).any(|line| line.delta().norm() < SHORTEST) {
             return None;
@@ -220,24 +222,26 @@ impl<'a> Polish<'a> {
         let (first, last) = (self.corners[change.first as usize], *self.corner(change.last));
         let beyond = |id: u32| (id != NONE).then(|| self.corner(id).at);
         let ends = (beyond(first.before), beyond(last.after));
-        let seconds = new.seconds(terrain.pace, ends) - old.seconds(terrain.pace, ends);
+        let seconds =
+            new.seconds(space.machine.drive, ends) - old.seconds(space.machine.drive, ends);
         // A real robot slows for every corner, so one that saves next to nothing has to go.
         let corners = new.points().len() as f64 - old.points().len() as f64;
-        let connecting = (new.connecting() - old.connecting()) * terrain.pace.per_metre;
-        let mut cost = seconds + corners * CORNER * terrain.u_turn() + CONNECTING * connecting;
+        let connecting = space.machine.drive.driving(new.connecting() - old.connecting());
+        let mut cost =
+            seconds + corners * CORNER * space.machine.u_turn() + CONNECTING * connecting;
         if seconds > self.routes[first.route as usize].slack
-            || !segments(new.points()).all(|line| terrain.walls.clear(line))
-            || !new.settle_roles(terrain)
+            || !segments(new.points()).all(|line| space.clearance.clear(line))
+            || !new.settle_kinds(space)
         {
             return None;
         }
-        let (before, after) = (&*old.lines(Role::sweeps), &*new.lines(Role::sweeps));
+        let (before, after) = (&*old.lines(StretchKind::sweeps), &*new.lines(StretchKind::sweeps));
         let lost = match change.around {
             Some(points) => self.swept.price_around(&points, before, after),
             None => self.swept.price(before, after),
         };
         cost += self.price * lost;
-        let crossing = CROSSING * terrain.u_turn();
+        let crossing = CROSSING * space.machine.u_turn();
         if cost - crossing >= threshold
             || (lost > 0.0 && self.swept.missed() + lost > self.allowance)
         {
@@ -251,11 +255,11 @@ impl<'a> Polish<'a> {
         {
             return None;
         }
-        if let Some(guarded) = &mut self.guarded {
-            if guarded.price(before, after) > 0.0 {
+        if let Some(near_tool) = &mut self.near_tool {
+            if near_tool.price(before, after) > 0.0 {
                 return None;
             }
-            guarded.replace(before, after);
+            near_tool.replace(before, after);
         }
         self.swept.replace(before, after);
         gone.iter().for_each(|&line| self.crossings.remove(line));
@@ -278,7 +282,7 @@ impl<'a> Polish<'a> {
             gone = self.corners[gone as usize].after;
         }
         let (points, mut here) = (change.new.points(), change.first);
-        for (number, &role) in change.new.roles().iter().enumerate() {
+        for (number, &kind) in change.new.kinds().iter().enumerate() {
             let next = if number + 2 == points.len() {
                 change.last
             } else {
@@ -289,7 +293,7 @@ impl<'a> Polish<'a> {
                 self.corners[id as usize] = Corner { at: points[number + 1], ..template };
                 id
             };
-            (self.corners[here as usize].role, self.corners[here as usize].after) = (role, next);
+            (self.corners[here as usize].kind, self.corners[here as usize].after) = (kind, next);
             self.corners[next as usize].before = here;
             here = next;
         }

@@ -6,23 +6,31 @@ use geo::{Coord, Line};
 use rand::RngExt;
 
 use super::Polish;
-use crate::cover::site::geometry::{Vector, meeting, segments, toward};
-use crate::cover::site::path::{Pace, Role};
-use crate::cover::site::terrain::{Region, Terrain};
+use crate::cover::site::path::StretchKind;
+use crate::cover::site::space::{FreeSpace, Region};
+use crate::geometry::{Vector, meeting, segments, toward};
+use crate::machine::Drive;
 use crate::search::Rng;
 
 /// The most stretches that one change replaces.
 const LONGEST: usize = 5;
+/// Steps run from a lane's spacing down to e to the minus this.
+const STEP_RANGE: f64 = 4.0;
+/// A corner slides at most so many steps, and merges at most so many stretches away.
+const FARTHEST_SLIDE: f64 = 4.0;
+const FARTHEST_MERGE: f64 = 3.0;
+/// In lane spacings. More lane than this is never traded for a shortcut.
+const LONGEST_DROPPED: f64 = 12.0;
 
 /// A few stretches of a route.
 #[derive(Clone, Copy)]
-pub(super) struct Piece {
+pub(super) struct Window {
     points: [Coord; LONGEST + 1],
-    roles: [Role; LONGEST],
+    kinds: [StretchKind; LONGEST],
     stretches: usize,
 }
 
-/// Some stretches of a piece.
+/// Some stretches of a window.
 pub(super) struct Lines {
     lines: [Line; LONGEST],
     count: usize,
@@ -36,34 +44,34 @@ impl std::ops::Deref for Lines {
     }
 }
 
-impl Piece {
-    fn new(points: &[Coord], roles: &[Role]) -> Self {
-        let mut piece = Self {
+impl Window {
+    fn new(points: &[Coord], kinds: &[StretchKind]) -> Self {
+        let mut window = Self {
             points: [points[0]; LONGEST + 1],
-            roles: [Role::Transit; LONGEST],
-            stretches: roles.len(),
+            kinds: [StretchKind::Transit; LONGEST],
+            stretches: kinds.len(),
         };
-        piece.points[..points.len()].copy_from_slice(points);
-        piece.roles[..roles.len()].copy_from_slice(roles);
-        piece
+        window.points[..points.len()].copy_from_slice(points);
+        window.kinds[..kinds.len()].copy_from_slice(kinds);
+        window
     }
 
     pub fn points(&self) -> &[Coord] {
         &self.points[..=self.stretches]
     }
 
-    pub fn roles(&self) -> &[Role] {
-        &self.roles[..self.stretches]
+    pub fn kinds(&self) -> &[StretchKind] {
+        &self.kinds[..self.stretches]
     }
 
     fn line(&self, number: usize) -> Line {
         Line::new(self.points[number], self.points[number + 1])
     }
 
-    /// The stretches whose role is `wanted`.
-    pub fn lines(&self, wanted: impl Fn(Role) -> bool) -> Lines {
+    /// The stretches whose kind is `wanted`.
+    pub fn lines(&self, wanted: impl Fn(StretchKind) -> bool) -> Lines {
         let mut lines = Lines { lines: [self.line(0); LONGEST], count: 0 };
-        for at in (0..self.stretches).filter(|&at| wanted(self.roles[at])) {
+        for at in (0..self.stretches).filter(|&at| wanted(self.kinds[at])) {
             lines.lines[lines.count] = self.line(at);
             lines.count += 1;
         }
@@ -72,57 +80,59 @@ impl Piece {
 
     /// The metres between strips.
     pub fn connecting(&self) -> f64 {
-        let lines = self.lines(|role| matches!(role, Role::Link | Role::Transit));
+        let lines = self.lines(|kind| matches!(kind, StretchKind::Link | StretchKind::Transit));
         lines.iter().map(|line| line.delta().norm()).sum()
     }
 
     /// Makes links of the laps that have left the edge, and tells whether they were short enough.
     pub fn settle_laps(&mut self, region: &Region<'_>) -> bool {
         (0..self.stretches).all(|at| {
-            let strays = self.roles[at] == Role::Lap && !region.follows_edge(self.line(at));
+            let strays = self.kinds[at] == StretchKind::Lap && !region.follows_edge(self.line(at));
             if strays {
-                self.roles[at] = region.terrain.role_between(self.line(at));
+                self.kinds[at] = region.space.kind_between(self.line(at));
             }
-            !strays || self.roles[at] == Role::Link
+            !strays || self.kinds[at] == StretchKind::Link
         })
     }
 
     /// With the turns from the corner before it and to the corner after it.
-    pub fn seconds(&self, pace: Pace, (before, after): (Option<Coord>, Option<Coord>)) -> f64 {
+    pub fn seconds(&self, drive: Drive, (before, after): (Option<Coord>, Option<Coord>)) -> f64 {
         let (first, last) = (self.line(0), self.line(self.stretches - 1));
-        pace.seconds(self.points())
-            + before.map_or(0.0, |before| pace.turning(first.start - before, first.delta()))
-            + after.map_or(0.0, |after| pace.turning(last.delta(), after - last.end))
+        drive.seconds_along(self.points())
+            + before
+                .map_or(0.0, |before| drive.turning_between(first.start - before, first.delta()))
+            + after.map_or(0.0, |after| drive.turning_between(last.delta(), after - last.end))
     }
 
     /// Switches the tool on each way between strips, and tells whether the strips stay on work ground.
-    pub fn settle_roles(&mut self, terrain: &Terrain) -> bool {
+    pub fn settle_kinds(&mut self, space: &FreeSpace) -> bool {
         (0..self.stretches).all(|at| {
             let line = self.line(at);
-            if matches!(self.roles[at], Role::Link | Role::Transit) {
-                self.roles[at] = terrain.role_between(line);
+            if matches!(self.kinds[at], StretchKind::Link | StretchKind::Transit) {
+                self.kinds[at] = space.kind_between(line);
                 return true;
             }
-            terrain.is_work(line)
+            space.is_work(line)
         })
     }
 }
 
-/// Another piece for the one between two corners.
+/// Another window for the one between two corners.
 pub(super) struct Change {
     pub first: u32,
     pub last: u32,
-    pub old: Piece,
-    pub new: Piece,
+    pub old: Window,
+    pub new: Window,
     /// The sweeping differs only within reach of the hull of these points, if that is known.
     pub around: Option<[Coord; 4]>,
 }
 
 impl Polish<'_> {
     pub(super) fn propose(&self, corner: u32, rng: &mut Rng) -> Option<Change> {
-        let spacing = self.region.terrain.spacing();
-        let step = spacing * (-4.0 * rng.random::<f64>()).exp();
+        let spacing = self.region.space.spacing();
+        let step = spacing * (-STEP_RANGE * rng.random::<f64>()).exp();
         let step = if rng.random() { step } else { -step };
+        // Of twenty draws, eight move a corner and four shift a stretch; the rest change the corners.
         let kind = rng.random_range(0..20);
         let corners = match kind {
             0..=9 => 1,
@@ -131,7 +141,7 @@ impl Polish<'_> {
             18 => 4,
             _ => 1,
         };
-        let (first, last, old) = self.piece(corner, corners)?;
+        let (first, last, old) = self.window(corner, corners)?;
         let new = match kind {
             0..=7 => moved(&old, step, rng),
             10..=13 => shifted(&old, step, rng),
@@ -142,43 +152,43 @@ impl Polish<'_> {
         Some(Change { first, last, old, new, around: lane_ends(&old, &new) })
     }
 
-    /// The piece around so many free corners from `corner` on, and its two ends.
-    fn piece(&self, corner: u32, corners: usize) -> Option<(u32, u32, Piece)> {
+    /// The window around so many free corners from `corner` on, and its two ends.
+    fn window(&self, corner: u32, corners: usize) -> Option<(u32, u32, Window)> {
         let first = self.corner(corner).before;
         let mut here = self.corner(first);
         let is_loop = self.corner(self.routes[here.route as usize].first).before != super::NONE;
         if is_loop && self.routes[here.route as usize].corners < corners + 3 {
-            // A piece that wraps round its loop would count its own corners as fixed neighbours.
+            // A window that wraps round its loop would count its own corners as fixed neighbours.
             return None;
         }
-        let (mut piece, mut last) = (Piece::new(&[here.at], &[]), first);
+        let (mut window, mut last) = (Window::new(&[here.at], &[]), first);
         for number in 0..=corners {
             if number > 0 && here.fixed {
                 return None;
             }
-            (piece.roles[number], last) = (here.role, here.after);
+            (window.kinds[number], last) = (here.kind, here.after);
             here = self.corner(last);
-            piece.points[number + 1] = here.at;
+            window.points[number + 1] = here.at;
         }
-        piece.stretches = corners + 1;
-        Some((first, last, piece))
+        window.stretches = corners + 1;
+        Some((first, last, window))
     }
 }
 
 /// Where lanes only grow or shrink, the points within whose reach all the difference lies.
-fn lane_ends(old: &Piece, new: &Piece) -> Option<[Coord; 4]> {
+fn lane_ends(old: &Window, new: &Window) -> Option<[Coord; 4]> {
     let (a, b) = (&old.points, &new.points);
-    match (old.roles(), new.stretches == old.stretches) {
-        ([Role::Lane, _], true) => Some([a[1], b[1], a[2], a[2]]),
-        ([_, Role::Lane], true) => Some([a[1], b[1], a[0], a[0]]),
-        ([Role::Lane, _, Role::Lane], true) => Some([a[1], b[1], a[2], b[2]]),
+    match (old.kinds(), new.stretches == old.stretches) {
+        ([StretchKind::Lane, _], true) => Some([a[1], b[1], a[2], a[2]]),
+        ([_, StretchKind::Lane], true) => Some([a[1], b[1], a[0], a[0]]),
+        ([StretchKind::Lane, _, StretchKind::Lane], true) => Some([a[1], b[1], a[2], b[2]]),
         _ => None,
     }
 }
 
 /// One corner goes along one of its stretches, or anywhere if neither is a lane.
-fn moved(old: &Piece, step: f64, rng: &mut Rng) -> Option<Piece> {
-    let direction = match (old.roles[0] == Role::Lane, old.roles[1] == Role::Lane) {
+fn moved(old: &Window, step: f64, rng: &mut Rng) -> Option<Window> {
+    let direction = match (old.kinds[0] == StretchKind::Lane, old.kinds[1] == StretchKind::Lane) {
         (true, true) => return None,
         (true, false) => old.line(0).delta().unit() * 2.0,
         (false, true) => old.line(1).delta().unit() * 2.0,
@@ -193,16 +203,17 @@ fn moved(old: &Piece, step: f64, rng: &mut Rng) -> Option<Piece> {
 }
 
 /// The stretch between two corners goes sideways.
-fn shifted(old: &Piece, step: f64, rng: &mut Rng) -> Option<Piece> {
-    let step = if old.roles[1] == Role::Lane { step / 2.0 } else { step };
+fn shifted(old: &Window, step: f64, rng: &mut Rng) -> Option<Window> {
+    let step = if old.kinds[1] == StretchKind::Lane { step / 2.0 } else { step };
     let aside = old.line(1).delta().unit().left() * step;
     let (line, slides) = (Line::new(old.points[1] + aside, old.points[2] + aside), rng.random());
     let mut new = *old;
     for (corner, side) in [(1, 0), (2, 2)] {
-        let near = |point: &Coord| (*point - old.points[corner]).norm() < 4.0 * step.abs();
+        let near =
+            |point: &Coord| (*point - old.points[corner]).norm() < FARTHEST_SLIDE * step.abs();
         let along = meeting(line, old.line(side)).filter(near);
-        new.points[corner] = match old.roles[side] {
-            Role::Lane => along?,
+        new.points[corner] = match old.kinds[side] {
+            StretchKind::Lane => along?,
             _ => along.filter(|_| slides).unwrap_or(old.points[corner] + aside),
         };
     }
@@ -210,50 +221,55 @@ fn shifted(old: &Piece, step: f64, rng: &mut Rng) -> Option<Piece> {
 }
 
 /// Two corners become one.
-fn merged(old: &Piece, rng: &mut Rng) -> Option<Piece> {
-    let (middle, lanes) = (old.line(1), [0, 2].map(|side| old.roles[side] == Role::Lane));
+fn merged(old: &Window, rng: &mut Rng) -> Option<Window> {
+    let (middle, lanes) = (old.line(1), [0, 2].map(|side| old.kinds[side] == StretchKind::Lane));
     let centre = (middle.start + middle.end) / 2.0;
     let point = if lanes.contains(&true) || rng.random() {
-        let near = |point: &Coord| (*point - centre).norm() < 3.0 * middle.delta().norm();
+        let near =
+            |point: &Coord| (*point - centre).norm() < FARTHEST_MERGE * middle.delta().norm();
         meeting(old.line(0), old.line(2)).filter(near)?
     } else {
         centre
     };
-    Some(Piece::new(&[old.points[0], point, old.points[3]], &[old.roles[0], old.roles[2]]))
+    Some(Window::new(&[old.points[0], point, old.points[3]], &[old.kinds[0], old.kinds[2]]))
 }
 
 /// A corner is cut off, or a stretch that is no lane gains a corner.
-fn bent(old: &Piece, step: f64, rng: &mut Rng) -> Option<Piece> {
-    let ([a, b, c, ..], [first, second, ..]) = (old.points, old.roles);
-    if rng.random() && second != Role::Lane {
+fn bent(old: &Window, step: f64, rng: &mut Rng) -> Option<Window> {
+    let ([a, b, c, ..], [first, second, ..]) = (old.points, old.kinds);
+    if rng.random() && second != StretchKind::Lane {
         let aside = (c - b).unit().left() * step;
         let point = b + (c - b) * rng.random::<f64>() + aside;
-        return Some(Piece::new(&[a, b, point, c], &[first, second, second]));
+        return Some(Window::new(&[a, b, point, c], &[first, second, second]));
     }
     let cut = |end: Coord| {
         ((end - b).norm() > 2.0 * step.abs()).then(|| b + (end - b).unit() * 2.0 * step.abs())
     };
-    let role = if (first, second) == (Role::Lap, Role::Lap) { Role::Lap } else { Role::Link };
-    Some(Piece::new(&[a, cut(a)?, cut(c)?, c], &[first, role, second]))
+    let kind = if (first, second) == (StretchKind::Lap, StretchKind::Lap) {
+        StretchKind::Lap
+    } else {
+        StretchKind::Link
+    };
+    Some(Window::new(&[a, cut(a)?, cut(c)?, c], &[first, kind, second]))
 }
 
 /// All the inner corners go.
-fn straightened(old: &Piece, spacing: f64) -> Option<Piece> {
+fn straightened(old: &Window, spacing: f64) -> Option<Window> {
     let chord = Line::new(old.points[0], old.points[old.stretches]);
-    let length_of = |wanted: Role| -> f64 {
-        let lines = segments(old.points()).zip(old.roles());
-        lines.filter(|&(_, &role)| role == wanted).map(|(line, _)| line.delta().norm()).sum()
+    let length_of = |wanted: StretchKind| -> f64 {
+        let lines = segments(old.points()).zip(old.kinds());
+        lines.filter(|&(_, &kind)| kind == wanted).map(|(line, _)| line.delta().norm()).sum()
     };
-    let (lanes, along) = (length_of(Role::Lane), chord.delta().unit());
+    let (lanes, along) = (length_of(StretchKind::Lane), chord.delta().unit());
     let in_line = old.points().iter().all(|&point| along.cross(point - chord.start).abs() < 1e-6);
-    let role = if lanes > 0.0 && in_line {
-        Role::Lane
-    } else if lanes > 12.0 * spacing {
+    let kind = if lanes > 0.0 && in_line {
+        StretchKind::Lane
+    } else if lanes > LONGEST_DROPPED * spacing {
         return None;
-    } else if 2.0 * length_of(Role::Lap) > chord.delta().norm() {
-        Role::Lap
+    } else if 2.0 * length_of(StretchKind::Lap) > chord.delta().norm() {
+        StretchKind::Lap
     } else {
-        Role::Link
+        StretchKind::Link
     };
-    Some(Piece::new(&[chord.start, chord.end], &[role]))
+    Some(Window::new(&[chord.start, chord.end], &[kind]))
 }

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use super::*;
-use crate::cover::site::geometry::skew;
+use crate::geometry::skew;
 use crate::site::Frame;
 use crate::{End, ErrorKind};
 

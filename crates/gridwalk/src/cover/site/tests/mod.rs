@@ -7,7 +7,7 @@ mod twins;
 
 use geo::Coord;
 
-use super::geometry::Vector;
+use crate::geometry::Vector;
 use crate::{Area, Effort, Leg, LegKind, Plan, Position, Robot, Search, Site, SiteCover};
 use crate::{SiteSummary, Summary};
 

@@ -6,15 +6,15 @@ use rand::{RngExt, SeedableRng};
 use super::random::{pixels, polygons};
 use super::*;
 use crate::cover::routing::{APART, Costs, Port};
-use crate::cover::site::berths::Berth;
 use crate::cover::site::bound::driving_times;
-use crate::cover::site::geometry::{distance_to, edges};
-use crate::cover::site::path::{Path, Role};
-use crate::cover::site::roadmap::Roadmap;
-use crate::cover::site::tally::Tally;
-use crate::cover::site::terrain::Terrain;
-use crate::cover::site::transits::Transits;
-use crate::cover::site::walls::Walls;
+use crate::cover::site::coverage::Scanlines;
+use crate::cover::site::path::{Path, StretchKind};
+use crate::cover::site::space::FreeSpace;
+use crate::cover::site::space::Terminal;
+use crate::cover::site::transit::Roadmap;
+use crate::cover::site::transit::Transits;
+use crate::geometry::Clearance;
+use crate::geometry::{distance_to, edges};
 use crate::plan::SiteJob;
 use crate::search::Rng;
 
@@ -36,10 +36,10 @@ fn line(rng: &mut Rng) -> Line {
 }
 
 #[test]
-fn walls_agree_with_the_distance_to_every_edge() {
+fn clearance_agrees_with_the_distance_to_every_edge() {
     for (site, mut rng) in sites() {
         let radius = rng.random_range(0.02..0.5);
-        let walls = Walls::new(&site.free, radius);
+        let walls = Clearance::new(&site.free, radius);
         for line in (0..3000).map(|_| line(&mut rng)) {
             let inside = site.free.contains(&line.start);
             assert_eq!(walls.contain(line.start), inside, "{line:?}");
@@ -50,28 +50,28 @@ fn walls_agree_with_the_distance_to_every_edge() {
 }
 
 #[test]
-fn a_tally_agrees_with_random_points_and_its_prices_with_a_recount() {
+fn scanlines_agree_with_random_points_and_their_prices_with_a_recount() {
     for (site, mut rng) in sites() {
         let mut lines: Vec<_> = (0..60).map(|_| line(&mut rng)).collect();
         let counted = |lines: &[Line]| {
-            let mut tally = Tally::new(&site.free, 0.6, 0.03, 0.4);
-            tally.sweep(lines.iter().copied());
-            tally
+            let mut scanlines = Scanlines::new(&site.free, 0.6, 0.03, 0.4);
+            scanlines.sweep(lines.iter().copied());
+            scanlines
         };
-        let mut tally = counted(&lines);
+        let mut scanlines = counted(&lines);
         for at in (0..200).map(|step| step % 59) {
-            let (new, before) = ([line(&mut rng), line(&mut rng)], tally.missed());
-            let price = tally.price(&lines[at..at + 2], &new);
-            tally.replace(&lines[at..at + 2], &new);
+            let (new, before) = ([line(&mut rng), line(&mut rng)], scanlines.missed());
+            let price = scanlines.price(&lines[at..at + 2], &new);
+            scanlines.replace(&lines[at..at + 2], &new);
             lines[at..at + 2].copy_from_slice(&new);
-            assert!((tally.missed() - before - price).abs() < 1e-9);
+            assert!((scanlines.missed() - before - price).abs() < 1e-9);
         }
-        assert_eq!(tally.missed(), counted(&lines).missed());
+        assert_eq!(scanlines.missed(), counted(&lines).missed());
         let missed = |point: &Coord| {
             site.free.contains(point) && lines.iter().all(|&line| distance_to(line, *point) > 0.4)
         };
         let sampled = (0..40_000).map(|_| point(&mut rng)).filter(missed).count() as f64 / 400.0;
-        assert!((tally.missed() - sampled).abs() < 0.8, "{} and {sampled}", tally.missed());
+        assert!((scanlines.missed() - sampled).abs() < 0.8, "{} and {sampled}", scanlines.missed());
     }
 }
 
@@ -79,19 +79,20 @@ fn a_tally_agrees_with_random_points_and_its_prices_with_a_recount() {
 fn transits_take_the_time_that_they_cost_and_no_less_than_the_bound() {
     for (site, mut rng) in sites() {
         let job = SiteJob::new(0.3);
-        let terrain = Terrain::new(&job, job.ground(&site).unwrap(), site.margin);
+        let space = FreeSpace::new(job.machine(), job.ground(&site).unwrap(), site.margin);
         let by_size = |a: &&geo::Polygon, b: &&geo::Polygon| {
             geo::Area::unsigned_area(*a).total_cmp(&geo::Area::unsigned_area(*b))
         };
-        let core = terrain.cores.iter().max_by(by_size).unwrap();
-        let roadmap = Roadmap::new(&terrain, &core.clone().into(), terrain.play());
+        let component = space.components.iter().max_by(by_size).unwrap();
+        let roadmap = Roadmap::new(&space, &component.clone().into(), space.tolerance());
         let lines = std::iter::repeat_with(|| line(&mut rng));
-        let lanes = lines.filter(|line| line.start != line.end && core.contains(line)).take(12);
+        let lanes =
+            lines.filter(|line| line.start != line.end && component.contains(line)).take(12);
         let strips: Vec<_> =
-            lanes.map(|l| Path::through(vec![l.start, l.end], Role::Lane)).collect();
+            lanes.map(|l| Path::through(vec![l.start, l.end], StretchKind::Lane)).collect();
         let home = (strips[0].points[0] + strips[0].end()) / 2.0;
-        let berths = [Berth { at: home, door: home, core: 0 }];
-        let [forward, backward] = [(); 2].map(|()| Transits::new(&roadmap, &strips, &berths));
+        let terminals = [Terminal { at: home, exit: home, component: 0 }];
+        let [forward, backward] = [(); 2].map(|()| Transits::new(&roadmap, &strips, &terminals));
 
         let pairs: Vec<(Port, Port)> = (0..24).flat_map(|a| (0..24).map(move |b| (a, b))).collect();
         for &(from, to) in pairs.iter().rev() {
@@ -102,16 +103,18 @@ fn transits_take_the_time_that_they_cost_and_no_less_than_the_bound() {
             assert!(cost < APART && backward.transit_below(to, from, cost).is_none());
             assert_eq!(backward.transit_below(to, from, cost + 1), Some(cost));
             let path = forward.drive(0, &[from ^ 1, to], None).unwrap();
-            assert!(path.stretches().all(|(line, _)| terrain.walls.clear(line)));
+            assert!(path.stretches().all(|(line, _)| space.clearance.clear(line)));
             let services = forward.service(from as usize / 2) + forward.service(to as usize / 2);
             let priced = (forward.transit(24, from ^ 1) + cost + services) as f64 / 1e3;
-            assert!((-1e-6..0.5).contains(&(priced - terrain.pace.seconds(&path.points))));
+            assert!(
+                (-1e-6..0.5).contains(&(priced - space.machine.drive.seconds_along(&path.points)))
+            );
         }
         let places: Vec<_> = strips.iter().map(|strip| strip.points[0]).collect();
-        for (port, least) in (0..).step_by(2).zip(driving_times(&terrain, home, 0.0, &places)) {
+        for (port, least) in (0..).step_by(2).zip(driving_times(&space, home, 0.0, &places)) {
             let path = forward.drive(0, &[port], None).unwrap();
             let way = path.stretches().rev().skip(1).map(|(line, _)| line.delta().norm());
-            assert!(least <= way.sum::<f64>() * terrain.pace.per_metre);
+            assert!(least <= space.machine.drive.driving(way.sum::<f64>()));
         }
     }
 }

@@ -29,7 +29,7 @@ pub enum End<P> {
     schemars(rename = "Robot{P}", description = "Where a robot starts, charges and ends.")
 )]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Duty<P> {
+pub(crate) struct PlacedRobot<P> {
     pub start: P,
     pub dock: P,
     pub end: End<P>,
@@ -38,7 +38,7 @@ pub(crate) struct Duty<P> {
     pub battery_left: Option<f64>,
 }
 
-impl<P: Copy> Duty<P> {
+impl<P: Copy> PlacedRobot<P> {
     /// Where the last trip has to end; `None` for anywhere.
     pub fn finish(&self) -> Option<P> {
         match self.end {
@@ -51,7 +51,7 @@ impl<P: Copy> Duty<P> {
 
 /// Refuses robots, batteries and trips that are out of range or do not fit together.
 pub(super) fn validate_fleet<P>(
-    robots: &[Duty<P>],
+    robots: &[PlacedRobot<P>],
     battery: Option<f64>,
     trips: Option<u32>,
 ) -> Result<()> {

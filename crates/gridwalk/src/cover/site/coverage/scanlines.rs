@@ -8,10 +8,15 @@ use std::ops::Range;
 
 use geo::{Coord, CoordsIter, Line, MultiPolygon};
 
-use super::geometry::{Axes, Capsule, crossings, edges};
+use crate::geometry::{Axes, Capsule, crossings, edges};
 
 /// The whole steps into which a row is cut.
 const TICKS: f64 = (1 << 30) as f64;
+
+/// In rows. An odd border keeps the rows off edges that lie at round numbers.
+const BORDER: f64 = 1.37;
+/// A search steps along a row so often before it bisects.
+const NEAR_STEPS: usize = 12;
 
 /// From `x` on, a row has `count` passes. As an event, `count` is the change at `x`.
 #[derive(Clone, Copy)]
@@ -21,14 +26,14 @@ struct Step {
 }
 
 #[derive(Clone)]
-pub(super) struct Tally {
+pub(crate) struct Scanlines {
     axes: Axes,
     ticks_per_unit: f64,
     radius: f64,
     /// Ground that needs no pass starts with one, and so does each row.
     rows: Vec<Vec<Step>>,
     /// Where each row was last looked at. Changes come in the order of the route, so the next is near.
-    fingers: Vec<usize>,
+    cursors: Vec<usize>,
     missed_ticks: i64,
     /// The rows priced so far: a measure of work.
     pub work: u64,
@@ -36,26 +41,26 @@ pub(super) struct Tally {
     events: Vec<Step>,
 }
 
-impl Tally {
+impl Scanlines {
     /// All of `target` missed, on rows `pitch` apart along `heading`, for a tool of this `radius`.
     pub fn new(target: &MultiPolygon, heading: f64, pitch: f64, radius: f64) -> Self {
-        let axes = Axes::around(target.coords_iter(), heading, 1.37 * pitch).with_unit(pitch);
+        let axes = Axes::around(target.coords_iter(), heading, BORDER * pitch).with_unit(pitch);
         let rows = vec![Vec::new(); axes.size.y as usize + 1];
         let (ticks_per_unit, capsules, events) = (TICKS / axes.size.x, Vec::new(), Vec::new());
-        let fingers = vec![0; rows.len()];
-        let mut tally = Self {
+        let cursors = vec![0; rows.len()];
+        let mut scanlines = Self {
             axes,
             ticks_per_unit,
             radius,
             rows,
-            fingers,
+            cursors,
             missed_ticks: 0,
             work: 0,
             capsules,
             events,
         };
-        tally.merge(tally.inside(target, -1), 1);
-        tally
+        scanlines.merge(scanlines.inside(target, -1), 1);
+        scanlines
     }
 
     /// Adds to the target what lies within half the pitch of its edges, so that all of the
@@ -108,7 +113,7 @@ impl Tally {
             self.gather(row);
             for (from, to, change) in stretches(&self.events) {
                 self.missed_ticks +=
-                    loss(&self.rows[row], &mut self.fingers[row], (from, to), change);
+                    loss(&self.rows[row], &mut self.cursors[row], (from, to), change);
                 add(&mut self.rows[row], from, to, change);
             }
         }
@@ -222,7 +227,7 @@ impl Tally {
         for row in rows {
             self.gather(row);
             for (from, to, change) in stretches(&self.events) {
-                ticks += loss(&self.rows[row], &mut self.fingers[row], (from, to), change);
+                ticks += loss(&self.rows[row], &mut self.cursors[row], (from, to), change);
             }
         }
         self.area(ticks)
@@ -242,10 +247,10 @@ fn count_before(row: &[Step], at: usize) -> i32 {
     at.checked_sub(1).map_or(1, |before| row[before].count)
 }
 
-/// The first step past `x`, which is mostly close to `finger`.
-fn seek(row: &[Step], finger: usize, x: i32) -> usize {
-    let mut at = finger.min(row.len());
-    for _ in 0..12 {
+/// The first step past `x`, which is mostly close to `cursor`.
+fn seek(row: &[Step], cursor: usize, x: i32) -> usize {
+    let mut at = cursor.min(row.len());
+    for _ in 0..NEAR_STEPS {
         if row.get(at).is_some_and(|step| step.x <= x) {
             at += 1;
         } else if at > 0 && row[at - 1].x > x {
@@ -258,10 +263,10 @@ fn seek(row: &[Step], finger: usize, x: i32) -> usize {
 }
 
 /// How many more ticks are missed after a change of the count from `from` to `to`.
-fn loss(row: &[Step], finger: &mut usize, (from, to): (i32, i32), change: i32) -> i64 {
+fn loss(row: &[Step], cursor: &mut usize, (from, to): (i32, i32), change: i32) -> i64 {
     let critical = (-change).max(0);
-    let first = seek(row, *finger, from);
-    *finger = first;
+    let first = seek(row, *cursor, from);
+    *cursor = first;
     let (mut x, mut count, mut ticks) = (from, count_before(row, first), 0);
     for step in row[first..].iter().take_while(|step| step.x < to) {
         ticks += i64::from(count == critical) * (i64::from(step.x) - i64::from(x));

@@ -9,18 +9,21 @@ use rayon::prelude::*;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
-use super::geometry::{Vector, reverse, rings, simplified_ring};
-use super::terrain::Terrain;
+use crate::cover::site::space::FreeSpace;
+use crate::geometry::{Vector, reverse, rings, simplified_ring};
 
 /// The pairs of corners that are tried in all, and the least and most for one corner.
 const PAIRS: usize = 1_200_000;
-const SIGHT: (usize, usize) = (24, 400);
+const LEAST_SIGHT: usize = 24;
+const MOST_SIGHT: usize = 400;
+/// A point enters the graph at so many of the nearest corners even where it is no tangent.
+const NEAREST_ENTRIES: usize = 4;
 
 type Tree = RTree<GeomWithData<[f64; 2], u32>>;
 
 /// A straight way to a corner.
 #[derive(Clone, Copy)]
-pub(super) struct Hop {
+pub(crate) struct Hop {
     pub to: u32,
     pub heading: f64,
     pub seconds: f64,
@@ -38,8 +41,8 @@ impl Corner {
     }
 }
 
-pub(super) struct Roadmap<'a> {
-    pub terrain: &'a Terrain,
+pub(crate) struct Roadmap<'a> {
+    pub space: &'a FreeSpace,
     corners: Vec<Corner>,
     all: Tree,
     jutting: Tree,
@@ -48,11 +51,11 @@ pub(super) struct Roadmap<'a> {
 }
 
 impl<'a> Roadmap<'a> {
-    /// On the outlines of `ground`, which the body's centre can follow within `play` metres.
-    pub fn new(terrain: &'a Terrain, ground: &MultiPolygon, play: f64) -> Self {
+    /// On the outlines of `ground`, which the body's centre can follow within `tolerance` metres.
+    pub fn new(space: &'a FreeSpace, ground: &MultiPolygon, tolerance: f64) -> Self {
         let (mut corners, mut pairs, mut leftmost) = (Vec::new(), Vec::new(), Vec::new());
         for ring in rings(&ground.orient(Direction::Default)) {
-            let points = simplified_ring(ring, play, |chord| terrain.walls.clear(chord));
+            let points = simplified_ring(ring, tolerance, |chord| space.clearance.clear(chord));
             let (first, count) = (corners.len(), points.len().saturating_sub(1));
             leftmost.extend((count > 0).then_some(first as u32));
             for at in 0..count {
@@ -66,8 +69,8 @@ impl<'a> Roadmap<'a> {
             Tree::bulk_load(chosen.map(|(id, c)| GeomWithData::new(c.at.into(), id)).collect())
         };
         let (all, jutting) = (tree(|_| true), tree(|c| c.sides[0].cross(c.sides[1]) > 0.0));
-        let sight = (PAIRS / jutting.size().max(1)).clamp(SIGHT.0, SIGHT.1);
-        let mut roadmap = Self { terrain, corners, all, jutting, sight, hops: Vec::new() };
+        let sight = (PAIRS / jutting.size().max(1)).clamp(LEAST_SIGHT, MOST_SIGHT);
+        let mut roadmap = Self { space, corners, all, jutting, sight, hops: Vec::new() };
 
         let jutting: Vec<_> = roadmap.jutting.iter().map(|entry| entry.data).collect();
         pairs.par_extend(jutting.par_iter().flat_map_iter(|&id| roadmap.tangents(id)));
@@ -96,11 +99,11 @@ impl<'a> Roadmap<'a> {
     }
 
     /// The ways from `point` into the graph.
-    pub fn ramps(&self, point: Coord) -> Vec<Hop> {
+    pub fn entries(&self, point: Coord) -> Vec<Hop> {
         let near = self.jutting.nearest_neighbor_iter(point.into()).take(self.sight.div_ceil(4));
         let useful = near.map(|entry| entry.data).enumerate().filter(|&(rank, id)| {
             let corner = &self.corners[id as usize];
-            (rank < 4 || corner.is_tangent(corner.at - point)) && self.sees(point, id)
+            (rank < NEAREST_ENTRIES || corner.is_tangent(corner.at - point)) && self.sees(point, id)
         });
         let mut seen: Vec<_> = useful.map(|(_, id)| id).collect();
         if seen.is_empty() {
@@ -115,12 +118,12 @@ impl<'a> Roadmap<'a> {
     }
 
     fn sees(&self, point: Coord, corner: u32) -> bool {
-        self.terrain.walls.clear(Line::new(point, self.at(corner)))
+        self.space.clearance.clear(Line::new(point, self.at(corner)))
     }
 
     fn hop(&self, from: Coord, to: u32) -> Hop {
         let way = self.at(to) - from;
-        Hop { to, heading: way.heading(), seconds: way.norm() * self.terrain.pace.per_metre }
+        Hop { to, heading: way.heading(), seconds: self.space.machine.drive.driving(way.norm()) }
     }
 
     fn tangents(&self, id: u32) -> impl Iterator<Item = (u32, u32)> {

@@ -9,18 +9,18 @@ use std::collections::BinaryHeap;
 
 use geo::Coord;
 
-use super::geometry::{Vector, reverse, turn};
 use super::roadmap::{Hop, Roadmap};
+use crate::geometry::{Vector, reverse, turn};
 
 const NONE: u32 = u32::MAX;
 
 /// A place to leave or to enter, and its ways into the roadmap.
 #[derive(Clone, Copy)]
-pub(super) struct Gate<'a> {
+pub(super) struct Endpoint<'a> {
     pub at: Coord,
     /// Which way the robot faces as it leaves; `None` where it may face any way.
     pub heading: Option<f64>,
-    pub ramps: &'a [Hop],
+    pub entries: &'a [Hop],
 }
 
 /// The angle from a heading that may be free.
@@ -37,11 +37,11 @@ struct Label {
     /// The searches that last reached and settled it.
     reached: u64,
     settled: u64,
-    /// The search whose goal it last led to, and by which ramp.
-    ramp: (u64, u32),
+    /// The search whose goal it last led to, and by which entry.
+    entry: (u64, u32),
 }
 
-/// The quickest arrivals found from one gate.
+/// The quickest arrivals found from one endpoint.
 #[derive(Default)]
 pub(super) struct Tree {
     labels: Vec<Label>,
@@ -60,16 +60,16 @@ thread_local!(static SCRATCH: RefCell<Tree> = RefCell::default());
 
 impl Tree {
     /// The arrivals at every corner.
-    pub fn whole(roadmap: &Roadmap<'_>, from: Gate<'_>) -> Self {
+    pub fn whole(roadmap: &Roadmap<'_>, from: Endpoint<'_>) -> Self {
         let mut tree = Self::default();
         tree.grow(roadmap, from, None, f64::INFINITY);
         tree
     }
 
-    /// Hands `then` the way from one gate to the other, if it takes less than `limit`.
+    /// Hands `then` the way from one endpoint to the other, if it takes less than `limit`.
     pub fn between<T>(
         roadmap: &Roadmap<'_>,
-        (from, to): (Gate<'_>, Gate<'_>),
+        (from, to): (Endpoint<'_>, Endpoint<'_>),
         limit: f64,
         then: impl FnOnce(&Self, Arrival) -> T,
     ) -> Option<T> {
@@ -78,10 +78,11 @@ impl Tree {
         })
     }
 
-    /// The quickest way to `gate` in a whole tree.
-    pub fn arrival(&self, roadmap: &Roadmap<'_>, gate: Gate<'_>) -> Option<Arrival> {
-        let reached = |ramp: &&Hop| self.labels[ramp.to as usize].reached == self.search;
-        let arrivals = gate.ramps.iter().filter(reached).map(|ramp| self.by(roadmap, gate, ramp));
+    /// The quickest way to `endpoint` in a whole tree.
+    pub fn arrival(&self, roadmap: &Roadmap<'_>, endpoint: Endpoint<'_>) -> Option<Arrival> {
+        let reached = |entry: &&Hop| self.labels[entry.to as usize].reached == self.search;
+        let arrivals =
+            endpoint.entries.iter().filter(reached).map(|entry| self.by(roadmap, endpoint, entry));
         arrivals.min_by(|a, b| a.seconds.total_cmp(&b.seconds))
     }
 
@@ -91,41 +92,41 @@ impl Tree {
         std::iter::successors(Some(arrival.corner), parent).map(|id| roadmap.at(id)).collect()
     }
 
-    fn by(&self, roadmap: &Roadmap<'_>, gate: Gate<'_>, ramp: &Hop) -> Arrival {
-        let label = &self.labels[ramp.to as usize];
-        let turns =
-            turn(label.heading, reverse(ramp.heading)) + turn_from(gate.heading, ramp.heading);
-        let seconds = label.seconds + ramp.seconds + turns * roadmap.terrain.pace.per_radian;
-        Arrival { seconds, corner: ramp.to }
+    fn by(&self, roadmap: &Roadmap<'_>, endpoint: Endpoint<'_>, entry: &Hop) -> Arrival {
+        let label = &self.labels[entry.to as usize];
+        let turns = turn(label.heading, reverse(entry.heading))
+            + turn_from(endpoint.heading, entry.heading);
+        let seconds = label.seconds + entry.seconds + roadmap.space.machine.drive.turning(turns);
+        Arrival { seconds, corner: entry.to }
     }
 
     /// The limit only ends the search early, so it never changes which way is found.
     fn grow(
         &mut self,
         roadmap: &Roadmap<'_>,
-        from: Gate<'_>,
-        to: Option<Gate<'_>>,
+        from: Endpoint<'_>,
+        to: Option<Endpoint<'_>>,
         mut limit: f64,
     ) -> Option<Arrival> {
-        let pace = roadmap.terrain.pace;
+        let drive = roadmap.space.machine.drive;
         self.search += 1;
         self.heap.clear();
         self.labels.resize(self.labels.len().max(roadmap.hops.len()), Label::default());
-        for (number, ramp) in (0..).zip(to.map_or(&[][..], |to| to.ramps)) {
-            self.labels[ramp.to as usize].ramp = (self.search, number);
+        for (number, entry) in (0..).zip(to.map_or(&[][..], |to| to.entries)) {
+            self.labels[entry.to as usize].entry = (self.search, number);
         }
         let relax = |tree: &mut Self, parent, (seconds, heading), hops: &[Hop], limit| {
             for hop in hops {
                 let label = &mut tree.labels[hop.to as usize];
                 let seconds: f64 =
-                    seconds + hop.seconds + turn_from(heading, hop.heading) * pace.per_radian;
+                    seconds + hop.seconds + drive.turning(turn_from(heading, hop.heading));
                 if label.settled == tree.search
                     || (label.reached == tree.search && label.seconds <= seconds)
                 {
                     continue;
                 }
                 let rest = to.map_or(0.0, |to| (to.at - roadmap.at(hop.to)).norm());
-                let estimate = seconds + rest * pace.per_metre;
+                let estimate = seconds + drive.driving(rest);
                 if estimate < limit {
                     let (heading, reached) = (hop.heading, tree.search);
                     *label = Label { seconds, heading, parent, reached, ..*label };
@@ -134,7 +135,7 @@ impl Tree {
                 }
             }
         };
-        relax(self, NONE, (0.0, from.heading), from.ramps, limit);
+        relax(self, NONE, (0.0, from.heading), from.entries, limit);
         let mut best = None;
         while let Some(Reverse((estimate, corner))) = self.heap.pop() {
             if f64::from_bits(estimate) >= limit {
@@ -145,8 +146,8 @@ impl Tree {
                 continue;
             }
             self.labels[corner as usize].settled = self.search;
-            if let Some(to) = to.filter(|_| label.ramp.0 == self.search) {
-                let arrival = self.by(roadmap, to, &to.ramps[label.ramp.1 as usize]);
+            if let Some(to) = to.filter(|_| label.entry.0 == self.search) {
+                let arrival = self.by(roadmap, to, &to.entries[label.entry.1 as usize]);
                 if arrival.seconds < limit {
                     (limit, best) = (arrival.seconds, Some(arrival));
                 }

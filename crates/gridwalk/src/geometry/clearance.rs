@@ -5,11 +5,14 @@
 
 use geo::{Coord, CoordsIter, Line, MultiPolygon};
 
-use super::geometry::{Axes, Capsule, HALF_DIAGONAL, Vector, crossings, distance_to, edges};
+use super::{Axes, Capsule, HALF_DIAGONAL, Vector, crossings, distance_to, edges};
 
+const SQUARES_A_CORNER: f64 = 16.0;
 const MOST_SQUARES: f64 = 4e6;
+/// An odd border, in metres, keeps the squares' centres off the edges of maps in round numbers.
+const BORDER: f64 = 0.013_579_246_8;
 
-pub(super) struct Walls {
+pub(crate) struct Clearance {
     axes: Axes,
     columns: usize,
     /// All lengths here are in the units of `axes`, whose whole numbers are the squares' centres.
@@ -21,11 +24,10 @@ pub(super) struct Walls {
     centre_is_inside: Vec<bool>,
 }
 
-impl Walls {
+impl Clearance {
     pub fn new(ground: &MultiPolygon, radius: f64) -> Self {
-        // The odd border keeps the squares' centres off the edges of maps drawn in round numbers.
-        let axes = Axes::around(ground.coords_iter(), 0.0, radius + 0.013_579_246_8);
-        let squares = (16.0 * ground.coords_count() as f64).clamp(1.0, MOST_SQUARES);
+        let axes = Axes::around(ground.coords_iter(), 0.0, radius + BORDER);
+        let squares = (SQUARES_A_CORNER * ground.coords_count() as f64).clamp(1.0, MOST_SQUARES);
         let even = (axes.size.x * axes.size.y / squares).sqrt();
         let axes = axes.with_unit(even.max(radius).max((axes.size.x + axes.size.y) / squares));
         let (columns, rows) = (axes.size.x as usize + 2, axes.size.y as usize + 2);
@@ -83,10 +85,10 @@ impl Walls {
             return false;
         };
         let (along, length) = (line.delta().unit(), line.delta().norm());
-        let drive = Drive { line, along, length, radius: self.radius * share };
+        let corridor = Corridor { line, along, length, radius: self.radius * share };
         let half = Coord { x: 0.5f64.copysign(along.x), y: 0.5f64.copysign(along.y) };
         loop {
-            if self.near(row * self.columns + column).any(|edge| drive.brushes(edge)) {
+            if self.near(row * self.columns + column).any(|edge| corridor.brushes(edge)) {
                 return false;
             }
             if (column, row) == last {
@@ -114,14 +116,14 @@ impl Walls {
     }
 }
 
-struct Drive {
+struct Corridor {
     line: Line,
     along: Coord,
     length: f64,
     radius: f64,
 }
 
-impl Drive {
+impl Corridor {
     #[inline]
     fn brushes(&self, edge: &Line) -> bool {
         let Self { line, along, length, radius } = *self;

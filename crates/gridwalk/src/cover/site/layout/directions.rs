@@ -4,19 +4,34 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use geo::{Coord, Line};
 
-use crate::cover::site::geometry::{
-    Outline, Vector, distance_to, rings, segments, simplified_ring, skew,
-};
-use crate::cover::site::terrain::Region;
+use crate::cover::site::space::Region;
+use crate::geometry::{EdgeIndex, Vector, distance_to, rings, segments, simplified_ring, skew};
 
 /// Directions this close, in radians, are one.
 const ALIKE: f64 = 0.07;
 /// The most directions that one room takes from its own edges.
 const PEAKS: usize = 5;
+/// A direction needs this share of the votes.
+const LEAST_PEAK: f64 = 0.04;
+/// A vote counts this much in the bins beside its own.
+const SPILL: f64 = 0.6;
+/// Edges are straightened by so many of the site's margins, which hides the steps of pixels, or
+/// by this share of a lane's spacing.
+const STAIRS: f64 = 3.0;
+const WIGGLES: f64 = 0.25;
+/// In lane spacings: an edge has a direction from this length on, and its vote grows from that.
+const SHORTEST_WALL: f64 = 1.5;
+const TELLING_WALL: f64 = 3.0;
+const LEAST_VOTE: f64 = 0.01;
+const MOST_VOTE: f64 = 30.0;
+/// A room's direction snaps to the building's within this many radians over its votes.
+const SNAP: f64 = 30.0;
+const LEAST_SNAP: f64 = 0.012;
+const MOST_SNAP: f64 = 0.3;
 
-pub(in crate::cover::site) struct Bearings {
+pub(crate) struct EdgeDirections {
     /// The edges without their pixel steps.
-    walls: Outline,
+    walls: EdgeIndex,
     spacing: f64,
     /// The directions of the region's edges, the commonest first. There is at least one.
     pub common: Vec<f64>,
@@ -25,44 +40,47 @@ pub(in crate::cover::site) struct Bearings {
 /// A direction from 0 to π, and its weight.
 pub(super) type Vote = (f64, f64);
 
-impl Bearings {
+impl EdgeDirections {
     pub fn new(region: &Region<'_>) -> Self {
-        let terrain = region.terrain;
-        let (spacing, mut lines) = (terrain.spacing(), Vec::new());
-        let near = terrain.standoff + terrain.margin + spacing;
+        let space = region.space;
+        let (spacing, mut lines) = (space.spacing(), Vec::new());
+        let near = space.room() + spacing;
         let borders = |line: &Line| {
             let middle = (line.start + line.end) / 2.0;
-            region.nearest_stand(middle).is_some_and(|(at, _)| (at - middle).norm() < near)
+            region.nearest_place(middle).is_some_and(|(at, _)| (at - middle).norm() < near)
         };
-        for ring in rings(&terrain.work) {
-            let tolerance = (3.0 * terrain.margin).max(spacing / 4.0);
+        for ring in rings(&space.work) {
+            let tolerance = (STAIRS * space.margin).max(WIGGLES * spacing);
             lines.extend(segments(&simplified_ring(ring, tolerance, |_| true)).filter(borders));
         }
-        let walls = Outline::new(lines.iter().map(|&line| (line, ())));
-        let mut bearings = Self { walls, spacing, common: Vec::new() };
+        let walls = EdgeIndex::new(lines.iter().map(|&line| (line, ())));
+        let mut directions = Self { walls, spacing, common: Vec::new() };
         let votes = lines.iter().map(|&line| {
-            let (heading, weight) = bearings.vote(line);
+            let (heading, weight) = directions.vote(line);
             (heading, weight * line.delta().norm())
         });
-        bearings.common = peaks(votes.collect());
-        if bearings.common.is_empty() {
-            bearings.common.push(0.0);
+        directions.common = peaks(votes.collect());
+        if directions.common.is_empty() {
+            directions.common.push(0.0);
         }
-        bearings
+        directions
     }
 
     /// The edge nearest to `point`, if it is `within` so many metres and long enough to have a
     /// direction: a speck simplifies to its diagonal.
     pub(super) fn wall(&self, point: Coord, within: f64) -> Option<Line> {
         let (line, ()) = self.walls.nearest(point)?;
-        let is_long = line.delta().norm() > 1.5 * self.spacing;
+        let is_long = line.delta().norm() > SHORTEST_WALL * self.spacing;
         (is_long && distance_to(line, point) <= within).then_some(line)
     }
 
     /// A long edge tells its direction better than a short one, which may be a stair of pixels.
     pub(super) fn vote(&self, wall: Line) -> Vote {
         let way = wall.delta();
-        (way.heading().rem_euclid(PI), (way.norm() / self.spacing - 3.0).clamp(0.01, 30.0))
+        (
+            way.heading().rem_euclid(PI),
+            (way.norm() / self.spacing - TELLING_WALL).clamp(LEAST_VOTE, MOST_VOTE),
+        )
     }
 
     /// The directions worth trying in a room whose edges cast these votes.
@@ -70,7 +88,7 @@ impl Bearings {
         let main = [self.common[0], self.common[0] + FRAC_PI_2];
         let size = votes.iter().map(|vote| vote.1).sum::<f64>();
         // The few short edges of a small room say little, so it follows the building.
-        let tolerance = (30.0 / size).clamp(0.012, 0.3);
+        let tolerance = (SNAP / size).clamp(LEAST_SNAP, MOST_SNAP);
         let mut own = peaks(votes);
 
         own.extend(own.first().map(|first| first + FRAC_PI_2));
@@ -91,12 +109,12 @@ impl Bearings {
 fn peaks(mut votes: Vec<Vote>) -> Vec<f64> {
     const BINS: usize = 90;
     let weight = |votes: &[Vote]| votes.iter().map(|vote| vote.1).sum::<f64>();
-    let (least, mut found) = (0.04 * weight(&votes), Vec::new());
+    let (least, mut found) = (LEAST_PEAK * weight(&votes), Vec::new());
     while found.len() < PEAKS && !votes.is_empty() {
         let mut bins = [0.0; BINS];
         for &(heading, weight) in &votes {
             let bin = (heading / PI * BINS as f64).round() as usize + BINS;
-            for (near, share) in [(bin - 1, 0.6), (bin, 1.0), (bin + 1, 0.6)] {
+            for (near, share) in [(bin - 1, SPILL), (bin, 1.0), (bin + 1, SPILL)] {
                 bins[near % BINS] += share * weight;
             }
         }

@@ -6,17 +6,16 @@ use super::scan::{self, Row, Scan};
 use super::spans::Spans;
 use super::{SLACK, Scene};
 use crate::error::{Error, Result};
-
-/// Of the work ground within reach.
-const SHARE_TO_SWEEP: f64 = 0.99;
+use crate::plan::rules::SHARE_TO_SWEEP;
+use crate::warning::{WarningKind, Warnings};
 
 /// The work ground by its fate, in square metres.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct Coverage {
     pub swept: f64,
     pub missed: Patches,
     pub unreachable: f64,
-    forsaken: Patches,
+    far_from_tool: Patches,
     cut_off: Patches,
 }
 
@@ -65,48 +64,49 @@ impl Patches {
     }
 }
 
-impl Tally {
+impl Coverage {
     pub fn add(&mut self, scan: &Scan, row: &Row) {
         self.swept += row.swept.length() * scan.spacing;
         self.unreachable += row.unreachable.length() * scan.spacing;
         self.missed.add(scan, row.y, &row.missed);
-        self.forsaken.add(scan, row.y, &row.forsaken);
+        self.far_from_tool.add(scan, row.y, &row.far_from_tool);
         self.cut_off.add(scan, row.y, &row.cut_off);
     }
 
     /// Refuses a plan that sweeps too little. Returns the warnings of one that passes.
-    pub fn judge(&self, scene: &Scene<'_>) -> Result<Vec<String>> {
-        let Self { swept, missed, unreachable, forsaken, cut_off } = self;
+    pub fn judge(&self, scene: &Scene<'_>) -> Result<Warnings> {
+        let Self { swept, missed, unreachable, far_from_tool, cut_off } = self;
         let tool = scene.job.tool_width;
         let within_reach = swept + missed.area;
         let shortfall = if *swept < SHARE_TO_SWEEP * within_reach {
             Some(format!(
-                "the plan sweeps {:.2}% of the work ground within reach, not 99%; it misses {:.2} m², as at {}",
+                "the plan sweeps {:.2}% of the work ground within reach, not {}%; it misses {:.2} m², as at {}",
                 (swept / within_reach * 1e4).floor() / 100.0,
+                SHARE_TO_SWEEP * 100.0,
                 missed.area,
                 scene.position(missed.largest.middle)
             ))
         } else {
-            (forsaken.largest.width > SLACK).then(|| {
+            (far_from_tool.largest.width > SLACK).then(|| {
                 format!(
                     "the work ground at {} is more than a tool's width from every lap and lane",
-                    scene.position(forsaken.largest.middle)
+                    scene.position(far_from_tool.largest.middle)
                 )
             })
         };
-        let mut warnings = Vec::new();
+        let mut warnings = Warnings::default();
         match (shortfall, scene.job.trips) {
             (Some(fault), None) => return Err(Error::rejected(fault)),
-            (Some(_), Some(_)) => warnings.push(format!(
-                "the trips allowed leave out {:.2} m² of the work ground",
-                missed.area
-            )),
+            (Some(_), Some(_)) => warnings.add(
+                WarningKind::LeftOut,
+                format!("the trips allowed leave out {:.2} m² of the work ground", missed.area),
+            ),
             (None, _) => {}
         }
         // Every site has a rim and corners that a round body cannot sweep, which is no news.
         let Piece { area, middle, .. } = cut_off.largest;
         if area > (4.0 * tool * tool).min(0.01 * (within_reach + unreachable)) {
-            warnings.push(format!(
+            warnings.add(WarningKind::LeftOut, format!(
                 "no start can reach the work ground round {}, of {area:.2} m² or more; in all, with the rim along the walls, {unreachable:.2} m² is left out",
                 scene.position(middle)
             ));

@@ -3,25 +3,39 @@
 //! Transits are found when first asked for, and remembered. An answer depends on the question
 //! alone, never on what was asked before, so threads may ask in any order.
 
+mod astar;
+mod roadmap;
+
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use geo::{Coord, Line};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
-use super::berths::Berth;
-use super::geometry::{Vector, reverse};
-use super::path::{Path, Role};
-use super::roadmap::{Hop, Roadmap};
-use super::ways::{Gate, Tree, turn_from};
+use self::astar::{Arrival, Endpoint, Tree, turn_from};
+use self::roadmap::Hop;
+pub(crate) use self::roadmap::Roadmap;
+use super::path::{Path, StretchKind};
 use crate::cover::routing::{APART, Costs, Port};
+use crate::cover::site::space::Terminal;
+use crate::error::Error;
+use crate::geometry::{Vector, reverse};
 
-/// Of so many ports that lie nearest, so many that are quickest to reach count as near.
-const NEAR: (usize, usize) = (28, 10);
+/// A port's neighbours for the search: of the `NEAREST` ports, the `QUICKEST` to reach.
+const NEAREST: usize = 28;
+const QUICKEST: usize = 10;
+/// A port is no neighbour if the way there takes so many times the straight drive, and so many
+/// U-turns more.
+const DETOUR: f64 = 3.0;
+const DETOUR_TURNS: f64 = 3.5;
+/// A second search for one transit looks this much further than asked, as limits tend to creep up.
+const LOOK_AHEAD: f64 = 1.5;
+/// In a tidy route, a transit's straight distance costs this share of its driving time more.
+const LONG_TRANSIT: f64 = 0.5;
 /// The transits remembered, over all ports.
 const MEMORY: usize = 8_000_000;
 
-pub(super) fn milliseconds(seconds: f64) -> i64 {
+pub(crate) fn milliseconds(seconds: f64) -> i64 {
     ((seconds * 1e3).ceil() as i64).min(APART)
 }
 
@@ -37,92 +51,110 @@ struct End {
     is_lap: bool,
     /// Of the leg between a terminal and `at`.
     seconds: f64,
-    ramps: OnceLock<Vec<Hop>>,
+    entries: OnceLock<Vec<Hop>>,
     near: OnceLock<Vec<Port>>,
     /// The transits to higher ports, in their order.
     known: Mutex<Vec<(Port, Known)>>,
 }
 
-pub(super) struct Transits<'a> {
+pub(crate) struct Transits<'a> {
     roadmap: &'a Roadmap<'a>,
     strips: &'a [Path],
-    berths: &'a [Berth],
+    terminals: &'a [Terminal],
     services: Vec<i64>,
     ends: Vec<End>,
     places: RTree<GeomWithData<[f64; 2], Port>>,
     trees: Vec<OnceLock<Tree>>,
-    /// The seconds added to a transit for each metre between its ends, and for each lap that it leaves.
-    tolls: (f64, f64),
+    penalties: Penalties,
+}
+
+/// The seconds added to a transit that looks untidy.
+#[derive(Default)]
+struct Penalties {
+    /// For each metre between its ends.
+    a_metre: f64,
+    /// For each lap that it leaves or takes up.
+    a_broken_lap: f64,
 }
 
 impl<'a> Transits<'a> {
-    pub fn new(roadmap: &'a Roadmap<'a>, strips: &'a [Path], berths: &'a [Berth]) -> Self {
-        let pace = roadmap.terrain.pace;
-        let end = |at: Coord, behind: Option<Coord>, role, seconds| End {
-            is_lap: role == Role::Lap,
+    pub fn new(roadmap: &'a Roadmap<'a>, strips: &'a [Path], terminals: &'a [Terminal]) -> Self {
+        let drive = roadmap.space.machine.drive;
+        let end = |at: Coord, behind: Option<Coord>, kind, seconds| End {
+            is_lap: kind == StretchKind::Lap,
             at,
             heading: behind.map(|behind| (at - behind).heading()),
             seconds,
-            ramps: OnceLock::new(),
+            entries: OnceLock::new(),
             near: OnceLock::new(),
             known: Mutex::default(),
         };
         let mut ends = Vec::new();
-        for Path { points, roles } in strips {
-            ends.push(end(points[0], Some(points[1]), roles[0], 0.0));
+        for Path { points, kinds } in strips {
+            ends.push(end(points[0], Some(points[1]), kinds[0], 0.0));
             ends.push(end(
-                points[roles.len()],
-                Some(points[roles.len() - 1]),
-                roles[roles.len() - 1],
+                points[kinds.len()],
+                Some(points[kinds.len() - 1]),
+                kinds[kinds.len() - 1],
                 0.0,
             ));
         }
         let places = (0..).zip(&ends).map(|(port, end)| GeomWithData::new(end.at.into(), port));
         let places = RTree::bulk_load(places.collect());
-        ends.extend(berths.iter().map(|&Berth { at, door, .. }| {
+        ends.extend(terminals.iter().map(|&Terminal { at, exit, .. }| {
             end(
-                door,
-                Some(at).filter(|&at| at != door),
-                Role::Dock,
-                (door - at).norm() * pace.per_metre,
+                exit,
+                Some(at).filter(|&at| at != exit),
+                StretchKind::Dock,
+                drive.driving((exit - at).norm()),
             )
         }));
         let services =
-            strips.iter().map(|strip| milliseconds(pace.seconds(&strip.points))).collect();
-        let trees = berths.iter().map(|_| OnceLock::new()).collect();
-        Self { roadmap, strips, berths, services, ends, places, trees, tolls: (0.0, 0.0) }
+            strips.iter().map(|strip| milliseconds(drive.seconds_along(&strip.points))).collect();
+        let trees = terminals.iter().map(|_| OnceLock::new()).collect();
+        Self {
+            roadmap,
+            strips,
+            terminals,
+            services,
+            ends,
+            places,
+            trees,
+            penalties: Penalties::default(),
+        }
     }
 
-    /// Makes long transits dearer than they are, and each loose end of a lap by `loose_end`
+    /// Makes long transits dearer than they are, and each broken lap by so many
     /// seconds. They look untidy, which a second saved does not make up for.
-    pub fn tidy(self, loose_end: f64) -> Self {
-        Self { tolls: (self.roadmap.terrain.pace.per_metre / 2.0, loose_end), ..self }
+    pub fn tidy(self, a_broken_lap: f64) -> Self {
+        let a_metre = self.roadmap.space.machine.drive.driving(LONG_TRANSIT);
+        Self { penalties: Penalties { a_metre, a_broken_lap }, ..self }
     }
 
-    pub fn terminal(&self, berth: usize) -> Port {
-        (2 * self.strips.len() + berth) as Port
+    pub fn terminal(&self, terminal: usize) -> Port {
+        (2 * self.strips.len() + terminal) as Port
     }
 
-    /// The whole of a trip from one berth to another, or to anywhere. `None` if a transit is lacking.
+    /// The whole of a trip from one terminal to another, or to anywhere. `None` if a transit is lacking.
     pub fn drive(&self, from: usize, trip: &[Port], to: Option<usize>) -> Option<Path> {
-        let mut path = Path::at(self.berths[from].at);
+        let mut path = Path::at(self.terminals[from].at);
         if trip.is_empty() && to.is_none_or(|to| to == from) {
             return Some(path);
         }
-        path.push(self.berths[from].door, Role::Dock);
+        path.push(self.terminals[from].exit, StretchKind::Dock);
         let mut here = self.terminal(from);
         for &port in trip {
             self.follow(&mut path, here, port)?;
             let stretches = self.strips[port as usize / 2].stretches();
             match port % 2 {
-                0 => stretches.for_each(|(line, role)| path.push(line.end, role)),
-                _ => stretches.rev().for_each(|(line, role)| path.push(line.start, role)),
+                0 => stretches.for_each(|(line, kind)| path.push(line.end, kind)),
+                _ => stretches.rev().for_each(|(line, kind)| path.push(line.start, kind)),
             }
             here = port ^ 1;
         }
         if let Some(to) = to {
             self.follow(&mut path, here, self.terminal(to))?;
-            path.push(self.berths[to].at, Role::Dock);
+            path.push(self.terminals[to].at, StretchKind::Dock);
         }
         Some(path)
     }
@@ -135,25 +167,29 @@ impl<'a> Transits<'a> {
             corners.reverse();
         }
         corners.push(self.ends[to as usize].at);
-        corners.into_iter().for_each(|corner| path.push(corner, Role::Transit));
+        corners.into_iter().for_each(|corner| path.push(corner, StretchKind::Transit));
         Some(())
     }
 
-    fn gate(&self, port: Port) -> Gate<'_> {
-        let End { at, heading, ramps, .. } = &self.ends[port as usize];
-        Gate { at: *at, heading: *heading, ramps: ramps.get_or_init(|| self.roadmap.ramps(*at)) }
+    fn endpoint(&self, port: Port) -> Endpoint<'_> {
+        let End { at, heading, entries, .. } = &self.ends[port as usize];
+        Endpoint {
+            at: *at,
+            heading: *heading,
+            entries: entries.get_or_init(|| self.roadmap.entries(*at)),
+        }
     }
 
     /// The seconds of a straight transit, walls or no walls. No transit counts as quicker.
     fn straight(&self, low: Port, high: Port, limit: f64) -> Option<f64> {
         let (a, b) = (&self.ends[low as usize], &self.ends[high as usize]);
-        let (way, pace) = (b.at - a.at, self.roadmap.terrain.pace);
-        let driving = Some(way.norm() * pace.per_metre + a.seconds + b.seconds);
+        let (way, drive) = (b.at - a.at, self.roadmap.space.machine.drive);
+        let driving = Some(drive.driving(way.norm()) + a.seconds + b.seconds);
         driving.filter(|&driving| driving < limit).map(|driving| {
             let heading = if a.at == b.at { a.heading } else { Some(way.heading()) };
             let turns = heading
                 .map_or(0.0, |way| turn_from(a.heading, way) + turn_from(b.heading, reverse(way)));
-            driving + turns * pace.per_radian
+            driving + drive.turning(turns)
         })
     }
 
@@ -167,32 +203,38 @@ impl<'a> Transits<'a> {
     ) -> Option<f64> {
         let (a, b) = (&self.ends[low as usize], &self.ends[high as usize]);
         let straight = self.straight(low, high, limit)?;
-        if self.roadmap.terrain.walls.clear(Line::new(a.at, b.at)) {
+        if self.roadmap.space.clearance.clear(Line::new(a.at, b.at)) {
             return Some(straight);
         }
-        let finish = |tree: &Tree, arrival: super::ways::Arrival| {
+        let finish = |tree: &Tree, arrival: Arrival| {
             if let Some(corners) = corners {
                 *corners = tree.corners(self.roadmap, arrival);
             }
             (arrival.seconds + a.seconds + b.seconds).max(straight)
         };
         match (high as usize).checked_sub(2 * self.strips.len()) {
-            Some(berth) => {
-                let tree =
-                    self.trees[berth].get_or_init(|| Tree::whole(self.roadmap, self.gate(high)));
-                tree.arrival(self.roadmap, self.gate(low)).map(|arrival| finish(tree, arrival))
+            Some(terminal) => {
+                let tree = self.trees[terminal]
+                    .get_or_init(|| Tree::whole(self.roadmap, self.endpoint(high)));
+                tree.arrival(self.roadmap, self.endpoint(low)).map(|arrival| finish(tree, arrival))
             }
-            None => Tree::between(self.roadmap, (self.gate(high), self.gate(low)), limit, finish),
+            None => Tree::between(
+                self.roadmap,
+                (self.endpoint(high), self.endpoint(low)),
+                limit,
+                finish,
+            ),
         }
     }
 
     fn find_near(&self, port: Port) -> Vec<Port> {
-        let (at, terrain) = (self.ends[port as usize].at, self.roadmap.terrain);
+        let (at, space) = (self.ends[port as usize].at, self.roadmap.space);
         let around = self.places.nearest_neighbor_iter_with_distance_2(at.into());
         let mut near: Vec<(i64, Port)> = Vec::new();
-        for (other, square) in around.take(NEAR.0) {
-            let detour = 3.0 * square.sqrt() * terrain.pace.per_metre + 3.5 * terrain.u_turn();
-            let limit = near.get(NEAR.1 - 1).map_or(milliseconds(detour), |&(cost, _)| cost);
+        for (other, square) in around.take(NEAREST) {
+            let detour = DETOUR * space.machine.drive.driving(square.sqrt())
+                + DETOUR_TURNS * space.machine.u_turn();
+            let limit = near.get(QUICKEST - 1).map_or(milliseconds(detour), |&(cost, _)| cost);
             let cost = (other.data / 2 != port / 2)
                 .then(|| self.transit_below(port, other.data, limit))
                 .flatten();
@@ -200,7 +242,7 @@ impl<'a> Transits<'a> {
                 near.insert(near.partition_point(|&other| other < entry), entry);
             }
         }
-        near.into_iter().take(NEAR.1).map(|(_, port)| port).collect()
+        near.into_iter().take(QUICKEST).map(|(_, port)| port).collect()
     }
 }
 
@@ -223,19 +265,20 @@ impl Costs for Transits<'_> {
         let metres = (a.at - b.at).norm();
         let goes_on = a.is_lap && b.is_lap && a.at == b.at;
         let broken = if goes_on { 0 } else { u8::from(a.is_lap) + u8::from(b.is_lap) };
-        let toll = (1e3 * (self.tolls.0 * metres + self.tolls.1 * f64::from(broken))) as i64;
-        let limit = limit - toll;
+        let penalty = (1e3
+            * (self.penalties.a_metre * metres + self.penalties.a_broken_lap * f64::from(broken)))
+            as i64;
+        let limit = limit - penalty;
         let seconds = limit as f64 / 1e3;
-        if metres * self.roadmap.terrain.pace.per_metre >= seconds {
+        if self.roadmap.space.machine.drive.driving(metres) >= seconds {
             return None;
         }
         let mut known = a.known.lock().unwrap_or_else(PoisonError::into_inner);
         let place = known.binary_search_by_key(&high, |&(port, _)| port);
-        // Looking further than asked saves a second search when the limit creeps up.
         let further = match place.map(|place| known[place].1) {
-            Ok(Known::Exactly(cost)) => return (cost < limit).then_some(cost + toll),
+            Ok(Known::Exactly(cost)) => return (cost < limit).then_some(cost + penalty),
             Ok(Known::AtLeast(cost)) if cost >= limit => return None,
-            Ok(Known::AtLeast(_)) => 1.5 * seconds,
+            Ok(Known::AtLeast(_)) => LOOK_AHEAD * seconds,
             Err(_) => {
                 self.straight(low, high, seconds).filter(|&s| s < seconds).map(|_| seconds)?
             }
@@ -249,10 +292,16 @@ impl Costs for Transits<'_> {
             }
             Err(_) => (),
         }
-        cost.filter(|&cost| cost < limit).map(|cost| cost + toll)
+        cost.filter(|&cost| cost < limit).map(|cost| cost + penalty)
     }
 
     fn near(&self, port: Port) -> &[Port] {
         self.ends[port as usize].near.get_or_init(|| self.find_near(port))
     }
+}
+
+pub(crate) fn no_way() -> Error {
+    Error::undecided(
+        "no safe way was found to some of the work; try a slightly different robot radius",
+    )
 }

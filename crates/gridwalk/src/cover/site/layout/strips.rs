@@ -1,0 +1,68 @@
+//! Cuts paths into strips, which can then be driven in any order and either way.
+
+use crate::cover::site::path::{Path, StretchKind};
+use crate::cover::site::space::Region;
+use crate::geometry::Vector;
+use crate::machine::Drive;
+
+/// In lane spacings: the shortest strip, and the longest part of a lap.
+const SHORTEST: f64 = 1.5;
+const LAP_PART: f64 = 6.0;
+/// On large ground, about so many parts of a lap make one side.
+const LAP_PARTS: f64 = 30.0;
+
+/// How finely to cut, in seconds of driving.
+#[derive(Clone, Copy)]
+pub(crate) struct StripSize {
+    /// A strip ends at the first corner past this.
+    pub shortest: f64,
+    /// A stretch of a lap, or of a lane, is cut into parts no longer than this.
+    pub longest_lap: f64,
+    pub longest_lane: f64,
+    /// Whether one strip may hold stretches of different kinds.
+    pub mixed: bool,
+}
+
+impl StripSize {
+    /// Whole lanes, and laps in parts that let a route leave them for the lanes of a room.
+    pub fn of(region: &Region<'_>) -> Self {
+        let (spacing, drive) = (region.space.spacing(), region.space.machine.drive);
+        Self {
+            shortest: drive.driving(SHORTEST * spacing),
+            longest_lap: drive.driving((LAP_PART * spacing).max(region.area.sqrt() / LAP_PARTS)),
+            longest_lane: f64::INFINITY,
+            mixed: false,
+        }
+    }
+}
+
+/// The sweeping parts of `path`, in its order and direction.
+pub(crate) fn strips(path: &Path, drive: Drive, size: StripSize) -> Vec<Path> {
+    let mut strips: Vec<Path> = Vec::new();
+    let (mut seconds, mut before) = (0.0, StretchKind::Transit);
+    for (line, kind) in path.stretches() {
+        let driving = drive.driving(line.delta().norm());
+        let longest = if kind == StretchKind::Lap { size.longest_lap } else { size.longest_lane };
+        let parts = (driving / longest).ceil().max(1.0) as usize;
+        let at = |part: usize| match part == parts {
+            true => line.end,
+            false => line.start + line.delta() * (part as f64 / parts as f64),
+        };
+        for part in (0..parts).filter(|_| kind.sweeps()) {
+            let goes_on = before.sweeps()
+                && (size.mixed || (before, kind) == (StretchKind::Lap, StretchKind::Lap));
+            match strips.last_mut() {
+                Some(strip) if goes_on && part == 0 && seconds < size.shortest => {
+                    strip.push(at(part + 1), kind);
+                }
+                _ => {
+                    strips.push(Path::through(vec![at(part), at(part + 1)], kind));
+                    seconds = 0.0;
+                }
+            }
+            seconds += driving / parts as f64;
+        }
+        before = kind;
+    }
+    strips
+}

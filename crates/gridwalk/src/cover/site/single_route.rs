@@ -1,0 +1,246 @@
+//! One route over all of a region: laid out, ordered and polished in turns, then audited.
+
+use std::f64::consts::FRAC_PI_2;
+
+use geo::Line;
+
+use super::coverage::{Coverage, DoneLines, scan_heading};
+use super::layout::{Layout, LayoutInput, Patcher, StripSize, lay_out, strips};
+use super::path::{Path, StretchKind};
+use super::polish::{Polish, PolishSettings};
+use super::space::{Region, Terminal};
+use super::transit::{Roadmap, Transits, no_way};
+use super::tuning::{self, Allowances, PolishWork, SCANLINES_TO_MEASURE, SCANLINES_TO_SEARCH};
+use crate::Search;
+use crate::cover::routing::order::order;
+use crate::error::Result;
+use crate::limits::Limit;
+
+const STRIPS: Limit =
+    Limit::new(300_000, "laps and lanes", "plan the map in zones, or clean it of specks");
+
+/// The shares of the progress at which the layout ends and the audit begins, and of a round at
+/// which its ordering ends.
+const LAID_OUT: f64 = 0.25;
+const AUDITED: f64 = 0.97;
+const ORDERED: f64 = 0.3;
+/// Each recount turns the scanlines by a quarter and this many radians, so that none repeats.
+const RECOUNT_TURN: f64 = 0.01;
+/// However much the last polishing hid, the next keeps this share of its allowance.
+const LEAST_ALLOWANCE: f64 = 0.8;
+/// An order is kept as the search's start if it holds so many strips for each new one.
+const ORDERED_TO_NEW: usize = 20;
+/// The share of the work that goes into fitting the audit's patches in.
+const AUDIT_WORK: f64 = 0.25;
+
+/// Leaving a lap costs up to this share of a U-turn. It costs nothing on ground that is up to
+/// `CLUTTERED` lanes across, and all of it from `OPEN` on.
+const BROKEN_LAP: f64 = 0.7;
+const CLUTTERED: f64 = 10.0;
+const OPEN: f64 = 13.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct SingleRoute<'a> {
+    pub region: &'a Region<'a>,
+    /// The part of the region that a check will surely count, where that is clearly less.
+    pub sure: Option<&'a Region<'a>>,
+    pub roadmap: &'a Roadmap<'a>,
+    pub done: &'a [DoneLines],
+    pub terminals: &'a [Terminal],
+    /// The terminals at which it starts and ends.
+    pub ends: (usize, Option<usize>),
+    pub edge_laps: u32,
+    /// Of all lanes, in radians.
+    pub angle: Option<f64>,
+    pub allowances: Allowances,
+    /// The work to spend, where 1 is normal.
+    pub effort: f64,
+}
+
+/// The ground that routes miss, and what it is worth.
+pub(super) struct MissedGround {
+    pub coverage: Coverage,
+    /// In seconds a square metre.
+    pub price: f64,
+    /// The square metres that polishing may leave.
+    allowance: f64,
+}
+
+impl SingleRoute<'_> {
+    pub fn plan(&self, search: &Search<'_>) -> Result<(Path, MissedGround)> {
+        let Self { region, roadmap, done, edge_laps, angle, allowances, effort, .. } = *self;
+        let input = LayoutInput { region, roadmap, done, edge_laps, angle, allowances, effort };
+        let Layout { mut strips, headings, price } = lay_out(&input, &search.stage(0.0, LAID_OUT));
+        STRIPS.admit(strips.len() as u64)?;
+        let swept: Vec<_> = strips.iter().flat_map(Path::swept).collect();
+        let coverage = region.coverage(done, &swept);
+        let mut missed =
+            MissedGround { coverage, price, allowance: allowances.polish * region.area };
+        let patches = |region, missed: &mut MissedGround, share: f64| {
+            Patcher { region, coverage: &mut missed.coverage, headings: &headings }.fill(share)
+        };
+        // Polishing stretches the strips over about as much ground again as it may miss, so the
+        // first patches can leave that. With no strip, there is nothing to stretch.
+        let loose = if strips.is_empty() { allowances.audit } else { 2.0 * allowances.polish };
+        strips.extend(patches(region, &mut missed, loose));
+
+        let rounds = tuning::rounds(effort);
+        let effort = effort / f64::from(rounds);
+        let share =
+            |round: u32| LAID_OUT + (AUDITED - LAID_OUT) * f64::from(round) / f64::from(rounds);
+        let stage =
+            |round: u32| search.reseeded(round.into()).stage(share(round), share(round + 1));
+        let mut path = self.join(&strips, 0, effort, &stage(0).stage(0.0, ORDERED))?;
+        for round in 0..rounds {
+            if round > 0 && stage(round).is_over() {
+                break;
+            }
+            if round > 0 {
+                let patches = patches(region, &mut missed, allowances.audit);
+                self.revise_allowance(&path, &patches, &mut missed, round);
+                let least = region.space.machine.u_turn() / missed.price;
+                give_up_links(&mut path, &mut missed.coverage, least);
+                path = self.rejoin(&path, patches, effort, &stage(round).stage(0.0, ORDERED))?;
+            }
+            let trips = [(path, f64::INFINITY)];
+            path = self
+                .polish(trips, &mut missed, effort, &stage(round).stage(ORDERED, 1.0))
+                .remove(0);
+        }
+
+        for region in [self.sure, Some(region)].into_iter().flatten() {
+            self.recount(region, &path, &[], &mut missed, (rounds, SCANLINES_TO_MEASURE));
+            let patches = patches(region, &mut missed, allowances.audit);
+            if !patches.is_empty() {
+                path =
+                    self.rejoin(&path, patches, AUDIT_WORK * effort, &search.stage(AUDITED, 1.0))?;
+            }
+        }
+        Ok((path, missed))
+    }
+
+    /// Polishing learns to miss ground between the scanlines, where it is not counted. A recount
+    /// shows how much, and the next polishing may miss that much less.
+    fn revise_allowance(
+        &self,
+        path: &Path,
+        patches: &[Path],
+        missed: &mut MissedGround,
+        round: u32,
+    ) {
+        let Allowances { polish, polish_bonus, .. } = self.allowances;
+        let counted = missed.coverage.swept.missed();
+        self.recount(self.region, path, patches, missed, (round, SCANLINES_TO_SEARCH));
+        let hidden = (missed.coverage.swept.missed() - counted) / self.region.area;
+        let share = (polish + polish_bonus - hidden).clamp(LEAST_ALLOWANCE * polish, polish);
+        missed.allowance = share * self.region.area;
+    }
+
+    /// Counts the sweeping on fresh scanlines.
+    fn recount(
+        &self,
+        region: &Region<'_>,
+        path: &Path,
+        patches: &[Path],
+        missed: &mut MissedGround,
+        (round, rows_a_lane): (u32, f64),
+    ) {
+        let swept = || path.swept().chain(patches.iter().flat_map(Path::swept));
+        let heading = scan_heading(swept(), f64::from(round) * (FRAC_PI_2 + RECOUNT_TURN));
+        missed.coverage.swept = region.scanlines(self.done, heading, rows_a_lane);
+        missed.coverage.swept.sweep(swept());
+    }
+
+    /// A new order for the strips of a route and for further `patches`.
+    pub fn rejoin(
+        &self,
+        path: &Path,
+        patches: Vec<Path>,
+        effort: f64,
+        search: &Search<'_>,
+    ) -> Result<Path> {
+        let mut strips = strips(path, self.region.space.machine.drive, StripSize::of(self.region));
+        let ordered = strips.len();
+        strips.extend(patches);
+        self.join(&strips, ordered, effort, search)
+    }
+
+    /// Orders the strips, of which the first so many are in a good order, and joins them by transits.
+    fn join(
+        &self,
+        strips: &[Path],
+        ordered: usize,
+        effort: f64,
+        search: &Search<'_>,
+    ) -> Result<Path> {
+        let transits = Transits::new(self.roadmap, strips, self.terminals).tidy(self.broken_lap());
+        let (start, end) = self.ends;
+        let ends = (transits.terminal(start), end.map(|end| transits.terminal(end)));
+        let as_given = || (0..strips.len() as u32).map(|task| 2 * task).collect();
+        let first = (ORDERED_TO_NEW * (strips.len() - ordered) < ordered).then(as_given);
+        let steps = tuning::ordering_steps(strips.len()) * effort;
+        let trip = order(&transits, ends, first, steps as u64, search);
+        transits.drive(start, &trip, end).ok_or_else(no_way)
+    }
+
+    /// What it costs to leave a lap or to take it up again. In clutter the laps are the best ways
+    /// between the lanes; on open ground, or where several were asked for, they are wanted whole.
+    fn broken_lap(&self) -> f64 {
+        let Region { space, area, perimeter, .. } = *self.region;
+        let lanes_across = 2.0 * area / perimeter.max(f64::MIN_POSITIVE) / space.spacing();
+        let openness = match self.edge_laps {
+            0 | 1 => ((lanes_across - CLUTTERED) / (OPEN - CLUTTERED)).clamp(0.0, 1.0),
+            _ => 1.0,
+        };
+        BROKEN_LAP * openness * space.machine.u_turn()
+    }
+
+    /// Switches the tool on over the short transits of trips, and polishes each within its budget.
+    pub fn polish(
+        &self,
+        trips: impl IntoIterator<Item = (Path, f64)>,
+        missed: &mut MissedGround,
+        effort: f64,
+        search: &Search<'_>,
+    ) -> Vec<Path> {
+        let (space, mut links) = (self.region.space, Vec::new());
+        let mut trips: Vec<_> = trips.into_iter().collect();
+        for (Path { points, kinds }, _) in &mut trips {
+            for (at, kind) in
+                kinds.iter_mut().enumerate().filter(|(_, kind)| **kind == StretchKind::Transit)
+            {
+                let line = Line::new(points[at], points[at + 1]);
+                *kind = space.kind_between(line);
+                links.extend(kind.sweeps().then_some(line));
+            }
+        }
+        missed.coverage.sweep(&links);
+        let settings = PolishSettings {
+            work: PolishWork::ROUTE.times(effort),
+            price: missed.price,
+            allowance: missed.allowance,
+            heat: tuning::ROUTE_HEAT,
+        };
+        let Coverage { swept, near_tool } = &mut missed.coverage;
+        let mut polish = Polish::new(self.region, swept, Some(near_tool));
+        trips.iter().for_each(|(path, budget)| polish.add_trip(path, *budget));
+        let (paths, price) = polish.run(settings, search);
+        missed.price = price;
+        paths
+    }
+}
+
+/// Makes transits of the links that alone sweep under `least` square metres, so that the next
+/// ordering may part their lanes.
+fn give_up_links(path: &mut Path, coverage: &mut Coverage, least: f64) {
+    for (at, kind) in path.kinds.iter_mut().enumerate() {
+        let line = [Line::new(path.points[at], path.points[at + 1])];
+        if *kind == StretchKind::Link
+            && coverage.swept.price(&line, &[]) < least
+            && coverage.near_tool.price(&line, &[]) <= 0.0
+        {
+            coverage.replace(&line, &[]);
+            *kind = StretchKind::Transit;
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! Where the machine may be: the free space, the work of one region of it, and the terminals.
+
+mod free_space;
+mod region;
+mod terminals;
+
+pub(crate) use free_space::{FreeSpace, ROUNDING};
+pub(crate) use region::Region;
+pub(crate) use terminals::{Terminal, TerminalFinder};

@@ -1,0 +1,156 @@
+//! Starts, docks and ends: whether the body can stand there, and how it gets into the open.
+
+use geo::{Area, BoundingRect, Contains, Coord, CoordsIter, InteriorPoint, Line, MultiPolygon};
+
+use super::free_space::{FreeSpace, LENIENCE, numbered_outlines};
+use crate::error::{Error, Result};
+use crate::geometry::Clearance;
+use crate::geometry::{Axes, EdgeIndex, Vector, distance_to, edges, nearest_on};
+use crate::plan::rules;
+use crate::units::Units;
+use crate::{Position, Site};
+
+/// How many edges of the components are tried for a way out.
+const TRIES: usize = 2000;
+/// A dock leg stays within this share of the longest that the rules allow.
+const DOCK_LEG_SHARE: f64 = 0.975;
+/// A line of sight keeps this share of the standoff from the walls: next to nothing.
+const SIGHT: f64 = 1e-3;
+
+/// A place where trips start or end.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Terminal {
+    pub at: Coord,
+    /// Where the body is clear of the walls: `at` itself, or the far end of a straight leg.
+    pub exit: Coord,
+    /// The number of its region's component.
+    pub component: usize,
+}
+
+pub(crate) struct TerminalFinder<'a> {
+    space: &'a FreeSpace,
+    site: &'a Site,
+    outlines: EdgeIndex<usize>,
+    inside: Clearance,
+}
+
+impl<'a> TerminalFinder<'a> {
+    pub fn new(space: &'a FreeSpace, site: &'a Site) -> Result<Self> {
+        if space.components.0.is_empty() {
+            let message = format!(
+                "a body that keeps {} m from every edge fits nowhere on the map; check the robot's radius (half the tool's width unless given) and the clearance, which are in metres",
+                space.machine.footprint.standoff()
+            );
+            return Err(Error::impossible(message).about("robot-radius"));
+        }
+        let outlines = numbered_outlines(&space.components);
+        let inside = Clearance::new(&space.components, 0.0);
+        Ok(Self { space, site, outlines, inside })
+    }
+
+    /// `setting` is "start", "dock" or "end".
+    pub fn terminal(&self, at: Coord, setting: &'static str) -> Result<Terminal> {
+        let walls = &self.space.clearance;
+        if !walls.contain(at) {
+            return Err(self.off_the_ground(at, setting));
+        }
+        let mut ways = self.outlines.around(at).take(TRIES);
+        let terminal = if walls.clear(Line::new(at, at)) {
+            let sees = |&(edge, _): &(Line, usize)| {
+                self.inside.contain(at)
+                    || walls.clear_by(Line::new(at, nearest_on(edge, at)), SIGHT)
+            };
+            ways.find(sees).map(|(_, component)| Terminal { at, exit: at, component })
+        } else {
+            let share = (self.share_kept(at) - LENIENCE / self.space.machine.footprint.standoff())
+                .max(1e-9);
+            let longest = DOCK_LEG_SHARE * rules::longest_dock_leg(self.space.room());
+            let exits = ways.flat_map(|(edge, component)| {
+                [nearest_on(edge, at), edge.start, edge.end].map(|exit| Terminal {
+                    at,
+                    exit,
+                    component,
+                })
+            });
+            exits.filter(|terminal| (terminal.exit - at).norm() < longest).find(
+                |&Terminal { exit, .. }| {
+                    walls.clear_by(Line::new(at, exit), share) && walls.clear(Line::new(exit, exit))
+                },
+            )
+        };
+        terminal.ok_or_else(|| self.too_tight(at, setting))
+    }
+
+    fn off_the_ground(&self, at: Coord, setting: &'static str) -> Error {
+        let Site { frame, free, .. } = self.site;
+        let Position(x, y) = frame.to_position(at);
+        let swapped = frame.to_metres(Position(y, x));
+        let is_on_the_map =
+            |point: Coord| free.bounding_rect().is_some_and(|map| map.contains(&point));
+        let fault = if free.contains(&at) {
+            "is in a keep-out".into()
+        } else if frame.units() == Units::Degrees && is_on_the_map(swapped) && !is_on_the_map(at) {
+            format!("is off the map (longitude comes first: did you mean {}?)", Position(y, x))
+        } else {
+            "is not on free ground".into()
+        };
+        self.refusal(at, setting, &fault)
+    }
+
+    pub fn too_tight(&self, at: Coord, setting: &'static str) -> Error {
+        self.refusal(at, setting, "is in a gap too tight for the body to leave")
+    }
+
+    fn refusal(&self, at: Coord, setting: &'static str, fault: &str) -> Error {
+        let [given, good] =
+            [at, self.nearest_good(at)].map(|point| self.site.frame.to_position(point));
+        let message = format!("the {setting} {given} {fault}; the nearest good position is {good}");
+        Error::bad_input(message).about(setting)
+    }
+
+    /// The nearest place where the body has the margin to spare.
+    pub fn nearest_good(&self, at: Coord) -> Coord {
+        self.outlines.nearest(at).map_or(at, |(edge, _)| nearest_on(edge, at))
+    }
+
+    /// The share of the standoff that a place keeps from the walls, by bisection.
+    fn share_kept(&self, at: Coord) -> f64 {
+        (1..=20).map(|bit| 0.5f64.powi(bit)).fold(0.0, |share, more| {
+            let fits = self.space.clearance.clear_by(Line::new(at, at), share + more);
+            if fits { share + more } else { share }
+        })
+    }
+
+    /// A place far from the walls, on the work ground of the region that has most.
+    pub fn roomy_spot(&self) -> Coord {
+        /// The points tried along each side of the ground.
+        const SIDE: usize = 48;
+        let mut components: Vec<_> = self.space.components.iter().collect();
+        components.sort_by(|a, b| b.unsigned_area().total_cmp(&a.unsigned_area()));
+        let mut ground = MultiPolygon::empty();
+        for component in &components {
+            if component.unsigned_area() > ground.unsigned_area() {
+                let stand = self.space.working_places(&(*component).clone().into());
+                ground =
+                    if stand.unsigned_area() > ground.unsigned_area() { stand } else { ground };
+            }
+        }
+        if ground.0.is_empty() {
+            ground = components[0].clone().into();
+        }
+        let (axes, inside) =
+            (Axes::around(ground.coords_iter(), 0.0, 0.0), Clearance::new(&ground, 0.0));
+        let share = |at: usize| (at % SIDE) as f64 / SIDE as f64;
+        let lattice = (0..SIDE * SIDE)
+            .map(|at| axes.world(share(at) * axes.size.x, share(at / SIDE) * axes.size.y));
+        let outline = EdgeIndex::new(edges(&ground).map(|edge| (edge, ())));
+        let room =
+            |point| outline.nearest(point).map_or(0.0, |(edge, ())| distance_to(edge, point));
+        let spots =
+            lattice.filter(|&point| inside.contain(point)).map(|point| (room(point), point));
+        let best = spots.reduce(|best, spot| if spot.0 > best.0 + 1e-6 { spot } else { best });
+        let fallback =
+            || ground.interior_point().map_or(components[0].exterior().0[0], |point| point.0);
+        best.map_or_else(fallback, |(_, point)| point)
+    }
+}

@@ -1,0 +1,28 @@
+//! Finds the edges nearest to a point.
+
+use geo::{Coord, Line};
+use rstar::RTree;
+use rstar::primitives::{GeomWithData, Line as TreeLine};
+
+/// Segments, each with a tag, to be searched by distance.
+pub(crate) struct EdgeIndex<T = ()>(RTree<GeomWithData<TreeLine<[f64; 2]>, T>>);
+
+impl<T: Copy> EdgeIndex<T> {
+    pub fn new(lines: impl Iterator<Item = (Line, T)>) -> Self {
+        let proper = lines.filter(|(line, _)| line.start != line.end);
+        let entry = |(line, tag): (Line, T)| {
+            GeomWithData::new(TreeLine::new(line.start.into(), line.end.into()), tag)
+        };
+        Self(RTree::bulk_load(proper.map(entry).collect()))
+    }
+
+    /// Nearest first.
+    pub fn around(&self, point: Coord) -> impl Iterator<Item = (Line, T)> + '_ {
+        let found = self.0.nearest_neighbor_iter(point.into());
+        found.map(|entry| (Line::new(entry.geom().from, entry.geom().to), entry.data))
+    }
+
+    pub fn nearest(&self, point: Coord) -> Option<(Line, T)> {
+        self.around(point).next()
+    }
+}

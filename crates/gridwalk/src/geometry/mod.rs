@@ -1,0 +1,19 @@
+//! Plane geometry for the machine and the site planner, in metres and radians.
+
+mod axes;
+mod clearance;
+mod edge_index;
+mod polygon;
+mod raster;
+mod simplify;
+mod vector;
+
+pub(crate) use axes::Axes;
+pub(crate) use clearance::Clearance;
+pub(crate) use edge_index::EdgeIndex;
+pub(crate) use polygon::{edges, offset, perimeter, rings};
+pub(crate) use raster::{Capsule, HALF_DIAGONAL, crossings};
+pub(crate) use simplify::{simplified, simplified_ring};
+pub(crate) use vector::{
+    Vector, distance_to, meeting, nearest_on, reverse, segments, skew, toward, turn,
+};

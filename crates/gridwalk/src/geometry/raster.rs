@@ -1,0 +1,78 @@
+//! Where shapes meet the rows and squares of a unit grid.
+
+use geo::{Coord, Line};
+
+use super::Vector;
+
+/// A little more than half the diagonal of a unit square.
+pub(crate) const HALF_DIAGONAL: f64 = 0.72;
+
+/// The points within a radius of a segment, to be cut by level lines.
+#[derive(Clone, Copy)]
+pub(crate) struct Capsule {
+    low: Coord,
+    high: Coord,
+    /// From the segment to the capsule's left side.
+    side: Coord,
+    slope: f64,
+    radius: f64,
+}
+
+impl Capsule {
+    pub fn new(a: Coord, b: Coord, radius: f64) -> Self {
+        // Either direction gives the very same numbers, so what was added can be taken away.
+        let (low, high) = if (a.y, a.x) <= (b.y, b.x) { (a, b) } else { (b, a) };
+        let along = high - low;
+        let slope = if along.y > 0.0 { along.x / along.y } else { 0.0 };
+        Self { low, high, side: along.unit().left() * radius, slope, radius }
+    }
+
+    /// The whole values of y, from 0 to below `rows`, that cut it.
+    pub fn rows(&self, rows: usize) -> std::ops::Range<usize> {
+        let row = |y: f64| ((y + 1.0) as usize).min(rows);
+        row(self.low.y - self.radius)..row(self.high.y + self.radius)
+    }
+
+    /// The points with whole coordinates within it, as squares of a grid numbered row by row.
+    pub fn squares(self, columns: usize, rows: usize) -> impl Iterator<Item = usize> {
+        self.rows(rows).flat_map(move |row| {
+            let (left, right) = self.span(row);
+            let square = |x: f64| row * columns + ((x + 1.0) as usize).min(columns);
+            square(left)..square(right)
+        })
+    }
+
+    /// The least and the greatest x at one of its `rows`.
+    #[inline]
+    pub fn span(&self, row: usize) -> (f64, f64) {
+        let y = row as f64;
+        let bound = |sign: f64| {
+            let round = |centre: Coord| {
+                centre.x - sign * (self.radius.powi(2) - (y - centre.y).powi(2)).max(0.0).sqrt()
+            };
+            let level = y - sign * self.side.y;
+            if level <= self.low.y {
+                round(self.low)
+            } else if level >= self.high.y {
+                round(self.high)
+            } else {
+                self.low.x + sign * self.side.x + (level - self.low.y) * self.slope
+            }
+        };
+        (bound(1.0), bound(-1.0))
+    }
+}
+
+/// Where closed outlines cross each whole value of y below `rows`, in order of x.
+pub(crate) fn crossings(outlines: impl Iterator<Item = Line>, rows: usize) -> Vec<Vec<f64>> {
+    let mut found = vec![Vec::new(); rows];
+    for Line { start, end } in outlines {
+        let row = |y: f64| (y.ceil() as usize).min(rows);
+        let (first, last) = (row(start.y.min(end.y)), row(start.y.max(end.y)));
+        for (y, xs) in (first..).zip(&mut found[first..last]) {
+            xs.push(start.x + (y as f64 - start.y) / (end.y - start.y) * (end.x - start.x));
+        }
+    }
+    found.iter_mut().for_each(|row| row.sort_unstable_by(f64::total_cmp));
+    found
+}

@@ -1,0 +1,45 @@
+//! Polylines with fewer corners.
+
+use geo::{Coord, Line, LineString};
+
+use super::distance_to;
+
+/// Douglas and Peucker's simplification, which also splits every chord that is not `allowed`.
+/// Both ends stay.
+pub(crate) fn simplified(
+    points: &[Coord],
+    tolerance: f64,
+    allowed: impl Fn(Line) -> bool,
+) -> Vec<Coord> {
+    /// Longer stretches are halved, which keeps spirals and combs from quadratic time.
+    const LONGEST: usize = 4096;
+    let mut kept = points[..points.len().min(1)].to_vec();
+    let mut pending = Vec::from_iter((points.len() > 1).then(|| (0, points.len() - 1)));
+    while let Some((from, to)) = pending.pop() {
+        let chord = Line::new(points[from], points[to]);
+        let strays = (from + 1..to).map(|at| (distance_to(chord, points[at]), at));
+        match strays.max_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((stray, at)) if stray > tolerance || !allowed(chord) => {
+                let at = if to - from > LONGEST { from.midpoint(to) } else { at };
+                pending.extend([(at, to), (from, at)]);
+            }
+            _ => kept.push(points[to]),
+        }
+    }
+    kept
+}
+
+/// A closed ring, simplified from its leftmost corner on, which is a true corner.
+pub(crate) fn simplified_ring(
+    ring: &LineString,
+    tolerance: f64,
+    allowed: impl Fn(Line) -> bool,
+) -> Vec<Coord> {
+    let mut points = ring.0[..ring.0.len().saturating_sub(1)].to_vec();
+    let leftmost = (0..points.len()).min_by(|&a, &b| {
+        points[a].x.total_cmp(&points[b].x).then(points[a].y.total_cmp(&points[b].y))
+    });
+    points.rotate_left(leftmost.unwrap_or(0));
+    points.extend(points.first().copied());
+    simplified(&points, tolerance, |chord| chord.start != chord.end && allowed(chord))
+}

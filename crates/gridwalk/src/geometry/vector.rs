@@ -1,0 +1,94 @@
+//! Vectors, headings and straight lines.
+
+use std::f64::consts::{PI, TAU};
+
+use geo::{Coord, Line};
+
+pub(crate) trait Vector: Copy {
+    fn dot(self, other: Self) -> f64;
+    fn cross(self, other: Self) -> f64;
+    fn norm(self) -> f64;
+    /// Turned a quarter counter-clockwise.
+    fn left(self) -> Self;
+    fn heading(self) -> f64;
+    /// Of length 1; +x for the zero vector.
+    fn unit(self) -> Self;
+}
+
+impl Vector for Coord {
+    #[inline]
+    fn dot(self, other: Self) -> f64 {
+        self.x * other.x + self.y * other.y
+    }
+
+    #[inline]
+    fn cross(self, other: Self) -> f64 {
+        self.x * other.y - self.y * other.x
+    }
+
+    #[inline]
+    fn norm(self) -> f64 {
+        self.dot(self).sqrt()
+    }
+
+    #[inline]
+    fn left(self) -> Self {
+        Coord { x: -self.y, y: self.x }
+    }
+
+    #[inline]
+    fn heading(self) -> f64 {
+        self.y.atan2(self.x)
+    }
+
+    #[inline]
+    fn unit(self) -> Self {
+        let norm = self.norm();
+        if norm > 0.0 { self / norm } else { Coord { x: 1.0, y: 0.0 } }
+    }
+}
+
+pub(crate) fn toward(heading: f64) -> Coord {
+    let (y, x) = heading.sin_cos();
+    Coord { x, y }
+}
+
+/// The smaller turn between two headings, each within ±π.
+pub(crate) fn turn(from: f64, to: f64) -> f64 {
+    let change = (from - to).abs();
+    change.min(TAU - change).abs()
+}
+
+/// The opposite of a heading within ±π.
+pub(crate) fn reverse(heading: f64) -> f64 {
+    if heading > 0.0 { heading - PI } else { heading + PI }
+}
+
+/// The angle between two undirected lines.
+pub(crate) fn skew(one: f64, other: f64) -> f64 {
+    let change = (one - other).rem_euclid(PI);
+    change.min(PI - change)
+}
+
+pub(crate) fn nearest_on(line: Line, point: Coord) -> Coord {
+    let along = line.delta();
+    let share = (point - line.start).dot(along) / along.dot(along).max(f64::MIN_POSITIVE);
+    line.start + along * share.clamp(0.0, 1.0)
+}
+
+pub(crate) fn distance_to(line: Line, point: Coord) -> f64 {
+    (nearest_on(line, point) - point).norm()
+}
+
+/// Where the endless extensions of two lines meet, unless they are nearly parallel.
+pub(crate) fn meeting(one: Line, other: Line) -> Option<Coord> {
+    const LEAST_SINE: f64 = 0.02;
+    let (a, b) = (one.delta(), other.delta());
+    let sine = a.cross(b);
+    (sine.abs() > LEAST_SINE * a.norm() * b.norm())
+        .then(|| one.start + a * ((other.start - one.start).cross(b) / sine))
+}
+
+pub(crate) fn segments(points: &[Coord]) -> impl Iterator<Item = Line> + Clone + '_ {
+    points.windows(2).map(|pair| Line::new(pair[0], pair[1]))
+}

@@ -1,0 +1,43 @@
+//! The rules that a plan on a site has to keep. The check judges by them, and the planner and its
+//! bounds derive their own margins from them.
+
+use geo::{CoordsIter, MultiPolygon};
+
+use crate::error::Result;
+use crate::limits::Limit;
+
+/// The share of the work ground within reach that has to be swept.
+pub(crate) const SHARE_TO_SWEEP: f64 = 0.99;
+/// The metres of rounding that a route is forgiven. A step this short has no heading.
+pub(crate) const SLACK: f64 = 0.002;
+/// The metres by which the ends of two legs, or a route and its terminal, may differ.
+pub(crate) const JOINT: f64 = 0.01;
+
+/// The longest dock leg of a body that needs so many metres of room. It leaves a 30° corner.
+pub(crate) fn longest_dock_leg(room: f64) -> f64 {
+    4.0 * room
+}
+
+/// The share of a battery, and the seconds, that a trip may overrun: rounding its points changes
+/// its turns a little.
+pub(crate) const BATTERY_SLACK_SHARE: f64 = 0.0005;
+const BATTERY_SLACK_SECONDS: f64 = 0.1;
+
+/// The most seconds that a trip may take on this budget.
+pub(crate) fn longest_trip(budget: f64) -> f64 {
+    budget * (1.0 + BATTERY_SLACK_SHARE) + BATTERY_SLACK_SECONDS
+}
+
+/// Refuses outlines that would take too long to offset by `distance`: offset edges cross those
+/// of the corners near them, and each crossing costs time.
+pub(crate) fn admit_crowding(ground: &MultiPolygon, distance: f64) -> Result<()> {
+    const CROWDING: Limit = Limit::new(
+        500_000_000,
+        "pairs of corners within a robot's or a tool's width of each other",
+        "simplify the outlines, or use a coarser map",
+    );
+    let square = |at: geo::Coord| [at.x, at.y].map(|v| (v / distance / 2.0).floor() as i64);
+    let mut squares: Vec<_> = ground.coords_iter().map(square).collect();
+    squares.sort_unstable();
+    CROWDING.admit(squares.chunk_by(|a, b| a == b).map(|run| (run.len() as u64).pow(2)).sum())
+}

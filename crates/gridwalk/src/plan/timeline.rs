@@ -1,0 +1,60 @@
+//! When a robot is where on its route. The check, the summary, the exports and the page all take
+//! their times from here. O(points).
+
+use std::f64::consts::{PI, TAU};
+
+use geo::Coord;
+
+use super::rules::SLACK;
+use super::{LegKind, SiteRoute};
+use crate::geometry::Vector;
+use crate::machine::{Drive, Gear, Pose, Segment};
+use crate::site::Frame;
+
+/// A corner of a route, in metres.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Waypoint {
+    pub at: Coord,
+    /// Seconds, or cost, from the start of the trip.
+    pub time: f64,
+    /// Of the step that arrives here. The first waypoint has `Transit`.
+    pub kind: LegKind,
+}
+
+/// One trip as timed waypoints.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Timeline {
+    /// No two in a row at one place: a step too short to have a heading is joined to the next.
+    pub waypoints: Vec<Waypoint>,
+    pub metres: f64,
+}
+
+impl Timeline {
+    pub fn of(route: &SiteRoute, frame: Frame, drive: Drive) -> Self {
+        let (mut timeline, mut facing) = (Self::default(), None);
+        for leg in &route.legs {
+            for at in leg.points.iter().map(|&point| frame.to_metres(point)) {
+                let Some(&last) = timeline.waypoints.last() else {
+                    timeline.waypoints.push(Waypoint { at, time: 0.0, kind: LegKind::Transit });
+                    continue;
+                };
+                let step = at - last.at;
+                if step.norm() > SLACK {
+                    let from = Pose { at: last.at, heading: facing.unwrap_or(step.heading()) };
+                    let turn = (step.heading() - from.heading + PI).rem_euclid(TAU) - PI;
+                    let spin = Segment::spin(from, turn);
+                    let line = Segment::line(spin.end(), step.norm(), Gear::Forward);
+                    let time = last.time + drive.seconds(spin) + drive.seconds(line);
+                    timeline.waypoints.push(Waypoint { at, time, kind: leg.kind });
+                    timeline.metres += line.length;
+                    facing = Some(step.heading());
+                }
+            }
+        }
+        timeline
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.waypoints.last().map_or(0.0, |waypoint| waypoint.time)
+    }
+}
