@@ -3,6 +3,7 @@
 //! One robot with no battery drives a single tour. Any other job is shared out by `team`.
 
 mod bound;
+mod carry_over;
 pub(crate) mod paths;
 pub(crate) mod pieces;
 pub(crate) mod polish;
@@ -20,7 +21,7 @@ use self::problem::Problem;
 use self::setup::Setup;
 use super::robot::{Earlier, Robot, place_robots};
 use crate::error::Result;
-use crate::plan::CellJob;
+use crate::plan::{Body, CellJob};
 use crate::{Cell, CellRoute, CellSet, Grid, Plan, Search, Track};
 
 /// Routes over every work cell that the robots can reach.
@@ -29,6 +30,8 @@ pub struct CellCover {
     job: CellJob,
     robots: Vec<Robot<Cell>>,
     earlier: Vec<Earlier>,
+    /// The jobs of the plans that are resumed. Their places are taken over once the scale is known.
+    resumed: Vec<CellJob>,
 }
 
 impl CellCover {
@@ -94,6 +97,23 @@ impl CellCover {
         self
     }
 
+    /// Goes on with `plan`: as [`done`](Self::done), and with all its settings but the trips and
+    /// the battery left.
+    ///
+    /// Later calls override its scale, turn cost and battery. Keep-outs add to the plan's, and
+    /// zones replace them. A robot keeps its dock and its end unless it is given others; to send
+    /// it to its dock in place of another end, give the dock as [`End::At`](crate::End::At).
+    #[must_use]
+    pub fn resume(mut self, plan: &Plan) -> Self {
+        if let Body::Cells(cells) = &plan.body {
+            let old = &cells.job;
+            (self.job.scale, self.job.turn_cost) = (old.scale, old.turn_cost);
+            self.job.battery = old.battery.or(self.job.battery);
+            self.resumed.push(old.clone());
+        }
+        self.done(plan)
+    }
+
     /// Plans only what `track` left. It adds to earlier calls.
     #[must_use]
     pub fn driven(mut self, track: &Track) -> Self {
@@ -106,8 +126,13 @@ impl CellCover {
     /// # Errors
     /// Bad settings, a job that is proved impossible, or one that the search could not decide.
     pub fn run(&self, map: &Grid, search: &Search<'_>) -> Result<Plan> {
-        let mut setup = Setup::new(&self.job, map, &self.earlier, |handovers, first| {
-            place_robots(&self.robots, handovers, first)
+        let job = carry_over::with_areas(&self.job, &self.resumed, map)?;
+        let mut setup = Setup::new(&job, map, &self.earlier, |handovers, first| {
+            let mut robots = place_robots(&self.robots, handovers, first)?;
+            if let Some(old) = self.resumed.last() {
+                carry_over::keep_ends(&mut robots, old, job.scale);
+            }
+            Ok(robots)
         })?;
         setup.require_work(map)?;
         let problem = Problem::new(&setup);

@@ -1,10 +1,10 @@
 //! What earlier plans and tracks have covered, and where they left the robots. O(cells + moves).
 
+use super::carry_over::Rescale;
 use crate::cover::robot::{Earlier, Handover};
 use crate::error::{Error, Result};
 use crate::plan::{Body, CellJob, CellPlan, PlacedRobot};
 use crate::units::Units;
-use crate::warning::{Warning, WarningKind, Warnings};
 use crate::{Cell, CellSet, Grid, Track, limits};
 
 /// All earlier work, in the cells of the new job.
@@ -13,7 +13,6 @@ pub(super) struct Resumed {
     pub done: CellSet,
     /// By robot. Later work overrides earlier, and a track is the first robot's.
     pub handovers: Vec<Handover<Cell>>,
-    pub warnings: Warnings,
 }
 
 pub(super) fn resume(earlier: &[Earlier], map: &Grid, job: &CellJob) -> Result<Resumed> {
@@ -27,10 +26,7 @@ pub(super) fn resume(earlier: &[Earlier], map: &Grid, job: &CellJob) -> Result<R
         let handovers = match work {
             Earlier::Track(track) => follow(track, &grid, &mut done),
             Earlier::Plan(plan) => match &plan.body {
-                Body::Cells(plan) => {
-                    resumed.warnings.extend(differences(&plan.job, job));
-                    replay(plan, map, job.scale, &mut done)
-                }
+                Body::Cells(plan) => replay(plan, map, job.scale, &mut done),
                 _ => Err(Error::bad_input(
                     "the earlier plan holds no routes on cells; give one that was made for this map",
                 )),
@@ -46,28 +42,6 @@ pub(super) fn resume(earlier: &[Earlier], map: &Grid, job: &CellJob) -> Result<R
     }
     resumed.done = (0..grid.len()).filter(|&index| done[index]).map(|i| grid.cell(i)).collect();
     Ok(resumed)
-}
-
-/// What the user may have forgotten to give again.
-fn differences(old: &CellJob, new: &CellJob) -> impl Iterator<Item = Warning> {
-    let dropped = |what| format!("the earlier plan had {what}, but this one has none");
-    let rescaled = || {
-        format!(
-            "the earlier plan counts cells at scale {}, and this one at {}",
-            old.scale, new.scale
-        )
-    };
-    let changed = || "the map has changed since the earlier plan was made".to_owned();
-    [
-        (old.map.is_some() && old.map != new.map).then(changed),
-        (old.scale != new.scale).then(rescaled),
-        (!old.keepout.is_empty() && new.keepout.is_empty()).then(|| dropped("keep-outs")),
-        (old.zone.is_some() && new.zone.is_none()).then(|| dropped("zones")),
-        (old.battery.is_some() && new.battery.is_none()).then(|| dropped("a battery")),
-    ]
-    .into_iter()
-    .flatten()
-    .map(|text| Warning::new(WarningKind::Stale, text))
 }
 
 /// A cell of the new scale is done when every old cell that overlaps it is.
@@ -93,20 +67,13 @@ fn replay(
             }
         }
     }
-    let (from, to) = (u64::from(plan.job.scale), u64::from(scale));
-    let overlapping = |new: u64| (new * from / to) as u32..((new + 1) * from).div_ceil(to) as u32;
-    let cols = u64::from(map.cols()) * to;
-    for (index, done) in (0..).zip(done) {
-        let is_covered =
-            |row| overlapping(index % cols).all(|col| covered[old.index(Cell::new(row, col))]);
-        *done = *done || overlapping(index / cols).all(is_covered);
+    let rescale = Rescale::new(plan.job.scale, scale);
+    for (index, done) in done.iter_mut().enumerate() {
+        *done = *done || rescale.overlapped(index, map.cols()).all(|cell| covered[old.index(cell)]);
     }
-    let middle =
-        |old: u32| ((2 * u64::from(old) + 1) * to / (2 * from)).min(u32::MAX.into()) as u32;
-    let rescaled = |cell: Cell| Cell::new(middle(cell.row()), middle(cell.col()));
     let handover = |(stands, robot): (Cell, &PlacedRobot<Cell>)| Handover {
-        stands: rescaled(stands),
-        dock: Some(rescaled(robot.dock)),
+        stands: rescale.cell(stands),
+        dock: Some(rescale.cell(robot.dock)),
     };
     Ok(stands.into_iter().zip(&plan.job.robots).map(handover).collect())
 }

@@ -1,5 +1,6 @@
 //! Completes a job on cells from its map and from earlier work, and refuses one that cannot start.
 
+use super::carry_over::differences;
 use super::resume::resume;
 use crate::check::{View, certify};
 use crate::cover::robot::{Earlier, Handover};
@@ -40,7 +41,15 @@ impl Setup {
         for placed in &job.robots {
             admit(&grid, &job, placed)?;
         }
-        Ok(Self { job, grid, warnings: resumed.warnings })
+        let mut warnings = Warnings::default();
+        for work in earlier {
+            if let Earlier::Plan(plan) = work
+                && let Body::Cells(plan) = &plan.body
+            {
+                warnings.extend(differences(&plan.job, &job, map, &grid)?);
+            }
+        }
+        Ok(Self { job, grid, warnings })
     }
 
     /// Refuses a job that has no work, unless earlier work has finished it.
