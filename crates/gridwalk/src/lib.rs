@@ -50,7 +50,7 @@ pub use plan::{
     Summary,
 };
 pub use search::{Effort, Search};
-pub use site::{Area, Position, ReadOptions, Site};
+pub use site::{Area, NamedArea, Position, ReadOptions, Site};
 pub use track::Track;
 pub use visit::Visit;
 pub use warning::{Warning, WarningKind};

@@ -7,7 +7,7 @@ use rstar::{AABB, RTree};
 use super::file::quoted;
 use crate::error::{Error, Result};
 use crate::limits::{self, Limit};
-use crate::site::{Frame, self_crossing_polygons};
+use crate::site::{Frame, Label, self_crossing_polygons};
 use crate::units::Units;
 use crate::warning::{Warning, WarningKind, Warnings};
 use crate::{Area, Position, Site};
@@ -15,6 +15,9 @@ use crate::{Area, Position, Site};
 pub(super) const BYTES: Limit =
     Limit::new(1 << 28, "bytes of GeoJSON or KML", "export only the site's own polygons");
 pub(super) const NESTING: Limit = Limit::new(64, "levels of nesting", "flatten the folders");
+
+/// A zone that spans more is kilometres across in degrees, so on a map in metres it is in metres.
+const LARGEST_IN_DEGREES: f64 = 0.05;
 
 /// What a polygon is for. Where a folder and its content disagree, the later role here wins.
 #[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
@@ -53,6 +56,8 @@ pub(super) struct Shape {
     pub role: Role,
     /// The user's name for it.
     pub name: Option<String>,
+    /// Its feature among the field's `labels`.
+    pub feature: usize,
     /// The outline, and then the holes.
     pub rings: Vec<Vec<Position>>,
 }
@@ -60,6 +65,9 @@ pub(super) struct Shape {
 #[derive(Default)]
 pub(super) struct Field {
     pub shapes: Vec<Shape>,
+    pub labels: Vec<Label>,
+    /// Whether the numbers may as well be the metres of a map that the file is drawn on.
+    pub may_be_metres: bool,
     pub docks: Vec<Position>,
     /// The lines and points that are no dock.
     pub marks: usize,
@@ -72,7 +80,7 @@ pub(super) struct Field {
 }
 
 impl Field {
-    /// Adds a polygon, less any ring that encloses nothing.
+    /// Adds a polygon to the feature whose label comes next, less any ring that encloses nothing.
     pub fn add(&mut self, role: Role, name: Option<&str>, rings: Vec<Vec<Position>>) -> Result<()> {
         let mut kept = Vec::new();
         for mut ring in rings {
@@ -92,7 +100,12 @@ impl Field {
             }
         }
         if !kept.is_empty() {
-            self.shapes.push(Shape { role, name: name.and_then(label), rings: kept });
+            self.shapes.push(Shape {
+                role,
+                name: name.and_then(label),
+                feature: self.labels.len(),
+                rings: kept,
+            });
         }
         Ok(())
     }
@@ -112,17 +125,38 @@ impl Field {
     /// Every polygon, whatever its role.
     pub fn into_area(self) -> Result<Area> {
         self.need_a_polygon()?;
-        let polygons = self.shapes.into_iter().map(|shape| shape.rings).collect();
-        Ok(Area { polygons, units: Some(Units::Degrees) })
+        let corners = || self.shapes.iter().flat_map(|shape| &shape.rings[0]);
+        let is_large = |shape: &Shape| {
+            let first = shape.rings[0][0];
+            let mut corners = shape.rings[0].iter();
+            corners.any(|p| (p.0 - first.0).abs().max((p.1 - first.1).abs()) > LARGEST_IN_DEGREES)
+        };
+        let units = match self.may_be_metres {
+            true if corners().any(|p| degrees(p.0, p.1).is_err()) => Some(Units::Metres),
+            true if self.shapes.iter().any(is_large) => None,
+            _ => Some(Units::Degrees),
+        };
+        Ok(Area { units, ..self.area(|_| true) })
+    }
+
+    fn area(&self, wanted: impl Fn(Role) -> bool) -> Area {
+        let shapes: Vec<_> = self.shapes.iter().filter(|shape| wanted(shape.role)).collect();
+        let mut area = Area::default();
+        for feature in shapes.chunk_by(|a, b| a.feature == b.feature) {
+            let first = area.polygons.len();
+            area.polygons.extend(feature.iter().map(|shape| shape.rings.clone()));
+            let label = self.labels.get(feature[0].feature).cloned().unwrap_or_default();
+            area.labels.push((label, first..area.polygons.len()));
+        }
+        area
     }
 
     pub fn into_site(mut self) -> Result<Site> {
         self.need_a_polygon()?;
+        let corners = self.shapes.iter().flat_map(|shape| shape.rings.iter().flatten());
+        corners.chain(&self.docks).try_for_each(|p| degrees(p.0, p.1).map(drop))?;
         let frame = Frame::centred_on(self.shapes.iter().flat_map(|shape| &shape.rings[0]));
-        let area = |role| {
-            let shapes = self.shapes.iter().filter(|shape| shape.role == role);
-            [Area { polygons: shapes.map(|shape| shape.rings.clone()).collect(), units: None }]
-        };
+        let area = |role| [self.area(|other| other == role)];
         let [work, transit, obstacles] = [Role::Work, Role::Navigation, Role::Exclusion].map(area);
         let mut site = Site::in_frame(frame, &work, &transit, &obstacles)?;
         self.warn(frame)?;

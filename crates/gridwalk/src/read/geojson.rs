@@ -13,6 +13,7 @@ use super::file::quoted;
 use crate::Position;
 use crate::error::{Error, Result};
 use crate::limits::{self, Limit};
+use crate::site::Label;
 use crate::warning::WarningKind;
 
 const OBJECTS: Limit = Limit::new(1_000_000, "JSON objects", "export only the site's own polygons");
@@ -58,31 +59,41 @@ impl<'de> Deserialize<'de> for Object {
     }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, expecting = "an object of properties")]
-struct Properties {
-    #[serde(rename = "type", alias = "Type", alias = "TYPE")]
-    kind: Word,
-    name: Word,
-    #[serde(rename = "Name", alias = "NAME")]
-    name_from_kml: Word,
+/// Keys and values as text, in the file's order. Null is left out.
+#[derive(Default)]
+struct Properties(Label);
+
+impl<'de> Deserialize<'de> for Properties {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Pairs;
+        impl<'de> Visitor<'de> for Pairs {
+            type Value = Properties;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("an object of properties")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Properties, A::Error> {
+                let mut label = Label::default();
+                while let Some((key, value)) = map.next_entry()? {
+                    match value {
+                        Value::Null => {}
+                        Value::String(text) => label.attributes.push((key, text)),
+                        other => label.attributes.push((key, other.to_string())),
+                    }
+                }
+                label.name = label.attribute("name").map(str::to_owned);
+                Ok(Properties(label))
+            }
+        }
+        deserializer.deserialize_map(Pairs)
+    }
 }
 
 #[derive(Deserialize)]
 struct Crs {
     #[serde(default)]
     properties: Properties,
-}
-
-/// Text, or nothing where a user's property holds anything else.
-#[derive(Default, Deserialize)]
-#[serde(from = "Value")]
-struct Word(Option<String>);
-
-impl From<Value> for Word {
-    fn from(value: Value) -> Self {
-        Self(value.as_str().map(str::to_owned))
-    }
 }
 
 enum Coordinates {
@@ -145,7 +156,7 @@ impl<'de> Visitor<'de> for CoordinatesVisitor {
             if !list.is_empty() || extras > 2 {
                 return Err(malformed());
             }
-            return field::degrees(lon, lat).map(Coordinates::Position).map_err(de::Error::custom);
+            return Position::new(lon, lat).map(Coordinates::Position).map_err(de::Error::custom);
         }
         Ok(Coordinates::List(list))
     }
@@ -180,6 +191,7 @@ impl Coordinates {
 pub(super) fn parse(text: &str) -> Result<Field> {
     admit(text)?;
     let mut field = Field::default();
+    field.may_be_metres = true;
     for root in serde_json::Deserializer::from_str(text).into_iter() {
         add_root(root.map_err(|cause| fault_in(text, &cause))?, &mut field)?;
     }
@@ -204,7 +216,7 @@ fn add_root(root: Object, field: &mut Field) -> Result<()> {
     if root.job.is_some() && root.kind.is_none() {
         return Err(Error::bad_input("this is a stored plan, not a map; give the map's file"));
     }
-    let system = root.crs.as_ref().and_then(|crs| crs.properties.name.0.as_deref());
+    let system = root.crs.as_ref().and_then(|crs| crs.properties.0.name.as_deref());
     if let Some(system) = system.filter(|name| !name.ends_with("CRS84") && !name.ends_with(":4326"))
     {
         field.warnings.add(WarningKind::Ignored, format!(
@@ -240,13 +252,17 @@ fn admit(text: &str) -> Result<()> {
 /// A geometry has the properties of the feature that holds it.
 fn collect(object: Object, inherited: &Properties, field: &mut Field) -> Result<()> {
     let properties = object.properties.as_ref().unwrap_or(inherited);
+    let is_feature = object.geometry.is_some();
     let lists = object.features.into_iter().chain(object.geometries).flatten();
     for child in lists.chain(object.geometry.map(|geometry| *geometry)) {
         collect(child, properties, field)?;
     }
+    if is_feature {
+        field.labels.push(properties.0.clone());
+    }
     let kind = object.kind.unwrap_or_default();
-    let marked = properties.kind.0.as_deref().unwrap_or_default();
-    let name = properties.name.0.as_deref().or(properties.name_from_kml.0.as_deref());
+    let marked = properties.0.attribute("type").unwrap_or_default();
+    let name = properties.0.name.as_deref();
     let fault = |what: &str| {
         let name = name.and_then(field::label).map_or(String::new(), |name| format!(" {name}"));
         Error::bad_input(format!("the geometry{name} of type {} {what}", quoted(&kind)))

@@ -5,6 +5,7 @@ use super::file::{self, quoted};
 use super::kmz::Archive;
 use super::xml::{self, Ending, Handler, Tag};
 use crate::error::{Error, Result};
+use crate::site::Label;
 use crate::warning::WarningKind;
 use crate::{Position, limits};
 
@@ -32,8 +33,8 @@ struct Kml<'a> {
     holes: Vec<Vec<Position>>,
     /// The corners of `outlines` and `holes`.
     corners: u64,
-    /// Whether the open `Data` or `SimpleData` is the one named `type`.
-    in_type: bool,
+    /// The name of the open `Data` or `SimpleData`.
+    key: String,
     /// Those that are not followed.
     links: usize,
 }
@@ -42,8 +43,8 @@ struct Kml<'a> {
 #[derive(Default)]
 struct Feature {
     name: String,
-    /// The `type` in its extended data, where QGIS puts that property of GeoJSON.
-    kind: String,
+    /// Its extended data, where QGIS puts the properties of GeoJSON.
+    attributes: Vec<(String, String)>,
     first_shape: usize,
     /// The first position of a line or a point in it.
     mark: Option<Position>,
@@ -65,10 +66,7 @@ impl Handler for Kml<'_> {
                 let first_shape = self.field.shapes.len();
                 self.features.push(Feature { first_shape, ..Feature::default() });
             }
-            "Data" | "SimpleData" => {
-                self.in_type =
-                    tag.attribute("name").is_some_and(|name| name.eq_ignore_ascii_case("type"));
-            }
+            "Data" | "SimpleData" => self.key = tag.attribute("name").unwrap_or_default(),
             _ => {}
         }
         Ok(())
@@ -77,8 +75,8 @@ impl Handler for Kml<'_> {
     fn close(&mut self, path: &[String], text: &str) -> Result<()> {
         match (xml::name(path, 0), xml::name(path, 1), self.features.last_mut()) {
             ("name", parent, Some(feature)) if is_feature(parent) => feature.name = text.into(),
-            ("SimpleData", _, Some(feature)) | ("value", "Data", Some(feature)) if self.in_type => {
-                feature.kind = text.into();
+            ("SimpleData", _, Some(feature)) | ("value", "Data", Some(feature)) => {
+                feature.attributes.push((std::mem::take(&mut self.key), text.trim().into()));
             }
             ("coordinates", "LinearRing", _) if path.iter().any(|name| name == "Polygon") => {
                 let ring = positions(text)?;
@@ -136,9 +134,15 @@ impl Kml<'_> {
     }
 
     fn close_feature(&mut self) {
-        let Some(Feature { name, kind, first_shape, mark }) = self.features.pop() else {
+        let Some(Feature { name, attributes, first_shape, mark }) = self.features.pop() else {
             return;
         };
+        let label = Label {
+            name: Some(name.trim().to_owned()).filter(|name| !name.is_empty()),
+            attributes,
+        };
+        let kind = label.attribute("type").unwrap_or_default().to_owned();
+        self.field.labels.push(label);
         let role = Role::named(&name).max(Role::named(&kind));
         let mut holds_work = false;
         for shape in &mut self.field.shapes[first_shape..] {
@@ -146,7 +150,7 @@ impl Kml<'_> {
             shape.name = shape.name.take().or_else(|| field::label(&name));
             holds_work |= shape.role == Role::Work;
         }
-        let mut outer_words = self.features.iter().flat_map(|outer| [&outer.name, &outer.kind]);
+        let mut outer_words = self.features.iter().map(|outer| &outer.name);
         if holds_work && outer_words.all(|word| Role::named(word) == Role::Work) {
             self.field.suspect(if kind.is_empty() { &name } else { &kind });
         }

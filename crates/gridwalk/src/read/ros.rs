@@ -66,8 +66,7 @@ pub(super) fn site(settings: &Settings, yaml: &Path, options: ReadOptions) -> Re
             settings.free_thresh
         )).naming("unknown"));
     }
-    let (work, margin) = (free.clone(), settings.resolution / 2.0);
-    Ok(Site { frame: Frame::Metres, free, work, margin, dock: None, options, warnings })
+    Ok(Site { options, warnings, ..Site::floor(free, settings.resolution / 2.0) })
 }
 
 pub(super) fn mask(settings: &Settings, yaml: &Path, options: ReadOptions) -> Result<Area> {
@@ -82,7 +81,11 @@ pub(super) fn mask(settings: &Settings, yaml: &Path, options: ReadOptions) -> Re
     let rings = |polygon: &geo::Polygon| {
         std::iter::once(polygon.exterior()).chain(polygon.interiors()).map(corners).collect()
     };
-    Ok(Area { polygons: marked.iter().map(rings).collect(), units: Some(Units::Metres) })
+    Ok(Area {
+        polygons: marked.iter().map(rings).collect(),
+        units: Some(Units::Metres),
+        labels: Vec::new(),
+    })
 }
 
 /// The pixels that are `wanted`, in the map's metres.

@@ -1,10 +1,12 @@
 //! Zones and keep-outs on a site.
 
+use std::ops::Range;
+
 use geo::bool_ops::FillRule;
 use geo::{BooleanOps, BoundingRect, CoordsIter, Intersects, LineString, MultiPolygon, Polygon};
 use serde::{Deserialize, Serialize};
 
-use super::{EXTENT, Frame, Position, self_crossing_polygons};
+use super::{EXTENT, Frame, Label, Position, self_crossing_polygons};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::units::Units;
@@ -23,6 +25,9 @@ pub struct Area {
     /// What the file says that its numbers are.
     #[serde(skip)]
     pub(crate) units: Option<Units>,
+    /// What the file says about each run of polygons.
+    #[serde(skip)]
+    pub(crate) labels: Vec<(Label, Range<usize>)>,
 }
 
 impl Area {
@@ -38,7 +43,13 @@ impl Area {
 
     /// The ground inside an outline, in either winding.
     pub fn polygon(corners: &[Position]) -> Self {
-        Self { polygons: vec![vec![corners.to_vec()]], units: None }
+        Self { polygons: vec![vec![corners.to_vec()]], ..Self::default() }
+    }
+
+    /// Each feature's label and polygons. An area that no file gave is one feature.
+    pub(super) fn labelled(&self) -> impl Iterator<Item = (Label, Range<usize>)> {
+        let whole = self.labels.is_empty().then(|| (Label::default(), 0..self.polygons.len()));
+        self.labels.iter().cloned().chain(whole)
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -48,12 +59,7 @@ impl Area {
     /// The union of the polygons, as valid geometry in metres that is safe to clip `ground` with.
     /// Polygons away from the ground would only cost precision, and are left out.
     pub(crate) fn near(&self, frame: Frame, ground: &MultiPolygon) -> Result<MultiPolygon> {
-        let (mut polygons, bounds) = (self.projected(frame)?, ground.bounding_rect());
-        polygons.retain(|polygon| {
-            polygon.bounding_rect().zip(bounds).is_some_and(|(a, b)| a.intersects(&b))
-        });
-        admit(&[&polygons[..], &ground.0].concat())?;
-        Ok(mended(&polygons, FillRule::NonZero))
+        Ok(mended(&near(self.projected(frame)?, ground)?, FillRule::NonZero))
     }
 
     /// The polygons in metres, as they were drawn.
@@ -81,6 +87,16 @@ impl Area {
         }
         Ok(polygons)
     }
+}
+
+/// Those of the drawn polygons that may meet `ground`, held to the limits together with it.
+pub(super) fn near(mut polygons: Vec<Polygon>, ground: &MultiPolygon) -> Result<Vec<Polygon>> {
+    let bounds = ground.bounding_rect();
+    polygons.retain(|polygon| {
+        polygon.bounding_rect().zip(bounds).is_some_and(|(a, b)| a.intersects(&b))
+    });
+    admit(&[&polygons[..], &ground.0].concat())?;
+    Ok(polygons)
 }
 
 /// Holds drawn polygons to the limits on extent and on crossings.
@@ -135,7 +151,7 @@ mod tests {
     fn an_area_that_would_shred_the_ground_is_refused() {
         let stripes = |stripe: fn(f64) -> Area| Area {
             polygons: (0..250).flat_map(|count| stripe(f64::from(count)).polygons).collect(),
-            units: None,
+            ..Area::default()
         };
         let rows = ground(&stripes(|y| rectangle(-1.0, y, 251.0, y + 0.5)));
         let columns = stripes(|x| rectangle(x, -1.0, x + 0.5, 251.0));

@@ -3,14 +3,19 @@
 mod area;
 mod crossings;
 mod frame;
+mod label;
+mod named;
 mod position;
 
 pub use area::Area;
 pub(crate) use crossings::self_crossing_polygons;
 pub(crate) use frame::Frame;
 use geo::bool_ops::FillRule;
-use geo::{BooleanOps, CoordsIter, MultiPolygon};
+use geo::{BooleanOps, BoundingRect, CoordsIter, MultiPolygon};
+pub(crate) use label::Label;
+pub use named::NamedArea;
 pub use position::Position;
+use rstar::{RTree, RTreeObject};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
@@ -35,6 +40,11 @@ pub struct Site {
     pub(crate) free: MultiPolygon,
     /// The part of `free` that has to be swept. The rest is for transit.
     pub(crate) work: MultiPolygon,
+    /// The exclusions alone, without the holes and the outside of the ground.
+    pub(crate) forbidden: MultiPolygon,
+    pub(crate) areas: Vec<NamedArea>,
+    /// Whether it is a lawn or a field, where a route stays visible.
+    pub(crate) outdoors: bool,
     /// A passage is open when the body has this much to spare on each side: half a pixel.
     pub(crate) margin: f64,
     pub(crate) dock: Option<Position>,
@@ -62,6 +72,7 @@ impl Site {
             let parts: Result<Vec<_>> = areas.iter().map(|area| area.projected(frame)).collect();
             Ok(parts?.concat())
         };
+        let features = work;
         let (work, transit, obstacles) = (drawn(work)?, drawn(transit)?, drawn(obstacles)?);
         area::admit(&[&work[..], &transit, &obstacles].concat())?;
         // Ground that an outline circles twice is in doubt, so the robot stays off it.
@@ -74,16 +85,43 @@ impl Site {
                 "the map has no ground to work; draw a polygon that no exclusion hides",
             ));
         }
-        let options = ReadOptions::default();
+        let (index, mut areas) = (RTree::bulk_load(obstacles.0.clone()), Vec::new());
+        for feature in features {
+            let polygons = feature.projected(frame)?;
+            for (label, range) in feature.labelled() {
+                let ground = area::mended(&polygons[range], FillRule::EvenOdd);
+                let near = ground.bounding_rect().into_iter().flat_map(|bounds| {
+                    index.locate_in_envelope_intersecting(bounds.to_polygon().envelope())
+                });
+                let ground = ground.difference(&near.cloned().collect::<MultiPolygon>());
+                areas.push(NamedArea::new(areas.len() + 1, label, ground)?);
+            }
+        }
+        let outdoors = frame != Frame::Metres;
         Ok(Self {
             frame,
-            free,
             work,
-            margin: FIELD_MARGIN,
-            dock: None,
-            options,
-            warnings: Warnings::default(),
+            forbidden: obstacles,
+            areas,
+            outdoors,
+            ..Self::floor(free, FIELD_MARGIN)
         })
+    }
+
+    /// A site in metres that is work ground wherever it is free.
+    pub(crate) fn floor(free: MultiPolygon, margin: f64) -> Self {
+        Self {
+            frame: Frame::Metres,
+            work: free.clone(),
+            free,
+            forbidden: MultiPolygon::empty(),
+            areas: Vec::new(),
+            outdoors: false,
+            margin,
+            dock: None,
+            options: ReadOptions::default(),
+            warnings: Warnings::default(),
+        }
     }
 
     /// The dock that the map marks.

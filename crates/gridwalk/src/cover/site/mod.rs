@@ -193,5 +193,5 @@ fn united(
         }
     }
     let polygons = areas.iter().flat_map(|area| area.polygons.iter().cloned()).collect();
-    Ok(Area { polygons, units: None })
+    Ok(Area { polygons, ..Area::default() })
 }

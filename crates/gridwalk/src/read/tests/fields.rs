@@ -165,13 +165,57 @@ fn an_area_is_every_polygon_of_its_file() {
     assert_refused(in_metres(&area, Frame::Metres), "in degrees");
 }
 
+fn named(properties: Value, ring: Ring) -> Value {
+    json!({"properties": properties, "geometry": {"type": "Polygon", "coordinates": [ring]}})
+}
+
+#[test]
+fn areas_are_chosen_by_name_attribute_number_or_position() {
+    let site = site(geojson(&[
+        named(json!({"name": "Süd", "crop": 7.0}), square(0.0, 0.0, 10.0)),
+        feature("exclusion", &[square(1.0, 1.0, 2.0)]),
+        named(json!({"Name": "Back", "angle": "45", "edge_laps": 2}), square(20.0, 0.0, 5.0)),
+        named(json!({"name": "SÜD"}), square(30.0, 0.0, 4.0)),
+    ]));
+    let sizes: Vec<_> = site.areas().iter().map(|area| area.work_m2().round()).collect();
+    assert_eq!(sizes, [96.0, 25.0, 16.0]);
+    assert_eq!((site.areas[1].angle, site.areas[1].edge_laps), (Some(45.0), Some(2)));
+    assert_eq!((site.forbidden.unsigned_area().round(), site.outdoors), (4.0, true));
+    let pick = |which: &[&str]| -> Result<Vec<usize>> {
+        let which: Vec<_> = which.iter().map(|&text| text.to_owned()).collect();
+        Ok(site.select_areas(&[], &which)?.iter().map(|area| area.number()).collect())
+    };
+    let [lon, lat] = square(32.0, 2.0, 1.0)[0];
+    assert_eq!(pick(&["back", "süd", "#1"]).unwrap(), [2, 1, 3]);
+    assert_eq!(pick(&[&format!("{lon},{lat}"), "CROP=7", "#2"]).unwrap(), [3, 1, 2]);
+    assert_refused(pick(&["Orchard"]), "no area \"Orchard\"; give a name (\"Süd\", \"Back\"");
+    assert_refused(pick(&["5,95"]), "no area lies at 5,95");
+    assert_refused(geojson(&[named(json!({"edge_laps": 1.5}), square(0.0, 0.0, 9.0))]), "whole");
+}
+
+#[test]
+fn named_zones_in_a_floors_metres_are_areas() {
+    let floor = Area::rectangle(Position(0.0, 0.0), Position(200.0, 4.0));
+    let floor = Site::from_areas(&[floor], &[], &[]).unwrap();
+    for x in [1.0, 190.0] {
+        let hall = named(
+            json!({"name": "Hall"}),
+            vec![[x, 1.0], [x + 2.0, 1.0], [x + 2.0, 9.0], [x, 9.0]],
+        );
+        let zone =
+            read::area(Folder::new().save("zones.json", hall.to_string()), ReadOptions::new());
+        let chosen = floor.select_areas(&[zone.unwrap()], &["hall".into()]).unwrap();
+        assert_eq!((chosen[0].number(), chosen[0].work_m2().round()), (2, 6.0));
+    }
+}
+
 #[test]
 fn bad_geojson_is_refused() {
     let polygon = |list: &str| format!("{{\"type\": \"Polygon\",\n\"coordinates\": {list}}}");
     let star = |corner: u32| (f64::from(corner) * 3.1).sin_cos();
     let tangle = ring_at(5.0, &(0..1000).map(star).collect::<Vec<_>>());
     for (text, words) in [
-        (polygon("[[[5e5, 6e6]]]"), "line 2: 500000.0,6000000.0 is not a longitude and a latitude"),
+        (polygon("[[[5e5, 6e6]]]"), "500000.0,6000000.0 is not a longitude and a latitude"),
         (polygon("[[[5, 52], [6, 52], [6, 54], [5, 52]]]"), "limit of 100000"),
         (polygon("[[5, 52], [6, 52], [6, 53], [5, 52]]"), "nested wrongly"),
         (polygon("[[[5, 52], [6, null]]]"), "line 2: not GeoJSON"),
