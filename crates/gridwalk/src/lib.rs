@@ -46,8 +46,8 @@ pub use error::{Error, ErrorKind};
 pub use grid::{Cell, CellSet, Grid, Ground, Heading};
 pub use map::Map;
 pub use plan::{
-    BarrierSummary, CellRoute, CellSummary, End, Leg, LegKind, Plan, SiteRoute, SiteSummary,
-    Summary,
+    AreaSummary, BarrierSummary, CellRoute, CellSummary, End, LapOrder, Leg, LegKind, Pattern,
+    Plan, Side, SiteRoute, SiteSummary, Summary,
 };
 pub use search::{Effort, Search};
 pub use site::{Area, NamedArea, Position, ReadOptions, Site};

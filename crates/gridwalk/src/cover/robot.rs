@@ -11,12 +11,13 @@ pub struct Robot<P> {
     dock: Option<P>,
     end: End<P>,
     battery_left: Option<f64>,
+    heading: Option<f64>,
 }
 
 impl<P> Default for Robot<P> {
     /// A robot that stands where earlier work left it, else at its dock, else where the job chooses.
     fn default() -> Self {
-        Self { start: None, dock: None, end: End::Dock, battery_left: None }
+        Self { start: None, dock: None, end: End::Dock, battery_left: None, heading: None }
     }
 }
 
@@ -45,6 +46,15 @@ impl<P> Robot<P> {
     }
 }
 
+impl Robot<crate::Position> {
+    /// The way it faces at its start, counter-clockwise from +x or east. By default it may face
+    /// any way.
+    #[must_use]
+    pub fn heading(self, degrees: f64) -> Self {
+        Self { heading: Some(degrees), ..self }
+    }
+}
+
 /// What earlier work hands on to the robot of the same number.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Handover<P> {
@@ -70,7 +80,13 @@ pub(crate) fn place_robots<P: Copy>(
         let known = robot.start.or(handover.map(|handover| handover.stands)).or(robot.dock);
         let start = known.map_or_else(&default_start, Ok)?;
         let dock = robot.dock.or(handover.and_then(|handover| handover.dock)).unwrap_or(start);
-        Ok(PlacedRobot { start, dock, end: robot.end, battery_left: robot.battery_left })
+        Ok(PlacedRobot {
+            start,
+            dock,
+            end: robot.end,
+            battery_left: robot.battery_left,
+            heading: robot.heading,
+        })
     };
     roster.into_iter().enumerate().map(placed).collect()
 }

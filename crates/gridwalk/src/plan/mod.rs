@@ -2,6 +2,7 @@
 
 mod barrier;
 mod cells;
+mod pattern;
 mod robot;
 pub(crate) mod rules;
 mod site;
@@ -12,10 +13,12 @@ pub use barrier::BarrierSummary;
 pub(crate) use barrier::{BarrierJob, BarrierPlan, ProofPath};
 pub(crate) use cells::{CellJob, CellPlan, MOVE, thousandths};
 pub use cells::{CellRoute, CellSummary};
+pub(crate) use pattern::ChosenArea;
+pub use pattern::{LapOrder, Pattern, Side};
 pub use robot::End;
 pub(crate) use robot::PlacedRobot;
 use serde::Serialize;
-pub use site::{Leg, LegKind, SiteRoute, SiteSummary};
+pub use site::{AreaSummary, Leg, LegKind, SiteRoute, SiteSummary};
 pub(crate) use site::{SiteGround, SiteJob, SitePlan, Stroke};
 pub(crate) use stored::Kind;
 pub(crate) use timeline::{Timeline, Waypoint};
@@ -108,6 +111,15 @@ impl Plan {
     /// The same warnings, each with its kind and the settings that it names.
     pub fn warning_details(&self) -> &[Warning] {
         self.warnings.details()
+    }
+
+    /// The areas that its job chose, each as it was asked for. A file of many parcels is read
+    /// with them.
+    pub fn areas(&self) -> Vec<String> {
+        let Body::Site(plan) = &self.body else { return Vec::new() };
+        let mut choices: Vec<_> = plan.job.areas.iter().map(|area| area.which.clone()).collect();
+        choices.dedup();
+        choices
     }
 
     /// How the plan's map was read.

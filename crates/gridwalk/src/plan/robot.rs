@@ -36,6 +36,9 @@ pub(crate) struct PlacedRobot<P> {
     /// The budget of the first trip, where it is not a full battery.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub battery_left: Option<f64>,
+    /// On a site: the way it faces at its start, in degrees counter-clockwise from +x or east.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heading: Option<f64>,
 }
 
 impl<P: Copy> PlacedRobot<P> {

@@ -6,7 +6,7 @@ use geo::{CoordsIter, MultiPolygon};
 use crate::error::Result;
 use crate::limits::Limit;
 
-/// The share of the work ground within reach that has to be swept.
+/// The share of the work ground within reach that has to be swept, unless the job gives another.
 pub(crate) const SHARE_TO_SWEEP: f64 = 0.99;
 /// The metres of rounding that a route is forgiven. A step this short has no heading.
 pub(crate) const SLACK: f64 = 0.002;

@@ -3,13 +3,17 @@
 use geo::{BooleanOps, MultiPolygon};
 use serde::{Deserialize, Serialize};
 
+use super::pattern::{ChosenArea, LapOrder, Pattern, Side};
 use super::robot::{PlacedRobot, validate_fleet};
+use super::rules;
 use super::stored::{Kind, is_default};
 use crate::error::{Error, Result};
-use crate::limits::{self, setting_within};
+use crate::limits::{self, Limit, setting_within};
 use crate::machine::{Drive, Footprint, Machine, Tool};
 use crate::units::Units;
 use crate::{Area, Position, ReadOptions, Site};
+
+const ANGLES: Limit = Limit::new(16, "angles", "plan the further ones as a job of their own");
 
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -60,6 +64,37 @@ pub(crate) struct SiteJob {
     /// Swept earlier.
     #[serde(default, skip_serializing_if = "is_default")]
     pub done: Vec<Stroke>,
+    /// The tightest circle of the point that follows the route; 0 turns on the spot.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub turn_radius: f64,
+    /// Whether it may back up.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reverse: bool,
+    /// Whether all ground but exclusions and keep-outs may be crossed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub flying: bool,
+    /// The share of the ground within reach to sweep, where that was given.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sweep: Option<f64>,
+    /// Work outside them is transit. They are worked in this order.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub areas: Vec<ChosenArea>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pattern: Option<Pattern>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub laps: Option<LapOrder>,
+    /// The side of the machine that faces the edge on every lap.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub edge_side: Option<Side>,
+    /// After `angle`, the ground is covered again at each of these.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub angles: Vec<f64>,
+    /// An AB line: lanes are parallel to it, and whole spacings from it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub along: Option<[Position; 2]>,
+    /// Transits keep this much further from edges, where there is room.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub transit_clearance: f64,
 }
 
 /// A line that a tool has swept.
@@ -103,6 +138,17 @@ impl SiteJob {
             keepout: Area::default(),
             zone: None,
             done: Vec::new(),
+            turn_radius: 0.0,
+            reverse: false,
+            flying: false,
+            sweep: None,
+            areas: Vec::new(),
+            pattern: None,
+            laps: None,
+            edge_side: None,
+            angles: Vec::new(),
+            along: None,
+            transit_clearance: 0.0,
         }
     }
 
@@ -116,7 +162,28 @@ impl SiteJob {
         setting_within("clearance", self.clearance, 0.0..=100.0)?;
         setting_within("overlap", self.overlap, 0.0..=0.9)?;
         setting_within("edge-laps", self.edge_laps.into(), 0.0..=100.0)?;
-        setting_within("angle", self.angle.unwrap_or(0.0), -360.0..=360.0)?;
+        let own_angles = self.areas.iter().flat_map(|area| &area.angle);
+        for &angle in self.angle.iter().chain(&self.angles).chain(own_angles) {
+            setting_within("angle", angle, -360.0..=360.0)?;
+        }
+        ANGLES.admit(1 + self.angles.len() as u64).map_err(|error| error.about("angle"))?;
+        if self.along.is_some() && self.angle.is_some() {
+            let message = "an AB line and an angle both set the lanes' direction; give one of them";
+            return Err(Error::bad_input(message).about("along"));
+        }
+        if self.pattern == Some(Pattern::Rings) && (self.along.is_some() || self.angle.is_some()) {
+            let message = "rings follow the edge, and have no angle or AB line; leave that out, or choose stripes";
+            return Err(Error::bad_input(message).about("pattern"));
+        }
+        for laps in self.areas.iter().filter_map(|area| area.edge_laps) {
+            setting_within("edge-laps", laps.into(), 0.0..=100.0)?;
+        }
+        setting_within("sweep", self.share_to_sweep(), 0.9..=1.0)?;
+        setting_within("transit-clearance", self.transit_clearance, 0.0..=100.0)?;
+        setting_within("turn-radius", self.turn_radius, 0.0..=1000.0)?;
+        for heading in self.robots.iter().filter_map(|robot| robot.heading) {
+            setting_within("heading", heading, -360.0..=360.0)?;
+        }
         setting_within("speed", self.speed, 0.001..=100.0)?;
         setting_within("turn-time", self.turn_time, 0.0..=3600.0)?;
         self.done
@@ -124,6 +191,11 @@ impl SiteJob {
             .try_for_each(|stroke| setting_within("done", stroke.width, 0.002..=200.0))?;
         limits::POINTS.admit(self.done.iter().map(|stroke| stroke.points.len() as u64).sum())?;
         validate_fleet(&self.robots, self.battery, self.trips)
+    }
+
+    /// Of the work ground within reach.
+    pub fn share_to_sweep(&self) -> f64 {
+        self.sweep.unwrap_or(rules::SHARE_TO_SWEEP)
     }
 
     pub fn machine(&self) -> Machine {
@@ -144,6 +216,14 @@ impl SiteJob {
         if let Some(zone) = &self.zone {
             work = work
                 .intersection(&zone.near(site.frame, &work).map_err(|error| error.about("zone"))?);
+        }
+        if !self.areas.is_empty() {
+            let polygons = self.areas.iter().flat_map(|area| area.ground.polygons.clone());
+            let mut chosen = Area::default();
+            chosen.polygons.extend(polygons);
+            work = work.intersection(
+                &chosen.near(site.frame, &work).map_err(|error| error.about("area"))?,
+            );
         }
         Ok(SiteGround { free, work })
     }
@@ -176,9 +256,30 @@ impl SiteRoute {
 pub struct Leg {
     pub(crate) kind: LegKind,
     pub(crate) points: Vec<Position>,
+    /// Whether it is driven backwards, with the tool off.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) reverse: bool,
+    /// The name of the area that it works.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) area: Option<String>,
 }
 
 impl Leg {
+    /// Forwards, and in no named area.
+    pub(crate) fn new(kind: LegKind, points: Vec<Position>) -> Self {
+        Self { kind, points, reverse: false, area: None }
+    }
+
+    /// Whether it is driven backwards.
+    pub fn is_reverse(&self) -> bool {
+        self.reverse
+    }
+
+    /// The name of the area that it works, if that has one.
+    pub fn area(&self) -> Option<&str> {
+        self.area.as_deref()
+    }
+
     /// What the leg is for.
     pub fn kind(&self) -> LegKind {
         self.kind
@@ -234,4 +335,19 @@ pub struct SiteSummary {
     pub missed_m2: f64,
     /// Square metres of work ground that the tool cannot reach.
     pub unreachable_m2: f64,
+    /// The named areas, in the order in which they are begun.
+    #[serde(skip_serializing_if = "is_default")]
+    pub areas: Vec<AreaSummary>,
+}
+
+/// The figures of one named area.
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct AreaSummary {
+    /// As its legs give it.
+    pub name: String,
+    /// Seconds of work there, with the transits within that work but not the way there.
+    pub time_s: f64,
 }

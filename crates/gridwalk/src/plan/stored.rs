@@ -102,7 +102,13 @@ fn admit(body: &mut Body) -> Result<()> {
                 let end = if plan.job.kind == Kind::Visit { End::Anywhere } else { End::Dock };
                 let first_trips =
                     (0..).map_while(|robot| plan.routes.iter().find(|route| route.robot == robot));
-                let placed = |start| PlacedRobot { start, dock: start, end, battery_left: None };
+                let placed = |start| PlacedRobot {
+                    start,
+                    dock: start,
+                    end,
+                    battery_left: None,
+                    heading: None,
+                };
                 plan.job.robots = first_trips.map(|route| placed(route.start)).collect();
             }
             plan.job.validate()

@@ -19,6 +19,16 @@ pub(crate) struct Waypoint {
     pub time: f64,
     /// Of the step that arrives here. The first waypoint has `Transit`.
     pub kind: LegKind,
+    pub gear: Gear,
+    /// The number of that step's leg.
+    pub leg: usize,
+}
+
+impl Waypoint {
+    /// Where a trip begins.
+    pub fn first(at: Coord) -> Self {
+        Self { at, time: 0.0, kind: LegKind::Transit, gear: Gear::Forward, leg: 0 }
+    }
 }
 
 /// One trip as timed waypoints.
@@ -32,10 +42,11 @@ pub(crate) struct Timeline {
 impl Timeline {
     pub fn of(route: &SiteRoute, frame: Frame, drive: Drive) -> Self {
         let (mut timeline, mut facing) = (Self::default(), None);
-        for leg in &route.legs {
+        for (number, leg) in route.legs.iter().enumerate() {
+            let gear = if leg.reverse { Gear::Reverse } else { Gear::Forward };
             for at in leg.points.iter().map(|&point| frame.to_metres(point)) {
                 let Some(&last) = timeline.waypoints.last() else {
-                    timeline.waypoints.push(Waypoint { at, time: 0.0, kind: LegKind::Transit });
+                    timeline.waypoints.push(Waypoint::first(at));
                     continue;
                 };
                 let step = at - last.at;
@@ -45,7 +56,13 @@ impl Timeline {
                     let spin = Segment::spin(from, turn);
                     let line = Segment::line(spin.end(), step.norm(), Gear::Forward);
                     let time = last.time + drive.seconds(spin) + drive.seconds(line);
-                    timeline.waypoints.push(Waypoint { at, time, kind: leg.kind });
+                    timeline.waypoints.push(Waypoint {
+                        at,
+                        time,
+                        kind: leg.kind,
+                        gear,
+                        leg: number,
+                    });
                     timeline.metres += line.length;
                     facing = Some(step.heading());
                 }

@@ -110,7 +110,7 @@ impl Visit {
             let stands = self.start.or(handovers.first().map(|handover| handover.stands));
             let start = stands.map_or_else(first, Ok)?;
             let end = if self.returning { End::Dock } else { End::Anywhere };
-            Ok(vec![PlacedRobot { start, dock: start, end, battery_left: None }])
+            Ok(vec![PlacedRobot { start, dock: start, end, battery_left: None, heading: None }])
         })?;
         let start = setup.job.robots[0].start;
         let index = setup.grid.index(start);

@@ -42,7 +42,11 @@ impl Course {
                 && centre(cell) != course.last().at
             {
                 let time = driven as f64 + turns as f64 * turn_cost;
-                course.corners.push(Waypoint { at: centre(cell), time, kind: LegKind::Lane });
+                course.corners.push(Waypoint {
+                    time,
+                    kind: LegKind::Lane,
+                    ..Waypoint::first(centre(cell))
+                });
                 kept = driven;
             }
             turns += u64::from(turn.unwrap_or(0));
@@ -51,7 +55,7 @@ impl Course {
     }
 
     fn leaving(trip: Trip, at: Coord) -> Self {
-        Self { trip, corners: vec![Waypoint { at, time: 0.0, kind: LegKind::Transit }] }
+        Self { trip, corners: vec![Waypoint::first(at)] }
     }
 
     pub fn last(&self) -> Waypoint {

@@ -3,6 +3,7 @@
 //! Clearance, continuity and the place of the tool are judged exactly, with [`SLACK`] forgiven.
 //! Areas are integrated along close parallel lines, on each of which they are exact.
 
+mod area_times;
 mod coverage;
 mod edges;
 mod keepouts;
@@ -17,6 +18,7 @@ mod tests;
 
 use geo::{Coord, MultiPolygon};
 
+use self::area_times::AreaTimes;
 use self::coverage::Coverage;
 use self::edges::Edges;
 use self::keepouts::Keepouts;
@@ -84,10 +86,12 @@ pub(super) fn replay(site: &Site, plan: &mut SitePlan) -> Result<Warnings> {
     let drivers: Vec<usize> = plan.routes.iter().map(|route| route.robot).collect();
     let terms = trips::terms(&drivers, &job.robots, job.battery, job.trips)?;
     let (mut length, mut loads) = (0.0, vec![0.0; job.robots.len()]);
+    let mut areas = AreaTimes::default();
     for (route, terms) in plan.routes.iter().zip(&terms) {
         let timeline = route::drive(&scene, route, terms)?;
         length += timeline.metres;
         loads[route.robot] += timeline.seconds();
+        areas.add(route, &timeline);
     }
 
     let scan = Scan::new(&scene, &plan.routes)?;
@@ -106,6 +110,7 @@ pub(super) fn replay(site: &Site, plan: &mut SitePlan) -> Result<Warnings> {
         swept_m2: hundredths(coverage.swept),
         missed_m2: hundredths(coverage.missed.area),
         unreachable_m2: hundredths(coverage.unreachable),
+        areas: areas.into_summaries(time),
     };
     Ok(warnings)
 }

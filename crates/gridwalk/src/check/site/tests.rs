@@ -22,7 +22,7 @@ fn rectangle(corner: Xy, opposite: Xy) -> Area {
 }
 
 fn leg(kind: LegKind, points: &[Xy]) -> Leg {
-    Leg { kind, points: points.iter().copied().map(at).collect() }
+    Leg::new(kind, points.iter().copied().map(at).collect())
 }
 
 /// A room of 4 by 3 m, and a closet of 1 by 3 m behind a wall of 5 cm.
@@ -38,6 +38,7 @@ fn plan_of(start: Xy, legs: Vec<Leg>) -> SitePlan {
         dock: at(start),
         end: End::Dock,
         battery_left: None,
+        heading: None,
     });
     SitePlan { job, routes: vec![SiteRoute { robot: 0, legs }], summary: SiteSummary::default() }
 }

@@ -18,11 +18,11 @@ pub(super) fn of(path: &Path, space: &FreeSpace, frame: Frame) -> Vec<Leg> {
         let end = frame.to_position(line.end);
         match legs.last_mut().filter(goes_on) {
             Some(leg) => leg.points.push(end),
-            None => legs.push(Leg { kind, points: vec![frame.to_position(line.start), end] }),
+            None => legs.push(Leg::new(kind, vec![frame.to_position(line.start), end])),
         }
     }
     if legs.is_empty() {
-        legs.push(Leg { kind: LegKind::Transit, points: vec![frame.to_position(path.end()); 2] });
+        legs.push(Leg::new(LegKind::Transit, vec![frame.to_position(path.end()); 2]));
     }
     legs
 }

@@ -7,10 +7,12 @@
 //! complete by construction; their time is heuristic.
 
 mod bound;
+mod builder;
 mod coverage;
 mod fleet;
 mod layout;
 mod legs;
+mod passes;
 mod path;
 mod planner;
 mod polish;
@@ -24,134 +26,14 @@ mod tuning;
 
 use geo::BooleanOps;
 
-use super::robot::{Earlier, Robot};
+pub use self::builder::SiteCover;
 use crate::check::{View, certify};
 use crate::error::Result;
 use crate::plan::{Body, SiteJob};
 use crate::warning::{WarningKind, Warnings};
-use crate::{Area, Plan, Position, Search, Site, Track};
-
-/// Routes in metres over all the work ground that the robots can reach.
-#[derive(Clone, Debug)]
-pub struct SiteCover {
-    job: SiteJob,
-    robots: Vec<Robot<Position>>,
-    keepouts: Vec<Area>,
-    zones: Vec<Area>,
-    earlier: Vec<Earlier>,
-}
+use crate::{Area, Plan, Search, Site};
 
 impl SiteCover {
-    /// One closed route from the map's dock, else from a roomy spot, for a round tool of this
-    /// diameter in metres.
-    pub fn new(tool_width: f64) -> Self {
-        Self {
-            job: SiteJob::new(tool_width),
-            robots: Vec::new(),
-            keepouts: Vec::new(),
-            zones: Vec::new(),
-            earlier: Vec::new(),
-        }
-    }
-
-    /// Adds a robot. With none, the job has [`Robot::default`].
-    #[must_use]
-    pub fn robot(mut self, robot: Robot<Position>) -> Self {
-        self.robots.push(robot);
-        self
-    }
-
-    /// The radius of the round body. The default is half the tool's width.
-    #[must_use]
-    pub fn robot_radius(mut self, metres: f64) -> Self {
-        self.job.robot_radius = metres;
-        self
-    }
-
-    /// A further distance from every edge, for errors of position. The default is 0.
-    #[must_use]
-    pub fn clearance(mut self, metres: f64) -> Self {
-        self.job.clearance = metres;
-        self
-    }
-
-    /// The share of the tool held in reserve for steering error. The default is 0.1.
-    #[must_use]
-    pub fn overlap(mut self, share: f64) -> Self {
-        self.job.overlap = share;
-        self
-    }
-
-    /// Laps along every edge. The default is 1.
-    #[must_use]
-    pub fn edge_laps(mut self, laps: u32) -> Self {
-        self.job.edge_laps = laps;
-        self
-    }
-
-    /// The direction of all lanes, counter-clockwise from +x or east. By default each area has its own.
-    #[must_use]
-    pub fn angle(mut self, degrees: f64) -> Self {
-        self.job.angle = Some(degrees);
-        self
-    }
-
-    /// The driving speed. The default is 0.5.
-    #[must_use]
-    pub fn speed(mut self, metres_per_second: f64) -> Self {
-        self.job.speed = metres_per_second;
-        self
-    }
-
-    /// The time to turn 90° on the spot. The default is 2.
-    #[must_use]
-    pub fn turn_time(mut self, seconds: f64) -> Self {
-        self.job.turn_time = seconds;
-        self
-    }
-
-    /// Forbids this ground. It adds to earlier calls.
-    #[must_use]
-    pub fn keepout(mut self, area: &Area) -> Self {
-        self.keepouts.push(area.clone());
-        self
-    }
-
-    /// Works only in the zones, and crosses the rest. It adds to earlier calls.
-    #[must_use]
-    pub fn zone(mut self, area: &Area) -> Self {
-        self.zones.push(area.clone());
-        self
-    }
-
-    /// The most that one trip may take. The default is no limit.
-    #[must_use]
-    pub fn battery(mut self, seconds: f64) -> Self {
-        self.job.battery = Some(seconds);
-        self
-    }
-
-    /// Covers the most that so many trips of each robot allow. It needs a battery.
-    #[must_use]
-    pub fn trips(mut self, trips: u32) -> Self {
-        self.job.trips = Some(trips);
-        self
-    }
-
-    /// Plans only what the routes of `plan` left, and hands on its docks. It adds to earlier calls.
-    #[must_use]
-    pub fn done(mut self, plan: &Plan) -> Self {
-        self.earlier.push(Earlier::Plan(Box::new(plan.clone())));
-        self
-    }
-
-    /// Plans only what `track` left. It adds to earlier calls.
-    #[must_use]
-    pub fn driven(mut self, track: &Track) -> Self {
-        self.earlier.push(Earlier::Track(track.clone()));
-        self
-    }
-
     /// Plans the routes and checks them.
     ///
     /// # Errors

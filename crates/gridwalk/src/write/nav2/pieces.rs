@@ -102,8 +102,8 @@ mod tests {
         let side = [0.2, 1.0, 4.0][seed as usize % 3];
         let corner = |_| Waypoint {
             at: Coord { x: rng.random_range(0.0..side), y: rng.random_range(0.0..side) },
-            time: 0.0,
             kind: if rng.random_bool(0.1) { LegKind::Transit } else { LegKind::Lane },
+            ..Waypoint::first(Coord::zero())
         };
         poses(&Course { trip: Trip::ONLY, corners: (0..30).map(corner).collect() }, 0.05)
     }

@@ -91,7 +91,7 @@ fn drive(frame: Frame) -> Case {
     let at = |x: f64, y: f64| frame.to_position((x, y).into());
     let ground = Area::rectangle(at(0.0, 0.0), at(10.0, 4.0));
     let site = Site::in_frame(frame, &[ground], &[], &[]).unwrap();
-    let leg = |kind, points: [Position; 2]| Leg { kind, points: points.into() };
+    let leg = |kind, points: [Position; 2]| Leg::new(kind, points.into());
     let legs = vec![
         leg(LegKind::Transit, [at(1.0, 1.0), at(2.0, 1.0)]),
         leg(LegKind::Lane, [at(2.0, 1.0), at(5.0, 1.0)]),
@@ -103,6 +103,7 @@ fn drive(frame: Frame) -> Case {
         dock: at(1.0, 3.0),
         end: End::Anywhere,
         battery_left: None,
+        heading: None,
     };
     let job = SiteJob {
         units: frame.units(),

@@ -73,7 +73,13 @@ impl RegionFleet {
                 End::Anywhere => End::Anywhere,
                 End::At(end) => End::At(fleet.number(find(end, "end")?, "end")),
             };
-            fleet.robots.push(PlacedRobot { start, dock, end, battery_left: robot.battery_left });
+            fleet.robots.push(PlacedRobot {
+                start,
+                dock,
+                end,
+                battery_left: robot.battery_left,
+                heading: robot.heading,
+            });
             fleet.numbers.push(number);
         }
         Ok(fleets)

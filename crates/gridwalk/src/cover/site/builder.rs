@@ -1,0 +1,263 @@
+//! The settings of the `cover` job on a site.
+
+use crate::cover::robot::{Earlier, Robot};
+use crate::plan::{Body, SiteJob};
+use crate::{Area, LapOrder, Pattern, Plan, Position, Side, Track};
+
+/// Routes in metres over all the work ground that the robots can reach.
+///
+/// ```
+/// use gridwalk::{Area, Pattern, Position, Search, Site, SiteCover};
+///
+/// let lawn = Area::rectangle(Position::new(0.0, 0.0)?, Position::new(8.0, 5.0)?);
+/// let site = Site::from_areas(&[lawn], &[], &[])?;
+/// let plan = SiteCover::new(0.5).pattern(Pattern::Stripes).run(&site, &Search::new())?;
+/// assert!(plan.summary().objective() >= plan.summary().lower_bound());
+/// # Ok::<(), gridwalk::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct SiteCover {
+    pub(super) job: SiteJob,
+    pub(super) robots: Vec<Robot<Position>>,
+    pub(super) keepouts: Vec<Area>,
+    pub(super) zones: Vec<Area>,
+    pub(super) areas: Vec<String>,
+    pub(super) earlier: Vec<Earlier>,
+    /// The number in `earlier` of the plan whose settings were taken over.
+    pub(super) resumed: Option<usize>,
+}
+
+impl SiteCover {
+    /// One closed route from the map's dock, else from a roomy spot, for a round tool of this
+    /// diameter in metres.
+    pub fn new(tool_width: f64) -> Self {
+        Self {
+            job: SiteJob::new(tool_width),
+            robots: Vec::new(),
+            keepouts: Vec::new(),
+            zones: Vec::new(),
+            areas: Vec::new(),
+            earlier: Vec::new(),
+            resumed: None,
+        }
+    }
+
+    /// The rest of the job of `plan`: see [`resume`](Self::resume).
+    pub fn resuming(plan: &Plan) -> Self {
+        // A plan of another kind is refused by `run`, so this width is never used.
+        Self::new(1.0).resume(plan)
+    }
+
+    /// The diameter of the round tool. Unless it was given, the body's radius follows it.
+    #[must_use]
+    pub fn tool_width(mut self, metres: f64) -> Self {
+        if self.job.robot_radius == self.job.tool_width / 2.0 {
+            self.job.robot_radius = metres / 2.0;
+        }
+        self.job.tool_width = metres;
+        self
+    }
+
+    /// Adds a robot. With none, the job has [`Robot::default`].
+    #[must_use]
+    pub fn robot(mut self, robot: Robot<Position>) -> Self {
+        self.robots.push(robot);
+        self
+    }
+
+    /// The radius of the round body. The default is half the tool's width.
+    #[must_use]
+    pub fn robot_radius(mut self, metres: f64) -> Self {
+        self.job.robot_radius = metres;
+        self
+    }
+
+    /// A further distance from every edge, for errors of position. The default is 0.
+    #[must_use]
+    pub fn clearance(mut self, metres: f64) -> Self {
+        self.job.clearance = metres;
+        self
+    }
+
+    /// The share of the tool held in reserve for steering error. The default is 0.1.
+    #[must_use]
+    pub fn overlap(mut self, share: f64) -> Self {
+        self.job.overlap = share;
+        self
+    }
+
+    /// Laps along every edge. The default is 1.
+    #[must_use]
+    pub fn edge_laps(mut self, laps: u32) -> Self {
+        self.job.edge_laps = laps;
+        self
+    }
+
+    /// The direction of all lanes, counter-clockwise from +x or east. By default each area has its own.
+    #[must_use]
+    pub fn angle(self, degrees: f64) -> Self {
+        self.angles(&[degrees])
+    }
+
+    /// Covers the ground once at each of these angles, in place of any given before.
+    #[must_use]
+    pub fn angles(mut self, degrees: &[f64]) -> Self {
+        self.job.angle = degrees.first().copied();
+        self.job.angles = degrees.iter().skip(1).copied().collect();
+        self.forget_resumed(|job| job.along = None);
+        self
+    }
+
+    /// Lays the lanes parallel to the line from `a` to `b`, and whole spacings from it.
+    #[must_use]
+    pub fn along(mut self, a: Position, b: Position) -> Self {
+        self.job.along = Some([a, b]);
+        self.forget_resumed(|job| (job.angle, job.angles) = (None, Vec::new()));
+        self
+    }
+
+    /// The default is [`Pattern::Stripes`] outdoors, and [`Pattern::Fastest`] on floors.
+    #[must_use]
+    pub fn pattern(mut self, pattern: Pattern) -> Self {
+        self.job.pattern = Some(pattern);
+        self
+    }
+
+    /// The share of the ground within reach to sweep, from 0.9 to 1. By default 0.99 is checked,
+    /// and stripes and rings sweep 0.999.
+    #[must_use]
+    pub fn sweep(mut self, share: f64) -> Self {
+        self.job.sweep = Some(share);
+        self
+    }
+
+    /// When the edge laps are driven, each one whole. The default is last, or any time for
+    /// [`Pattern::Fastest`].
+    #[must_use]
+    pub fn laps(mut self, order: LapOrder) -> Self {
+        self.job.laps = Some(order);
+        self
+    }
+
+    /// The side of the machine that faces the edge on every lap. The default is either.
+    #[must_use]
+    pub fn edge_side(mut self, side: Side) -> Self {
+        self.job.edge_side = Some(side);
+        self
+    }
+
+    /// Transits keep this much further from edges, wherever there is room. The default is 0.
+    #[must_use]
+    pub fn transit_clearance(mut self, metres: f64) -> Self {
+        self.job.transit_clearance = metres;
+        self
+    }
+
+    /// The tightest circle that the machine can drive. The default, 0, turns on the spot.
+    #[must_use]
+    pub fn turn_radius(mut self, metres: f64) -> Self {
+        self.job.turn_radius = metres;
+        self
+    }
+
+    /// Whether it may back up, with the tool off. By default it may not.
+    #[must_use]
+    pub fn reverse(mut self, allowed: bool) -> Self {
+        self.job.reverse = allowed;
+        self
+    }
+
+    /// Whether it flies, and so may cross all ground but exclusions and keep-outs.
+    #[must_use]
+    pub fn flying(mut self, flies: bool) -> Self {
+        self.job.flying = flies;
+        self
+    }
+
+    /// The driving speed. The default is 0.5.
+    #[must_use]
+    pub fn speed(mut self, metres_per_second: f64) -> Self {
+        self.job.speed = metres_per_second;
+        self
+    }
+
+    /// The time to turn 90° on the spot. The default is 2.
+    #[must_use]
+    pub fn turn_time(mut self, seconds: f64) -> Self {
+        self.job.turn_time = seconds;
+        self
+    }
+
+    /// Forbids this ground. It adds to earlier calls.
+    #[must_use]
+    pub fn keepout(mut self, area: &Area) -> Self {
+        self.keepouts.push(area.clone());
+        self
+    }
+
+    /// Works only in the zones, and crosses the rest. It adds to earlier calls.
+    #[must_use]
+    pub fn zone(mut self, area: &Area) -> Self {
+        self.zones.push(area.clone());
+        self
+    }
+
+    /// Works only the areas given, each one whole and in this order. `which` is a name in any
+    /// letter case, `KEY=VALUE`, `#N` counted from 1, or a position `X,Y` inside.
+    #[must_use]
+    pub fn area(mut self, which: &str) -> Self {
+        self.areas.push(which.to_owned());
+        self
+    }
+
+    /// The most that one trip may take. The default is no limit.
+    #[must_use]
+    pub fn battery(mut self, seconds: f64) -> Self {
+        self.job.battery = Some(seconds);
+        self
+    }
+
+    /// Covers the most that so many trips of each robot allow. It needs a battery.
+    #[must_use]
+    pub fn trips(mut self, trips: u32) -> Self {
+        self.job.trips = Some(trips);
+        self
+    }
+
+    /// Plans only what the routes of `plan` left, and hands on its docks. It adds to earlier calls.
+    #[must_use]
+    pub fn done(mut self, plan: &Plan) -> Self {
+        self.earlier.push(Earlier::Plan(Box::new(plan.clone())));
+        self
+    }
+
+    /// As [`done`](Self::done), and takes over all the settings of `plan` but its trips and the
+    /// battery left. Later calls override them; only keep-outs add to the plan's.
+    #[must_use]
+    pub fn resume(mut self, plan: &Plan) -> Self {
+        if let Body::Site(earlier) = &plan.body {
+            self.job = SiteJob {
+                trips: None,
+                robots: Vec::new(),
+                done: Vec::new(),
+                ..earlier.job.clone()
+            };
+        }
+        self.resumed = Some(self.earlier.len());
+        self.done(plan)
+    }
+
+    /// Plans only what `track` left. It adds to earlier calls.
+    #[must_use]
+    pub fn driven(mut self, track: &Track) -> Self {
+        self.earlier.push(Earlier::Track(track.clone()));
+        self
+    }
+
+    /// Drops a resumed setting that a new one stands in for.
+    fn forget_resumed(&mut self, forget: impl FnOnce(&mut SiteJob)) {
+        if self.resumed.is_some() {
+            forget(&mut self.job);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! The owner's choices of how a route on a site looks.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Area;
+
+/// How the ground inside the edge laps is covered.
+#[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Pattern {
+    /// Straight, even, parallel lanes, worked side by side.
+    Stripes,
+    /// Laps inwards to the middle.
+    Rings,
+    /// Whatever takes least time.
+    Fastest,
+}
+
+/// When the edge laps are driven.
+#[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum LapOrder {
+    /// Before the lanes.
+    First,
+    /// After the lanes, which hides the marks of their turns.
+    Last,
+}
+
+/// A side of the machine, as it drives forwards.
+#[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    /// Counter-clockwise from ahead.
+    Left,
+    /// Clockwise from ahead.
+    Right,
+}
+
+/// An area that a job works whole, before the next.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ChosenArea {
+    /// How it was asked for. A file of many parcels is read with it.
+    pub which: String,
+    /// What its legs call it.
+    pub name: String,
+    pub ground: Area,
+    /// Of its lanes, in degrees.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub angle: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub edge_laps: Option<u32>,
+}
