@@ -30,6 +30,7 @@ fn at(row: u32, col: u32) -> Robot<Cell> {
 fn random_duty(rng: &mut Rng, grid: &Grid, battery: Option<u32>) -> PlacedRobot<Cell> {
     let [start, dock, end] = [(); 3].map(|()| grid.random_free_cell(rng));
     PlacedRobot {
+        heading: None,
         start,
         dock: if rng.random_bool(0.6) { start } else { dock },
         end: [End::Dock, End::Dock, End::Anywhere, End::At(end)][rng.random_range(0..4)],
