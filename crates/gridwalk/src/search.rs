@@ -80,7 +80,8 @@ impl<'a> Search<'a> {
         Self { seed, ..self }
     }
 
-    /// How many threads share the search. The default, 0, is one for each core.
+    /// How many threads share the search. The default, 0, uses rayon's global pool, which has
+    /// one for each core, or the pool that the caller runs in.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
@@ -109,6 +110,9 @@ impl<'a> Search<'a> {
     /// Runs `job` on this search's threads.
     pub(crate) fn on_threads<T: Send>(&self, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         THREADS.admit(self.threads as u64).map_err(|error| error.about("threads"))?;
+        if self.threads == 0 {
+            return rayon::scope(|_| job());
+        }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
         let refusal =
             |cause| Error::bad_input(format!("cannot start threads ({cause}); ask for fewer"));

@@ -7,7 +7,10 @@ use super::board::Board;
 use crate::CellRoute;
 use crate::plan::ProofPath;
 
+/// Each path is shortened so often, within so many steps and more for each cell.
 const ROUNDS: usize = 4;
+const STEPS: usize = 5_000_000;
+const STEPS_A_CELL: usize = 2;
 const UNSEEN: u32 = 0;
 const TAKEN: u32 = u32::MAX;
 
@@ -27,7 +30,7 @@ fn shorten(board: &Board, paths: &mut [Vec<usize>]) {
         path[1..path.len() - 1].iter().for_each(|&at| came_from[at] = value);
     };
     paths.iter().for_each(|path| paint(&mut came_from, path, TAKEN));
-    let mut budget = 5_000_000 + 2 * board.flags.len();
+    let mut budget = STEPS + STEPS_A_CELL * board.flags.len();
     let mut queue = Vec::new();
     for _ in 0..ROUNDS {
         for path in paths.iter_mut() {

@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use super::board::{Board, FREE, FROM, TO};
 use crate::Heading;
 
-pub(super) struct Piece {
+pub(super) struct SidePiece {
     pub cells: Vec<u32>,
     /// Its sources or sinks, in reading order.
     pub edge: Vec<usize>,
@@ -18,7 +18,7 @@ pub(super) struct Piece {
 }
 
 /// The pieces of `side`, [`FROM`] or [`TO`], that a path can use. Those with most moves come first.
-pub(super) fn of_side(board: &Board, side: u8) -> Vec<Piece> {
+pub(super) fn of_side(board: &Board, side: u8) -> Vec<SidePiece> {
     let mut seen = vec![false; board.flags.len()];
     let mut pieces = Vec::new();
     for &first in if side == FROM { &board.sources } else { &board.sinks } {
@@ -26,7 +26,7 @@ pub(super) fn of_side(board: &Board, side: u8) -> Vec<Piece> {
             continue;
         }
         let (mut piece, mut done) =
-            (Piece { cells: vec![first as u32], edge: Vec::new(), moves: 0 }, 0);
+            (SidePiece { cells: vec![first as u32], edge: Vec::new(), moves: 0 }, 0);
         while let Some(at) = piece.cells.get(done).map(|&at| at as usize) {
             done += 1;
             let is_between = |&next: &usize| board.is_between(next);
@@ -63,7 +63,7 @@ pub(super) fn join_through_walls(board: &mut Board) {
 }
 
 /// All pieces spread through the walls at once, and two that meet are joined the way they came.
-fn join(board: &mut Board, side: u8, pieces: &[Piece]) {
+fn join(board: &mut Board, side: u8, pieces: &[SidePiece]) {
     const NOBODY: u32 = u32::MAX;
     let (mut owner, mut back) =
         (vec![NOBODY; board.flags.len()], vec![Heading::North; board.flags.len()]);

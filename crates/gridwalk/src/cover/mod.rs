@@ -4,8 +4,6 @@ pub(crate) mod cells;
 mod robot;
 mod routing;
 mod site;
-mod solo;
-pub(crate) mod tour;
 
 pub use cells::CellCover;
 pub(crate) use robot::Earlier;

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
-use super::quest::Quest;
+use super::problem::Problem;
 use crate::plan::MOVE;
 use crate::{Cell, Heading, Search};
 
@@ -39,22 +39,22 @@ struct Node {
 
 /// Looks for a walk that costs less than `to_beat`, among about so many `states`.
 pub(super) fn search(
-    quest: &Quest<'_>,
+    problem: &Problem<'_>,
     depths: &[u32],
     most_moves: Option<u64>,
     to_beat: u64,
     states: usize,
     search: &Search<'_>,
 ) -> Outcome {
-    let grid = quest.grid;
+    let grid = problem.grid;
     let moves_to_go = |state: &State| {
-        let missing = (quest.count - state.seen.count_ones() as usize) as u64;
+        let missing = (problem.count - state.seen.count_ones() as usize) as u64;
         let home = u64::from(depths[grid.index(state.cell)]);
         let round = home.max(missing + u64::from(missing > 0));
-        if quest.returning { round + (round - home) % 2 } else { missing }
+        if problem.returning { round + (round - home) % 2 } else { missing }
     };
-    let mut named = vec![quest.start];
-    let first = State { cell: quest.start, heading: None, seen: 1, moves: 0 };
+    let mut named = vec![problem.start];
+    let first = State { cell: problem.start, heading: None, seen: 1, moves: 0 };
     let mut nodes = vec![Node { state: first, cost: 0, way: None }];
     let mut open = BinaryHeap::from([(Reverse(moves_to_go(&first) * MOVE), 0_u32)]);
     let mut closed = HashSet::new();
@@ -75,7 +75,7 @@ pub(super) fn search(
         }
         for heading in Heading::ALL.into_iter().filter(|&h| grid.is_free(state.cell.step(h))) {
             let mut next = State { cell: state.cell.step(heading), ..state };
-            if quest.counts(next.cell) {
+            if problem.counts(next.cell) {
                 let name = named.iter().position(|&cell| cell == next.cell).unwrap_or_else(|| {
                     named.push(next.cell);
                     named.len() - 1
@@ -85,14 +85,14 @@ pub(super) fn search(
                 }
                 next.seen |= 1 << name;
             }
-            next.heading = Some(heading).filter(|_| quest.turn_cost > 0);
+            next.heading = Some(heading).filter(|_| problem.turn_cost > 0);
             next.moves += u64::from(most_moves.is_some());
-            if next.seen.count_ones() as usize > quest.count {
+            if next.seen.count_ones() as usize > problem.count {
                 continue;
             }
             let turns = state.heading.map_or(0, |before| before.turns_to(heading));
             let (cost, to_go) =
-                (cost + MOVE + u64::from(turns) * quest.turn_cost, moves_to_go(&next));
+                (cost + MOVE + u64::from(turns) * problem.turn_cost, moves_to_go(&next));
             if cost + to_go * MOVE < to_beat
                 && most_moves.is_none_or(|most| next.moves + to_go <= most)
             {

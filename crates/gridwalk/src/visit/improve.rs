@@ -7,29 +7,34 @@
 use rand::RngExt;
 
 use super::bound::layers;
+use super::problem::Problem;
 use super::prune::prune;
-use super::quest::Quest;
+use super::tuning::Tuning;
 use super::walk::Walk;
 use crate::cover::cells::paths::depths;
-use crate::cover::cells::polish::{Window, size_factor, tour_effort};
-use crate::{Cell, Effort, Ground, Heading, Search};
+use crate::cover::cells::tuning::{job_units, tour_units};
+use crate::cover::cells::window::Window;
+use crate::{Cell, Ground, Heading, Search};
 
 /// The share of the run that the first walks take.
 const OPENING: f64 = 0.3;
+/// The walk keeps to the nearest cells: so many, and more for each cell that it counts.
+const NEAR_CELLS: usize = 1024;
+const NEAR_CELLS_A_CELL: usize = 16;
 
-/// A walk of the quest's count. The search ends early at the cost `bound`.
+/// A walk of the problem's count. The search ends early at the cost `bound`.
 pub(super) fn walk(
-    quest: &Quest<'_>,
+    problem: &Problem<'_>,
     depths: &[u32],
     bound: u64,
     search: &Search<'_>,
 ) -> Vec<Heading> {
-    let layers = layers(quest, depths);
+    let layers = layers(problem, depths);
     let radius = |cells: usize| {
         let within = layers.iter().scan(0, |sum, layer| Some(*sum + layer).inspect(|s| *sum = *s));
         within.take_while(|&within| within < cells as u64).count().min(layers.len() - 1) as u32
     };
-    let (whole, widest) = (quest.grid, radius(16 * quest.count + 1024));
+    let (whole, widest) = (problem.grid, radius(NEAR_CELLS + NEAR_CELLS_A_CELL * problem.count));
     let is_near = |cell: &Cell| depths[whole.index(*cell)] <= widest + 2;
     let window = Window::around(whole, (0..whole.len()).map(|i| whole.cell(i)).filter(is_near));
     let within = |radius: u32| {
@@ -40,29 +45,26 @@ pub(super) fn walk(
         })
     };
     let grid = within(u32::MAX);
-    let quest = Quest { grid: &grid, start: window.inside(quest.start), ..*quest };
-    let effort = tour_effort(quest.count) * size_factor(quest.count);
+    let problem = Problem { grid: &grid, start: window.inside(problem.start), ..*problem };
+    let units = job_units(problem.count);
+    let Tuning { first_tours, rounds, .. } = Tuning::of(search.effort, problem.count);
 
-    let mut best = Best(Walk::new(quest, &[]).fitted());
-    best.offer(far_out(quest));
-    let mut radii = vec![radius(3 * quest.count / 2), radius(4 * quest.count)];
+    let mut best = Best(Walk::new(problem, &[]).fitted());
+    best.offer(far_out(problem));
+    let mut radii = vec![radius(3 * problem.count / 2), radius(4 * problem.count)];
     radii.dedup();
-    radii.truncate(if search.effort == Effort::Fast { 1 } else { 2 });
-    for (number, &radius) in radii.iter().enumerate().filter(|_| quest.count > 1) {
+    radii.truncate(first_tours);
+    for (number, &radius) in radii.iter().enumerate().filter(|_| problem.count > 1) {
         let (grid, part) = (within(radius), OPENING / radii.len() as f64);
         let stage = search.stage(part * number as f64, part * (number + 1) as f64);
         if best.0.rank().0 > bound && !stage.is_over() {
             let work = grid.ground.iter().filter(|&&ground| ground == Ground::Work).count();
-            let moves = quest.tour(&grid).solve(&stage, part * effort / tour_effort(work));
-            best.offer_pruned(&Walk::new(quest, &moves), quest.start);
+            let moves =
+                problem.tour(&grid).prepare().solve(&stage, part * units / tour_units(work));
+            best.offer_pruned(&Walk::new(problem, &moves), problem.start);
         }
     }
-    let rounds = match search.effort {
-        Effort::Fast => 0,
-        Effort::Normal => (3e4 * effort / quest.count as f64).clamp(2.0, 30.0) as usize,
-        Effort::Best => (2e5 * effort / quest.count as f64).clamp(8.0, 200.0) as usize,
-    };
-    let share = (1.0 - OPENING) * effort / tour_effort(quest.count) / (2 * rounds + 1) as f64;
+    let share = (1.0 - OPENING) * units / tour_units(problem.count) / (2 * rounds + 1) as f64;
     let (search, mut rng) = (search.stage(OPENING, 1.0), search.rng());
     best.offer(reordered(&best.0, share, &search.part(0)));
     for round in 1..=rounds {
@@ -71,14 +73,14 @@ pub(super) fn walk(
             break;
         }
         let mut larger = best.0.clone();
-        let extra = 2 + rng.random_range(0..=quest.count / 4);
+        let extra = 2 + rng.random_range(0..=problem.count / 4);
         let place = rng.random_range(0..larger.cells.len());
         let centre = larger.cells[rng.random_range(0..larger.cells.len())];
-        larger.grow(quest.count + extra / 2, place);
+        larger.grow(problem.count + extra / 2, place);
         let stretch = rng.random_range(1..=larger.cells.len() - place);
-        larger.sprout(quest.count + extra, place..place + stretch);
+        larger.sprout(problem.count + extra, place..place + stretch);
         let part = search.part(round as u64);
-        let mut trial = Best(Walk::new(quest, &[]).fitted());
+        let mut trial = Best(Walk::new(problem, &[]).fitted());
         trial.offer_pruned(&reordered(&larger, share, &part), centre);
         best.offer(reordered(&trial.0, share, &part).fitted());
     }
@@ -90,7 +92,7 @@ struct Best<'a>(Walk<'a>);
 
 impl<'a> Best<'a> {
     fn offer(&mut self, walk: Walk<'a>) {
-        if walk.count == walk.quest.count && walk.rank() <= self.0.rank() {
+        if walk.count == walk.problem.count && walk.rank() <= self.0.rank() {
             self.0 = walk;
         }
     }
@@ -101,10 +103,10 @@ impl<'a> Best<'a> {
 }
 
 /// A walk that begins as the way to the farthest cell, which suits mazes.
-fn far_out(quest: Quest<'_>) -> Walk<'_> {
-    let grid = quest.grid;
-    let depths = depths(grid, [quest.start]);
-    let most = if quest.returning { 1 } else { quest.count as u32 - 1 };
+fn far_out(problem: Problem<'_>) -> Walk<'_> {
+    let grid = problem.grid;
+    let depths = depths(grid, [problem.start]);
+    let most = if problem.returning { 1 } else { problem.count as u32 - 1 };
     let farthest = (0..grid.len()).filter(|&i| depths[i] <= most).max_by_key(|&i| depths[i]);
     let nearer = |&cell: &Cell| {
         let is_nearer = |&next: &Cell| {
@@ -115,20 +117,20 @@ fn far_out(quest: Quest<'_>) -> Walk<'_> {
     let mut cells: Vec<Cell> =
         std::iter::successors(farthest.map(|i| grid.cell(i)), nearer).collect();
     cells.reverse();
-    if quest.returning && cells.len() > 1 {
-        cells.push(quest.start);
+    if problem.returning && cells.len() > 1 {
+        cells.push(problem.start);
     }
-    Walk::through(quest, cells).fitted()
+    Walk::through(problem, cells).fitted()
 }
 
 /// The same work cells in a better order. The others are walls, so the count stays.
 fn reordered<'a>(walk: &Walk<'a>, share: f64, search: &Search<'_>) -> Walk<'a> {
-    let quest = walk.quest;
-    let window = Window::around(quest.grid, walk.cells.iter().copied());
-    let grid = window.crop(|cell| match quest.grid.ground(cell) {
+    let problem = walk.problem;
+    let window = Window::around(problem.grid, walk.cells.iter().copied());
+    let grid = window.crop(|cell| match problem.grid.ground(cell) {
         Ground::Work if !walk.enters(cell) => Ground::Forbidden,
         ground => ground,
     });
-    let cropped = Quest { start: window.inside(quest.start), ..quest };
-    Walk::new(quest, &cropped.tour(&grid).improve(&walk.moves(), search, share))
+    let cropped = Problem { start: window.inside(problem.start), ..problem };
+    Walk::new(problem, &cropped.tour(&grid).prepare().improve(&walk.moves(), search, share))
 }

@@ -1,17 +1,18 @@
 //! The `visit` job: exactly n cells in few moves.
 
-mod board;
 mod bound;
+mod empty_board;
 mod exact;
 mod improve;
+mod problem;
 mod prune;
-mod quest;
 mod solve;
 #[cfg(test)]
 mod tests;
+mod tuning;
 mod walk;
 
-use self::quest::Quest;
+use self::problem::Problem;
 use crate::cover::Earlier;
 use crate::cover::cells::paths::depths;
 use crate::cover::cells::setup::Setup;
@@ -129,9 +130,9 @@ impl Visit {
             return Err(Error::impossible(reason).about("cells"));
         }
         let (returning, turn_cost) = (self.returning, thousandths(job.turn_cost));
-        let quest = Quest { grid, start, count: count as usize, returning, turn_cost };
+        let problem = Problem { grid, start, count: count as usize, returning, turn_cost };
         let found =
-            search.on_threads(|| solve::solve(&quest, &depths, work, job.max_moves, search))?;
+            search.on_threads(|| solve::solve(&problem, &depths, work, job.max_moves, search))?;
         setup.finish(map, vec![CellRoute { robot: 0, start, moves: found.moves }], found.bound)
     }
 }

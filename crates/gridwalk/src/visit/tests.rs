@@ -5,7 +5,7 @@ use std::collections::{BinaryHeap, HashSet};
 
 use rand::RngExt;
 
-use super::quest::Quest;
+use super::problem::Problem;
 use super::{Visit, bound};
 use crate::cover::cells::paths::depths;
 use crate::{Cell, Effort, ErrorKind, Grid, Ground, Heading, Plan, Search};
@@ -64,11 +64,11 @@ fn empty_boards_meet_the_bound_from_every_start_and_count() {
         for start in (0..grid.len()).map(|index| grid.cell(index)) {
             let depths = depths(grid, [start]);
             for (count, returning) in (1..=grid.len()).flat_map(|n| [(n, false), (n, true)]) {
-                let quest = Quest { grid, start, count, returning, turn_cost: 0 };
-                let walk = super::board::walk(quest).unwrap();
+                let problem = Problem { grid, start, count, returning, turn_cost: 0 };
+                let walk = super::empty_board::walk(problem).unwrap();
                 let found = (walk.count, walk.moves().len() as u64);
                 let case = format!("{count} of {rows}x{cols} from {start}, {returning}");
-                assert_eq!(found, (count, bound::fewest_moves(&quest, &depths).moves), "{case}");
+                assert_eq!(found, (count, bound::fewest_moves(&problem, &depths).moves), "{case}");
                 assert!(walk.cells.iter().all(|&cell| grid.is_free(cell)), "{case}");
                 assert!(!returning || walk.cells.last() == Some(&start), "{case}");
             }
@@ -118,15 +118,15 @@ fn the_counting_bounds_hold_on_small_maps() {
         let (mut grid, start, count) = random_case(&mut rng, 5);
         let index = grid.index(start);
         grid.ground[index] = Ground::Work;
-        let quest = Quest {
+        let problem = Problem {
             grid: &grid,
             start,
             count: count.min(12),
             returning: rng.random(),
             turn_cost: 0,
         };
-        let bound = bound::fewest_moves(&quest, &depths(&grid, [start]));
-        let best = optimum(&grid, start, quest.count, quest.returning, 0);
+        let bound = bound::fewest_moves(&problem, &depths(&grid, [start]));
+        let best = optimum(&grid, start, problem.count, problem.returning, 0);
         assert!(bound.moves <= best.into(), "{} from {start}\n{grid}", bound.reason);
     }
 }

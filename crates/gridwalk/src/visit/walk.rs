@@ -5,13 +5,13 @@
 
 use std::collections::VecDeque;
 
-use super::quest::Quest;
-use crate::cover::cells::paths::walk_cost;
+use super::problem::Problem;
+use crate::cover::cells::paths::walk_rank;
 use crate::{Cell, Heading};
 
 #[derive(Clone)]
 pub(super) struct Walk<'a> {
-    pub quest: Quest<'a>,
+    pub problem: Problem<'a>,
     /// The start, and the cell after each move.
     pub cells: Vec<Cell>,
     /// How often each cell of the map is on the walk.
@@ -32,15 +32,15 @@ fn swept(corners: [Cell; 3]) -> i64 {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(quest: Quest<'a>, moves: &[Heading]) -> Self {
-        let mut cells = vec![quest.start];
+    pub fn new(problem: Problem<'a>, moves: &[Heading]) -> Self {
+        let mut cells = vec![problem.start];
         moves.iter().for_each(|&heading| cells.push(cells[cells.len() - 1].step(heading)));
-        Self::through(quest, cells)
+        Self::through(problem, cells)
     }
 
-    pub fn through(quest: Quest<'a>, cells: Vec<Cell>) -> Self {
+    pub fn through(problem: Problem<'a>, cells: Vec<Cell>) -> Self {
         let mut walk =
-            Self { quest, cells: Vec::new(), visits: vec![0; quest.grid.len()], count: 0 };
+            Self { problem, cells: Vec::new(), visits: vec![0; problem.grid.len()], count: 0 };
         cells.into_iter().for_each(|cell| walk.push(cell));
         walk
     }
@@ -52,25 +52,24 @@ impl<'a> Walk<'a> {
 
     /// The cost, and then the turns.
     pub fn rank(&self) -> (u64, u64) {
-        let moves = self.moves();
-        (walk_cost(&moves, self.quest.turn_cost), Heading::turns_along(&moves))
+        walk_rank(&self.moves(), self.problem.turn_cost)
     }
 
     pub fn enters(&self, cell: Cell) -> bool {
-        self.visits[self.quest.grid.index(cell)] > 0
+        self.visits[self.problem.grid.index(cell)] > 0
     }
 
     fn is_fresh(&self, cell: Cell) -> bool {
-        self.quest.counts(cell) && !self.enters(cell)
+        self.problem.counts(cell) && !self.enters(cell)
     }
 
     fn enter(&mut self, cell: Cell) {
         self.count += usize::from(self.is_fresh(cell));
-        self.visits[self.quest.grid.index(cell)] += 1;
+        self.visits[self.problem.grid.index(cell)] += 1;
     }
 
     fn leave(&mut self, cell: Cell) {
-        self.visits[self.quest.grid.index(cell)] -= 1;
+        self.visits[self.problem.grid.index(cell)] -= 1;
         self.count -= usize::from(self.is_fresh(cell));
     }
 
@@ -79,9 +78,9 @@ impl<'a> Walk<'a> {
         self.cells.push(cell);
     }
 
-    /// This walk with the quest's count; or with more, if it returns and has no bump left to shed.
+    /// This walk with the problem's count; or with more, if it returns and has no bump left to shed.
     pub fn fitted(mut self) -> Self {
-        let count = self.quest.count;
+        let count = self.problem.count;
         self.shed(count);
         self.grow(count, 0);
         self.sprout(count, 0..self.cells.len());
@@ -90,10 +89,10 @@ impl<'a> Walk<'a> {
 
     /// Drops the end of an open walk, or the bumps of a closed one, down to `count` or one less.
     fn shed(&mut self, count: usize) {
-        while let (false, &[_, .., last]) = (self.quest.returning, &self.cells[..]) {
+        while let (false, &[_, .., last]) = (self.problem.returning, &self.cells[..]) {
             if self.count <= count
-                && self.quest.counts(last)
-                && self.visits[self.quest.grid.index(last)] == 1
+                && self.problem.counts(last)
+                && self.visits[self.problem.grid.index(last)] == 1
             {
                 return;
             }
@@ -103,7 +102,7 @@ impl<'a> Walk<'a> {
         // A bump that points inwards goes last: without it the walk rings a hole, and has no
         // bump there any more.
         let area: i64 =
-            self.cells.windows(2).map(|pair| swept([self.quest.start, pair[0], pair[1]])).sum();
+            self.cells.windows(2).map(|pair| swept([self.problem.start, pair[0], pair[1]])).sum();
         self.shed_bumps(count, |corner| swept(corner) * area.signum() > 0);
         self.shed_bumps(count, |_| true);
     }
@@ -141,7 +140,7 @@ impl<'a> Walk<'a> {
     /// Keeps to the walls and to its own trail, so that it cuts little off, and avoids dead ends.
     fn extend(&mut self, count: usize) {
         let mut heading = Heading::East;
-        while !self.quest.returning && self.count < count {
+        while !self.problem.returning && self.count < count {
             let here = self.cells[self.cells.len() - 1];
             let onward =
                 |cell: Cell| Heading::ALL.iter().filter(|&&h| self.is_fresh(cell.step(h))).count();
@@ -188,7 +187,7 @@ impl<'a> Walk<'a> {
         if self.count >= count {
             return;
         }
-        let grid = self.quest.grid;
+        let grid = self.problem.grid;
         let (mut seen, mut parents) = (vec![false; grid.len()], vec![None; grid.len()]);
         // For each cell, a bit for each heading in which a branch leaves it.
         let mut branches = vec![0_u8; grid.len()];
@@ -224,7 +223,7 @@ impl<'a> Walk<'a> {
                 trail.last().into_iter().for_each(|&cell| self.push(cell));
             }
         }
-        if !self.quest.returning {
+        if !self.problem.returning {
             self.shed(count);
         }
     }

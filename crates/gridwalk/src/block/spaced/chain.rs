@@ -13,8 +13,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::budget::{Budget, OutOfEffort};
 use super::gates::Gates;
-use super::meter::{Meter, OutOfEffort};
 use crate::Heading;
 use crate::block::board::{BLOCKABLE, Board};
 use crate::block::lattice;
@@ -119,7 +119,7 @@ impl ChainSearch {
         range: Range<usize>,
         rules: Rules,
         too_long: usize,
-        meter: &mut Meter<'_>,
+        budget: &mut Budget<'_>,
     ) -> Result<Option<Chain>, OutOfEffort> {
         self.clear();
         self.links.extend(gates.all[range.clone()].iter().map(|gate| Link {
@@ -133,7 +133,7 @@ impl ChainSearch {
             for link in layer.start as u32..layer.end as u32 {
                 let marks = self.marks.len();
                 let arrival = self.flood(board, gates, link, &range, rules);
-                meter.spend(4 + 3 * (self.marks.len() - marks))?;
+                budget.spend(4 + 3 * (self.marks.len() - marks))?;
                 if self.marks.len() > MOST_MARKS {
                     return Err(OutOfEffort);
                 }

@@ -7,24 +7,24 @@
 //! Guarantee: exact, given the steps. Complexity: a case takes O(cells), and there may be
 //! exponentially many.
 
+mod budget;
 mod case;
 mod chain;
 mod gates;
-mod meter;
 mod reach;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use budget::{Budget, OutOfEffort};
 use case::Case;
 use chain::{Chain, ChainSearch, Rules};
 use gates::Gates;
-use meter::{Meter, OutOfEffort};
 use reach::Flood;
 
 use super::board::{Board, FROM, TO};
-use super::pieces::{self, Piece};
+use super::pieces::{self, SidePiece};
 use crate::Search;
 use crate::error::{Error, Result};
 
@@ -49,7 +49,7 @@ pub(super) fn fewest(
     let mut solver = Solver {
         board,
         pieces,
-        meter: Meter::new(search, cells),
+        budget: Budget::new(search, cells),
         chains: ChainSearch::new(cells),
         flood: Flood::new(cells),
         best: None,
@@ -71,8 +71,8 @@ pub(super) fn fewest(
 struct Solver<'a> {
     board: &'a mut Board,
     /// The largest of `from`, and of `to`.
-    pieces: [Vec<Piece>; 2],
-    meter: Meter<'a>,
+    pieces: [Vec<SidePiece>; 2],
+    budget: Budget<'a>,
     chains: ChainSearch,
     flood: Flood,
     best: Option<Vec<usize>>,
@@ -123,7 +123,7 @@ impl Solver<'_> {
         let saved = case.impose(self.board);
         let parts = self.split_on_board(case, rules);
         saved.iter().for_each(|&(at, flags)| self.board.flags[at] = flags);
-        self.meter.spend(STEPS_A_CASE + saved.len()).and(parts)
+        self.budget.spend(STEPS_A_CASE + saved.len()).and(parts)
     }
 
     fn split_on_board(&mut self, case: &Case, rules: Rules) -> Result<Vec<Case>, OutOfEffort> {
@@ -142,7 +142,7 @@ impl Solver<'_> {
             range.clone(),
             rules,
             too_long,
-            &mut self.meter,
+            &mut self.budget,
         )?;
         let Some(Chain { length, blocks, first_gate, last_gate }) = found else {
             return Ok(Vec::new());
@@ -188,15 +188,15 @@ impl Solver<'_> {
             self.pieces[0].iter().flat_map(|from| self.pieces[1].iter().map(move |to| (from, to)))
         {
             leaks.extend(self.flood.path(board, &from.edge, &to.edge, &[]));
-            self.meter.spend(self.flood.steps())?;
+            self.budget.spend(self.flood.steps())?;
         }
         if leaks.len() < 2 {
-            self.meter.spend(2 * board.flags.len())?;
+            self.budget.spend(2 * board.flags.len())?;
             return Ok(Some(Gates::between(board, leaks.pop().unwrap_or(any_ends))));
         }
         let (mut hardest, mut longest) = (None, 0);
         for ends in leaks {
-            self.meter.spend(2 * board.flags.len())?;
+            self.budget.spend(2 * board.flags.len())?;
             let gates = Gates::between(board, ends);
             let range = 0..gates.all.len();
             match self.chains.shortest(
@@ -205,7 +205,7 @@ impl Solver<'_> {
                 range,
                 Rules::Relaxed,
                 too_long,
-                &mut self.meter,
+                &mut self.budget,
             )? {
                 None => return Ok(None),
                 Some(chain) if chain.length >= longest => {
@@ -228,6 +228,6 @@ impl Solver<'_> {
         if ends.is_none() && case.placed_count + blocks.len() < self.to_beat() {
             self.best = Some([case.placed(), blocks].concat());
         }
-        self.meter.spend(self.flood.steps()).map(|()| ends)
+        self.budget.spend(self.flood.steps()).map(|()| ends)
     }
 }

@@ -1,28 +1,29 @@
 //! The `cover` job on cells.
 //!
-//! One robot with no battery drives a single tour. Any other job is shared out by `team`.
+//! One robot with no battery drives a `single_route`; any other job goes to `fleet`. Both build on
+//! the search for one walk, `tour`.
 
-mod bound;
 mod carry_over;
+mod fleet;
 pub(crate) mod paths;
-pub(crate) mod pieces;
-pub(crate) mod polish;
+mod pieces;
 mod problem;
-mod range;
 mod resume;
 pub(crate) mod setup;
-mod team;
+mod single_route;
 #[cfg(test)]
 mod tests;
-mod trade;
-pub(crate) mod transits;
+pub(crate) mod tour;
+mod transits;
+pub(crate) mod tuning;
+pub(crate) mod window;
 
 use self::problem::Problem;
 use self::setup::Setup;
 use super::robot::{Earlier, Robot, place_robots};
 use crate::error::Result;
 use crate::plan::{Body, CellJob};
-use crate::{Cell, CellRoute, CellSet, Grid, Plan, Search, Track};
+use crate::{Cell, CellSet, Grid, Plan, Search, Track};
 
 /// Routes over every work cell that the robots can reach.
 #[derive(Clone, Debug, Default)]
@@ -138,12 +139,10 @@ impl CellCover {
         let problem = Problem::new(&setup);
         let (routes, bound) = search.on_threads(|| {
             if problem.robots.len() > 1 || problem.battery.is_some() {
-                return team::plan(&problem, search);
+                return fleet::plan(&problem, search);
             }
-            let tour = problem.tour(0);
-            let bound = tour.lower_bound(&search.stage(0.0, 0.1));
-            let moves = super::solo::solo(&tour, bound, &search.stage(0.1, 1.0));
-            Ok((vec![CellRoute { robot: 0, start: tour.start, moves }], bound))
+            let (route, bound) = single_route::plan(&problem.tour(0), search);
+            Ok((vec![route], bound))
         })?;
         setup.finish(map, routes, bound)
     }

@@ -200,6 +200,11 @@ pub(crate) fn walk_cost(moves: &[Heading], turn_cost: u64) -> u64 {
     moves.len() as u64 * MOVE + Heading::turns_along(moves) * turn_cost
 }
 
+/// The cost and then the turns, by which walks compare.
+pub(crate) fn walk_rank(moves: &[Heading], turn_cost: u64) -> (u64, u64) {
+    (walk_cost(moves, turn_cost), Heading::turns_along(moves))
+}
+
 /// The same way, driven from its other end.
 pub(crate) fn backwards(moves: &[Heading]) -> impl Iterator<Item = Heading> + '_ {
     moves.iter().rev().map(|heading| heading.opposite())

@@ -1,4 +1,4 @@
-//! Cuts walks into short pieces, the tasks that robots and trips trade.
+//! Cuts walks into short pieces, the tasks that robots and trips share.
 //!
 //! Each work cell belongs to one visit of one walk. A piece begins and ends on cells that belong
 //! to it, and where it can it ends at a corner, so that lanes stay whole. O(cells + moves).
@@ -14,7 +14,7 @@ use crate::{CellRoute, Grid, Ground, Heading};
 
 /// One end of a piece.
 #[derive(Clone, Copy)]
-pub(crate) struct Tip {
+pub(crate) struct PieceEnd {
     /// The robot's pose as it leaves the piece by this end.
     pub leaving: Pose,
     /// How many moves of the walk come before it.
@@ -27,7 +27,7 @@ pub(crate) struct Tip {
 pub(crate) struct Piece {
     pub walk: usize,
     /// In the walk's order.
-    pub tips: [Tip; 2],
+    pub ends: [PieceEnd; 2],
     /// The work cells that belong to it.
     pub work: i64,
 }
@@ -54,8 +54,8 @@ pub(crate) fn claims(grid: &Grid, walks: &[&CellRoute], order: &[usize]) -> Vec<
     claims
 }
 
-/// The same, where the first `drawn` walks draw lots for their order and the rest follow.
-pub(super) fn claims_by_lot(
+/// The same, where the first `drawn` walks claim in random order, and the rest follow.
+pub(super) fn claims_in_random_order(
     grid: &Grid,
     walks: &[&CellRoute],
     drawn: usize,
@@ -84,14 +84,14 @@ impl<'a> Pieces<'a> {
         let arriving = |place: usize| moves.get(place.saturating_sub(1)).copied();
         let mut cells = walk.cells().map(|cell| grid.index(cell)).enumerate();
         let (mut passed, mut cost) = (0, 0);
-        // Tips are asked for in order, so the walk is read once.
+        // Ends are asked for in order, so the walk is read once.
         let mut arrive = |place: usize| {
             let cell = cells.find(|&(at, _)| at == place).expect("the place is on the walk").1;
             for at in std::mem::replace(&mut passed, place)..place {
                 cost += MOVE + self.turn(moves[at.saturating_sub(1)], moves[at]);
             }
             let heading = arriving(place).unwrap_or(Heading::East);
-            Tip { leaving: Pose::new(cell, heading), place, heading, cost }
+            PieceEnd { leaving: Pose::new(cell, heading), place, heading, cost }
         };
         let (mut pieces, mut next) = (Vec::new(), 0);
         while let Some(first) = (next..claimed.len()).find(|&place| claimed[place]) {
@@ -104,7 +104,7 @@ impl<'a> Pieces<'a> {
             }
             entry.leaving = Pose::new(entry.leaving.cell(), entry.heading.opposite());
             let work = claimed[first..=last].iter().filter(|&&claimed| claimed).count() as i64;
-            pieces.push(Piece { walk: self.walks.len(), tips: [entry, exit], work });
+            pieces.push(Piece { walk: self.walks.len(), ends: [entry, exit], work });
             next = last + 1;
         }
         self.all.append(&mut pieces);
@@ -115,12 +115,12 @@ impl<'a> Pieces<'a> {
         u64::from(from.turns_to(to)) * self.turn_cost
     }
 
-    pub fn tip(&self, port: Port) -> &Tip {
-        &self.all[port as usize / 2].tips[port as usize % 2]
+    pub fn end_at(&self, port: Port) -> &PieceEnd {
+        &self.all[port as usize / 2].ends[port as usize % 2]
     }
 
     pub fn service(&self, piece: usize) -> u64 {
-        let [entry, exit] = &self.all[piece].tips;
+        let [entry, exit] = &self.all[piece].ends;
         exit.cost - entry.cost
     }
 
@@ -128,7 +128,7 @@ impl<'a> Pieces<'a> {
     pub fn cost_along(&self, a: Port, b: Port) -> Option<u64> {
         let walk = |port: Port| self.all.get(port as usize / 2).map(|piece| piece.walk);
         (walk(a)? == walk(b)?).then(|| {
-            let (from, to) = (self.tip(a.min(b)), self.tip(a.max(b)));
+            let (from, to) = (self.end_at(a.min(b)), self.end_at(a.max(b)));
             let setting_out = self.turn(from.leaving.heading(), from.heading);
             let arriving = self.turn(to.heading, to.leaving.heading().opposite());
             to.cost - from.cost + setting_out + arriving
@@ -138,7 +138,7 @@ impl<'a> Pieces<'a> {
     /// The moves between two ports of one walk.
     pub fn moves_along(&self, from: Port, to: Port) -> Vec<Heading> {
         let moves = &self.walks[self.all[from as usize / 2].walk].moves;
-        let (first, last) = (self.tip(from).place, self.tip(to).place);
+        let (first, last) = (self.end_at(from).place, self.end_at(to).place);
         if first <= last {
             moves[first..last].to_vec()
         } else {

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::paths::walk_cost;
 use super::setup::Setup;
+use super::tour::Tour;
 use crate::cover::routing::fleet::Score;
-use crate::cover::tour::Tour;
 use crate::plan::{PlacedRobot, thousandths};
 use crate::{Cell, CellRoute, Grid, Ground};
 
@@ -58,17 +58,17 @@ impl<'a> Problem<'a> {
     }
 
     /// The robots that share a region, with the work cells that it holds.
-    pub fn crews(&self) -> Vec<Crew> {
-        let mut crews = Vec::new();
+    pub fn fleets(&self) -> Vec<RegionFleet> {
+        let mut fleets = Vec::new();
         let mut waiting: Vec<usize> = (0..self.robots.len()).collect();
         while let Some(&first) = waiting.first() {
             let region = self.grid.reachable([self.robots[first].start]);
             let is_inside = |robot: &mut usize| region[self.grid.index(self.robots[*robot].start)];
             let robots = waiting.extract_if(.., is_inside).collect();
             let work = (0..region.len()).filter(|&cell| region[cell] && self.is_work(cell));
-            crews.push(Crew { robots, work: work.map(|cell| cell as u32).collect() });
+            fleets.push(RegionFleet { robots, work: work.map(|cell| cell as u32).collect() });
         }
-        crews
+        fleets
     }
 
     /// How good `routes` are, where `work` cells are within reach.
@@ -88,7 +88,7 @@ impl<'a> Problem<'a> {
 }
 
 /// The robots of one region.
-pub(super) struct Crew {
+pub(super) struct RegionFleet {
     pub robots: Vec<usize>,
     /// Cell indices, in reading order.
     pub work: Vec<u32>,

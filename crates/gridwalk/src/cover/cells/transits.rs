@@ -84,10 +84,10 @@ impl<'a> Transits<'a> {
         let ports = 2 * pieces.all.len();
         // No two pieces end on one cell.
         let mut piece_at = vec![NONE; paths.cells()];
-        (0..ports as Port).for_each(|port| piece_at[pieces.tip(port).leaving.cell()] = port / 2);
+        (0..ports as Port).for_each(|port| piece_at[pieces.end_at(port).leaving.cell()] = port / 2);
         let entered = |pose: Pose| {
             let piece = Some(piece_at[pose.cell()]).filter(|&piece| piece != NONE)?;
-            (2 * piece..2 * piece + 2).find(|&port| pieces.tip(port).leaving == pose.turned(2))
+            (2 * piece..2 * piece + 2).find(|&port| pieces.end_at(port).leaving == pose.turned(2))
         };
         let mut is_terminal = vec![false; paths.cells()];
         terminals.iter().for_each(|&cell| is_terminal[cell] = true);
@@ -109,7 +109,7 @@ impl<'a> Transits<'a> {
         let patience = 16 * near * paths.cells() / (ports + 1) + 64;
         let mut nearest = search_each(paths, ports, |paths, port| {
             let (mut found, mut poses) = (Vec::with_capacity(near), 0);
-            paths.explore([pieces.tip(port as Port).leaving], |pose, cost| {
+            paths.explore([pieces.end_at(port as Port).leaving], |pose, cost| {
                 let other = entered(pose).filter(|&other| other as usize / 2 != port / 2);
                 found.extend(other.zip(u32::try_from(cost).ok()));
                 poses += 1;
@@ -125,8 +125,8 @@ impl<'a> Transits<'a> {
         let hub = |port: usize| (0..terminals.len()).min_by_key(|&t| from_terminals[t][port]);
         let hubs = (0..ports).map(|port| hub(port).unwrap_or(0) as u32).collect();
         let reversal = 2 * paths.turn_cost() as i64;
-        let tips = (0..ports as Port).map(|port| pieces.tip(port).leaving.cell());
-        let cells = tips.chain(terminals.iter().copied()).map(|index| paths.cell(index)).collect();
+        let ends = (0..ports as Port).map(|port| pieces.end_at(port).leaving.cell());
+        let cells = ends.chain(terminals.iter().copied()).map(|index| paths.cell(index)).collect();
         Self { pieces, terminals, reversal, ports, cells, from_terminals, hubs, nearest }
     }
 
@@ -177,8 +177,10 @@ impl<'a> Transits<'a> {
     fn drive_from(&self, source: Port, goals: &[Port], paths: &mut Paths) -> Vec<Vec<Heading>> {
         let terminal = |port: Port| Some(self.terminals[(port as usize).checked_sub(self.ports)?]);
         let leaving = |port| {
-            terminal(port)
-                .map_or_else(|| vec![self.pieces.tip(port).leaving], |cell| Pose::any(cell).into())
+            terminal(port).map_or_else(
+                || vec![self.pieces.end_at(port).leaving],
+                |cell| Pose::any(cell).into(),
+            )
         };
         let farthest =
             goals.iter().map(|&goal| self.transit(source, goal)).max().unwrap_or(0) as u64;

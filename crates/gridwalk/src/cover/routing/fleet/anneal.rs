@@ -14,13 +14,23 @@ use crate::cover::routing::{APART, Costs, Port};
 /// The weight of the total cost, where the makespan has 1 for each robot.
 const TOTAL_WEIGHT: f64 = 0.3;
 /// The share of a full trip's cost that is taken off, for one robot and in a fleet.
-const FULLNESS_REWARD: [f64; 2] = [0.45, 0.12];
+const FULLNESS_REWARD: f64 = 0.45;
+const FLEET_FULLNESS_REWARD: f64 = 0.12;
+/// That reward is paid while one trip fewer could hold this share of the total cost.
+const SAVABLE: f64 = 0.9;
+/// It falls at this rate, to nothing at this share of the steps.
+const FADING_RATE: f64 = 3.0;
+const FADED: f64 = 0.9;
+/// What a trip weighs in a fleet, in multiples of the heat.
+const FLEET_TRIP_PRICE: f64 = 4.0;
 /// The range of heat, in typical transits. It starts that hot with so many steps for each task.
 const HOTTEST: f64 = 2.0;
 const COLDEST: f64 = 0.05;
 const AMPLE_STEPS: f64 = 250.0;
 /// How far below the makespan a load still matters, in multiples of the heat.
 const SOFTNESS: f64 = 6.0;
+/// A load that lies so many times that far below is ignored.
+const NEGLIGIBLE_LAG: f64 = 12.0;
 /// What the work left out weighs, in multiples of the cost of as much work that is done.
 const PRIZE: f64 = 3.0;
 
@@ -35,8 +45,9 @@ pub(super) fn run<C: Costs>(
     routes.save(&mut saved);
     let (mut step, mut rng) = (Step::new(&routes, search.rng()), search.part(0).rng());
     // A search with few steps for each task could not mend what heat breaks.
-    let (scale, patience) = (typical_transit(&routes), steps as f64 / (AMPLE_STEPS * tasks as f64));
-    let hottest = HOTTEST * scale * patience.min(1.0);
+    let (scale, ampleness) =
+        (typical_transit(&routes), steps as f64 / (AMPLE_STEPS * tasks as f64));
+    let hottest = HOTTEST * scale * ampleness.min(1.0);
     let coldest = hottest.min(COLDEST * scale);
     let batch = (tasks as u64 / 16 + 64).min(steps);
     let mut done = if batch == 0 || tasks == 0 { 1.0 } else { search.advance(0.0) };
@@ -91,11 +102,11 @@ impl Energy {
         let value_done = fleet.values.iter().sum::<i64>() - score.left;
         let choosing = fleet.trips.is_some() && best.left > 0;
         let battery = fleet.battery.filter(|_| !choosing).map(|battery| battery.max(1) as f64);
-        let fading = (3.0 * (0.9 - done)).clamp(0.0, 1.0);
+        let fading = (FADING_RATE * (FADED - done)).clamp(0.0, 1.0);
         let alone = fleet.robots.len() == 1;
         let could_save_a_trip =
-            |battery: &f64| (score.trips - 1) as f64 * battery > 0.9 * score.total as f64;
-        let reward = FULLNESS_REWARD[usize::from(!alone)] * fading;
+            |battery: &f64| (score.trips - 1) as f64 * battery > SAVABLE * score.total as f64;
+        let reward = fading * if alone { FULLNESS_REWARD } else { FLEET_FULLNESS_REWARD };
         Self {
             softness: SOFTNESS * heat,
             per_value_left: if choosing {
@@ -103,7 +114,8 @@ impl Energy {
             } else {
                 APART as f64
             },
-            per_trip: battery.map_or(0.0, |battery| if alone { battery } else { 4.0 * heat }),
+            per_trip: battery
+                .map_or(0.0, |battery| if alone { battery } else { FLEET_TRIP_PRICE * heat }),
             per_square: battery.filter(could_save_a_trip).map_or(0.0, |battery| -reward / battery),
         }
     }
@@ -114,7 +126,7 @@ impl Energy {
             total as f64
         } else {
             let lags = routes.loads.iter().map(|load| (load - makespan) as f64 / self.softness);
-            let ties: f64 = lags.filter(|&lag| lag > -12.0).map(f64::exp).sum();
+            let ties: f64 = lags.filter(|&lag| lag > -NEGLIGIBLE_LAG).map(f64::exp).sum();
             let soft_makespan = makespan as f64 + self.softness * ties.ln();
             TOTAL_WEIGHT * total as f64 + routes.loads.len() as f64 * soft_makespan
         };

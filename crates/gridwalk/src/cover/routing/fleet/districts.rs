@@ -7,6 +7,14 @@ use super::Fleet;
 use crate::cover::routing::{APART, Costs, Port};
 
 const PRICE_ROUNDS: usize = 60;
+/// A price's first step, in mean squared distances, and the factors on its later ones.
+const FIRST_STEP: f64 = 0.25;
+const STEP_GROWTH: f64 = 1.2;
+const STEP_SHRINKAGE: f64 = 0.5;
+/// Docks are one place if the mean way to the work is so many times the way between them.
+const SAME_PLACE: i64 = 16;
+/// However far a task lies, a trip to it is taken to spend this share of its battery on work.
+const LEAST_WORKING: f64 = 0.02;
 
 /// Some robots, and the tasks that fall to them in the order of the tour.
 pub(super) struct District {
@@ -18,11 +26,10 @@ pub(super) struct District {
 pub(super) fn divisions<C: Costs>(fleet: &Fleet<'_, C>, order: &[Port]) -> Vec<Vec<District>> {
     let docks = |a: usize, b: usize| fleet.way(fleet.robots[a].dock, Some(fleet.robots[b].dock));
     let regions = groups(fleet.robots.len(), |a, b| docks(a, b) < APART);
-    // Docks that stand in a row are one place, seen from the work.
     let reach = |robot: usize| {
         let ways = order.iter().map(|&port| fleet.costs.transit(fleet.robots[robot].dock, port));
         let (sum, count) = ways.filter(|&way| way < APART).fold((0, 1), |(s, n), w| (s + w, n + 1));
-        sum / count / 16
+        sum / count / SAME_PLACE
     };
     let reach: Vec<i64> = (0..fleet.robots.len()).map(reach).collect();
     let depots = groups(fleet.robots.len(), |a, b| docks(a, b) <= reach[a]);
@@ -75,7 +82,7 @@ fn bids<C: Costs>(fleet: &Fleet<'_, C>, groups: &[Vec<usize>], port: Port) -> Ve
         let dock = fleet.robots[robots[0]].dock;
         let drive = fleet.trip_cost(dock, &[port], Some(dock)) - service;
         let working = fleet.battery.map_or(1.0, |battery| 1.0 - drive as f64 / battery as f64);
-        let load = (service + 1) as f64 / working.max(0.02) / robots.len() as f64;
+        let load = (service + 1) as f64 / working.max(LEAST_WORKING) / robots.len() as f64;
         let bid = Bid { group, squared_distance: (drive as f64).powi(2), load };
         if drive + service <= fleet.budget(robots[0], 1) {
             within.push(bid);
@@ -99,7 +106,7 @@ fn level_prices(bids: &[Vec<Bid>], groups: usize) -> Vec<f64> {
     }
     let nearest = bids.iter().filter_map(|bids| winner(bids, &prices));
     let scale = nearest.map(|bid| bid.squared_distance).sum::<f64>() / bids.len() as f64;
-    let mut steps = vec![scale / 4.0; groups];
+    let mut steps = vec![FIRST_STEP * scale; groups];
     let mut best = (f64::INFINITY, prices.clone());
     for _ in 0..PRICE_ROUNDS {
         let mut loads = vec![0.0; groups];
@@ -112,7 +119,7 @@ fn level_prices(bids: &[Vec<Bid>], groups: usize) -> Vec<f64> {
         }
         let mean = loads.iter().sum::<f64>() / groups as f64;
         for ((price, step), load) in prices.iter_mut().zip(&mut steps).zip(loads) {
-            *step *= if (load > mean) == (*step > 0.0) { 1.2 } else { -0.5 };
+            *step *= if (load > mean) == (*step > 0.0) { STEP_GROWTH } else { -STEP_SHRINKAGE };
             *price += *step;
         }
     }

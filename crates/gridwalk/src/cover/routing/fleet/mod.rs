@@ -25,6 +25,8 @@ const TRIALS: f64 = 0.7;
 /// The least steps for each task that show how good a split is.
 const STEPS_A_TRIAL: f64 = 30.0;
 const MOST_TRIALS: usize = 16;
+/// The most points of the tour from which one trial tries to split it.
+const MOST_ATTEMPTS: usize = 100;
 
 /// One robot's [`PlacedRobot`](crate::plan::PlacedRobot) in terminals. One place must be one port.
 #[derive(Clone, Copy, Debug)]
@@ -96,7 +98,7 @@ impl<C: Costs> Fleet<'_, C> {
         let steps_a_task = steps as f64 / (order.len() + 1) as f64;
         let trials =
             ((TRIALS * steps_a_task / STEPS_A_TRIAL) as usize).clamp(divisions.len(), MOST_TRIALS);
-        let attempts = (steps_a_task as usize / trials).clamp(2, 100);
+        let attempts = (steps_a_task as usize / trials).clamp(2, MOST_ATTEMPTS);
         let part = TRIALS / trials as f64;
         let tried =
             divisions.iter().cycle().take(trials).zip(0_u32..).map(|(districts, number)| {
@@ -127,10 +129,10 @@ impl<C: Costs> Fleet<'_, C> {
         let order: Vec<Port> = (0..self.costs.tasks() as Port).map(|task| 2 * task).collect();
         let (_, mut shares) = anneal::run(self.completed(trips, &order, search), search, steps);
         // Of the trips that could be driven in any order, the fullest go first.
-        for (trips, shift) in shares.trips.iter_mut().zip(self.robots) {
-            let first = usize::from(shift.start != shift.dock || shift.battery_left.is_some());
-            let last = trips.len() - usize::from(shift.finish != Some(shift.dock));
-            let cost = |trip: &Trip| -self.trip_cost(shift.dock, trip, Some(shift.dock));
+        for (trips, ports) in shares.trips.iter_mut().zip(self.robots) {
+            let first = usize::from(ports.start != ports.dock || ports.battery_left.is_some());
+            let last = trips.len() - usize::from(ports.finish != Some(ports.dock));
+            let cost = |trip: &Trip| -self.trip_cost(ports.dock, trip, Some(ports.dock));
             trips[first..last.max(first)].sort_by_cached_key(cost);
         }
         shares
@@ -149,10 +151,10 @@ impl<C: Costs> Fleet<'_, C> {
             return routes;
         }
         let mut docking = trips.to_vec();
-        for ((robot, trips), shift) in docking.iter_mut().enumerate().zip(self.robots) {
-            let can_dock = self.way(shift.start, Some(shift.dock)) <= self.budget(robot, 0)
-                && self.way(shift.dock, shift.finish) <= self.budget(robot, 1);
-            if trips.len() == 1 && shift.finish != Some(shift.dock) && can_dock {
+        for ((robot, trips), ports) in docking.iter_mut().enumerate().zip(self.robots) {
+            let can_dock = self.way(ports.start, Some(ports.dock)) <= self.budget(robot, 0)
+                && self.way(ports.dock, ports.finish) <= self.budget(robot, 1);
+            if trips.len() == 1 && ports.finish != Some(ports.dock) && can_dock {
                 trips.push(Trip::new());
             }
         }

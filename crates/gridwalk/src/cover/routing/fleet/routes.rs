@@ -71,17 +71,17 @@ impl<'a, C: Costs> Routes<'a, C> {
         };
         let unplaced = tasks - trips.iter().flatten().map(Vec::len).sum::<usize>();
         for (robot, trips) in trips.iter().enumerate() {
-            let shift = fleet.robots[robot];
+            let ports = fleet.robots[robot];
             let spares = (2 + trips.len() / 8 + unplaced).min(fleet.most_trips() - trips.len());
             let (first, later) = trips.split_first().expect("every robot has a trip");
-            if later.is_empty() && shift.finish != Some(shift.dock) {
-                routes.open(robot, true, shift.finish, first);
+            if later.is_empty() && ports.finish != Some(ports.dock) {
+                routes.open(robot, true, ports.finish, first);
                 continue;
             }
-            routes.open(robot, true, Some(shift.dock), first);
-            (0..spares).for_each(|_| routes.open(robot, false, Some(shift.dock), &[]));
+            routes.open(robot, true, Some(ports.dock), first);
+            (0..spares).for_each(|_| routes.open(robot, false, Some(ports.dock), &[]));
             for (number, trip) in (1..).zip(later) {
-                let to = if number == later.len() { shift.finish } else { Some(shift.dock) };
+                let to = if number == later.len() { ports.finish } else { Some(ports.dock) };
                 routes.open(robot, false, to, trip);
             }
         }
@@ -90,8 +90,8 @@ impl<'a, C: Costs> Routes<'a, C> {
     }
 
     fn open(&mut self, robot: usize, first: bool, to: Option<Port>, trip: &[Port]) {
-        let (slot, shift) = (self.slots.len(), self.fleet.robots[robot]);
-        let from = if first { shift.start } else { shift.dock };
+        let (slot, ports) = (self.slots.len(), self.fleet.robots[robot]);
+        let from = if first { ports.start } else { ports.dock };
         let optional = !first && to.is_none_or(|to| to == from);
         let budget = self.fleet.budget(robot, usize::from(!first));
         self.slots.push(Slot { robot, budget, cost: 0, tasks: 0, optional, from, to });
@@ -244,12 +244,12 @@ impl<'a, C: Costs> Routes<'a, C> {
 
     /// Whether the last of these trips can go on to the robot's end in place of its dock.
     fn can_finish(&self, robot: usize, trips: &[Trip]) -> bool {
-        let (fleet, shift) = (self.fleet, self.fleet.robots[robot]);
+        let (fleet, ports) = (self.fleet, self.fleet.robots[robot]);
         trips.split_last().is_some_and(|(last, before)| {
-            let from = if before.is_empty() { shift.start } else { shift.dock };
+            let from = if before.is_empty() { ports.start } else { ports.dock };
             let by_dock =
-                fleet.trip_cost(from, last, Some(shift.dock)) + fleet.way(shift.dock, shift.finish);
-            fleet.trip_cost(from, last, shift.finish)
+                fleet.trip_cost(from, last, Some(ports.dock)) + fleet.way(ports.dock, ports.finish);
+            fleet.trip_cost(from, last, ports.finish)
                 <= fleet.budget(robot, before.len()).min(by_dock)
         })
     }

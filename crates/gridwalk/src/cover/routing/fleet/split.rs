@@ -14,6 +14,8 @@ use crate::Search;
 use crate::cover::routing::{Costs, Port, Trip};
 
 const NO_LIMIT: i64 = i64::MAX / 2;
+/// The bisection ends within one part in so many.
+const PRECISION: i64 = 4096;
 
 /// A task in its place in the tour.
 #[derive(Clone, Copy)]
@@ -97,8 +99,8 @@ fn take_turns<C: Costs>(fleet: &Fleet<'_, C>, robots: &[usize], stops: &[Stop]) 
         stops[reached.partition_point(|&sum| sum < due).min(stops.len() - 1)].port
     };
     let drive = |arc: usize, robot: usize| {
-        let shift = fleet.robots[robot];
-        let drive = fleet.way(shift.start, Some(cut(arc))) + fleet.way(cut(arc + 1), shift.finish);
+        let ports = fleet.robots[robot];
+        let drive = fleet.way(ports.start, Some(cut(arc))) + fleet.way(cut(arc + 1), ports.finish);
         i128::from(drive).pow(2)
     };
     let drives: Vec<Vec<i128>> =
@@ -125,7 +127,7 @@ fn level<C: Costs>(
 ) -> (Score, Vec<Load>) {
     let mut best = deal(fleet, robots, stops, limit);
     let (mut too_low, mut enough) = (-1, best.0.makespan);
-    while best.0.left == 0 && enough - too_low > 1 + enough / 4096 {
+    while best.0.left == 0 && enough - too_low > 1 + enough / PRECISION {
         let limit = too_low.midpoint(enough);
         let dealt = deal(fleet, robots, stops, limit);
         if dealt.0.left == 0 && dealt.0.makespan <= limit {
@@ -169,7 +171,7 @@ fn fill<C: Costs>(
     limit: i64,
     skips: bool,
 ) -> Option<Load> {
-    let shift = fleet.robots[robot];
+    let ports = fleet.robots[robot];
     let mut docked = Load::default();
     let mut docked_stops = 0;
     // The stops done, the docked trips kept, the last trip and the cost of all.
@@ -177,16 +179,16 @@ fn fill<C: Costs>(
     loop {
         let number = docked.trips.len();
         let budget = fleet.budget(robot, number).min(limit - docked.cost);
-        let mut here = if number == 0 { shift.start } else { shift.dock };
+        let mut here = if number == 0 { ports.start } else { ports.dock };
         let (mut end, mut cost, mut return_from) = (next, 0, None);
         while cost <= budget {
-            let finished = cost + fleet.way(here, shift.finish);
+            let finished = cost + fleet.way(here, ports.finish);
             let done = docked_stops + end - next;
             if finished <= budget && best.as_ref().is_none_or(|best| done > best.0) {
                 best = Some((done, number, next..end, docked.cost + finished));
             }
             if number + 1 < fleet.most_trips() {
-                let returned = cost + fleet.way(here, Some(shift.dock));
+                let returned = cost + fleet.way(here, Some(ports.dock));
                 return_from = Some((end, returned)).filter(|_| returned <= budget).or(return_from);
             }
             let Some(stop) = stops.get(end) else { break };

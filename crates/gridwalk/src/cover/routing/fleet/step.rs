@@ -4,6 +4,8 @@
 //! Now and then a whole branch of a trip is handed to the others instead. Short strings cannot do
 //! that, since a trip gains nothing until it gives up both the way there and the way back.
 
+use std::ops::Range;
+
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
@@ -21,6 +23,8 @@ const NEIGHBOURS: usize = 6;
 const BLINK: u32 = 32;
 /// Up to so many trips, a task that is left over is tried at the ends of each.
 const FEW_TRIPS: usize = 256;
+/// How far from the makespan a step begins to price loads higher, in multiples of the softness.
+const CEILING_SLACK: Range<f64> = -2.0..4.0;
 
 pub(super) struct Step {
     rng: Rng,
@@ -101,7 +105,7 @@ impl Step {
     /// Ruins and recreates, and returns whether the result is worth a look.
     pub fn take<C: Costs>(&mut self, routes: &mut Routes<'_, C>, softness: f64) -> bool {
         let is_complete = routes.left == 0;
-        let slack = softness * self.rng.random_range(-2.0..4.0);
+        let slack = softness * self.rng.random_range(CEILING_SLACK);
         self.ceiling = routes.score().makespan + slack as i64;
         self.waiting.clear();
         self.gaps.clear();
@@ -116,7 +120,7 @@ impl Step {
         }
         let most = 2 * self.waiting.len() + 16;
         if !is_complete {
-            self.invite(routes);
+            self.recall_unplaced(routes);
         }
         match self.rng.random_range(0..4) {
             _ if self.giver.is_some() => {}
@@ -135,7 +139,7 @@ impl Step {
             }
             match (self.place(routes, task), is_complete) {
                 (false, true) => return false,
-                (true, false) if self.waiting.len() < most => self.invite_near(routes, task),
+                (true, false) if self.waiting.len() < most => self.recall_near(routes, task),
                 _ => {}
             }
         }
@@ -202,16 +206,16 @@ impl Step {
         routes.remove(port as usize / 2)
     }
 
-    /// Lets tasks that were left out compete for the room: near the ruin, or somewhere else.
-    fn invite<C: Costs>(&mut self, routes: &Routes<'_, C>) {
+    /// Adds some tasks that no trip holds to those that wait: near the ruin, or somewhere else.
+    fn recall_unplaced<C: Costs>(&mut self, routes: &Routes<'_, C>) {
         let hosts = if self.rng.random() { &self.waiting } else { &self.placed };
         if let Some(&host) = hosts.choose(&mut self.rng) {
-            self.invite_near(routes, host);
+            self.recall_near(routes, host);
         }
         self.waiting.extend(self.unplaced.choose(&mut self.rng));
     }
 
-    fn invite_near<C: Costs>(&mut self, routes: &Routes<'_, C>, task: usize) {
+    fn recall_near<C: Costs>(&mut self, routes: &Routes<'_, C>, task: usize) {
         for port in [2 * task as Port, 2 * task as Port + 1] {
             for &near in routes.fleet.costs.near(port).iter().take(NEIGHBOURS / 2 + 1) {
                 if routes.slot(near).is_none() && !self.waiting.contains(&(near as usize / 2)) {

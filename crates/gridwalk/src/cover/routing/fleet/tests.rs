@@ -48,22 +48,22 @@ fn plane(rng: &mut Rng, tasks: usize, robots: usize, sides: bool) -> (Plane, Vec
         near
     };
     plane.near = ports.clone().map(near).collect();
-    let shift = |robot: usize| {
+    let of_robot = |robot: usize| {
         let start = (2 * tasks + 3 * robot) as Port;
         let dock = start + rng.random_range(0..2);
         let finish = [Some(dock), Some(dock), None, Some(start + 2)][rng.random_range(0..4)];
         RobotPorts { start, dock, finish, battery_left: None }
     };
-    (plane, (0..robots).map(shift).collect())
+    (plane, (0..robots).map(of_robot).collect())
 }
 
-/// The score of these trips, unless one breaks its terms.
+/// The score of these trips, unless one breaks a limit.
 fn recount(fleet: &Fleet<'_, Plane>, trips: &[Vec<Trip>]) -> Option<Score> {
     let mut loads = vec![0; trips.len()];
-    for (robot, (own, shift)) in trips.iter().zip(fleet.robots).enumerate() {
+    for (robot, (own, ports)) in trips.iter().zip(fleet.robots).enumerate() {
         for (number, trip) in own.iter().enumerate() {
-            let from = if number == 0 { shift.start } else { shift.dock };
-            let to = if number + 1 == own.len() { shift.finish } else { Some(shift.dock) };
+            let from = if number == 0 { ports.start } else { ports.dock };
+            let to = if number + 1 == own.len() { ports.finish } else { Some(ports.dock) };
             let cost = fleet.trip_cost(from, trip, to);
             if cost > fleet.budget(robot, number) || own.len() > fleet.most_trips() {
                 return None;
@@ -82,7 +82,7 @@ fn share(fleet: &Fleet<'_, Plane>, steps: u64) -> Result<Shares, Stranded> {
 }
 
 #[test]
-fn every_trip_keeps_its_terms_and_every_task_is_counted_once() {
+fn every_trip_keeps_its_limits_and_every_task_is_counted_once() {
     let mut rng = Search::new().rng();
     for case in 0..300 {
         let (tasks, robots) = (rng.random_range(0..30), rng.random_range(1..5));

@@ -1,0 +1,123 @@
+//! A cover with nearly the fewest moves, from a maximum 2-matching.
+//!
+//! The matching is cycles and paths. Each end of a path is paired with another by a chain that
+//! adds and removes edges in turn, and adds two in a row as seldom as it can.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::cover::cells::tour::board::{Board, Role, State, Step, side_and_change};
+use crate::cover::cells::tour::graph::Blocks;
+
+/// The same cells as `lanes`, covered by closed walks that are not joined yet. A walk that is not
+/// closed ends at `end`. Also about the fewest moves that the matching allows. `None` if `go_on`
+/// cut the matching short.
+pub fn matched_cover(
+    lanes: &Board,
+    blank: Board,
+    start: usize,
+    end: usize,
+    go_on: impl Fn(u64) -> bool,
+) -> Option<(Board, i64)> {
+    let mut board = blank;
+    let blocks = Blocks::of(&board, start);
+    let mut one_way = vec![false; blocks.heads.len()];
+    let mut ends = Vec::new();
+    for (block, exit) in blocks.path_from(end) {
+        one_way[block] = true;
+        ends.extend([blocks.vertex(blocks.heads[block] as usize, block), exit]);
+    }
+    for (at, side) in blocks.two_matching(lanes, &ends, go_on)? {
+        let (at, side) = (at as usize, side as usize);
+        let block = blocks.between(at, board.next(at, side));
+        board.drive(at, side, if blocks.sizes[block].0 == 2 && !one_way[block] { 2 } else { 1 });
+    }
+    let lacking = |state: &State| if state.is_active() { (2 - state.degree()).max(0) } else { 0 };
+    let half_moves: i64 =
+        board.cells.iter().map(|state| i64::from(state.degree() + 2 * lacking(state))).sum();
+    let mut chains = Chains {
+        came: vec![UNSEEN; 2 * board.cells.len()],
+        seen: Vec::new(),
+        queue: BinaryHeap::new(),
+    };
+    // Ends that can be paired nearby go first, so that a far search does not take their partners.
+    for limit in SEARCH_LIMITS {
+        for at in 0..board.cells.len() {
+            if is_odd(board.cells[at]) {
+                chains.pair(&mut board, at, limit);
+            }
+        }
+    }
+    Some((board, half_moves / 2))
+}
+
+fn is_odd(state: State) -> bool {
+    (state.degree() % 2 == 1) != matches!(state.role(), Role::End | Role::Loose)
+}
+
+/// How far the search for a partner goes, in each pass over the ends.
+const SEARCH_LIMITS: [usize; 4] = [30, 200, 2000, usize::MAX];
+/// How many edges longer a chain may be to save one move.
+const DETOUR: u64 = 40;
+
+const UNSEEN: u8 = u8::MAX;
+
+/// A node is `2 * place`, plus 1 if the chain came there by removing an edge.
+struct Chains {
+    /// For each node, the step that came to it, plus 8 if the node before was entered by removing.
+    came: Vec<u8>,
+    seen: Vec<u32>,
+    queue: BinaryHeap<Reverse<(u64, u32, u8)>>,
+}
+
+impl Chains {
+    /// Looks through at most `limit` nodes for the cheapest chain from `first` to an odd cell.
+    fn pair(&mut self, board: &mut Board, first: usize, limit: usize) {
+        // An odd cell is as a cell that has just lost an edge, or gained one if it has enough.
+        let origin = 2 * first + usize::from(board.cells[first].degree() < 2);
+        self.queue.clear();
+        self.queue.push(Reverse((0, origin as u32, 0)));
+        while self.seen.len() < limit {
+            let Some(Reverse((distance, node, came))) = self.queue.pop() else { break };
+            let (at, removed) = (node as usize / 2, node % 2 == 1);
+            if self.came[node as usize] != UNSEEN {
+                continue;
+            }
+            self.came[node as usize] = came;
+            self.seen.push(node);
+            let state = board.cells[at];
+            if at != first && is_odd(state) && (!removed || state.degree() > 2) {
+                self.apply(board, node as usize, origin);
+                break;
+            }
+            for (side, over) in board.neighbours(at) {
+                let mut offer = |step: Step, extra_moves: u64| {
+                    let node = 2 * over + step / 4;
+                    if self.came[node] == UNSEEN {
+                        let came = step as u8 + 8 * u8::from(removed);
+                        self.queue.push(Reverse((
+                            distance + 1 + DETOUR * extra_moves,
+                            node as u32,
+                            came,
+                        )));
+                    }
+                };
+                // A second pass over an edge tends to close a tiny piece, which is dear to join.
+                offer(side, u64::from(!removed) + 2 * state.uses(side) as u64);
+                if state.uses(side) == 1 && !removed {
+                    offer(side + 4, 0);
+                }
+            }
+        }
+        self.seen.drain(..).for_each(|node| self.came[node as usize] = UNSEEN);
+    }
+
+    fn apply(&self, board: &mut Board, mut node: usize, origin: usize) {
+        while node != origin {
+            let (side, change) = side_and_change(self.came[node] as Step & 7);
+            let change =
+                if board.cells[node / 2].allows(side ^ 2, change) { change } else { -change };
+            node = 2 * board.drive(node / 2, side ^ 2, change) + usize::from(self.came[node] / 8);
+        }
+    }
+}
