@@ -1,9 +1,9 @@
-//! The commands and their help. Each command's flags stand beside the code that acts on them.
+//! The commands and their help. Their flags come from the library's table of settings.
 
 use clap::{Parser, Subcommand};
 use clap_complete::Shell;
 
-use crate::{contest, jobs};
+use crate::{contest, flags, jobs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,11 +31,14 @@ pub struct Cli {
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// Plan a route over all the work ground
-    Cover(Box<jobs::cover::Args>),
+    #[command(after_help = jobs::plan::COVER_EXAMPLES)]
+    Cover(jobs::plan::Args<flags::Cover>),
     /// Plan a walk over exactly so many cells
-    Visit(jobs::visit::Args),
+    #[command(after_help = jobs::plan::VISIT_EXAMPLES)]
+    Visit(jobs::plan::Args<flags::Visit>),
     /// Find the fewest blocks that part two sides of a map
-    Block(jobs::block::Args),
+    #[command(after_help = jobs::plan::BLOCK_EXAMPLES)]
+    Block(jobs::plan::Args<flags::Block>),
     /// Replay a stored plan, edited or not, and draw or convert it
     Check(jobs::check::Args),
     /// Say how a map is read, and draw it with axes

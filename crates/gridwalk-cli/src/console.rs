@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Write};
 
 use gridwalk::Warning;
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, as_flag};
 
 pub fn print(bytes: &[u8]) -> Result<()> {
     pour(io::stdout().lock(), bytes, "standard output")
@@ -28,6 +28,6 @@ pub fn tell(message: impl Display) {
 
 pub fn warn(warnings: &[Warning]) {
     for warning in warnings {
-        tell(format_args!("warning: {}", warning.spelled(|setting| format!("--{setting}"))));
+        tell(format_args!("warning: {}", warning.spelled(as_flag)));
     }
 }

@@ -1,12 +1,9 @@
 //! Why a command ends without its result, and the exit code that says so.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io;
-use std::process::ExitCode;
 
 use gridwalk::ErrorKind;
-
-use crate::{console, interrupt};
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
@@ -24,14 +21,12 @@ pub enum Exit {
 #[derive(Debug)]
 pub struct Failure {
     exit: Exit,
-    /// The flag or the file at fault.
-    subject: Option<String>,
     message: String,
 }
 
 impl Failure {
     pub fn bad_input(message: impl Into<String>) -> Self {
-        Self { exit: Exit::BadInput, subject: None, message: message.into() }
+        Self { exit: Exit::BadInput, message: message.into() }
     }
 
     pub fn unwritten(output: impl Display, cause: &io::Error) -> Self {
@@ -42,22 +37,23 @@ impl Failure {
         };
         Self {
             exit: Exit::Unwritten,
-            subject: None,
             message: format!("cannot write {output}: {cause}; {way_out}"),
         }
     }
 
     /// Puts the flag or the file at fault before the message.
     pub fn about(self, subject: impl Display) -> Self {
-        Self { subject: Some(subject.to_string()), ..self }
+        Self { message: format!("{subject}: {}", self.message), ..self }
     }
 
-    /// Blames `source` where the library blames a flag that only took its default from there.
-    pub fn passed_on(self, flag: &str, source: Option<&str>) -> Self {
-        match source {
-            Some(source) if self.subject.as_deref() == Some(flag) => self.about(source),
-            _ => self,
-        }
+    pub fn exit(&self) -> Exit {
+        self.exit
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
     }
 }
 
@@ -69,20 +65,11 @@ impl From<gridwalk::Error> for Failure {
             ErrorKind::Undecided => Exit::Undecided,
             _ => Exit::Bug,
         };
-        let subject = error.setting().map(|setting| format!("--{setting}"));
-        Self { exit, subject, message: error.to_string() }
+        Self { exit, message: error.spelled(as_flag) }
     }
 }
 
-/// Reports a failure, and picks the exit code.
-pub fn exit_code(outcome: Result<()>) -> ExitCode {
-    if let Err(failure) = &outcome {
-        let subject = failure.subject.as_ref().map(|subject| format!("{subject}: "));
-        console::tell(format_args!("error: {}{}", subject.unwrap_or_default(), failure.message));
-    }
-    match outcome.err().map(|failure| failure.exit) {
-        None | Some(Exit::Undecided) if interrupt::is_asked() => (Exit::Interrupted as u8).into(),
-        None => ExitCode::SUCCESS,
-        Some(exit) => (exit as u8).into(),
-    }
+/// A setting's name, as the command line spells it.
+pub fn as_flag(setting: &str) -> String {
+    format!("--{setting}")
 }

@@ -1,13 +1,14 @@
-//! Where the map comes from, how it is read, and which flags suit its kind.
+//! Where the map comes from.
 
 use std::io;
+use std::num::{IntErrorKind, ParseIntError};
 use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
-use gridwalk::{Grid, Map, ReadOptions, read};
+use gridwalk::{Error, Grid, Map, read};
 
+use crate::console;
 use crate::failure::{Failure, Result};
-use crate::{console, values};
 
 const STANDARD_INPUT: &str = "standard input";
 
@@ -19,53 +20,27 @@ pub struct Source {
     #[arg(value_hint = ValueHint::FilePath)]
     map: Option<PathBuf>,
     /// An empty board of so many rows and columns, in place of MAP
-    #[arg(long, value_name = "RxC", value_parser = values::board)]
+    #[arg(long, value_name = "RxC", value_parser = board)]
     board: Option<(u32, u32)>,
 }
 
 impl Source {
-    /// Reads the map and passes on the reader's warnings.
-    pub fn read(&self, options: ReadOptions) -> Result<Map> {
+    /// Reads the map, a file with `reader`, and passes on the warnings.
+    pub fn read(
+        &self,
+        reader: impl FnOnce(&Path) -> std::result::Result<Map, Error>,
+    ) -> Result<Map> {
         let map = match (self.board, self.file()) {
             (Some((rows, cols)), _) => Grid::board(rows, cols)
                 .map_err(|error| Failure::from(error).about("--board"))?
                 .into(),
-            (_, Some(file)) => read::map(file, options)?,
+            (_, Some(file)) => reader(file)?,
             _ => read::grid(io::stdin().lock())
                 .map_err(|error| error.in_file(STANDARD_INPUT))?
                 .into(),
         };
         console::warn(map.warning_details());
         Ok(map)
-    }
-
-    /// The cells of `map`, for a command that takes no site.
-    pub fn cells<'a>(&self, map: &'a Map, command: &str) -> Result<&'a Grid> {
-        map.as_grid().ok_or_else(|| {
-            Failure::bad_input(format!(
-                "{} is a site, but `{command}` works on cells; give a grid or a bare image",
-                self.name()
-            ))
-        })
-    }
-
-    /// Refuses the first of `flags` that was given. They are those for the other kind of map.
-    pub fn refuse_unsuited(&self, map: &Map, flags: &[(&str, bool)]) -> Result<()> {
-        let (needed, found) = match map {
-            Map::Cells(_) => ("a site (a ROS map's .yaml, GeoJSON or KML)", "a map of cells"),
-            Map::Site(_) => ("a map of cells", "a site"),
-        };
-        self.refuse(flags, needed, found)
-    }
-
-    fn refuse(&self, flags: &[(&str, bool)], needed: &str, found: &str) -> Result<()> {
-        match flags.iter().find(|(_, given)| *given) {
-            Some((flag, _)) => Err(Failure::bad_input(format!(
-                "{flag} is for {needed}, but {} is {found}; leave it out",
-                self.name()
-            ))),
-            None => Ok(()),
-        }
     }
 
     /// The map's name in messages and titles.
@@ -82,43 +57,14 @@ impl Source {
     }
 }
 
-#[derive(Debug, clap::Args)]
-#[command(next_help_heading = "ROS maps")]
-pub struct RosArgs {
-    /// What unexplored ground is [default: forbidden]
-    #[arg(long, value_name = "GROUND", value_enum)]
-    unknown: Option<Unknown>,
-    /// Take the yaw of the map's origin as 0, as Nav2's costmaps do
-    #[arg(long)]
-    ignore_yaw: bool,
-}
-
-#[derive(Clone, Copy, Debug, Eq, PartialEq, clap::ValueEnum)]
-enum Unknown {
-    Free,
-    Forbidden,
-}
-
-impl RosArgs {
-    pub fn options(&self) -> ReadOptions {
-        let mut options = ReadOptions::new();
-        if self.unknown == Some(Unknown::Free) {
-            options = options.unknown_is_free();
-        }
-        if self.ignore_yaw {
-            options = options.ignore_yaw();
-        }
-        options
-    }
-
-    /// Reads the map, and refuses these flags if it is no ROS map.
-    pub fn read(&self, source: &Source) -> Result<Map> {
-        // Only a ROS map is made of two files.
-        let map = source.read(self.options())?;
-        let flags = [("--unknown", self.unknown.is_some()), ("--ignore-yaw", self.ignore_yaw)];
-        if source.file().is_none_or(|file| read::sources(file).len() < 2) {
-            source.refuse(&flags, "a ROS map's .yaml", "not one")?;
-        }
-        Ok(map)
-    }
+/// Rows and columns, as `8x12`.
+fn board(text: &str) -> std::result::Result<(u32, u32), String> {
+    let side = |text: &str| {
+        text.trim().parse().map_err(|cause: ParseIntError| match cause.kind() {
+            IntErrorKind::PosOverflow => format!("a side is past the limit of {}", u32::MAX),
+            _ => "write the rows and the columns as whole numbers, such as 8x12".to_owned(),
+        })
+    };
+    let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, ""));
+    Ok((side(rows)?, side(cols)?))
 }

@@ -29,6 +29,8 @@ pub struct Error {
     file: Option<PathBuf>,
     line: Option<usize>,
     setting: Option<&'static str>,
+    /// The settings that the message names in backquotes.
+    named: Vec<&'static str>,
 }
 
 impl Error {
@@ -52,6 +54,17 @@ impl Error {
         self.setting
     }
 
+    /// The text, led by the setting at fault unless it names that already, with each setting as a
+    /// front end writes it: `--turn-cost`, or `turn_cost`.
+    pub fn spelled(&self, spell: impl Fn(&str) -> String) -> String {
+        let respell = |text: String, name: &&str| text.replace(&format!("`{name}`"), &spell(name));
+        let text = self.named.iter().fold(self.to_string(), respell);
+        match self.setting.filter(|setting| !self.named.contains(setting)) {
+            Some(setting) => format!("{}: {text}", spell(setting)),
+            None => text,
+        }
+    }
+
     /// Names the file at fault, unless the error already names one.
     #[must_use]
     pub fn in_file(mut self, file: impl AsRef<Path>) -> Self {
@@ -60,7 +73,14 @@ impl Error {
     }
 
     fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), file: None, line: None, setting: None }
+        Self {
+            kind,
+            message: message.into(),
+            file: None,
+            line: None,
+            setting: None,
+            named: Vec::new(),
+        }
     }
 
     pub(crate) fn bad_input(message: impl Into<String>) -> Self {
@@ -92,6 +112,17 @@ impl Error {
 
     pub(crate) fn adding(self, remark: &str) -> Self {
         Self { message: format!("{}; {remark}", self.message), ..self }
+    }
+
+    #[cfg(feature = "settings")]
+    pub(crate) fn led_by(self, subject: &str) -> Self {
+        Self { message: format!("{subject}: {}", self.message), ..self }
+    }
+
+    /// Marks a setting that the message names in backquotes.
+    pub(crate) fn naming(mut self, setting: &'static str) -> Self {
+        self.named.push(setting);
+        self
     }
 
     pub(crate) fn on_line(mut self, line: usize) -> Self {

@@ -31,6 +31,8 @@ mod plan;
 pub mod read;
 mod search;
 mod sets;
+#[cfg(feature = "settings")]
+pub mod settings;
 mod site;
 mod track;
 mod units;

@@ -7,6 +7,7 @@ use gridwalk::read;
 use gridwalk::write::Subject;
 
 use crate::failure::Result;
+use crate::flags::{Check, Flags};
 use crate::interrupt;
 use crate::output::OutputArgs;
 use crate::source::Source;
@@ -33,14 +34,22 @@ pub struct Args {
     plan: PathBuf,
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    flags: Flags<Check>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     interrupt::listen();
+    let settings = args.flags.settings(&args.source)?;
     let stored = read::plan(&args.plan)?;
-    let map = args.source.read(stored.read_options())?;
-    let outputs =
-        args.output.vet(&args.source, &map, Subject::of(&stored), [args.plan.as_path()])?;
+    let map = args.source.read(|file| read::map(file, stored.read_options()))?;
+    let outputs = args.output.vet(
+        &settings,
+        &args.source,
+        &map,
+        Subject::of(&stored),
+        [args.plan.as_path()],
+    )?;
     let plan = gridwalk::check(&map, &stored).map_err(|error| error.in_file(&args.plan))?;
     outputs.headed("The plan passes its check.\n").deliver(&plan)
 }

@@ -1,12 +1,12 @@
 //! `gridwalk show`.
 
-use gridwalk::Map;
 use gridwalk::write::Subject;
 
 use crate::failure::Result;
+use crate::flags::{Flags, Show};
 use crate::interrupt;
 use crate::output::FileArgs;
-use crate::source::{RosArgs, Source};
+use crate::source::Source;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,21 +18,15 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     source: Source,
-    /// On cells: each letter of the map is NxN cells [default: 1]
-    #[arg(long, value_name = "N")]
-    scale: Option<u32>,
     #[command(flatten)]
     files: FileArgs,
     #[command(flatten)]
-    ros: RosArgs,
+    flags: Flags<Show>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     interrupt::listen();
-    let mut map = args.ros.read(&args.source)?;
-    match (&mut map, args.scale) {
-        (Map::Cells(grid), Some(scale)) => *grid = grid.scaled(scale)?,
-        (map, scale) => args.source.refuse_unsuited(map, &[("--scale", scale.is_some())])?,
-    }
-    args.files.vet(&args.source, &map, Subject::Map, [])?.deliver_map()
+    let settings = args.flags.settings(&args.source)?;
+    let map = settings.shown(args.source.read(|file| settings.read(file))?)?;
+    args.files.vet(&args.source, &map, Subject::Map, settings.files())?.deliver_map()
 }

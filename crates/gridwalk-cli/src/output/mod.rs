@@ -9,6 +9,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
+use gridwalk::settings::{Settings, Suits};
 use gridwalk::write::{Format, Output, Report, Subject};
 use gridwalk::{Map, Plan, read};
 use same_file::Handle;
@@ -35,9 +36,6 @@ pub struct OutputArgs {
     /// Print the plan as JSON in place of the summary
     #[arg(long, help_heading = "Output")]
     json: bool,
-    /// In a mission, switch this relay with the tool [default: the tool is not switched]
-    #[arg(long, value_name = "N", help_heading = "Output")]
-    tool_relay: Option<u8>,
 }
 
 fn formats_help() -> String {
@@ -77,9 +75,10 @@ impl FileArgs {
 }
 
 impl OutputArgs {
-    /// As [`FileArgs::vet`].
+    /// As [`FileArgs::vet`], with the settings of the outputs.
     pub fn vet<'a, 'b>(
         &self,
+        settings: &Settings,
         source: &'b Source,
         map: &'a Map,
         subject: Subject,
@@ -93,13 +92,13 @@ impl OutputArgs {
             }
             outputs.targets.push(Target::standard_output(Format::Json));
         }
-        if let Some(relay) = self.tool_relay {
-            if !outputs.targets.iter().any(|target| target.format.is_mission()) {
-                let fault = "--tool-relay is for a mission; add -o FILE.waypoints or -o FILE.plan";
-                return Err(Failure::bad_input(fault));
-            }
-            outputs.report = outputs.report.tool_relay(relay);
+        if let Some(setting) = settings.given().find(|setting| setting.suits == Suits::Missions)
+            && !outputs.targets.iter().any(|target| target.format.is_mission())
+        {
+            let fault = "is for a mission; add -o FILE.waypoints or -o FILE.plan";
+            return Err(Failure::bad_input(format!("--{} {fault}", setting.name)));
         }
+        outputs.report = settings.report(outputs.report)?;
         Ok(outputs)
     }
 }

@@ -90,6 +90,50 @@ fn done_takes_plans_and_tracks() {
 }
 
 #[test]
+fn resume_keeps_the_settings_and_flags_override_them() {
+    let scratch = Scratch::new();
+    let first = scratch.plan(
+        "cover examples/flat.yaml --tool-width 0.3 --robot-radius 0.17 --ignore-yaw --speed 0.25 \
+         --zone -2,-1:2,2 --keepout -0.1,0:0.2,0.3 --start -1.5,1 --battery 90s --trips 1",
+    );
+    scratch.write("first.json", first.to_string());
+    let rest = scratch.plan("cover examples/flat.yaml --resume first.json --trips 2 --speed 1");
+    for key in ["tool_width", "robot_radius", "read", "zone", "keepout", "battery"] {
+        assert_eq!(rest["job"][key], first["job"][key], "{key}");
+    }
+    assert_holds(&rest["job"], &json!({"trips": 2, "speed": 1.0}));
+    assert!(rest["summary"]["swept_m2"].as_f64() > first["summary"]["swept_m2"].as_f64());
+    scratch
+        .run("cover examples/flat.yaml --resume first.json -o first.json")
+        .exits(2)
+        .says("input");
+}
+
+#[test]
+fn a_resumed_scale_counts_in_a_new_rectangle() {
+    let scratch = Scratch::new();
+    let first = scratch.plan("cover --board 2x2 --scale 3 --battery 14 --trips 1");
+    scratch.write("first.json", first.to_string());
+    let rest = scratch.plan("cover --board 2x2 --resume first.json --keepout 5,5 --battery 99");
+    assert_holds(&rest["job"], &json!({"scale": 3, "keepout": [[[5, 5], [5, 5]]]}));
+}
+
+#[test]
+fn pattern_flags_reach_the_job() {
+    let plan = Scratch::new().plan(
+        "cover examples/flat.yaml --tool-width 0.3 --zone -2,-1:2,2 --start -1.5,1 --heading -90 \
+         --pattern Stripes --sweep 95% --laps first --edge-side left --angle 0 --angle -90 \
+         --transit-clearance 0.1 --reverse",
+    );
+    let expected = json!({
+        "pattern": "stripes", "sweep": 0.95, "laps": "first", "edge_side": "left", "angle": 0.0,
+        "angles": [-90.0], "transit_clearance": 0.1, "reverse": true,
+    });
+    assert_holds(&plan["job"], &expected);
+    assert_eq!(plan["job"]["robots"][0]["heading"], -90.0);
+}
+
+#[test]
 fn a_spent_time_limit_still_gives_a_checked_plan() {
     let scratch = Scratch::new();
     scratch.run("cover examples/floor-plan.png --effort best --time-limit 0 -o plan.json").exits(0);

@@ -1,0 +1,212 @@
+//! A setting's values as the types that builders take. `Kind::admit` has vetted their form, so
+//! what can still fail here is their meaning on this map, or the file that they name.
+
+use std::borrow::Cow;
+
+use super::setting::Setting;
+use super::value::{self, Kind, Value};
+use crate::error::{Error, Result};
+use crate::{Area, Cell, CellSet, Grid, Plan, Position, ReadOptions, Track, read};
+
+/// What the meaning of a value depends on.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Context<'a> {
+    /// The map of cells, and its scale.
+    pub cells: Option<(&'a Grid, u32)>,
+    pub options: ReadOptions,
+}
+
+/// The values of one setting. The methods that return one value take the first.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Given<'a> {
+    pub setting: &'static Setting,
+    /// Never empty.
+    pub values: &'a [Value],
+    pub context: Context<'a>,
+}
+
+/// Earlier work.
+pub(super) enum Work<'a> {
+    Plan(Cow<'a, Plan>),
+    Track(Cow<'a, Track>),
+}
+
+impl<'a> Given<'a> {
+    /// Each value alone.
+    pub fn each(self) -> impl Iterator<Item = Self> {
+        self.values.chunks(1).map(move |values| Self { values, ..self })
+    }
+
+    pub fn fold<T>(self, builder: T, add: impl Fn(T, Self) -> Result<T>) -> Result<T> {
+        self.each().try_fold(builder, add)
+    }
+
+    pub fn is_on(self) -> bool {
+        self.values[0] == Value::Switch(true)
+    }
+
+    /// Calls `set` if the switch is on.
+    pub fn switch<T>(self, builder: T, set: impl FnOnce(T) -> T) -> Result<T> {
+        Ok(if self.is_on() { set(builder) } else { builder })
+    }
+
+    pub fn number(self) -> Result<f64> {
+        match self.values[0] {
+            Value::Number(number) => Ok(number),
+            _ => Err(self.misfit()),
+        }
+    }
+
+    pub fn count<T: TryFrom<u64>>(self) -> Result<T> {
+        match self.values[0] {
+            Value::Count(count) => count.try_into().map_err(|_| self.misfit()),
+            _ => Err(self.misfit()),
+        }
+    }
+
+    pub fn text(self) -> Result<&'a str> {
+        match &self.values[0] {
+            Value::Text(text) => Ok(text),
+            _ => Err(self.misfit()),
+        }
+    }
+
+    /// The one of `meanings` that stands where the chosen word does in the setting's list.
+    pub fn choice<T: Copy>(self, meanings: &[T]) -> Result<T> {
+        let (Kind::Choice(words), chosen) = (self.setting.kind, self.text()?) else {
+            return Err(self.misfit());
+        };
+        let found = words.iter().zip(meanings).find(|(word, _)| **word == chosen);
+        found.map(|(_, &meaning)| meaning).ok_or_else(|| self.misfit())
+    }
+
+    /// A cost on cells, and seconds on a site.
+    pub fn budget(self) -> Result<f64> {
+        let Value::Text(text) = &self.values[0] else { return self.number() };
+        let (budget, way_out) = match self.context.cells {
+            Some(_) => (
+                text.trim().parse().ok(),
+                "on cells a battery holds a cost in moves; write a number such as 500".into(),
+            ),
+            None => (value::seconds(text), Kind::Time.way_out()),
+        };
+        let name = self.setting.name;
+        budget.ok_or_else(|| self.fault(format!("`{name}` {text}: {way_out}")).naming(name))
+    }
+
+    pub fn cell(self) -> Result<Cell> {
+        self.cell_at(self.place()?)
+    }
+
+    pub fn position(self) -> Result<Position> {
+        self.position_at(self.place()?)
+    }
+
+    /// Two positions that differ.
+    pub fn line(self) -> Result<[Position; 2]> {
+        match self.ends()? {
+            [a, b] if a == b => Err(self.fault(format!("{a} is no line; give two ends, POS:POS"))),
+            ends => Ok(ends),
+        }
+    }
+
+    pub fn area(self) -> Result<Area> {
+        match &self.values[0] {
+            Value::File(file) => read::area(file, self.context.options),
+            Value::Area(area) => Ok(area.clone()),
+            _ => match self.ends()? {
+                [a, b] if a.x() == b.x() || a.y() == b.y() => {
+                    Err(self.fault(format!("{a}:{b} has no area; give two opposite corners")))
+                }
+                [corner, opposite] => Ok(Area::rectangle(corner, opposite)),
+            },
+        }
+    }
+
+    /// A rectangle may overhang the map. One that misses it altogether is a slip, and is refused.
+    pub fn cells(self) -> Result<CellSet> {
+        let (grid, scale) = self.context.cells.ok_or_else(|| self.misfit())?;
+        let [corner, opposite] = match &self.values[0] {
+            Value::File(file) => return read::mask(file, grid, scale),
+            &Value::Corners([a, b]) => [self.cell_at(a)?, self.cell_at(b)?],
+            _ => return Err(self.misfit()),
+        };
+        // A scale of 0 is the job's to refuse.
+        let [rows, cols] = [grid.rows(), grid.cols()].map(|side| side.saturating_mul(scale.max(1)));
+        if corner.row().min(opposite.row()) < rows && corner.col().min(opposite.col()) < cols {
+            return Ok(CellSet::rectangle(corner, opposite));
+        }
+        let place =
+            if corner == opposite { corner.to_string() } else { format!("{corner}:{opposite}") };
+        Err(self.fault(format!(
+            "{place} is off the map of {rows} rows and {cols} columns; give ROW,COL, counted from 0"
+        )))
+    }
+
+    pub fn work(self) -> Result<Work<'a>> {
+        const TRACKS: [&str; 4] = ["csv", "tsv", "txt", "gpx"];
+        match &self.values[0] {
+            Value::Plan(plan) => Ok(Work::Plan(Cow::Borrowed(plan))),
+            Value::Track(track) => Ok(Work::Track(Cow::Borrowed(track))),
+            Value::File(file) => {
+                let extension = file.extension().unwrap_or_default();
+                Ok(if TRACKS.iter().any(|track| extension.eq_ignore_ascii_case(track)) {
+                    Work::Track(Cow::Owned(read::track(file)?))
+                } else {
+                    Work::Plan(Cow::Owned(read::plan(file)?))
+                })
+            }
+            _ => Err(self.misfit()),
+        }
+    }
+
+    /// Adds each piece of earlier work, in the order given: the last says where the robot stands.
+    pub fn earlier<T>(
+        self,
+        job: T,
+        done: fn(T, &Plan) -> T,
+        driven: fn(T, &Track) -> T,
+    ) -> Result<T> {
+        self.fold(job, |job, given| {
+            Ok(match given.work()? {
+                Work::Plan(plan) => done(job, &plan),
+                Work::Track(track) => driven(job, &track),
+            })
+        })
+    }
+
+    fn place(self) -> Result<[f64; 2]> {
+        match self.values[0] {
+            Value::Place(place) => Ok(place),
+            _ => Err(self.misfit()),
+        }
+    }
+
+    fn ends(self) -> Result<[Position; 2]> {
+        match self.values[0] {
+            Value::Corners([a, b]) => Ok([self.position_at(a)?, self.position_at(b)?]),
+            _ => Err(self.misfit()),
+        }
+    }
+
+    fn cell_at(self, place @ [row, col]: [f64; 2]) -> Result<Cell> {
+        let cell = Cell::new(row as u32, col as u32);
+        if [cell.row(), cell.col()].map(f64::from) == place {
+            return Ok(cell);
+        }
+        let way_out = "give ROW,COL as whole numbers, counted from 0";
+        Err(self.fault(format!("{row},{col} is no cell; {way_out}")))
+    }
+
+    fn position_at(self, [x, y]: [f64; 2]) -> Result<Position> {
+        Position::new(x, y).map_err(|error| error.about(self.setting.name))
+    }
+
+    fn misfit(self) -> Error {
+        self.fault(self.setting.kind.way_out())
+    }
+
+    fn fault(self, message: String) -> Error {
+        Error::bad_input(message).about(self.setting.name)
+    }
+}

@@ -1,0 +1,90 @@
+//! The settings that say how a map is read, and which of its ground is work.
+
+use crate::settings::setting::Step;
+use crate::settings::{Kind, Setting, Suits, Task};
+use crate::{CellCover, ReadOptions, SiteCover, Visit};
+
+const READ: Setting = Setting { heading: "Reading the map", ..Setting::BLANK };
+
+pub(super) const READING: &[Setting] = &[
+    Setting {
+        name: "unknown",
+        kind: Kind::Choice(&["free", "forbidden"]),
+        placeholder: "GROUND",
+        suits: Suits::Ros,
+        help: "What the unexplored ground of a ROS map is",
+        default: "forbidden",
+        steps: &[Step::Read(|options, given| {
+            Ok(ReadOptions { unknown_free: given.choice(&[true, false])?, ..options })
+        })],
+        ..READ
+    },
+    Setting {
+        name: "ignore-yaw",
+        suits: Suits::Ros,
+        help: "Take the yaw of a ROS map's origin as 0, as Nav2's costmaps do",
+        steps: &[Step::Read(|options, given| {
+            Ok(ReadOptions { ignore_yaw: given.is_on(), ..options })
+        })],
+        ..READ
+    },
+];
+
+const ROW: Setting = Setting { heading: "Ground", repeats: true, ..Setting::BLANK };
+const AREA: Setting = Setting { kind: Kind::Area, placeholder: "AREA", ..ROW };
+
+pub(super) const GROUND: &[Setting] = &[
+    Setting {
+        name: "area",
+        kind: Kind::Text,
+        placeholder: "WHICH",
+        suits: Suits::Sites,
+        help: "Work only this area of the map: a name, KEY=VALUE, #N as `show` counts, or a \
+               position inside. Repeat it to work several, each one whole and in this order",
+        default: "all",
+        steps: &[Step::Site(|job, all| all.fold(job, |job, one| Ok(job.area(one.text()?))))],
+        ..ROW
+    },
+    Setting {
+        name: "keepout",
+        help: "Forbid this ground: a rectangle POS:POS, a mask, or a GeoJSON or KML file. Repeats",
+        steps: &[
+            Step::Cells(|job, all| all.fold(job, |job, one| Ok(job.keepout(&one.cells()?)))),
+            Step::Visit(|job, all| all.fold(job, |job, one| Ok(job.keepout(&one.cells()?)))),
+            Step::Site(|job, all| all.fold(job, |job, one| Ok(job.keepout(&one.area()?)))),
+        ],
+        ..AREA
+    },
+    Setting {
+        name: "zone",
+        help: "Work only here, and cross the rest. Repeats",
+        steps: &[
+            Step::Cells(|job, all| all.fold(job, |job, one| Ok(job.zone(&one.cells()?)))),
+            Step::Visit(|job, all| all.fold(job, |job, one| Ok(job.zone(&one.cells()?)))),
+            Step::Site(|job, all| all.fold(job, |job, one| Ok(job.zone(&one.area()?)))),
+        ],
+        ..AREA
+    },
+    Setting {
+        name: "done",
+        kind: Kind::Work,
+        placeholder: "FILE",
+        help: "Plan only what this plan, or this driven .csv or .gpx track, has left. Repeats",
+        steps: &[
+            Step::Cells(|job, all| all.earlier(job, CellCover::done, CellCover::driven)),
+            Step::Visit(|job, all| all.earlier(job, Visit::done, Visit::driven)),
+            Step::Site(|job, all| all.earlier(job, SiteCover::done, SiteCover::driven)),
+        ],
+        ..ROW
+    },
+    Setting {
+        name: "resume",
+        kind: Kind::Plan,
+        placeholder: "PLAN",
+        repeats: false,
+        help: "Plan what this plan has left, with all its settings but the trips and the battery \
+               left. Settings given here override them, and keep-outs add to its own",
+        steps: &[Step::Named(&[Task::Cover])],
+        ..ROW
+    },
+];

@@ -1,0 +1,74 @@
+//! The settings that describe a machine on a site.
+
+use crate::settings::setting::Step;
+use crate::settings::{Kind, Setting, Suits};
+
+const ROW: Setting = Setting {
+    heading: "The machine, on a site",
+    suits: Suits::Sites,
+    kind: Kind::Number,
+    placeholder: "M",
+    ..Setting::BLANK
+};
+
+pub(super) const MACHINE: &[Setting] = &[
+    Setting {
+        name: "tool-width",
+        help: "The diameter of the round tool, in metres. Required on a site, unless a plan is resumed",
+        steps: &[Step::Site(|job, given| Ok(job.tool_width(given.number()?)))],
+        ..ROW
+    },
+    Setting {
+        name: "robot-radius",
+        help: "The radius of the round body",
+        default: "half the tool",
+        steps: &[Step::Site(|job, given| Ok(job.robot_radius(given.number()?)))],
+        ..ROW
+    },
+    Setting {
+        name: "clearance",
+        help: "A further distance from every edge, for errors of position",
+        default: "0",
+        steps: &[Step::Site(|job, given| Ok(job.clearance(given.number()?)))],
+        ..ROW
+    },
+    Setting {
+        name: "overlap",
+        kind: Kind::Share,
+        placeholder: "F",
+        help: "The share of the tool held in reserve for steering error",
+        default: "0.1",
+        steps: &[Step::Site(|job, given| Ok(job.overlap(given.number()?)))],
+        ..ROW
+    },
+    Setting {
+        name: "speed",
+        placeholder: "M/S",
+        help: "The driving speed",
+        default: "0.5",
+        steps: &[Step::Site(|job, given| Ok(job.speed(given.number()?)))],
+        ..ROW
+    },
+    Setting {
+        name: "turn-time",
+        placeholder: "S",
+        help: "Seconds for each 90° turned",
+        default: "2",
+        steps: &[Step::Site(|job, given| Ok(job.turn_time(given.number()?)))],
+        ..ROW
+    },
+    Setting {
+        name: "turn-radius",
+        help: "The tightest circle that it can drive. At 0 it turns on the spot",
+        default: "0",
+        steps: &[Step::Site(|job, given| Ok(job.turn_radius(given.number()?)))],
+        ..ROW
+    },
+    Setting {
+        name: "reverse",
+        kind: Kind::Switch,
+        help: "It may back up, with the tool off",
+        steps: &[Step::Site(|job, given| Ok(job.reverse(given.is_on())))],
+        ..ROW
+    },
+];

@@ -1,0 +1,29 @@
+//! The table of settings. A new setting is one row here, and its line in the manual.
+
+mod cells;
+mod ground;
+mod machine;
+mod output;
+mod pattern;
+mod robots;
+mod search;
+
+use super::setting::Setting;
+use super::value::Kind;
+
+/// In the order of help, which is also the order in which they are applied.
+pub(super) const SECTIONS: &[&[Setting]] = &[
+    cells::VISIT,
+    cells::BLOCK,
+    output::OUTPUT,
+    robots::ROBOTS,
+    cells::CELLS,
+    machine::MACHINE,
+    pattern::PATTERN,
+    ground::READING,
+    ground::GROUND,
+    search::SEARCH,
+];
+
+const COUNT: Kind = Kind::Count(u32::MAX as u64);
+const LARGE_COUNT: Kind = Kind::Count(u64::MAX);

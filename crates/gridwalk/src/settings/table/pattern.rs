@@ -1,0 +1,96 @@
+//! The settings that choose how a route on a site looks.
+
+use super::COUNT;
+use crate::error::Result;
+use crate::settings::given::Given;
+use crate::settings::setting::Step;
+use crate::settings::{Kind, Setting, Suits};
+use crate::{LapOrder, Pattern, Side};
+
+const ROW: Setting =
+    Setting { heading: "The pattern, on a site", suits: Suits::Sites, ..Setting::BLANK };
+
+pub(super) const PATTERN: &[Setting] = &[
+    Setting {
+        name: "pattern",
+        kind: Kind::Choice(&["stripes", "rings", "fastest"]),
+        placeholder: "PATTERN",
+        help: "Even lanes side by side, laps inwards to the middle, or whatever takes least time",
+        default: "stripes outdoors, fastest on floors",
+        steps: &[Step::Site(|job, given| {
+            Ok(job.pattern(given.choice(&[Pattern::Stripes, Pattern::Rings, Pattern::Fastest])?))
+        })],
+        ..ROW
+    },
+    Setting {
+        name: "sweep",
+        kind: Kind::Share,
+        placeholder: "F",
+        help: "The share of the ground within reach to sweep, from 0.9 to 1, or such as 95%",
+        default: "at least 0.99",
+        steps: &[Step::Site(|job, given| Ok(job.sweep(given.number()?)))],
+        ..ROW
+    },
+    Setting {
+        name: "edge-laps",
+        kind: COUNT,
+        placeholder: "N",
+        help: "Laps along every edge",
+        default: "1, or with a turning radius as many as the turns need",
+        steps: &[Step::Site(|job, given| Ok(job.edge_laps(given.count()?)))],
+        ..ROW
+    },
+    Setting {
+        name: "laps",
+        kind: Kind::Choice(&["first", "last"]),
+        placeholder: "WHEN",
+        help: "When the edge laps are driven, each one whole",
+        default: "last, or any time in the fastest pattern",
+        steps: &[Step::Site(|job, given| {
+            Ok(job.laps(given.choice(&[LapOrder::First, LapOrder::Last])?))
+        })],
+        ..ROW
+    },
+    Setting {
+        name: "edge-side",
+        kind: Kind::Choice(&["left", "right"]),
+        placeholder: "SIDE",
+        help: "The side of the machine that faces the edge on every lap",
+        default: "either",
+        steps: &[Step::Site(|job, given| {
+            Ok(job.edge_side(given.choice(&[Side::Left, Side::Right])?))
+        })],
+        ..ROW
+    },
+    Setting {
+        name: "angle",
+        kind: Kind::Number,
+        placeholder: "DEG",
+        repeats: true,
+        help: "The direction of the lanes, counter-clockwise from +x or east. Repeat it to cover \
+               the ground once at each angle",
+        default: "chosen for each area",
+        steps: &[Step::Site(|job, all| {
+            Ok(job.angles(&all.each().map(Given::number).collect::<Result<Vec<_>>>()?))
+        })],
+        ..ROW
+    },
+    Setting {
+        name: "along",
+        kind: Kind::Corners,
+        placeholder: "POS:POS",
+        help: "An AB line: lanes are parallel to it, and whole spacings from it",
+        excludes: &["angle"],
+        steps: &[Step::Site(|job, given| given.line().map(|[a, b]| job.along(a, b)))],
+        ..ROW
+    },
+    Setting {
+        name: "transit-clearance",
+        kind: Kind::Number,
+        placeholder: "M",
+        help: "Transits keep this much further from edges, wherever there is room",
+        default: "0",
+        steps: &[Step::Site(|job, given| Ok(job.transit_clearance(given.number()?)))],
+        ..ROW
+    },
+];
