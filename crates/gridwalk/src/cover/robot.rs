@@ -9,7 +9,7 @@ use crate::plan::{End, PlacedRobot};
 pub struct Robot<P> {
     start: Option<P>,
     dock: Option<P>,
-    end: End<P>,
+    end: Option<End<P>>,
     battery_left: Option<f64>,
     heading: Option<f64>,
 }
@@ -17,7 +17,7 @@ pub struct Robot<P> {
 impl<P> Default for Robot<P> {
     /// A robot that stands where earlier work left it, else at its dock, else where the job chooses.
     fn default() -> Self {
-        Self { start: None, dock: None, end: End::Dock, battery_left: None, heading: None }
+        Self { start: None, dock: None, end: None, battery_left: None, heading: None }
     }
 }
 
@@ -33,10 +33,10 @@ impl<P> Robot<P> {
         Self { dock: Some(dock), ..self }
     }
 
-    /// Where its last trip ends. The default is [`End::Dock`].
+    /// Where its last trip ends. The default is its end in a resumed plan, else [`End::Dock`].
     #[must_use]
     pub fn end(self, end: End<P>) -> Self {
-        Self { end, ..self }
+        Self { end: Some(end), ..self }
     }
 
     /// The budget of its first trip: a cost on cells, seconds on a site. The default is a full battery.
@@ -61,6 +61,8 @@ pub(crate) struct Handover<P> {
     pub stands: P,
     /// A plan knows it; a track does not.
     pub dock: Option<P>,
+    /// Only a resumed plan hands it on.
+    pub end: Option<End<P>>,
 }
 
 /// Completes `robots` from the handovers and the default start. A single robot with no start
@@ -83,7 +85,7 @@ pub(crate) fn place_robots<P: Copy>(
         Ok(PlacedRobot {
             start,
             dock,
-            end: robot.end,
+            end: robot.end.or(handover.and_then(|handover| handover.end)).unwrap_or(End::Dock),
             battery_left: robot.battery_left,
             heading: robot.heading,
         })

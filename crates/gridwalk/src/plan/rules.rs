@@ -8,6 +8,8 @@ use crate::limits::Limit;
 
 /// The share of the work ground within reach that has to be swept, unless the job gives another.
 pub(crate) const SHARE_TO_SWEEP: f64 = 0.99;
+/// A job that sweeps all its ground may leave slivers up to this width, in metres.
+pub(crate) const WIDEST_SLIVER: f64 = 0.005;
 /// The metres of rounding that a route is forgiven. A step this short has no heading.
 pub(crate) const SLACK: f64 = 0.002;
 /// The metres by which the ends of two legs, or a route and its terminal, may differ.

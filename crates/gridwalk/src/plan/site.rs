@@ -1,6 +1,6 @@
 //! A plan on a site: its job, routes and summary.
 
-use geo::{BooleanOps, MultiPolygon};
+use geo::{BooleanOps, BoundingRect, Coord, MultiPolygon, Rect};
 use serde::{Deserialize, Serialize};
 
 use super::pattern::{ChosenArea, LapOrder, Pattern, Side};
@@ -102,7 +102,7 @@ pub(crate) struct SiteJob {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Stroke {
-    /// The tool's width less its overlap, in metres.
+    /// In metres: the tool's width, less its overlap unless the line was measured.
     pub width: f64,
     pub points: Vec<Position>,
 }
@@ -208,6 +208,9 @@ impl SiteJob {
 
     pub fn ground(&self, site: &Site) -> Result<SiteGround> {
         let (mut free, mut work) = (site.free.clone(), site.work.clone());
+        if self.flying {
+            free = airspace(site);
+        }
         if !self.keepout.is_empty() {
             let keepout =
                 self.keepout.near(site.frame, &free).map_err(|error| error.about("keepout"))?;
@@ -227,6 +230,16 @@ impl SiteJob {
         }
         Ok(SiteGround { free, work })
     }
+}
+
+/// The sky over and round a site, less its exclusions.
+fn airspace(site: &Site) -> MultiPolygon {
+    /// How far from the ground a flight may start, in metres.
+    const RANGE: f64 = 5000.0;
+    let border = Coord { x: RANGE, y: RANGE };
+    let sky =
+        site.free.bounding_rect().map(|map| Rect::new(map.min() - border, map.max() + border));
+    MultiPolygon::from_iter(sky).difference(&site.forbidden)
 }
 
 /// One trip of one robot over a site.

@@ -2,11 +2,11 @@
 
 use geo::Coord;
 
+use super::residue::Residue;
 use super::scan::{self, Row, Scan};
 use super::spans::Spans;
 use super::{SLACK, Scene};
 use crate::error::{Error, Result};
-use crate::plan::rules::SHARE_TO_SWEEP;
 use crate::warning::{WarningKind, Warnings};
 
 /// The work ground by its fate, in square metres.
@@ -17,6 +17,8 @@ pub(super) struct Coverage {
     pub unreachable: f64,
     far_from_tool: Patches,
     cut_off: Patches,
+    /// Whether all that is missed is known to be slivers.
+    only_slivers: bool,
 }
 
 /// Some ground, with its largest connected piece for messages.
@@ -73,16 +75,23 @@ impl Coverage {
         self.cut_off.add(scan, row.y, &row.cut_off);
     }
 
+    /// Takes the exact figures in place of those from the rows.
+    pub fn measure_exactly(&mut self, residue: &Residue) {
+        (self.swept, self.missed.area) = (residue.within_reach - residue.missed, residue.missed);
+        self.missed.largest.middle = residue.widest.unwrap_or(self.missed.largest.middle);
+        self.only_slivers = residue.widest.is_none();
+    }
+
     /// Refuses a plan that sweeps too little. Returns the warnings of one that passes.
     pub fn judge(&self, scene: &Scene<'_>) -> Result<Warnings> {
-        let Self { swept, missed, unreachable, far_from_tool, cut_off } = self;
-        let tool = scene.job.tool_width;
+        let Self { swept, missed, unreachable, far_from_tool, cut_off, only_slivers } = self;
+        let (tool, share) = (scene.job.tool_width, scene.job.share_to_sweep());
         let within_reach = swept + missed.area;
-        let shortfall = if *swept < SHARE_TO_SWEEP * within_reach {
+        let shortfall = if *swept < share * within_reach && !only_slivers {
             Some(format!(
                 "the plan sweeps {:.2}% of the work ground within reach, not {}%; it misses {:.2} m², as at {}",
                 (swept / within_reach * 1e4).floor() / 100.0,
-                SHARE_TO_SWEEP * 100.0,
+                (share * 1e8).round() / 1e6,
                 missed.area,
                 scene.position(missed.largest.middle)
             ))

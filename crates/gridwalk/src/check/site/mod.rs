@@ -1,7 +1,8 @@
 //! Replays routes on a site's exact geometry.
 //!
 //! Clearance, continuity and the place of the tool are judged exactly, with [`SLACK`] forgiven.
-//! Areas are integrated along close parallel lines, on each of which they are exact.
+//! Areas are integrated along close parallel lines, on each of which they are exact. Where the
+//! job gives the share to sweep, the ground missed is measured as polygons too.
 
 mod area_times;
 mod coverage;
@@ -10,6 +11,7 @@ mod keepouts;
 #[cfg(feature = "write")]
 mod patches;
 mod reach;
+mod residue;
 mod route;
 mod scan;
 mod spans;
@@ -24,6 +26,7 @@ use self::edges::Edges;
 use self::keepouts::Keepouts;
 #[cfg(feature = "write")]
 pub(crate) use self::patches::left_out;
+use self::residue::Residue;
 use self::scan::Scan;
 use super::trips;
 use crate::error::{Error, Result};
@@ -94,9 +97,14 @@ pub(super) fn replay(site: &Site, plan: &mut SitePlan) -> Result<Warnings> {
         areas.add(route, &timeline);
     }
 
-    let scan = Scan::new(&scene, &plan.routes)?;
+    let (places, strokes) =
+        (reach::working_places(&scene, &plan.routes)?, scan::strokes(&scene, &plan.routes)?);
+    let scan = Scan::new(&scene, &places, &strokes)?;
     let mut coverage = Coverage::default();
     scan.rows().for_each(|row| coverage.add(&scan, &row));
+    if job.sweep.is_some() {
+        coverage.measure_exactly(&Residue::new(&scene, &places, &strokes)?);
+    }
     let warnings = coverage.judge(&scene)?;
 
     let hundredths = |value: f64| (value * 100.0).round() / 100.0;

@@ -4,9 +4,9 @@
 
 use geo::{Area, Coord, LineString, MapCoords, MultiPolygon, Polygon, Simplify};
 
-use super::Scene;
 use super::scan::{self, Scan};
 use super::spans::Spans;
+use super::{Scene, reach};
 use crate::Site;
 use crate::error::Result;
 use crate::plan::SitePlan;
@@ -18,7 +18,9 @@ pub(crate) struct LeftOut {
 }
 
 pub(crate) fn left_out(site: &Site, plan: &SitePlan) -> Result<LeftOut> {
-    let scan = Scan::new(&Scene::new(site, &plan.job)?, &plan.routes)?;
+    let scene = Scene::new(site, &plan.job)?;
+    let places = reach::working_places(&scene, &plan.routes)?;
+    let scan = Scan::new(&scene, &places, &scan::strokes(&scene, &plan.routes)?)?;
     let (mut missed, mut unreachable) = (Stitcher::new(&scan), Stitcher::new(&scan));
     for row in scan.rows() {
         missed.add(row.y, &row.missed);

@@ -10,7 +10,7 @@ use std::iter::Peekable;
 
 use geo::{Coord, Line, LinesIter, MultiPolygon};
 
-use super::reach::{EXCESS, working_places};
+use super::reach::EXCESS;
 use super::spans::{Capsule, Spans};
 use super::{SLACK, Scene, route};
 use crate::SiteRoute;
@@ -68,25 +68,31 @@ pub(super) struct Scan {
     neighbourhoods: Layer,
 }
 
+/// Every step that is swept, now or earlier, with the radius that it sweeps.
+pub(super) fn strokes(scene: &Scene<'_>, routes: &[SiteRoute]) -> Result<Vec<Capsule>> {
+    let (job, reach) = (scene.job, scene.job.machine().tool.reach());
+    let legs = routes.iter().flat_map(|route| &route.legs).filter(|leg| leg.kind.is_working());
+    let lines = legs.map(|leg| (&leg.points, reach));
+    let mut strokes = Vec::new();
+    for (points, radius) in lines.chain(job.done.iter().map(|s| (&s.points, s.width / 2.0))) {
+        let points = scene.line(points)?;
+        strokes.extend(route::steps(&points).map(|axis| Capsule { axis, radius }));
+    }
+    Ok(strokes)
+}
+
 impl Scan {
-    pub fn new(scene: &Scene<'_>, routes: &[SiteRoute]) -> Result<Self> {
+    /// `places` are where the tool can be on.
+    pub fn new(scene: &Scene<'_>, places: &MultiPolygon, strokes: &[Capsule]) -> Result<Self> {
         let (job, reach) = (scene.job, scene.job.machine().tool.reach());
-        let legs = routes.iter().flat_map(|route| &route.legs).filter(|leg| leg.kind.is_working());
-        let lines = legs.map(|leg| (&leg.points, reach));
-        let mut strokes = Vec::new();
-        for (points, radius) in lines.chain(job.done.iter().map(|s| (&s.points, s.width / 2.0))) {
-            let points = scene.line(points)?;
-            strokes.extend(route::steps(&points).map(|axis| Capsule { axis, radius }));
-        }
         let widened = |radius: &dyn Fn(f64) -> f64| {
             Layer::new(strokes.iter().map(|&old| Capsule { radius: radius(old.radius), ..old }))
         };
         let neighbourhoods = widened(&|radius| job.tool_width.max(2.0 * radius) + SLACK);
         let strokes = widened(&|radius| radius + SLACK);
 
-        let places = working_places(scene, routes)?;
-        let surroundings = Layer::edges(&places, reach + scene.roomy());
-        let places = Layer::edges(&places, reach + EXCESS);
+        let surroundings = Layer::edges(places, reach + scene.roomy());
+        let places = Layer::edges(places, reach + EXCESS);
         let work = Layer::edges(&scene.work, 0.0);
 
         let bottom = work.0.first().map_or(0.0, lowest);

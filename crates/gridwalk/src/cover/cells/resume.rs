@@ -72,6 +72,7 @@ fn replay(
         *done = *done || rescale.overlapped(index, map.cols()).all(|cell| covered[old.index(cell)]);
     }
     let handover = |(stands, robot): (Cell, &PlacedRobot<Cell>)| Handover {
+        end: None,
         stands: rescale.cell(stands),
         dock: Some(rescale.cell(robot.dock)),
     };
@@ -110,5 +111,5 @@ fn follow(track: &Track, grid: &Grid, done: &mut [bool]) -> Result<Vec<Handover<
             }
         }
     }
-    Ok(vec![Handover { stands: cell_at(track.last)?, dock: None }])
+    Ok(vec![Handover { stands: cell_at(track.last)?, dock: None, end: None }])
 }

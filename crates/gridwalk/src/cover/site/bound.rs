@@ -9,13 +9,13 @@ use super::coverage::DoneLines;
 use crate::cover::site::space::{FreeSpace, ROUNDING};
 use crate::geometry::{Axes, HALF_DIAGONAL, Vector};
 use crate::machine::Machine;
-use crate::plan::rules::{self, JOINT, SHARE_TO_SWEEP, SLACK};
+use crate::plan::rules::{self, JOINT, SLACK};
 
 /// The squares of a king's walk: so many to the standoff, and at most so many in all.
 const SQUARES_A_STANDOFF: f64 = 3.0;
 const MOST_SQUARES: f64 = 4e6;
 
-/// No plan sweeps enough of `area` square metres with a busiest robot that takes fewer seconds.
+/// No plan sweeps `area` square metres with a busiest robot that takes fewer seconds.
 ///
 /// A robot's trips join into one line, and a line of length L has at most 2rL + πr² of ground
 /// within r of it. The same formula overstates what is done already.
@@ -26,7 +26,7 @@ pub(super) fn sweeping_time(
     robots: usize,
 ) -> f64 {
     let swept = |length: f64, reach: f64| (2.0 * length + PI * reach) * reach;
-    let mut left = SHARE_TO_SWEEP * area;
+    let mut left = area;
     for DoneLines { reach, lines } in done {
         for stroke in lines.chunk_by(|a, b| a.end == b.start) {
             let length = stroke.iter().map(|line| line.delta().norm()).sum();

@@ -10,6 +10,7 @@ mod bound;
 mod builder;
 mod coverage;
 mod fleet;
+mod job;
 mod layout;
 mod legs;
 mod passes;
@@ -24,14 +25,12 @@ mod tests;
 mod transit;
 mod tuning;
 
-use geo::BooleanOps;
-
 pub use self::builder::SiteCover;
 use crate::check::{View, certify};
 use crate::error::Result;
-use crate::plan::{Body, SiteJob};
-use crate::warning::{WarningKind, Warnings};
-use crate::{Area, Plan, Search, Site};
+use crate::plan::Body;
+use crate::warning::Warnings;
+use crate::{Plan, Search, Site};
 
 impl SiteCover {
     /// Plans the routes and checks them.
@@ -39,15 +38,8 @@ impl SiteCover {
     /// # Errors
     /// Bad settings, a job that is proved impossible, or one that the search could not decide.
     pub fn run(&self, site: &Site, search: &Search<'_>) -> Result<Plan> {
-        let (units, map) = (site.frame.units(), Some(site.hash()));
-        let mut job = SiteJob { units, map, read: site.options, ..self.job.clone() };
-        // The robots come later, so their batteries cannot be judged yet.
-        SiteJob { battery: None, trips: None, ..job.clone() }.validate()?;
         let mut warnings = Warnings::default();
-        job.keepout = united(&self.keepouts, site, "keepout", &mut warnings)?;
-        let zone = united(&self.zones, site, "zone", &mut warnings)?;
-        job.zone = Some(zone).filter(|_| !self.zones.is_empty());
-        let handovers = resume::take_over(&mut job, &self.earlier)?;
+        let (job, handovers) = self.job(site, &mut warnings)?;
         search.on_threads(|| {
             let plan = planner::plan(site, job, (&self.robots, &handovers), search, &mut warnings)?;
             let mut plan = certify(View::Site(site), Body::Site(plan))?;
@@ -56,24 +48,4 @@ impl SiteCover {
             Ok(plan)
         })
     }
-}
-
-/// One area for all of `areas`. One that misses the site is probably a slip, and gets a warning.
-fn united(
-    areas: &[Area],
-    site: &Site,
-    setting: &'static str,
-    warnings: &mut Warnings,
-) -> Result<Area> {
-    for (number, area) in (1..).zip(areas) {
-        let ground = area.near(site.frame, &site.free).map_err(|error| error.about(setting))?;
-        if ground.intersection(&site.free).0.is_empty() {
-            warnings.add(
-                WarningKind::Ignored,
-                format!("{setting} {number} holds none of the free ground; check its position"),
-            );
-        }
-    }
-    let polygons = areas.iter().flat_map(|area| area.polygons.iter().cloned()).collect();
-    Ok(Area { polygons, ..Area::default() })
 }

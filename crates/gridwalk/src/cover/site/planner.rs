@@ -76,11 +76,19 @@ pub(super) fn plan(
     };
     let sweeping = match job.trips {
         Some(_) => 0.0,
-        None => sweeping_time(&space.machine, area, &done, job.robots.len()),
+        None => sweeping_time(&space.machine, least_swept(&job, area), &done, job.robots.len()),
     };
     let summary =
         SiteSummary { lower_bound: (sweeping * 100.0).floor() / 100.0, ..SiteSummary::default() };
     Ok(SitePlan { job, routes, summary })
+}
+
+/// The square metres that any plan has to sweep, of so many within reach.
+fn least_swept(job: &SiteJob, area: f64) -> f64 {
+    // A plan that leaves only slivers passes whatever they add up to, and a wider tool would sweep them.
+    let (share, spacing) = (job.share_to_sweep(), job.machine().tool.spacing());
+    let slivers = job.sweep.map_or(1.0, |_| spacing / (spacing + 2.0 * rules::WIDEST_SLIVER));
+    share.min(slivers) * area
 }
 
 /// Refuses a job past the limits, before any memory is taken for it.
@@ -144,7 +152,7 @@ impl Planner<'_> {
             ends: (first.start, if alone { first.finish() } else { Some(first.start) }),
             edge_laps: job.edge_laps,
             angle: job.angle.map(f64::to_radians),
-            allowances: Allowances::new(),
+            allowances: Allowances::new(job.share_to_sweep()),
             effort: tuning::work_factor(search.effort),
         };
         let split = if alone && job.battery.is_none() { 1.0 } else { READY_TO_SHARE };

@@ -9,15 +9,27 @@ use crate::error::{Error, Result};
 use crate::geometry::{segments, simplified};
 use crate::plan::{Body, SiteJob, SitePlan, Stroke};
 use crate::site::Frame;
+use crate::warning::{Warning, WarningKind, Warnings};
 use crate::{Position, Track};
 
-/// Adds the earlier work to `job`. Later work moves the robots on from where earlier work left them.
-pub(super) fn take_over(job: &mut SiteJob, earlier: &[Earlier]) -> Result<Vec<Handover<Position>>> {
+/// Adds the earlier work to `job`. Later work moves the robots on from where earlier work left
+/// them. The plan numbered `resumed` has given `job` its settings, and hands on its ends too.
+pub(super) fn take_over(
+    job: &mut SiteJob,
+    earlier: &[Earlier],
+    resumed: Option<usize>,
+    warnings: &mut Warnings,
+) -> Result<Vec<Handover<Position>>> {
     let mut handovers: Vec<Handover<Position>> = Vec::new();
-    for work in earlier {
+    for (number, work) in earlier.iter().enumerate() {
         let robots = match work {
             Earlier::Plan(plan) => match &plan.body {
-                Body::Site(plan) if plan.job.units == job.units => of_plan(job, plan),
+                Body::Site(plan) if plan.job.units == job.units => {
+                    if resumed.is_none() {
+                        warnings.extend(dropped_settings(&plan.job, job));
+                    }
+                    of_plan(job, plan, resumed == Some(number))
+                }
                 _ => Err(other_units()),
             },
             Earlier::Track(track) => of_track(job, track),
@@ -25,12 +37,57 @@ pub(super) fn take_over(job: &mut SiteJob, earlier: &[Earlier]) -> Result<Vec<Ha
         for (number, robot) in robots.map_err(|error| error.about("done"))?.into_iter().enumerate()
         {
             match handovers.get_mut(number) {
-                Some(known) => *known = Handover { dock: robot.dock.or(known.dock), ..robot },
+                Some(known) => {
+                    *known = Handover {
+                        dock: robot.dock.or(known.dock),
+                        end: robot.end.or(known.end),
+                        ..robot
+                    }
+                }
                 None => handovers.push(robot),
             }
         }
     }
     Ok(handovers)
+}
+
+/// Names the settings of `old` that `new` leaves at their defaults: the user may have forgotten them.
+fn dropped_settings(old: &SiteJob, new: &SiteJob) -> Option<Warning> {
+    /// Whether a job gives a setting.
+    type Gives = fn(&SiteJob, &SiteJob) -> bool;
+    const SETTINGS: [(&str, Gives); 22] = [
+        ("robot-radius", |job, plain| job.robot_radius != plain.robot_radius),
+        ("clearance", |job, plain| job.clearance != plain.clearance),
+        ("keepout", |job, _| !job.keepout.is_empty()),
+        ("zone", |job, _| job.zone.is_some()),
+        ("area", |job, _| !job.areas.is_empty()),
+        ("turn-radius", |job, plain| job.turn_radius != plain.turn_radius),
+        ("reverse", |job, _| job.reverse),
+        ("altitude", |job, _| job.flying),
+        ("battery", |job, _| job.battery.is_some()),
+        ("overlap", |job, plain| job.overlap != plain.overlap),
+        ("edge-laps", |job, plain| job.edge_laps != plain.edge_laps),
+        ("angle", |job, _| job.angle.is_some()),
+        ("along", |job, _| job.along.is_some()),
+        ("pattern", |job, _| job.pattern.is_some()),
+        ("sweep", |job, _| job.sweep.is_some()),
+        ("laps", |job, _| job.laps.is_some()),
+        ("edge-side", |job, _| job.edge_side.is_some()),
+        ("transit-clearance", |job, plain| job.transit_clearance != plain.transit_clearance),
+        ("speed", |job, plain| job.speed != plain.speed),
+        ("turn-time", |job, plain| job.turn_time != plain.turn_time),
+        ("unknown", |job, _| job.read.unknown_free),
+        ("ignore-yaw", |job, _| job.read.ignore_yaw),
+    ];
+    let (old_plain, new_plain) = (SiteJob::new(old.tool_width), SiteJob::new(new.tool_width));
+    let dropped =
+        SETTINGS.iter().filter(|(_, gives)| gives(old, &old_plain) && !gives(new, &new_plain));
+    let dropped: Vec<_> = dropped.map(|&(name, _)| name).collect();
+    let list = dropped.iter().map(|name| format!("`{name}`")).reduce(|a, b| format!("{a}, {b}"))?;
+    let message =
+        format!("these settings of the earlier plan are dropped: {list}; `resume` keeps them");
+    let warning = Warning::new(WarningKind::Stale, message).naming("resume");
+    Some(dropped.into_iter().fold(warning, Warning::naming))
 }
 
 fn other_units() -> Error {
@@ -39,7 +96,11 @@ fn other_units() -> Error {
     )
 }
 
-fn of_plan(job: &mut SiteJob, plan: &SitePlan) -> Result<Vec<Handover<Position>>> {
+fn of_plan(
+    job: &mut SiteJob,
+    plan: &SitePlan,
+    keeps_ends: bool,
+) -> Result<Vec<Handover<Position>>> {
     plan.job.validate().map_err(Error::without_setting)?;
     job.done.extend(plan.job.done.iter().cloned());
     let legs = plan.routes.iter().flat_map(|route| &route.legs);
@@ -49,7 +110,11 @@ fn of_plan(job: &mut SiteJob, plan: &SitePlan) -> Result<Vec<Handover<Position>>
     let handovers = plan.job.robots.iter().enumerate().map(|(robot, placed)| {
         let routes = plan.routes.iter().filter(|route| route.robot == robot);
         let last = routes.flat_map(|route| &route.legs).flat_map(|leg| &leg.points).next_back();
-        Handover { stands: last.copied().unwrap_or(placed.start), dock: Some(placed.dock) }
+        Handover {
+            stands: last.copied().unwrap_or(placed.start),
+            dock: Some(placed.dock),
+            end: Some(placed.end).filter(|_| keeps_ends),
+        }
     });
     Ok(handovers.collect())
 }
@@ -60,9 +125,14 @@ fn of_track(job: &mut SiteJob, track: &Track) -> Result<Vec<Handover<Position>>>
     }
     for stroke in &track.strokes {
         let points = stroke.iter().map(|&[x, y]| Position::new(x, y)).collect::<Result<_>>()?;
-        job.done.push(Stroke { width: job.machine().tool.spacing(), points });
+        // The overlap is a reserve for steering error, which a measured track already holds.
+        job.done.push(Stroke { width: job.machine().tool.width(), points });
     }
-    Ok(vec![Handover { stands: Position::new(track.last[0], track.last[1])?, dock: None }])
+    Ok(vec![Handover {
+        stands: Position::new(track.last[0], track.last[1])?,
+        dock: None,
+        end: None,
+    }])
 }
 
 /// The point in metres, if it is a place on Earth.

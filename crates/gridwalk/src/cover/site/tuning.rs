@@ -4,7 +4,6 @@
 //! stand at the top of its file.
 
 use crate::Effort;
-use crate::plan::rules::SHARE_TO_SWEEP;
 
 /// The work that a search may spend, where 1 is normal.
 pub(super) fn work_factor(effort: Effort) -> f64 {
@@ -30,8 +29,10 @@ pub(crate) struct Allowances {
 }
 
 impl Allowances {
-    pub fn new() -> Self {
-        let allowed = 1.0 - SHARE_TO_SWEEP;
+    pub fn new(share_to_sweep: f64) -> Self {
+        /// Scanlines cannot tell less than this from nothing. An exact count takes over from here.
+        const FINEST: f64 = 0.0003;
+        let allowed = (1.0 - share_to_sweep).max(FINEST);
         Self {
             laps: 0.5 * allowed,
             polish: 0.85 * allowed,

@@ -27,12 +27,15 @@ pub(crate) fn place(
         Err(_) => frame.to_position(finder.nearest_good(frame.to_metres(dock))),
     });
     let chosen = || Ok(usable_dock.unwrap_or_else(|| frame.to_position(finder.roomy_spot())));
-    let robots = place_robots(robots, handovers, chosen)?;
+    // A track knows no dock, and the place where it stopped is none.
+    let docked =
+        |handover: &Handover<_>| Handover { dock: handover.dock.or(usable_dock), ..*handover };
+    let robots = place_robots(robots, &handovers.iter().map(docked).collect::<Vec<_>>(), chosen)?;
     if let Some((dock, start)) = site.dock.zip(usable_dock).filter(|(dock, start)| dock != start)
-        && robots.iter().any(|robot| robot.start == start)
+        && robots.iter().any(|robot| robot.dock == start)
     {
         let message =
-            format!("the body cannot get to the map's dock at {dock}; the route starts at {start}");
+            format!("the body cannot get to the map's dock at {dock}; the route uses {start}");
         warnings.add(WarningKind::NearEdge, message);
     }
     Ok(robots)

@@ -1,0 +1,95 @@
+//! Completes a job from its builder and its site: keep-outs, zones, areas and earlier work.
+
+use geo::{BooleanOps, MultiPolygon};
+
+use super::{SiteCover, resume};
+use crate::cover::robot::Handover;
+use crate::error::{Error, Result};
+use crate::geometry::rings;
+use crate::plan::{ChosenArea, SiteJob};
+use crate::site::Frame;
+use crate::warning::{WarningKind, Warnings};
+use crate::{Area, NamedArea, Position, Site};
+
+impl SiteCover {
+    /// The job without its robots, and what the earlier work hands on to them.
+    pub(super) fn job(
+        &self,
+        site: &Site,
+        warnings: &mut Warnings,
+    ) -> Result<(SiteJob, Vec<Handover<Position>>)> {
+        let (units, map) = (site.frame.units(), Some(site.hash()));
+        let mut job = SiteJob { units, map, read: site.options, ..self.job.clone() };
+        // The robots come later, so their batteries cannot be judged yet.
+        SiteJob { battery: None, trips: None, ..job.clone() }.validate()?;
+        // A resumed plan's keep-outs stay, since dropping one is unsafe.
+        job.keepout.polygons.extend(united(&self.keepouts, site, "keepout", warnings)?.polygons);
+        if !self.zones.is_empty() {
+            job.zone = Some(united(&self.zones, site, "zone", warnings)?);
+        }
+        if !self.areas.is_empty() {
+            job.areas = self.chosen_areas(site)?;
+        }
+        let handovers = resume::take_over(&mut job, &self.earlier, self.resumed, warnings)?;
+        Ok((job, handovers))
+    }
+
+    fn chosen_areas(&self, site: &Site) -> Result<Vec<ChosenArea>> {
+        let (mut chosen, mut numbers) = (Vec::new(), Vec::new());
+        for which in &self.areas {
+            for area in site.select_areas(&self.zones, std::slice::from_ref(which))? {
+                if area.ground.0.is_empty() {
+                    let message = format!(
+                        "the area {:?} holds no work ground; choose another",
+                        name_of(&area)
+                    );
+                    return Err(Error::bad_input(message).about("area"));
+                }
+                if !numbers.contains(&area.number) {
+                    numbers.push(area.number);
+                    chosen.push(ChosenArea {
+                        which: which.clone(),
+                        name: name_of(&area),
+                        ground: stored(&area.ground, site.frame),
+                        angle: area.angle,
+                        edge_laps: area.edge_laps,
+                    });
+                }
+            }
+        }
+        Ok(chosen)
+    }
+}
+
+/// An area with no name goes by its number.
+pub(super) fn name_of(area: &NamedArea) -> String {
+    area.name().map_or_else(|| format!("#{}", area.number), str::to_owned)
+}
+
+fn stored(ground: &MultiPolygon, frame: Frame) -> Area {
+    let polygon = |polygon: &geo::Polygon| {
+        let ring =
+            |ring: &geo::LineString| ring.coords().map(|&at| frame.to_position(at)).collect();
+        rings(&polygon.clone().into()).map(ring).collect()
+    };
+    Area { polygons: ground.iter().map(polygon).collect(), ..Area::default() }
+}
+
+/// One area for all of `areas`. One that misses the site is probably a slip, and gets a warning.
+fn united(
+    areas: &[Area],
+    site: &Site,
+    setting: &'static str,
+    warnings: &mut Warnings,
+) -> Result<Area> {
+    for (number, area) in (1..).zip(areas) {
+        let ground = area.near(site.frame, &site.free).map_err(|error| error.about(setting))?;
+        if ground.intersection(&site.free).0.is_empty() {
+            let message =
+                format!("{setting} {number} holds none of the free ground; check its position");
+            warnings.add(WarningKind::Ignored, message);
+        }
+    }
+    let polygons = areas.iter().flat_map(|area| area.polygons.iter().cloned()).collect();
+    Ok(Area { polygons, ..Area::default() })
+}
