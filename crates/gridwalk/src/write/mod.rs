@@ -16,40 +16,33 @@
 //! # Ok::<(), gridwalk::Error>(())
 //! ```
 
-mod board;
-mod cell_map;
+mod cells;
 mod content;
-mod course;
-mod csv;
 mod format;
-mod geojson;
-mod gpx;
-mod html;
-mod kml;
+mod legs;
 mod mission;
-mod moves;
 mod nav2;
 mod output;
-mod overview;
-mod png;
-mod scene;
-mod sheet;
-mod summary;
-mod svg;
-mod terminal;
+mod picture;
 #[cfg(test)]
 mod tests;
+mod text;
+mod timed_route;
 mod trips;
 mod words;
 
 use std::sync::OnceLock;
 
-use board::Board;
+use cells::board::Board;
+use cells::{cell_map, moves};
 use content::Content;
 pub use format::{Format, Subject};
+use legs::{csv, geojson, gpx, kml};
 pub use output::{File, Output};
-use scene::Scene;
-use sheet::Sheet;
+use picture::scene::Scene;
+use picture::sheet::Sheet;
+use picture::{html, png, svg};
+use text::{overview, summary, terminal};
 
 use crate::error::{Error, Result};
 use crate::{Map, Plan};

@@ -3,7 +3,7 @@
 mod qgc_plan;
 mod waypoints;
 
-use super::course::{Course, angle, length};
+use super::timed_route::{TimedRoute, angle, length};
 use super::trips::Trip;
 use super::{File, Output};
 use crate::plan::SitePlan;
@@ -59,12 +59,12 @@ fn render(
     relay: Option<u8>,
     text: impl Fn(&Mission) -> String,
 ) -> Output {
-    let mission = |course: &Course| {
-        let dock = plan.job.robots.get(course.trip.robot).map(|placed| placed.dock);
-        let home = dock.unwrap_or(site.frame.to_position(course.corners[0].at));
-        Mission { trip: course.trip, home, items: items(site, course, relay) }
+    let mission = |route: &TimedRoute| {
+        let dock = plan.job.robots.get(route.trip.robot).map(|placed| placed.dock);
+        let home = dock.unwrap_or(site.frame.to_position(route.corners[0].at));
+        Mission { trip: route.trip, home, items: items(site, route, relay) }
     };
-    let missions: Vec<_> = Course::all_on_site(site, plan).iter().map(mission).collect();
+    let missions: Vec<_> = TimedRoute::all_on_site(site, plan).iter().map(mission).collect();
     let mut output = Output::of(missions.iter().map(|it| File::new(it.trip.suffix(), text(it))));
     let too_long = missions.iter().max_by_key(|it| it.items.len()).and_then(past_the_caps);
     output.warnings.extend(too_long.map(|text| Warning::new(WarningKind::Export, text)));
@@ -72,13 +72,13 @@ fn render(
 }
 
 /// An autopilot runs a command when it reaches the waypoint before it.
-fn items(site: &Site, course: &Course, relay: Option<u8>) -> Vec<Item> {
+fn items(site: &Site, route: &TimedRoute, relay: Option<u8>) -> Vec<Item> {
     let switch = |on| relay.map(|number| Item::Relay { number, on });
     let waypoint = |at| Item::Waypoint(site.frame.to_position(at));
     // The tool is off on the way to the first waypoint, whatever an earlier mission left.
     let mut items = Vec::from_iter(switch(false));
     let (mut on, mut kept) = (false, None);
-    for (from, to) in course.stretches() {
+    for (from, to) in route.stretches() {
         let switches = relay.is_some() && to.kind.is_working() != on;
         if switches || kept.is_none_or(|kept| bends(from.at - kept, to.at - from.at)) {
             items.push(waypoint(from.at));
@@ -89,10 +89,10 @@ fn items(site: &Site, course: &Course, relay: Option<u8>) -> Vec<Item> {
             items.extend(switch(on));
         }
     }
-    items.push(waypoint(course.last().at));
+    items.push(waypoint(route.last().at));
     if on {
         // A mission may end at its last waypoint, and leave a command after it unrun.
-        items.extend(switch(false).into_iter().chain([waypoint(course.last().at)]));
+        items.extend(switch(false).into_iter().chain([waypoint(route.last().at)]));
     }
     items
 }

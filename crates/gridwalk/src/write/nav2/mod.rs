@@ -6,7 +6,7 @@ pub(super) mod rviz;
 
 use geo::Coord;
 
-use super::course::{Course, leg_name, length};
+use super::timed_route::{TimedRoute, leg_name, length};
 use super::words::decimal;
 use crate::error::Result;
 use crate::limits::Limit;
@@ -46,17 +46,17 @@ fn tool_state(kind: LegKind) -> &'static str {
 }
 
 /// The trips of a plan, and the spacing of their dense poses: a pixel of the map, within reason.
-fn dense_courses(site: &Site, plan: &SitePlan) -> Result<(Vec<Course>, f64)> {
-    let (courses, spacing) =
-        (Course::all_on_site(site, plan), (2.0 * site.margin).clamp(0.025, 0.1));
-    POSES.admit((courses.iter().map(Course::length).sum::<f64>() / spacing) as u64)?;
-    Ok((courses, spacing))
+fn dense_routes(site: &Site, plan: &SitePlan) -> Result<(Vec<TimedRoute>, f64)> {
+    let (routes, spacing) =
+        (TimedRoute::all_on_site(site, plan), (2.0 * site.margin).clamp(0.025, 0.1));
+    POSES.admit((routes.iter().map(TimedRoute::length).sum::<f64>() / spacing) as u64)?;
+    Ok((routes, spacing))
 }
 
 /// Every corner, and even steps of at most `spacing` between them.
-fn poses(course: &Course, spacing: f64) -> Vec<Pose> {
+fn poses(route: &TimedRoute, spacing: f64) -> Vec<Pose> {
     let mut poses = Vec::new();
-    for (from, to) in course.stretches() {
+    for (from, to) in route.stretches() {
         let step = to.at - from.at;
         let (heading, parts) = (step.y.atan2(step.x), (length(step) / spacing).ceil().max(1.0));
         poses.extend((0..parts as usize).map(|part| Pose {
@@ -66,7 +66,7 @@ fn poses(course: &Course, spacing: f64) -> Vec<Pose> {
             is_corner: part == 0,
         }));
     }
-    let (last, heading) = (course.last(), poses.last().map_or(0.0, |pose| pose.heading));
+    let (last, heading) = (route.last(), poses.last().map_or(0.0, |pose| pose.heading));
     poses.push(Pose { at: last.at, heading, kind: last.kind, is_corner: true });
     poses
 }

@@ -1,22 +1,21 @@
 //! A `nav_msgs/Path` as YAML, for each trip.
 
-use super::{Pose, dense_courses, poses, remarked};
+use super::{Pose, dense_routes, poses, remarked};
 use crate::Site;
 use crate::error::Result;
 use crate::plan::SitePlan;
 use crate::warning::WarningKind;
-use crate::write::course::{Course, length};
+use crate::write::timed_route::{TimedRoute, length};
 use crate::write::{File, Output};
 
 /// Nav2's default tolerance for having reached a goal, in metres.
 pub(super) const GOAL_TOLERANCE: f64 = 0.25;
 
 pub(in crate::write) fn render(site: &Site, plan: &SitePlan) -> Result<Output> {
-    let (courses, spacing) = dense_courses(site, plan)?;
-    let file = |course: &Course| File::new(course.trip.suffix(), message(&poses(course, spacing)));
-    let mut output = Output::of(courses.iter().map(file));
-    if courses.iter().any(|course| length(course.last().at - course.corners[0].at) < GOAL_TOLERANCE)
-    {
+    let (routes, spacing) = dense_routes(site, plan)?;
+    let file = |route: &TimedRoute| File::new(route.trip.suffix(), message(&poses(route, spacing)));
+    let mut output = Output::of(routes.iter().map(file));
+    if routes.iter().any(|route| length(route.last().at - route.corners[0].at) < GOAL_TOLERANCE) {
         output.warnings.add(WarningKind::Export,
             "the path ends at its start, so Nav2 may call it finished at once; the format `pieces` avoids that",
         );

@@ -9,12 +9,12 @@ use std::collections::HashMap;
 use geo::{Intersects, Line};
 
 use super::path::{GOAL_TOLERANCE, message};
-use super::{Pose, dense_courses, poses, tool_state};
+use super::{Pose, dense_routes, poses, tool_state};
 use crate::Site;
 use crate::error::Result;
 use crate::limits::Limit;
 use crate::plan::SitePlan;
-use crate::write::course::{angle, length};
+use crate::write::timed_route::{angle, length};
 use crate::write::{File, Output};
 
 const PIECES: Limit = Limit::new(100_000, "pieces", "plan the map in zones");
@@ -26,17 +26,17 @@ const SHARP: f64 = 120_f64.to_radians();
 const BACK_TO_A_CORNER: f64 = 1.0;
 
 pub(in crate::write) fn render(site: &Site, plan: &SitePlan) -> Result<Output> {
-    let (courses, spacing) = dense_courses(site, plan)?;
+    let (routes, spacing) = dense_routes(site, plan)?;
     let mut files = Vec::new();
-    for course in &courses {
-        let pieces = cut(&poses(course, spacing));
+    for route in &routes {
+        let pieces = cut(&poses(route, spacing));
         PIECES.admit((files.len() + pieces.len()) as u64)?;
-        let (all, name) = (pieces.len(), course.trip.name());
+        let (all, name) = (pieces.len(), route.trip.name());
         let width = all.to_string().len().max(3);
         for (number, piece) in (1..).zip(&pieces) {
             let tool = tool_state(piece[0].kind);
             let head = format!("# gridwalk {name}: piece {number} of {all}, tool {tool}\n");
-            let suffix = format!("{}-piece{number:0width$}", course.trip.suffix());
+            let suffix = format!("{}-piece{number:0width$}", route.trip.suffix());
             files.push(File::new(suffix, head + &message(piece)));
         }
     }
@@ -94,7 +94,7 @@ mod tests {
     use crate::LegKind;
     use crate::plan::Waypoint;
     use crate::search::Rng;
-    use crate::write::course::Course;
+    use crate::write::timed_route::TimedRoute;
     use crate::write::trips::Trip;
 
     fn scribble(seed: u64) -> Vec<Pose> {
@@ -105,7 +105,7 @@ mod tests {
             kind: if rng.random_bool(0.1) { LegKind::Transit } else { LegKind::Lane },
             ..Waypoint::first(Coord::zero())
         };
-        poses(&Course { trip: Trip::ONLY, corners: (0..30).map(corner).collect() }, 0.05)
+        poses(&TimedRoute { trip: Trip::ONLY, corners: (0..30).map(corner).collect() }, 0.05)
     }
 
     #[test]

@@ -3,16 +3,16 @@
 use super::{poses, remarked};
 use crate::Site;
 use crate::plan::SitePlan;
-use crate::write::course::Course;
+use crate::write::timed_route::TimedRoute;
 use crate::write::{File, Output};
 
 pub(in crate::write) fn render(site: &Site, plan: &SitePlan) -> Output {
-    Output::of(Course::all_on_site(site, plan).iter().map(|course| {
-        let entries = remarked(&poses(course, f64::INFINITY), |index, [x, y, z, w]| {
+    Output::of(TimedRoute::all_on_site(site, plan).iter().map(|route| {
+        let entries = remarked(&poses(route, f64::INFINITY), |index, [x, y, z, w]| {
             format!(
                 "  waypoint{index}:\n    pose: [{x}, {y}, 0.0]\n    orientation: [{w}, 0.0, 0.0, {z}]\n"
             )
         });
-        File::new(course.trip.suffix(), format!("waypoints:\n{entries}"))
+        File::new(route.trip.suffix(), format!("waypoints:\n{entries}"))
     }))
 }

@@ -7,11 +7,12 @@ use serde_json::json;
 use super::{Case, FIELD, barrier, checked, drive, fleet, tour};
 use crate::plan::Body;
 use crate::site::Frame;
-use crate::write::board::{Board, Tile};
+use crate::write::cells::board::{Board, Tile};
 use crate::write::content::Content;
-use crate::write::scene::{Colour, Scene, palette};
-use crate::write::sheet::Sheet;
-use crate::write::{Format, Report, png};
+use crate::write::picture::png;
+use crate::write::picture::scene::{Colour, Scene, palette};
+use crate::write::picture::sheet::Sheet;
+use crate::write::{Format, Report};
 use crate::{Cell, Grid, Ground, Map};
 
 fn scene(case: &Case) -> Scene {
@@ -58,7 +59,7 @@ fn robots_and_trips_have_colours_of_their_own() {
     let scene = scene(&fleet());
     assert!(legend(&scene).contains("robot 0, 2 trips; robot 1"), "{}", legend(&scene));
     let mut colours =
-        scene.courses.iter().map(|course| palette::of_trip(course.trip).0).collect::<Vec<_>>();
+        scene.routes.iter().map(|route| palette::of_trip(route.trip).0).collect::<Vec<_>>();
     colours.sort_unstable();
     colours.dedup();
     assert_eq!(colours.len(), 3);

@@ -3,8 +3,8 @@
 use super::{Pen, Scene, Shape, Size, Symbol, cells, palette};
 use crate::error::Result;
 use crate::plan::BarrierPlan;
-use crate::write::board::{Board, Tile};
-use crate::write::course::{Course, centre};
+use crate::write::cells::board::{Board, Tile};
+use crate::write::timed_route::{TimedRoute, centre};
 use crate::write::trips::Trip;
 use crate::{Cell, Grid};
 
@@ -19,7 +19,7 @@ pub(super) fn of_barrier(map: &Grid, plan: &BarrierPlan) -> Result<Scene> {
     let paths = || plan.paths.iter().map(|path| &path.0);
     let stride = cells::stride(window, paths());
     let line = |path| {
-        let corners = Course::on_cells(Trip::ONLY, path, 0.0, stride).corners;
+        let corners = TimedRoute::on_cells(Trip::ONLY, path, 0.0, stride).corners;
         corners.iter().map(|corner| corner.at - window.corner()).collect()
     };
     let pen = Pen::solid(palette::PROOF, Size { ground: 0.26, least: 0.6, most: 5.0 });

@@ -5,25 +5,25 @@
 
 mod barrier;
 mod cells;
-pub(super) mod palette;
+pub(in crate::write) mod palette;
 mod routes;
 mod shape;
 mod site;
 mod window;
 
 use geo::Coord;
-pub(super) use shape::{Colour, Image, Pen, Shape, Size, Symbol, rectangle};
+pub(in crate::write) use shape::{Colour, Image, Pen, Shape, Size, Symbol, rectangle};
 
-use super::content::Content;
-use super::course::Course;
 use crate::error::Result;
 use crate::site::Frame;
+use crate::write::content::Content;
+use crate::write::timed_route::TimedRoute;
 
 /// The box in which a legend's sample is drawn, in pixels.
-pub(super) const SAMPLE: Coord = Coord { x: 30.0, y: 14.0 };
+pub(in crate::write) const SAMPLE: Coord = Coord { x: 30.0, y: 14.0 };
 
 #[derive(Clone, Debug)]
-pub(super) struct Scene {
+pub(in crate::write) struct Scene {
     pub size: Coord,
     /// The pixels to a unit at which the scene is readable.
     pub zoom: f64,
@@ -34,9 +34,9 @@ pub(super) struct Scene {
     /// From the bottom up.
     pub items: Vec<Item>,
     /// The trips, for playing.
-    pub courses: Vec<Course>,
-    /// The key that shows each course.
-    pub course_keys: Vec<usize>,
+    pub routes: Vec<TimedRoute>,
+    /// The key that shows each route.
+    pub route_keys: Vec<usize>,
     /// The width that a robot sweeps, and the radius of its body.
     pub tool_width: f64,
     pub body_radius: f64,
@@ -44,7 +44,7 @@ pub(super) struct Scene {
 
 /// How a scene's points become the positions that a user types.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Coordinates {
+pub(in crate::write) enum Coordinates {
     /// The column and row at the scene's top left corner.
     Cells { corner: Coord },
     /// The point in metres at the scene's top left corner.
@@ -53,14 +53,14 @@ pub(super) enum Coordinates {
 
 /// An entry of the legend.
 #[derive(Clone, Debug)]
-pub(super) struct Key {
+pub(in crate::write) struct Key {
     pub label: String,
     /// Shapes within [`SAMPLE`].
     pub sample: Vec<Shape>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Item {
+pub(in crate::write) struct Item {
     pub shape: Shape,
     /// It is shown while all of these keys are.
     pub keys: Vec<usize>,
@@ -87,8 +87,8 @@ impl Scene {
             is_bare_map: false,
             keys: Vec::new(),
             items: Vec::new(),
-            courses: Vec::new(),
-            course_keys: Vec::new(),
+            routes: Vec::new(),
+            route_keys: Vec::new(),
             tool_width: 1.0,
             body_radius: 0.4,
         }
@@ -134,6 +134,6 @@ impl Scene {
 }
 
 /// A longitude brought within ±180°.
-pub(super) fn wrapped(longitude: f64) -> f64 {
+pub(in crate::write) fn wrapped(longitude: f64) -> f64 {
     longitude - 360.0 * (longitude / 360.0).round()
 }

@@ -3,13 +3,13 @@
 use geo::{Area, BoundingRect};
 
 use super::summary::listed;
-use super::words::{count, decimal, square_metres};
 use crate::site::Frame;
+use crate::write::words::{count, decimal, square_metres};
 use crate::{Grid, Ground, Position, Site};
 
 const LISTED_REGIONS: usize = 5;
 
-pub(super) fn of_grid(grid: &Grid) -> Vec<String> {
+pub(in crate::write) fn of_grid(grid: &Grid) -> Vec<String> {
     let [work, transit, forbidden] = [Ground::Work, Ground::Transit, Ground::Forbidden]
         .map(|kind| grid.ground.iter().filter(|&&ground| ground == kind).count());
     let mut regions = grid.regions();
@@ -29,7 +29,7 @@ pub(super) fn of_grid(grid: &Grid) -> Vec<String> {
     ]
 }
 
-pub(super) fn of_site(site: &Site) -> Vec<String> {
+pub(in crate::write) fn of_site(site: &Site) -> Vec<String> {
     let (free, work) = (site.free.unsigned_area(), site.work.unsigned_area());
     let mut areas: Vec<f64> = site.free.iter().map(Area::unsigned_area).collect();
     areas.sort_by(|a, b| b.total_cmp(a));

@@ -8,7 +8,7 @@ use crate::check::site::left_out;
 use crate::error::Result;
 use crate::plan::SitePlan;
 use crate::site::Frame;
-use crate::write::course::Course;
+use crate::write::timed_route::TimedRoute;
 use crate::{LegKind, Position, Site};
 
 /// The longer side of a picture's ground, in pixels. It grows to keep the lanes apart.
@@ -27,8 +27,8 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
     let job = &plan.job;
     let (plane, mut scene) = ground(site, Some(job.tool_width));
     (scene.tool_width, scene.body_radius) = (job.tool_width, job.robot_radius);
-    scene.courses = Course::all_on_site(site, plan);
-    for corner in scene.courses.iter_mut().flat_map(|course| &mut course.corners) {
+    scene.routes = TimedRoute::all_on_site(site, plan);
+    for corner in scene.routes.iter_mut().flat_map(|route| &mut route.corners) {
         corner.at = plane.point(corner.at);
     }
     let zone = job.zone.as_ref().map(|zone| zone.near(site.frame, &site.free)).transpose()?;
@@ -102,14 +102,14 @@ fn has_transit(site: &Site) -> bool {
 /// Adds the band that the tool passes over.
 fn draw_swept(scene: &mut Scene) {
     let width = Size::true_to_scale(scene.tool_width);
-    let band = |course: &Course| {
+    let band = |route: &TimedRoute| {
         let kinds = [LegKind::Lap, LegKind::Lane].into_iter();
-        let lines = kinds.flat_map(|kind| routes::shaded(course, kind, 1)).flatten().collect();
-        let tint = palette::of_trip(course.trip).towards(palette::PAPER, 0.86);
-        let colour = if course.trip.is_alone() { palette::SWEPT } else { tint };
-        (course.trip, Shape::Lines { lines, pen: Pen::solid(colour, width) })
+        let lines = kinds.flat_map(|kind| routes::shaded(route, kind, 1)).flatten().collect();
+        let tint = palette::of_trip(route.trip).towards(palette::PAPER, 0.86);
+        let colour = if route.trip.is_alone() { palette::SWEPT } else { tint };
+        (route.trip, Shape::Lines { lines, pen: Pen::solid(colour, width) })
     };
-    let bands: Vec<_> = scene.courses.iter().map(band).collect();
+    let bands: Vec<_> = scene.routes.iter().map(band).collect();
     for (trip, shape) in bands.into_iter().filter(|(_, shape)| !shape.is_empty()) {
         let swept = scene.key("swept", || vec![Shape::patch(palette::SWEPT)]);
         let keys = vec![swept, routes::key(scene, trip)];

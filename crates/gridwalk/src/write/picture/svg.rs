@@ -2,15 +2,15 @@
 
 use geo::Coord;
 
-use super::png;
-use super::scene::{Colour, Image};
-use super::sheet::{Canvas, DASHES, Sheet, Stroke, font};
-use super::words::{decimal, escaped};
+use crate::write::picture::png;
+use crate::write::picture::scene::{Colour, Image};
+use crate::write::picture::sheet::{Canvas, DASHES, Sheet, Stroke, font};
+use crate::write::words::{decimal, escaped};
 
 /// Some XML readers refuse an attribute of 10 MB, so a shape is split into paths of so many lines.
 const LINES_IN_A_PATH: usize = 20_000;
 
-pub(super) fn render(sheet: &Sheet<'_>, title: &str) -> String {
+pub(in crate::write) fn render(sheet: &Sheet<'_>, title: &str) -> String {
     let (width, height, title, family) = (sheet.width, sheet.height, escaped(title), font::FAMILY);
     let mut svg = Svg(format!(
         r##"<?xml version="1.0" encoding="UTF-8"?>
@@ -25,7 +25,7 @@ pub(super) fn render(sheet: &Sheet<'_>, title: &str) -> String {
 
 /// The lines as SVG path data. Each step is relative, between points rounded to `decimals`, so no
 /// error builds up. A line of one point is a dot.
-pub(super) fn path_data(lines: &[Vec<Coord>], decimals: usize) -> String {
+pub(in crate::write) fn path_data(lines: &[Vec<Coord>], decimals: usize) -> String {
     let parts = 10_f64.powi(decimals as i32);
     let text = |value: f64| decimal(value / parts, decimals);
     let mut data = String::new();

@@ -1,11 +1,11 @@
 //! Routes as GPX 1.1, with a track for each trip and a segment for each leg.
 
-use super::course::leg_name;
-use super::trips;
-use super::words::escaped;
 use crate::plan::SitePlan;
+use crate::write::timed_route::leg_name;
+use crate::write::trips;
+use crate::write::words::escaped;
 
-pub(super) fn render(plan: &SitePlan, title: &str) -> String {
+pub(in crate::write) fn render(plan: &SitePlan, title: &str) -> String {
     let mut gpx = format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
          <gpx version=\"1.1\" creator=\"gridwalk\" xmlns=\"http://www.topografix.com/GPX/1/1\">\n\

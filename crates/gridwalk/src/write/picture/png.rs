@@ -10,13 +10,13 @@ use tiny_skia::{
     StrokeDash, Transform,
 };
 
-use super::scene::{Colour, Image};
-use super::sheet::{Canvas, DASHES, Sheet, Stroke, font};
+use crate::write::picture::scene::{Colour, Image};
+use crate::write::picture::sheet::{Canvas, DASHES, Sheet, Stroke, font};
 
 /// Filling takes more than linear time in the edges of a path, so long lines go in parts.
 const POINTS_IN_A_PART: usize = 256;
 
-pub(super) fn render(sheet: &Sheet<'_>) -> Vec<u8> {
+pub(in crate::write) fn render(sheet: &Sheet<'_>) -> Vec<u8> {
     let mut pixmap = Pixmap::new(sheet.width, sheet.height).expect("a sheet's size is bounded");
     pixmap.fill(Color::WHITE);
     sheet.draw(&mut pixmap);
@@ -29,7 +29,7 @@ pub(super) fn render(sheet: &Sheet<'_>) -> Vec<u8> {
 }
 
 /// An image as a `data:` address, for embedding.
-pub(super) fn data_address(image: &Image) -> String {
+pub(in crate::write) fn data_address(image: &Image) -> String {
     let png =
         encode(image.pixels.as_flattened(), image.width, image.height, ExtendedColorType::Rgba8);
     format!("data:image/png;base64,{}", base64::engine::general_purpose::STANDARD.encode(png))

@@ -3,17 +3,17 @@
 use geo::Coord;
 use serde_json::{Value, json};
 
-use super::png::data_address;
-use super::scene::{Coordinates, SAMPLE, Scene, Shape, palette};
-use super::sheet::DASHES;
-use super::svg::path_data;
-use super::words::{decimal, escaped};
 use crate::units::Units;
+use crate::write::picture::png::data_address;
+use crate::write::picture::scene::{Coordinates, SAMPLE, Scene, Shape, palette};
+use crate::write::picture::sheet::DASHES;
+use crate::write::picture::svg::path_data;
+use crate::write::words::{decimal, escaped};
 
 /// Of cells or metres.
 const DECIMALS: usize = 3;
 
-pub(super) fn render(scene: &Scene, title: &str, summary: &[String]) -> String {
+pub(in crate::write) fn render(scene: &Scene, title: &str, summary: &[String]) -> String {
     let field = |name| match name {
         "title" => escaped(title),
         "summary" => summary.iter().map(|line| format!("<li>{}</li>", escaped(line))).collect(),
@@ -101,18 +101,18 @@ fn shape(shape: &Shape, scene: &Scene) -> Value {
 /// Robots set out together, and each drives its trips with no pause for charging.
 fn trips(scene: &Scene) -> Vec<String> {
     let (mut trips, mut clock) = (Vec::new(), 0.0);
-    for (course, key) in scene.courses.iter().zip(&scene.course_keys) {
-        let (first, last) = (course.trip.number == 1, course.trip.number == course.trip.of);
+    for (route, key) in scene.routes.iter().zip(&scene.route_keys) {
+        let (first, last) = (route.trip.number == 1, route.trip.number == route.trip.of);
         let begins = if first { 0.0 } else { clock };
-        clock = begins + course.last().time;
+        clock = begins + route.last().time;
         let mut corners = String::new();
-        for corner in &course.corners {
+        for corner in &route.corners {
             let [x, y, time] =
                 [corner.at.x, corner.at.y, corner.time].map(|it| decimal(it, DECIMALS));
             let comma = if corners.is_empty() { "" } else { "," };
             corners += &format!("{comma}[{x},{y},{time},{}]", u8::from(corner.kind.is_working()));
         }
-        let colour = palette::of_trip(course.trip);
+        let colour = palette::of_trip(route.trip);
         let tint = colour.towards(palette::PAPER, 0.72);
         trips.push(format!(
             r#"{{"key":{key},"colour":"{colour}","tint":"{tint}","begins":{begins},"first":{first},"last":{last},"corners":[{corners}]}}"#

@@ -3,7 +3,7 @@
 use geo::Coord;
 
 use super::font;
-use crate::write::scene::{Colour, Image, Shape, palette, rectangle};
+use crate::write::picture::scene::{Colour, Image, Shape, palette, rectangle};
 
 /// A dash and the gap after it, in widths of the line.
 pub(in crate::write) const DASHES: [f64; 2] = [2.6, 2.6];

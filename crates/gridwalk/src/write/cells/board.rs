@@ -2,14 +2,14 @@
 //!
 //! O(cells + moves). Cells of a plan that lie off the map are passed over.
 
-use super::trips;
 use crate::error::Result;
 use crate::plan::{BarrierPlan, CellPlan};
+use crate::write::trips;
 use crate::{Cell, Grid, Ground, Heading};
 
 /// The one thing that is shown of a cell.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub(super) enum Tile {
+pub(in crate::write) enum Tile {
     Work,
     Wall,
     Transit,
@@ -28,7 +28,7 @@ pub(super) enum Tile {
     Block,
 }
 
-pub(super) struct Board {
+pub(in crate::write) struct Board {
     pub rows: u32,
     pub cols: u32,
     /// In reading order.

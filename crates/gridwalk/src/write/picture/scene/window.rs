@@ -4,7 +4,7 @@ use geo::Coord;
 
 use super::{Colour, Coordinates, Image, Scene, Shape, rectangle};
 use crate::Cell;
-use crate::write::board::{Board, Tile};
+use crate::write::cells::board::{Board, Tile};
 
 /// Up to this many cells a side, cells and routes are drawn one by one.
 const DETAILED_SIDE: u32 = 1024;

@@ -7,17 +7,17 @@ use crate::plan::{SitePlan, Timeline, Waypoint};
 use crate::{Cell, CellRoute, LegKind, Site};
 
 #[derive(Clone, Debug)]
-pub(super) struct Course {
+pub(super) struct TimedRoute {
     pub trip: Trip,
     /// Never empty, and no two in a row at one place.
     pub corners: Vec<Waypoint>,
 }
 
-impl Course {
+impl TimedRoute {
     /// Every trip on a site, in metres.
     pub fn all_on_site(site: &Site, plan: &SitePlan) -> Vec<Self> {
         let job = &plan.job;
-        let course = |(trip, route): (Trip, &crate::SiteRoute)| {
+        let timed = |(trip, route): (Trip, &crate::SiteRoute)| {
             let placed = job.robots.get(trip.robot);
             let standing =
                 placed.map(|placed| if trip.number == 1 { placed.start } else { placed.dock });
@@ -28,21 +28,21 @@ impl Course {
                 corners => Some(Self { trip, corners }),
             }
         };
-        trips::of_site(plan).into_iter().filter_map(course).collect()
+        trips::of_site(plan).into_iter().filter_map(timed).collect()
     }
 
     /// A trip through the centres of cells, x along the columns and y down the rows. Corners less
     /// than `stride` moves after the last one kept are passed over, so 1 keeps them all.
     pub fn on_cells(trip: Trip, route: &CellRoute, turn_cost: f64, stride: usize) -> Self {
-        let mut course = Self::leaving(trip, centre(route.start));
+        let mut timed = Self::leaving(trip, centre(route.start));
         let (mut turns, mut kept) = (0_u64, 0);
         for (driven, cell) in route.cells().enumerate().skip(1) {
             let turn = route.moves.get(driven).map(|&next| route.moves[driven - 1].turns_to(next));
             if turn.is_none_or(|turn| turn > 0 && driven - kept >= stride)
-                && centre(cell) != course.last().at
+                && centre(cell) != timed.last().at
             {
                 let time = driven as f64 + turns as f64 * turn_cost;
-                course.corners.push(Waypoint {
+                timed.corners.push(Waypoint {
                     time,
                     kind: LegKind::Lane,
                     ..Waypoint::first(centre(cell))
@@ -51,7 +51,7 @@ impl Course {
             }
             turns += u64::from(turn.unwrap_or(0));
         }
-        course
+        timed
     }
 
     fn leaving(trip: Trip, at: Coord) -> Self {

@@ -1,15 +1,15 @@
 //! The few lines that tell people what a plan does, and how good it is.
 
-use super::course::Course;
-use super::trips::{self, Trip};
-use super::words::{count, decimal, duration, metres, square_metres};
 use crate::plan::{BarrierPlan, CellPlan, Kind, SitePlan};
+use crate::write::timed_route::TimedRoute;
+use crate::write::trips::{self, Trip};
+use crate::write::words::{count, decimal, duration, metres, square_metres};
 use crate::{CellRoute, Site};
 
 /// A robot's line lists this many of its trips.
 const LISTED_TRIPS: usize = 8;
 
-pub(super) fn of_cell_routes(plan: &CellPlan) -> Vec<String> {
+pub(in crate::write) fn of_cell_routes(plan: &CellPlan) -> Vec<String> {
     let summary = &plan.summary;
     let cost = |cost: f64| decimal(cost, 3);
     let (moves, turns) = (count(summary.moves, "move"), count(summary.turns, "turn"));
@@ -38,7 +38,7 @@ pub(super) fn of_cell_routes(plan: &CellPlan) -> Vec<String> {
     lines
 }
 
-pub(super) fn of_site_routes(site: &Site, plan: &SitePlan) -> Vec<String> {
+pub(in crate::write) fn of_site_routes(site: &Site, plan: &SitePlan) -> Vec<String> {
     let summary = &plan.summary;
     let mut drive = format!("{} in {}", metres(summary.length_m), duration(summary.time_s));
     if let [route] = &plan.routes[..] {
@@ -55,14 +55,14 @@ pub(super) fn of_site_routes(site: &Site, plan: &SitePlan) -> Vec<String> {
         .extend(summary.makespan.map(|most| format!("The busiest robot takes {}", duration(most))));
     let objective = summary.makespan.unwrap_or(summary.time_s);
     lines.extend(bound(objective, summary.lower_bound, &duration(summary.lower_bound.floor())));
-    let courses = Course::all_on_site(site, plan);
-    let loads: Vec<_> = courses.iter().map(|course| (course.trip, course.last().time)).collect();
+    let routes = TimedRoute::all_on_site(site, plan);
+    let loads: Vec<_> = routes.iter().map(|route| (route.trip, route.last().time)).collect();
     let start = |robot: usize| plan.job.robots.get(robot).map(|placed| placed.start.to_string());
     lines.extend(robots(&loads, start, "", duration));
     lines
 }
 
-pub(super) fn of_barrier(plan: &BarrierPlan) -> Vec<String> {
+pub(in crate::write) fn of_barrier(plan: &BarrierPlan) -> Vec<String> {
     const LISTED_BLOCKS: usize = 12;
     if plan.blocked.is_empty() {
         return vec!["0 blocks: the sides are already apart".into()];
@@ -127,7 +127,7 @@ fn robots(
 }
 
 /// The first `most` items, and the count of the rest.
-pub(super) fn listed(
+pub(in crate::write) fn listed(
     items: impl ExactSizeIterator<Item = String>,
     most: usize,
     gap: &str,

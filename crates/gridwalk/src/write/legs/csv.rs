@@ -2,13 +2,13 @@
 
 use std::fmt::Write;
 
-use super::course::leg_name;
-use super::trips;
 use crate::plan::{BarrierPlan, CellPlan, SitePlan};
 use crate::units::Units;
+use crate::write::timed_route::leg_name;
+use crate::write::trips;
 
 /// A row for the start of each trip, and one for each move.
-pub(super) fn of_cell_routes(plan: &CellPlan) -> String {
+pub(in crate::write) fn of_cell_routes(plan: &CellPlan) -> String {
     let mut table = String::from("robot,trip,row,col\n");
     for (trip, route) in trips::of_cells(plan) {
         for cell in route.cells() {
@@ -21,7 +21,7 @@ pub(super) fn of_cell_routes(plan: &CellPlan) -> String {
 
 /// A row for each corner of each leg. Where legs meet there are two, so that the tool's state
 /// holds at both ends of every stretch.
-pub(super) fn of_site_routes(plan: &SitePlan) -> String {
+pub(in crate::write) fn of_site_routes(plan: &SitePlan) -> String {
     let axes = if plan.job.units == Units::Degrees { "lon,lat" } else { "x,y" };
     let mut table = format!("robot,trip,{axes},leg,tool\n");
     for (trip, route) in trips::of_site(plan) {
@@ -35,6 +35,6 @@ pub(super) fn of_site_routes(plan: &SitePlan) -> String {
     table
 }
 
-pub(super) fn of_barrier(plan: &BarrierPlan) -> String {
+pub(in crate::write) fn of_barrier(plan: &BarrierPlan) -> String {
     plan.blocked.iter().fold("row,col\n".into(), |table, block| table + &format!("{block}\n"))
 }

@@ -1,19 +1,19 @@
 //! A cell map written again, as a text grid or a Moving AI map, with a barrier's blocks in it.
 
-use super::board::{Board, Tile};
-use super::{Format, Output};
 use crate::Grid;
 use crate::error::Result;
 use crate::plan::{BarrierPlan, CellPlan};
 use crate::warning::WarningKind;
+use crate::write::cells::board::{Board, Tile};
+use crate::write::{Format, Output};
 
 /// The map as a job on routes saw it.
-pub(super) fn under_routes(map: &Grid, plan: &CellPlan) -> Result<Board> {
+pub(in crate::write) fn under_routes(map: &Grid, plan: &CellPlan) -> Result<Board> {
     Ok(Board::of_map(&plan.job.ground(map)?))
 }
 
 /// The scaled map with the blocks in it.
-pub(super) fn with_blocks(map: &Grid, plan: &BarrierPlan) -> Result<Board> {
+pub(in crate::write) fn with_blocks(map: &Grid, plan: &BarrierPlan) -> Result<Board> {
     let mut board = Board::of_map(&map.scaled(plan.job.scale)?);
     for &block in &plan.blocked {
         if let Some(at) = board.index(block) {
@@ -23,7 +23,7 @@ pub(super) fn with_blocks(map: &Grid, plan: &BarrierPlan) -> Result<Board> {
     Ok(board)
 }
 
-pub(super) fn render(board: &Board, format: Format) -> Output {
+pub(in crate::write) fn render(board: &Board, format: Format) -> Output {
     if format == Format::MovingAi { moving_ai(board) } else { text_grid(board) }
 }
 

@@ -1,4 +1,4 @@
-//! A scene's courses as lines, arrows and marks, on either kind of map.
+//! A scene's routes as lines, arrows and marks, on either kind of map.
 //!
 //! A single route changes colour in the order of driving. Several take the colours of their trips.
 
@@ -7,7 +7,7 @@ use geo::Coord;
 use super::{Colour, Item, Pen, Scene, Shape, Size, Symbol, palette};
 use crate::LegKind;
 use crate::plan::Waypoint;
-use crate::write::course::{Course, length};
+use crate::write::timed_route::{TimedRoute, length};
 use crate::write::trips::Trip;
 
 /// The colours that a single route passes through.
@@ -61,9 +61,9 @@ pub(super) fn key(scene: &mut Scene, trip: Trip) -> usize {
     })
 }
 
-/// Adds the lines and arrows of the scene's courses.
+/// Adds the lines and arrows of the scene's routes.
 pub(super) fn draw(scene: &mut Scene, pens: Pens) {
-    let courses = std::mem::take(&mut scene.courses);
+    let routes = std::mem::take(&mut scene.routes);
     let (kinds, arrow) = match pens {
         Pens::Cells { lane, arrow } => (vec![(LegKind::Lane, None, lane)], arrow),
         Pens::Site { lap, lane, arrow } => {
@@ -77,19 +77,19 @@ pub(super) fn draw(scene: &mut Scene, pens: Pens) {
             (kinds, arrow)
         }
     };
-    let trip_keys: Vec<usize> = courses.iter().map(|course| key(scene, course.trip)).collect();
+    let trip_keys: Vec<usize> = routes.iter().map(|route| key(scene, route.trip)).collect();
     let gap =
-        (ARROW_GAP / scene.zoom).max(courses.iter().map(Course::length).sum::<f64>() / ARROWS);
+        (ARROW_GAP / scene.zoom).max(routes.iter().map(TimedRoute::length).sum::<f64>() / ARROWS);
     let shortest = 2.2 * arrow.at(scene.zoom, 1.0) / scene.zoom;
     for (kind, label, width) in kinds {
-        for (course, &trip_key) in courses.iter().zip(&trip_keys) {
-            let plain = !kind.is_working() && course.trip.is_alone();
-            let shades = if course.trip.is_alone() && !plain { SHADES } else { 1 };
-            for (shade, lines) in shaded(course, kind, shades).into_iter().enumerate() {
+        for (route, &trip_key) in routes.iter().zip(&trip_keys) {
+            let plain = !kind.is_working() && route.trip.is_alone();
+            let shades = if route.trip.is_alone() && !plain { SHADES } else { 1 };
+            for (shade, lines) in shaded(route, kind, shades).into_iter().enumerate() {
                 if lines.is_empty() {
                     continue;
                 }
-                let own = colour(course.trip, shade as f64 / (SHADES - 1) as f64);
+                let own = colour(route.trip, shade as f64 / (SHADES - 1) as f64);
                 let colour = if plain { palette::TOOL_OFF } else { own };
                 let pen = Pen { colour, width, dashed: kind == LegKind::Transit };
                 let sample = Pen { colour: if plain { colour } else { palette::INK }, ..pen };
@@ -109,15 +109,15 @@ pub(super) fn draw(scene: &mut Scene, pens: Pens) {
             }
         }
     }
-    scene.courses = courses;
+    scene.routes = routes;
 }
 
-/// The stretches of one kind, sorted by the equal share of the course's time in which their
+/// The stretches of one kind, sorted by the equal share of the route's time in which their
 /// middles lie, and joined into lines.
-pub(super) fn shaded(course: &Course, kind: LegKind, shades: usize) -> Vec<Vec<Vec<Coord>>> {
+pub(super) fn shaded(route: &TimedRoute, kind: LegKind, shades: usize) -> Vec<Vec<Vec<Coord>>> {
     let mut by_shade = vec![Vec::<Vec<Coord>>::new(); shades];
-    for (from, to) in course.stretches().filter(|(_, to)| to.kind == kind) {
-        let share = (from.time + to.time) / 2.0 / course.last().time;
+    for (from, to) in route.stretches().filter(|(_, to)| to.kind == kind) {
+        let share = (from.time + to.time) / 2.0 / route.last().time;
         let lines = &mut by_shade[((share * shades as f64) as usize).min(shades - 1)];
         match lines.last_mut() {
             Some(line) if line.last() == Some(&from.at) => line.push(to.at),
@@ -144,29 +144,29 @@ fn arrows(lines: &[Vec<Coord>], gap: f64, shortest: f64) -> Vec<(Coord, f64)> {
 
 /// Adds the tags of the trips, and each robot's end, dock and start.
 pub(super) fn mark(scene: &mut Scene, stations: &[Station]) {
-    let courses = std::mem::take(&mut scene.courses);
-    scene.course_keys = courses.iter().map(|course| key(scene, course.trip)).collect();
-    if (2..=TAGGED_TRIPS).contains(&courses.len()) {
-        for course in courses.iter().filter(|course| course.corners.len() > 1) {
-            let (text, colour) = (course.trip.name(), palette::of_trip(course.trip));
+    let routes = std::mem::take(&mut scene.routes);
+    scene.route_keys = routes.iter().map(|route| key(scene, route.trip)).collect();
+    if (2..=TAGGED_TRIPS).contains(&routes.len()) {
+        for route in routes.iter().filter(|route| route.corners.len() > 1) {
+            let (text, colour) = (route.trip.name(), palette::of_trip(route.trip));
             let shape =
-                Shape::Tag { text, at: heart(course), colour: colour.towards(palette::INK, 0.3) };
-            let keys = vec![key(scene, course.trip)];
+                Shape::Tag { text, at: heart(route), colour: colour.towards(palette::INK, 0.3) };
+            let keys = vec![key(scene, route.trip)];
             scene.items.push(Item { shape, keys, driven: true });
         }
     }
     // A plan's positions are rounded, so its ends only nearly meet.
     let apart = |a: Coord, b: Coord| length(a - b) > 0.01;
     let ends =
-        courses.iter().filter(|course| course.trip.number == course.trip.of).filter_map(|course| {
-            let (end, station) = (course.last().at, stations.get(course.trip.robot)?);
+        routes.iter().filter(|route| route.trip.number == route.trip.of).filter_map(|route| {
+            let (end, station) = (route.last().at, stations.get(route.trip.robot)?);
             (apart(end, station.dock) && apart(end, station.start)).then_some(end)
         });
     let docks = stations.iter().filter(|it| apart(it.dock, it.start)).map(|it| it.dock);
     scene.layer("end", marks(Symbol::Diamond, palette::END, ends));
     scene.layer("dock", marks(Symbol::House, palette::INK, docks));
     scene.layer("start", marks(Symbol::Disc, palette::START, stations.iter().map(|it| it.start)));
-    scene.courses = courses;
+    scene.routes = routes;
 }
 
 pub(super) fn marks(symbol: Symbol, colour: Colour, at: impl IntoIterator<Item = Coord>) -> Shape {
@@ -175,13 +175,13 @@ pub(super) fn marks(symbol: Symbol, colour: Colour, at: impl IntoIterator<Item =
 }
 
 /// The middle of the working stretch that is nearest to the centre of a trip's work.
-fn heart(course: &Course) -> Coord {
+fn heart(route: &TimedRoute) -> Coord {
     let middle =
         |(from, to): (Waypoint, Waypoint)| ((from.at + to.at) / 2.0, length(to.at - from.at));
-    let working = || course.stretches().filter(|(_, to)| to.kind.is_working()).map(middle);
+    let working = || route.stretches().filter(|(_, to)| to.kind.is_working()).map(middle);
     let (sum, weight) =
         working().fold((Coord::zero(), 0.0), |sum, (at, long)| (sum.0 + at * long, sum.1 + long));
     let distance = |at: &Coord| length(*at - sum / weight);
     let nearest = working().map(|(at, _)| at).min_by(|a, b| distance(a).total_cmp(&distance(b)));
-    nearest.unwrap_or(course.last().at)
+    nearest.unwrap_or(route.last().at)
 }

@@ -1,15 +1,15 @@
 //! Lays a scene out on a sheet, with a heading, axes, a scale and a legend, for any [`Canvas`].
 
 mod axes;
-pub(super) mod font;
+pub(in crate::write) mod font;
 mod painter;
 
 use geo::Coord;
-pub(super) use painter::{Canvas, DASHES, Stroke};
+pub(in crate::write) use painter::{Canvas, DASHES, Stroke};
 use painter::{Painter, View};
 
-use super::scene::{Colour, SAMPLE, Scene, palette, rectangle};
-use super::words::printable;
+use crate::write::picture::scene::{Colour, SAMPLE, Scene, palette, rectangle};
+use crate::write::words::printable;
 
 // Lengths on the sheet, before they grow with a large picture.
 const MARGIN: f64 = 20.0;
@@ -23,7 +23,7 @@ const SCALE_BAR: f64 = 56.0;
 /// The summary's lines that head a picture.
 const CAPTION_LINES: usize = 4;
 
-pub(super) struct Sheet<'a> {
+pub(in crate::write) struct Sheet<'a> {
     scene: &'a Scene,
     title: String,
     caption: &'a [String],

@@ -3,7 +3,7 @@
 use geo::Coord;
 
 use crate::site::Frame;
-use crate::write::scene::{Coordinates, Scene, wrapped};
+use crate::write::picture::scene::{Coordinates, Scene, wrapped};
 use crate::write::words::{count, decimal};
 
 pub(super) struct Axis {

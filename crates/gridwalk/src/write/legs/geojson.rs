@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use super::course::leg_name;
-use super::trips;
 use crate::plan::SitePlan;
+use crate::write::timed_route::leg_name;
+use crate::write::trips;
 
-pub(super) fn render(plan: &SitePlan, title: &str) -> String {
+pub(in crate::write) fn render(plan: &SitePlan, title: &str) -> String {
     let mut features = Vec::new();
     for (trip, route) in trips::of_site(plan) {
         for leg in route.legs.iter().filter(|leg| leg.points.len() > 1) {

@@ -1,9 +1,9 @@
 //! A cell map and its plan in box-drawing characters, two columns to a cell.
 
-use super::board::{Board, Tile};
-use super::content::Content;
-use super::trips;
 use crate::plan::CellPlan;
+use crate::write::cells::board::{Board, Tile};
+use crate::write::content::Content;
+use crate::write::trips;
 use crate::{Cell, CellRoute, End, Heading};
 
 /// Indexed by the sides that a route crosses: north 1, east 2, south 4, west 8.
@@ -17,7 +17,7 @@ const ARROWS: [char; 4] = ['↑', '→', '↓', '←'];
 const SIGN_GAP: usize = 7;
 
 /// `None` for a site, and for a drawing that does not fit with its key.
-pub(super) fn draw(content: Content<'_>, columns: usize, rows: usize) -> Option<String> {
+pub(in crate::write) fn draw(content: Content<'_>, columns: usize, rows: usize) -> Option<String> {
     let (grid, scale) = match content {
         Content::Grid(grid) => (grid, 1),
         Content::CellRoutes(grid, plan) => (grid, plan.job.scale),

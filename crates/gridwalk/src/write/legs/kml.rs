@@ -1,12 +1,12 @@
 //! Routes as KML, with a folder for each trip and a line for each leg.
 
-use super::course::leg_name;
-use super::scene::palette;
-use super::trips;
-use super::words::escaped;
 use crate::plan::SitePlan;
+use crate::write::picture::scene::palette;
+use crate::write::timed_route::leg_name;
+use crate::write::trips;
+use crate::write::words::escaped;
 
-pub(super) fn render(plan: &SitePlan, title: &str) -> String {
+pub(in crate::write) fn render(plan: &SitePlan, title: &str) -> String {
     let mut kml = format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
          <kml xmlns=\"http://www.opengis.net/kml/2.2\">\n<Document>\n<name>{}</name>\n",

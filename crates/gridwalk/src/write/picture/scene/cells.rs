@@ -5,8 +5,8 @@ use super::window::Window;
 use super::{Item, Scene, Shape, Size, palette};
 use crate::error::Result;
 use crate::plan::CellPlan;
-use crate::write::board::{Board, Tile};
-use crate::write::course::{Course, centre};
+use crate::write::cells::board::{Board, Tile};
+use crate::write::timed_route::{TimedRoute, centre};
 use crate::write::trips::{self, Trip};
 use crate::{CellRoute, Grid};
 
@@ -22,9 +22,9 @@ pub(super) fn of_routes(map: &Grid, plan: &CellPlan) -> Result<Scene> {
     let trips = trips::of_cells(plan);
     let stride = stride(window, plan.routes.iter());
     for &(trip, route) in &trips {
-        let mut course = Course::on_cells(trip, route, plan.job.turn_cost, stride);
-        course.corners.iter_mut().for_each(|corner| corner.at = corner.at - window.corner());
-        scene.courses.push(course);
+        let mut timed = TimedRoute::on_cells(trip, route, plan.job.turn_cost, stride);
+        timed.corners.iter_mut().for_each(|corner| corner.at = corner.at - window.corner());
+        scene.routes.push(timed);
     }
     if window.is_detailed() {
         let lane = Size { ground: 0.3, least: 0.9, most: 6.0 };
