@@ -1,4 +1,4 @@
-//! Images as levels of grey, by the rules of the newest Nav2, and bare images as grids.
+//! Images as levels of grey, by the rules of the newest Nav2.
 
 use std::borrow::Cow;
 use std::io::Cursor;
@@ -9,8 +9,6 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
 
 use crate::error::{Error, Result};
 use crate::limits::{self, Limit};
-use crate::warning::WarningKind;
-use crate::{Grid, Ground};
 
 const PIXELS: Limit = Limit::new(limits::CELLS.most, "pixels", "crop the image or scale it down");
 
@@ -28,6 +26,27 @@ impl Picture {
     /// The pixels as they are stored, which is how ROS takes them.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
         Ok(Self::from(decode(bytes)?.0))
+    }
+
+    /// The pixels as a viewer shows them, turned as a camera has noted.
+    pub fn as_viewed(bytes: &[u8]) -> Result<Self> {
+        let (mut image, orientation) = decode(bytes)?;
+        image.apply_orientation(orientation);
+        Ok(Self::from(image))
+    }
+
+    /// Whether each pixel looks dark on white paper.
+    pub fn dark(&self) -> impl Iterator<Item = bool> {
+        let ink = |&[grey, alpha]: &[u8; 2]| u32::from(u8::MAX - grey) * u32::from(alpha) / 255;
+        self.pixels.iter().map(ink).map(|ink| ink >= 128)
+    }
+
+    /// What to tell someone who gives it as a bare image.
+    pub fn warning(&self) -> Option<&'static str> {
+        let saved_by_ros = self.pixels.iter().all(|pixel| matches!(pixel[0], 0 | UNEXPLORED | 254));
+        (saved_by_ros && self.pixels.iter().any(|pixel| pixel[0] == UNEXPLORED)).then_some(
+            "the image looks like a ROS map, but as a bare image its unexplored grey 205 is work; give the map's YAML file",
+        )
     }
 }
 
@@ -62,26 +81,39 @@ pub(super) fn is_lossy(bytes: &[u8]) -> bool {
     image::guess_format(bytes).is_ok_and(|format| format == image::ImageFormat::Jpeg)
 }
 
-/// One cell a pixel, as a viewer shows the image on white paper. Dark is blocked.
-pub(super) fn grid(bytes: &[u8]) -> Result<Grid> {
-    let (mut image, orientation) = decode(bytes)?;
-    image.apply_orientation(orientation);
-    let Picture { width, height, pixels } = Picture::from(image);
-    let mut grid = Grid::from_fn(height, width, |cell| {
-        let [grey, alpha] = pixels[cell.row() as usize * width as usize + cell.col() as usize];
-        let ink = u32::from(u8::MAX - grey) * u32::from(alpha) / 255;
-        if ink >= 128 { Ground::Forbidden } else { Ground::Work }
-    })?;
-    let saved_by_ros = pixels.iter().all(|pixel| matches!(pixel[0], 0 | UNEXPLORED | 254));
-    if saved_by_ros && pixels.iter().any(|pixel| pixel[0] == UNEXPLORED) {
-        grid.warnings.add(WarningKind::Assumed,
-            "the image looks like a ROS map, but as a bare image its unexplored grey 205 is work; give the map's YAML file",
-        );
+/// Whether the first bytes are those of an image.
+pub(super) fn shows(bytes: &[u8]) -> bool {
+    matches!(
+        bytes,
+        [0x89, b'P', b'N', b'G', ..]
+            | [0xff, 0xd8, 0xff, ..]
+            | [b'P', b'1'..=b'6', b'\n' | b'\r', ..]
+            | [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..]
+    )
+}
+
+/// Whether a JPEG's pixels are followed by its end mark. The decoder would fill the rest with grey.
+fn jpeg_is_whole(mut bytes: &[u8]) -> bool {
+    const START: u8 = 0xd8;
+    const SCAN: u8 = 0xda;
+    const END: [u8; 2] = [0xff, 0xd9];
+    // The segments before the scan are stepped over, as a thumbnail in one has its own end mark.
+    loop {
+        let length = match *bytes {
+            [0xff, SCAN, ..] => return bytes.windows(2).any(|pair| pair == END),
+            [0xff, START, ..] => 2,
+            [0xff, 0x01..=0xfe, high, low, ..] => 2 + usize::from(u16::from_be_bytes([high, low])),
+            _ => 1,
+        };
+        let Some(rest) = bytes.get(length..) else { return false };
+        bytes = rest;
     }
-    Ok(grid)
 }
 
 fn decode(bytes: &[u8]) -> Result<(DynamicImage, Orientation)> {
+    if is_lossy(bytes) && !jpeg_is_whole(bytes) {
+        return Err(Error::bad_input("the JPEG is cut short; save or copy it again"));
+    }
     let bytes = without_stray_line_feed(bytes);
     let reader = ImageReader::new(Cursor::new(&bytes[..])).with_guessed_format();
     let mut decoder = reader

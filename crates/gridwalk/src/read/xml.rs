@@ -1,11 +1,14 @@
-//! Walks an XML document in one pass, by local names, for the KML and GPX readers.
+//! Walks an XML document in one pass, by local names, for the readers of KML, GPX and ISOXML.
 
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
 
-use super::field::NESTING;
-use super::file::line_at;
+use super::text::{line_at, quoted};
 use crate::error::{Error, Result};
+use crate::limits::Limit;
+
+const BYTES: Limit = Limit::new(1 << 28, "bytes of XML", "export only the site's own polygons");
+pub(super) const NESTING: Limit = Limit::new(64, "levels of nesting", "flatten the folders");
 
 /// Sees each element. `path` holds the names of the open elements, the element's own last.
 pub(super) trait Handler {
@@ -21,7 +24,20 @@ impl Tag<'_> {
         let mut attributes = self.0.attributes();
         let mut attributes = attributes.with_checks(false).map_while(Result::ok);
         let found = attributes.find(|attribute| attribute.key.local_name().into_inner() == name);
-        found.map(|attribute| attribute.value.into_owned())
+        let value = found?.value;
+        Some(escape::unescape(&value).map_or_else(|_| value.to_string(), String::from))
+    }
+
+    /// A latitude or a longitude.
+    pub fn degrees(&self, name: &str) -> Result<f64> {
+        let value = self.attribute(name).unwrap_or_default();
+        value.trim().parse().map_err(|_| {
+            let element = self.0.local_name().into_inner();
+            Error::bad_input(format!(
+                "a {element} has {name}={}; give degrees with a decimal point",
+                quoted(&value)
+            ))
+        })
     }
 }
 
@@ -30,6 +46,30 @@ pub(super) enum Ending {
     Whole,
     /// The text stops inside an element.
     CutShort,
+}
+
+/// The name of the outermost element, if the text is XML.
+pub(super) fn root(source: &str) -> Option<String> {
+    let mut reader = Reader::from_str(source.starts_with('<').then_some(source)?);
+    loop {
+        match reader.read_event().ok()? {
+            Event::Start(tag) | Event::Empty(tag) => {
+                return Some(tag.local_name().into_inner().to_owned());
+            }
+            Event::Eof => return None,
+            _ => {}
+        }
+    }
+}
+
+/// Walks a document that is of use only if it is whole.
+pub(super) fn walk_whole(source: &str, handler: &mut impl Handler) -> Result<()> {
+    BYTES.admit(source.len() as u64)?;
+    if walk(source, handler)? == Ending::CutShort {
+        let message = "the file ends inside an element; save or copy it again";
+        return Err(Error::bad_input(message).on_line(source.lines().count()));
+    }
+    Ok(())
 }
 
 pub(super) fn walk(source: &str, handler: &mut impl Handler) -> Result<Ending> {
@@ -67,7 +107,11 @@ pub(super) fn walk(source: &str, handler: &mut impl Handler) -> Result<Ending> {
                 Err(Error::bad_input(format!("the XML is broken: {cause}; mend it there")))
             }
         };
-        outcome.map_err(|error| error.on_line(line_at(source, last_tag)))?;
+        // A fault in a linked file has its own place.
+        outcome.map_err(|error| match error.file() {
+            Some(_) => error,
+            None => error.on_line(line_at(source, last_tag)),
+        })?;
     }
 }
 

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use geo::bool_ops::FillRule;
-use geo::{BooleanOps, BoundingRect, CoordsIter, Intersects, LineString, MultiPolygon, Polygon};
+use geo::{BoundingRect, Intersects, LineString, MultiPolygon, Polygon};
 use serde::{Deserialize, Serialize};
 
-use super::{EXTENT, Frame, Label, Position, self_crossing_polygons};
+use super::{Frame, Label, Position, mend};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::units::Units;
@@ -46,6 +45,24 @@ impl Area {
         Self { polygons: vec![vec![corners.to_vec()]], ..Self::default() }
     }
 
+    /// The ground of polygons that may overlap, each an outline and then its holes.
+    pub fn polygons(polygons: Vec<Vec<Vec<Position>>>) -> Self {
+        Self { polygons, ..Self::default() }
+    }
+
+    /// Makes all of it one named area of a site.
+    #[must_use]
+    pub fn named(self, name: impl Into<String>) -> Self {
+        let label = Label { name: Some(name.into()), attributes: Vec::new() };
+        Self { labels: vec![(label, 0..self.polygons.len())], ..self }
+    }
+
+    #[cfg(feature = "read")]
+    pub(crate) fn of_metres(ground: &MultiPolygon) -> Self {
+        let polygons = ground.iter().map(|polygon| Frame::Metres.to_rings(polygon)).collect();
+        Self { polygons, units: Some(Units::Metres), labels: Vec::new() }
+    }
+
     /// Each feature's label and polygons. An area that no file gave is one feature.
     pub(super) fn labelled(&self) -> impl Iterator<Item = (Label, Range<usize>)> {
         let whole = self.labels.is_empty().then(|| (Label::default(), 0..self.polygons.len()));
@@ -59,7 +76,7 @@ impl Area {
     /// The union of the polygons, as valid geometry in metres that is safe to clip `ground` with.
     /// Polygons away from the ground would only cost precision, and are left out.
     pub(crate) fn near(&self, frame: Frame, ground: &MultiPolygon) -> Result<MultiPolygon> {
-        Ok(mended(&near(self.projected(frame)?, ground)?, FillRule::NonZero))
+        near(self.projected(frame)?, ground)
     }
 
     /// The polygons in metres, as they were drawn.
@@ -81,48 +98,21 @@ impl Area {
                     "a latitude of the area is past ±90°; give longitude, then latitude",
                 ));
             }
-            if !rings.is_empty() {
-                polygons.push(Polygon::new(rings.remove(0), rings));
-            }
+            let outline = if rings.is_empty() { LineString::empty() } else { rings.remove(0) };
+            polygons.push(Polygon::new(outline, rings));
         }
         Ok(polygons)
     }
 }
 
-/// Those of the drawn polygons that may meet `ground`, held to the limits together with it.
-pub(super) fn near(mut polygons: Vec<Polygon>, ground: &MultiPolygon) -> Result<Vec<Polygon>> {
+/// The union of those of the drawn polygons that may meet `ground`.
+pub(super) fn near(mut polygons: Vec<Polygon>, ground: &MultiPolygon) -> Result<MultiPolygon> {
     let bounds = ground.bounding_rect();
     polygons.retain(|polygon| {
         polygon.bounding_rect().zip(bounds).is_some_and(|(a, b)| a.intersects(&b))
     });
-    admit(&[&polygons[..], &ground.0].concat())?;
-    Ok(polygons)
-}
-
-/// Holds drawn polygons to the limits on extent and on crossings.
-pub(super) fn admit(polygons: &[Polygon]) -> Result<()> {
-    let corners = polygons.iter().flat_map(Polygon::coords_iter).collect::<LineString>();
-    let bounds = corners.bounding_rect();
-    EXTENT.admit(bounds.map_or(0.0, |bounds| bounds.width().max(bounds.height())) as u64)?;
-    self_crossing_polygons(polygons).map(drop)
-}
-
-/// The union of drawn polygons. `rule` says whether ground that an outline circles twice is inside.
-pub(super) fn mended(polygons: &[Polygon], rule: FillRule) -> MultiPolygon {
-    // A union with nothing mends a ring that crosses itself, and winds every outline one way.
-    let inside = |ring: &LineString, rule| {
-        Polygon::new(ring.clone(), Vec::new()).union_with_fill_rule(&MultiPolygon::empty(), rule)
-    };
-    let mend = |polygon: &Polygon| {
-        let outline = inside(polygon.exterior(), rule);
-        if polygon.interiors().is_empty() {
-            return outline;
-        }
-        // Holes may overlap one another or the outline, and still only take ground away.
-        let holes = polygon.interiors().iter().flat_map(|hole| inside(hole, FillRule::NonZero));
-        outline.difference(&geo::unary_union(&holes.collect::<Vec<_>>()))
-    };
-    geo::unary_union(&polygons.iter().flat_map(mend).collect::<Vec<_>>())
+    mend::admit(&[&polygons[..], &ground.0].concat())?;
+    Ok(mend::region(&polygons))
 }
 
 #[cfg(test)]
@@ -136,7 +126,7 @@ mod tests {
     }
 
     fn ground(area: &Area) -> MultiPolygon {
-        mended(&area.projected(Frame::Metres).unwrap(), FillRule::NonZero)
+        mend::region(&area.projected(Frame::Metres).unwrap())
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use geo::Coord;
 use geographiclib_rs::{DirectGeodesic, Geodesic, InverseGeodesic};
 
-use super::Position;
+use super::{Position, steady_round};
 use crate::units::Units;
 
 /// How a site's positions become metres on a plane.
@@ -17,14 +17,13 @@ pub(crate) enum Frame {
 
 impl Frame {
     /// The projection about the middle of these longitudes and latitudes, in whatever order they come.
-    #[cfg(feature = "read")]
     pub fn centred_on<'a>(corners: impl Iterator<Item = &'a Position> + Clone) -> Self {
         let span = |value: fn(&Position) -> f64| {
             let widen = |(least, most): (f64, f64), value: f64| (least.min(value), most.max(value));
             corners.clone().map(value).fold((f64::MAX, f64::MIN), widen)
         };
         // Rounded, so that the last digits of a corner do not move it.
-        let middle = |(least, most): (f64, f64)| ((least + most) * 5e3 + 0.4377).floor() / 1e4;
+        let middle = |(least, most): (f64, f64)| steady_round((least + most) * 5e3) / 1e4;
         let mut longitudes = span(|corner| corner.0);
         if longitudes.1 - longitudes.0 > 180.0 {
             // The site lies across the antimeridian.
@@ -60,6 +59,14 @@ impl Frame {
         let (lat, lon) =
             earth().direct(lat, lon, point.x.atan2(point.y).to_degrees(), point.x.hypot(point.y));
         Position(rounded(lon, 1e9), rounded(lat, 1e9))
+    }
+
+    /// The outline and then the holes, each without its closing corner.
+    #[cfg(feature = "read")]
+    pub fn to_rings(self, polygon: &geo::Polygon) -> Vec<Vec<Position>> {
+        let corners =
+            |ring: &geo::LineString| ring.0.iter().skip(1).map(|&c| self.to_position(c)).collect();
+        std::iter::once(polygon.exterior()).chain(polygon.interiors()).map(corners).collect()
     }
 }
 

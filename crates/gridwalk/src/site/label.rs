@@ -15,6 +15,25 @@ pub(crate) struct Label {
 }
 
 impl Label {
+    /// Takes the name from the first of the usual attributes that is filled in.
+    #[cfg(feature = "read")]
+    pub fn of(attributes: Vec<(String, String)>) -> Self {
+        const KEYS: [&str; 10] = [
+            "name",
+            "field_name",
+            "fieldname",
+            "field",
+            "schlagname",
+            "naam",
+            "navn",
+            "nom",
+            "nombre",
+            "nome",
+        ];
+        let label = Self { name: None, attributes };
+        Self { name: KEYS.iter().find_map(|key| label.attribute(key)).map(str::to_owned), ..label }
+    }
+
     /// The first value that is filled in under this key, in any letter case.
     pub fn attribute(&self, key: &str) -> Option<&str> {
         let named = self.attributes.iter().filter(|(name, _)| same_words(name, key));
@@ -31,8 +50,11 @@ impl Label {
 }
 
 fn same_words(one: &str, other: &str) -> bool {
-    let [one, other] = [one, other].map(|text| text.trim().chars().flat_map(char::to_lowercase));
-    one.eq(other)
+    let (one, other) = (one.trim(), other.trim());
+    if one.is_ascii() || other.is_ascii() {
+        return one.eq_ignore_ascii_case(other);
+    }
+    one.to_lowercase() == other.to_lowercase()
 }
 
 /// The indices of the areas that `choices` pick, in the order given and each once. `areas` holds

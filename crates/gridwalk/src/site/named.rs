@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use geo::bool_ops::FillRule;
 use geo::{Area as _, BooleanOps, Intersects, MultiPolygon};
 
 use super::label::{self, Label};
@@ -79,7 +78,7 @@ impl Site {
             let polygons = zone.projected(self.frame)?;
             for (label, range) in zone.labelled().filter(|(label, _)| label.name.is_some()) {
                 let drawn = area::near(polygons[range].to_vec(), &self.work)?;
-                let ground = area::mended(&drawn, FillRule::NonZero).intersection(&self.work);
+                let ground = drawn.intersection(&self.work);
                 let number = areas.last().map_or(1, |last| last.number + 1);
                 areas.push(NamedArea::new(number, label, ground)?);
             }

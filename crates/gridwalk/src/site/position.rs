@@ -38,6 +38,19 @@ impl Position {
         )))
     }
 
+    /// Refuses numbers that are not degrees. A longitude may be off by one turn.
+    pub(crate) fn degrees(lon: f64, lat: f64) -> Result<Self> {
+        if lon.abs() <= 540.0 && lat.abs() <= 90.0 {
+            return Ok(Self(
+                if lon.abs() > 180.0 { lon - 360_f64.copysign(lon) } else { lon },
+                lat,
+            ));
+        }
+        Err(Error::bad_input(format!(
+            "{lon:?},{lat:?} is not a longitude and a latitude, in that order; export the file in degrees of WGS 84 (EPSG:4326)"
+        )))
+    }
+
     /// x in metres, or the longitude.
     pub fn x(self) -> f64 {
         self.0

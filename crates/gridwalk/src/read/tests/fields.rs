@@ -1,74 +1,9 @@
-use std::io::{Cursor, Write};
-
 use geo::Area as _;
-use serde_json::{Value, json};
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
+use serde_json::json;
 
+use super::drawn::*;
 use super::*;
 use crate::Position;
-
-type Ring = Vec<[f64; 2]>;
-
-/// A closed ring in degrees, from metres east and north of a place.
-fn ring_at(lon: f64, corners: &[(f64, f64)]) -> Ring {
-    let place = |&corner: &(f64, f64)| Frame::Around { lon, lat: 52.0 }.to_position(corner.into());
-    corners.iter().chain(&corners[..1]).map(place).map(|p| [p.x(), p.y()]).collect()
-}
-
-fn square(x: f64, y: f64, side: f64) -> Ring {
-    ring_at(5.0, &[(x, y), (x + side, y), (x + side, y + side), (x, y + side)])
-}
-
-fn feature(kind: &str, rings: &[Ring]) -> Value {
-    let geometry = json!({"type": "Polygon", "coordinates": rings});
-    json!({"type": "Feature", "properties": {"type": kind}, "geometry": geometry})
-}
-
-fn geojson(features: &[Value]) -> Result<Map> {
-    let collection = json!({"type": "FeatureCollection", "features": features});
-    Folder::new().map("lawn.geojson", collection.to_string())
-}
-
-fn polygon(rings: &[Ring]) -> String {
-    let boundary = |(index, ring): (usize, &Ring)| {
-        let side = if index == 0 { "outerBoundaryIs" } else { "innerBoundaryIs" };
-        let tuples: String = ring.iter().map(|[lon, lat]| format!("{lon},{lat},0\n")).collect();
-        format!("<{side}><LinearRing><coordinates>{tuples}</coordinates></LinearRing></{side}>")
-    };
-    format!("<Polygon>{}</Polygon>", rings.iter().enumerate().map(boundary).collect::<String>())
-}
-
-fn link(href: &str) -> String {
-    format!("<kml><NetworkLink><Link><href>{href}</href></Link></NetworkLink></kml>")
-}
-
-fn zipped(entries: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, content) in entries {
-        archive.start_file(*name, SimpleFileOptions::default()).unwrap();
-        archive.write_all(content).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
-}
-
-/// The free ground and the work ground, in whole square metres.
-fn areas(site: &Site) -> [f64; 2] {
-    [&site.free, &site.work].map(|ground| ground.unsigned_area().round())
-}
-
-/// A lawn with a pond, a bed across its edge, and a drive that overlaps it.
-fn garden() -> [(&'static str, Vec<Ring>); 3] {
-    [
-        ("operation", vec![square(0.0, 0.0, 10.0), square(1.0, 1.0, 1.0)]),
-        ("exclusion", vec![square(4.0, 8.0, 3.0)]),
-        ("navigation", vec![square(9.0, 0.0, 4.0)]),
-    ]
-}
-
-fn garden_features() -> Vec<Value> {
-    garden().iter().map(|(kind, rings)| feature(kind, rings)).collect()
-}
 
 #[test]
 fn exclusion_beats_work_which_beats_navigation() {
@@ -133,7 +68,7 @@ fn repairs_and_likely_slips_get_a_warning() {
         (vec![feature("", &[lawn[..4].to_vec()])], 100.0, "are closed"),
         (vec![feature("", &[lawn.clone(), lawn[..2].to_vec()])], 100.0, "fewer than three"),
         (vec![whole.clone(), feature("", &[square(2.0, 2.0, 1.0)])], 100.0, "flower bed"),
-        (vec![whole.clone(), feature("Exclusions", &[square(9.0, 0.0, 2.0)])], 102.0, "is work"),
+        (vec![whole.clone(), feature("not excluding", &[square(9.0, 0.0, 2.0)])], 102.0, "is work"),
         (vec![whole, tree], 100.0, "lines and points"),
     ] {
         let site = site(geojson(&features));
@@ -163,10 +98,6 @@ fn an_area_is_every_polygon_of_its_file() {
     let ground = in_metres(&area, Frame::Around { lon: 5.0, lat: 52.0 }).unwrap();
     assert_eq!(ground.unsigned_area().round(), 9.0);
     assert_refused(in_metres(&area, Frame::Metres), "in degrees");
-}
-
-fn named(properties: Value, ring: Ring) -> Value {
-    json!({"properties": properties, "geometry": {"type": "Polygon", "coordinates": [ring]}})
 }
 
 #[test]
@@ -239,13 +170,13 @@ fn bad_kml_and_kmz_are_refused() {
         format!("<kml>\n<Placemark>\n{}</Placemark></kml>", polygon(&[square(0.0, 0.0, 9.0)]));
     for (bytes, words) in [
         (kml.replace('.', ",").into_bytes(), "line 3: \"5,000131046,52,0\" is no position"),
-        (kml.replace(",0\n", ",0,").into(), "is no position"),
+        (kml.replace(",0\n", ",0,7,").into(), "is no position"),
         (kml.replace("</Placemark>", "</Folder>").into(), "line 8: the XML is broken"),
         (kml.replace("outer", "inner").into(), "has 0 outlines"),
         (kml[..kml.len() - 20].into(), "ends inside an element"),
         ("<Folder>".repeat(65).into(), "limit of 64"),
         (link("other.kml").into(), "links to other KML"),
-        (zipped(&[("doc.kml", link("doc.kml").as_bytes())]), "links to other KML"),
+        (zipped(&[("doc.kml", link("doc.kml").as_bytes())]), "no polygon"),
         ("<gpx/>".into(), "a GPX track, not a map"),
         (zipped(&[("sheet1.xml", b"")]), "no .kml file"),
         (zipped(&[("doc.kml", kml.as_bytes())])[..60].into(), "cannot be unpacked"),

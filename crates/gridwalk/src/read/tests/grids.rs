@@ -69,7 +69,7 @@ fn a_skipped_title_or_empty_row_is_reported() {
         assert_eq!(grid.to_string(), GRID);
         assert_warns(&grid.warnings, "line 1 is taken for a title");
     }
-    assert_warns(&parse("0,1\n,\n0,0\n").unwrap().warnings, "line 2 is empty");
+    assert_warns(&parse("1,0\n,\n0,0\n").unwrap().warnings, "line 2 is empty");
 }
 
 #[test]
@@ -132,4 +132,40 @@ fn a_mask_marks_its_blocked_cells_at_the_scale() {
     let (scaled, right) = (board.scaled(2).unwrap(), [Cell::new(0, 2), Cell::new(1, 3)]);
     assert_eq!(mask.mask(&scaled), CellSet::rectangle(right[0], right[1]).mask(&scaled));
     assert_refused(read::mask(folder.save("wide.txt", "..#"), &board, 1), "the mask has 1x3 cells");
+}
+
+#[test]
+fn a_header_or_a_column_that_may_be_lost_is_never_passed_over() {
+    for text in [",0,1\n0,0,1\n1,0,0\n", "0,1\n0.0,1.0\n0.0,0.0\n", "V1;V2\n0;1\n0;0\n"] {
+        let grid = parse(text).unwrap();
+        assert_eq!((grid.to_string().as_str(), grid.warnings.len()), (".#\n..\n", 0), "{text}");
+    }
+    assert_warns(&parse("0,1\n0,0\n").unwrap().warnings, "if it is a header");
+    assert_warns(&parse("1\t0\t\n0\t0\t\n").unwrap().warnings, "the last column is empty");
+    assert_warns(&parse(",1,0\n,0,0\n").unwrap().warnings, "the first column is empty");
+}
+
+#[test]
+fn a_jpeg_that_is_cut_short_is_refused_even_with_a_thumbnail() {
+    let mut jpeg = std::io::Cursor::new(Vec::new());
+    let noise = image::GrayImage::from_fn(64, 64, |x, y| image::Luma([(x * y * 37) as u8]));
+    noise.write_to(&mut jpeg, image::ImageFormat::Jpeg).unwrap();
+    let mut jpeg = jpeg.into_inner();
+    jpeg.splice(2..2, [0xff, 0xe5, 0, 6, 0xff, 0xda, 0xff, 0xd9]);
+    assert!(Folder::new().map("whole.jpg", [&jpeg[..], b"trailer"].concat()).is_ok());
+    assert_refused(Folder::new().map("half.jpg", &jpeg[..jpeg.len() - 200]), "cut short");
+}
+
+#[test]
+fn a_foreign_file_is_called_by_its_name() {
+    for (content, words) in [
+        ("%PDF-1.7", "a PDF"),
+        ("#ROSBAG V2.0\n", "a ROS bag"),
+        ("  0\nSECTION\n  2\n", "a DXF drawing"),
+        ("<?xml version='1.0'?><svg/>", "an SVG drawing"),
+        ("<wfs:FeatureCollection/>", "GML"),
+        (r#"{"features": [{"geometry": {"rings": []}}]}"#, "Esri JSON"),
+    ] {
+        assert_refused(Folder::new().map("download", content), words);
+    }
 }

@@ -1,7 +1,9 @@
 //! Each reader on clean files, on files as people save them, and on bad ones.
 
+mod drawn;
 mod fields;
 mod grids;
+mod roles;
 mod ros;
 mod tracks;
 
@@ -77,7 +79,7 @@ fn a_file_that_is_absent_binary_or_huge_is_refused_by_name() {
     let folder = Folder::new();
     assert_refused(read::plan(folder.0.path().join("gone.json")), "gone.json: cannot be read");
     assert_refused(folder.map("floor.txt", b".\0.\0"), "floor.txt: the file holds a zero byte");
-    assert_refused(folder.map("field.SHP", b"\0"), "export it as GeoJSON");
+    assert_refused(folder.map("field.GML", b"\0"), "export it as GeoJSON");
     let huge = folder.save("huge.txt", "");
     std::fs::File::options().write(true).open(&huge).unwrap().set_len((1 << 29) + 1).unwrap();
     assert_refused(read::map(huge, ReadOptions::new()), "limit of 536870912");

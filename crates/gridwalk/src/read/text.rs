@@ -1,40 +1,11 @@
-//! Bytes from files, and text from bytes.
+//! Text from bytes, and text for messages.
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::limits::Limit;
-
-const BYTES: Limit = Limit::new(1 << 29, "bytes in a file", "crop the map, or split the job");
-
-/// Hands the file's bytes to `parse`, and names the file in any error.
-pub(super) fn with_bytes<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
-    let load = || {
-        let file = File::open(path).map_err(unreadable)?;
-        let size = file.metadata().map_err(unreadable)?.len();
-        read_all(file, size)
-    };
-    load().and_then(|bytes| parse(&bytes)).map_err(|error| error.in_file(path))
-}
-
-/// `size` is the number of bytes to expect, or 0.
-pub(super) fn read_all(source: impl Read, size: u64) -> Result<Vec<u8>> {
-    BYTES.admit(size)?;
-    let mut bytes = Vec::with_capacity(size as usize);
-    source.take(BYTES.most + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    BYTES.admit(bytes.len() as u64)?;
-    Ok(bytes)
-}
-
-fn unreadable(cause: std::io::Error) -> Error {
-    Error::bad_input(format!("cannot be read: {cause}; check the file's name and its permissions"))
-}
 
 /// UTF-8, or what a byte-order mark says, with every line ending in `\n`.
-pub(super) fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
+pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     if text.contains('\0') {
         return Err(Error::bad_input(

@@ -1,9 +1,9 @@
 //! The `.map` files of the Moving AI benchmarks.
 
-use super::file::{filled_lines, quoted};
-use super::text_grid::{Alphabet, assemble};
+use super::tokens::{Alphabet, assemble};
 use crate::Grid;
 use crate::error::{Error, Result};
+use crate::read::text::{filled_lines, quoted};
 
 const LETTERS: Alphabet = Alphabet::new(b".GS", b"", b"@OTW");
 const LEGEND: &str = "in a Moving AI map, write . G or S for ground, and @ O T or W for a wall";

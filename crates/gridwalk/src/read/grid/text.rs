@@ -3,66 +3,12 @@
 //! The first row sets the layout and every other row is held to it, so that a slip is an error
 //! and never a shifted wall. Time is linear in the size of the text.
 
-use super::file::{filled_lines, quoted};
 use super::preamble::Preamble;
+use super::tokens::{LEGEND, LETTERS, assemble, bare, is_separator};
 use crate::error::{Error, Result};
+use crate::read::text::{filled_lines, quoted};
 use crate::warning::WarningKind;
 use crate::{Grid, Ground, limits};
-
-const LEGEND: &str = "write . * or 0 for work, ~ for transit, and # @ X x or 1 for a wall";
-
-const LETTERS: Alphabet = Alphabet::new(b".*0", b"~", b"#@Xx1");
-
-/// The ground that each byte stands for.
-pub(super) struct Alphabet([Option<Ground>; 256]);
-
-impl Alphabet {
-    pub const fn new(work: &[u8], transit: &[u8], forbidden: &[u8]) -> Self {
-        let kinds =
-            [(work, Ground::Work), (transit, Ground::Transit), (forbidden, Ground::Forbidden)];
-        let (mut table, mut kind) = ([None; 256], 0);
-        while kind < kinds.len() {
-            let (mut letters, ground) = kinds[kind];
-            while let [letter, rest @ ..] = letters {
-                table[*letter as usize] = Some(ground);
-                letters = rest;
-            }
-            kind += 1;
-        }
-        Self(table)
-    }
-
-    fn ground(&self, letter: char) -> Option<Ground> {
-        u8::try_from(letter).ok().and_then(|byte| self.0[usize::from(byte)])
-    }
-
-    /// Appends a cell for each letter of `row`. `legend` is the way out for an unknown letter.
-    pub fn spell(&self, row: &str, cells: &mut Vec<Ground>, legend: &str) -> Result<()> {
-        limits::CELLS.admit((cells.len() + row.len()) as u64)?;
-        let mut known = true;
-        cells.extend(row.bytes().map(|byte| {
-            let ground = self.0[usize::from(byte)];
-            known &= ground.is_some();
-            ground.unwrap_or(Ground::Forbidden)
-        }));
-        if known {
-            return Ok(());
-        }
-        let mut letters = (1..).zip(row.chars());
-        let (place, letter) = letters
-            .find(|&(_, letter)| self.ground(letter).is_none())
-            .expect("a letter of the row is unknown");
-        Err(Error::bad_input(format!("letter {place} is {letter:?}, which is no cell; {legend}")))
-    }
-}
-
-/// The grid of `cells`, which fill whole rows of `cols`.
-pub(super) fn assemble(cells: &[Ground], cols: usize) -> Result<Grid> {
-    let rows = cells.len().checked_div(cols).unwrap_or(0);
-    Grid::from_fn(rows as u32, cols as u32, |cell| {
-        cells[cell.row() as usize * cols + cell.col() as usize]
-    })
-}
 
 pub(super) fn parse(text: &str) -> Result<Grid> {
     let mut lines = filled_lines(text).filter(|(_, line)| !is_filler(line)).peekable();
@@ -91,23 +37,27 @@ pub(super) fn parse(text: &str) -> Result<Grid> {
     let mut grid = assemble(&cells, cols.unwrap_or(0))?;
     preamble.agrees_with(&grid)?;
     let gap = |number| format!("line {number} is empty; the rows above and below it are joined");
-    for text in preamble.warning().into_iter().chain(first_gap.map(gap)) {
+    let header = (!preamble.has_heading() && may_be_header(first_line)).then(|| {
+        format!("line {first_number} is taken for a row of cells; if it is a header, remove it")
+    });
+    let blank = text.lines().nth(first_number - 1).and_then(|line| layout.blank_edge(line));
+    let blank = blank.filter(|_| !preamble.has_heading()).map(|edge| {
+        format!("the {edge} column is empty, and is left out; if it is part of the map, fill it in")
+    });
+    for text in [preamble.warning(), header, blank, first_gap.map(gap)].into_iter().flatten() {
         grid.warnings.add(WarningKind::Assumed, text);
     }
     Ok(grid)
 }
 
+/// Pandas labels two columns 0 and 1, which are cells as well.
+fn may_be_header(line: &str) -> bool {
+    line.split([',', ';', '\t']).map(bare).eq(["0", "1"])
+}
+
 /// A spreadsheet's empty row, or its hint of the separator.
 fn is_filler(line: &str) -> bool {
     line.chars().all(|letter| is_separator(letter) || letter == '"') || line.starts_with("sep=")
-}
-
-pub(super) fn is_cell(letter: char) -> bool {
-    LETTERS.ground(letter).is_some()
-}
-
-pub(super) fn is_separator(letter: char) -> bool {
-    matches!(letter, ',' | ';') || letter.is_whitespace()
 }
 
 /// How a row is parted into cells.
@@ -137,6 +87,13 @@ impl Layout {
         }
     }
 
+    /// The end of a table at which this row has an empty cell.
+    fn blank_edge(self, line: &str) -> Option<&'static str> {
+        let Self::Fields { separator, indent } = self else { return None };
+        let ends_blank = line.rsplit(separator).next().is_some_and(|last| bare(last).is_empty());
+        if ends_blank { Some("last") } else { (indent > 0).then_some("first") }
+    }
+
     fn read(self, line: &str, cells: &mut Vec<Ground>) -> Result<()> {
         let shifted = || {
             let message = "this row does not start in the same column as the first row";
@@ -162,15 +119,11 @@ fn empty_fields(line: &str, separator: char) -> usize {
     line.split(separator).take_while(|field| bare(field).is_empty()).count()
 }
 
-pub(super) fn bare(field: &str) -> &str {
-    field.trim_matches(|letter: char| letter.is_whitespace() || letter == '"')
-}
-
 fn read_fields<'a>(fields: impl Iterator<Item = &'a str>, cells: &mut Vec<Ground>) -> Result<()> {
     for (place, field) in (1_u64..).zip(fields) {
         let field = bare(field);
         let ground = match field.as_bytes() {
-            [letter] => LETTERS.0[usize::from(*letter)],
+            [letter] => LETTERS.ground(char::from(*letter)),
             // A spreadsheet or NumPy writes 1 as 1.00, 1,0 or 1.0e+00, but never as 01.
             [b'0' | b'1', b'.' | b',' | b'e' | b'E', ..] => match field.replace(',', ".").parse() {
                 Ok(0.0) => Some(Ground::Work),

@@ -1,10 +1,9 @@
 //! Driven tracks in GPX. A logger that lost power leaves a file cut short, which reads up to the cut.
 
-use super::file::quoted;
 use super::recorder::Recorder;
-use super::xml::{self, Handler, Tag};
 use crate::Track;
 use crate::error::{Error, Result};
+use crate::read::xml::{self, Handler, Tag};
 use crate::units::Units;
 
 pub(super) fn parse(text: &str) -> Result<Track> {
@@ -28,7 +27,7 @@ impl Handler for Gpx {
     fn open(&mut self, path: &[String], tag: &Tag<'_>) -> Result<()> {
         match xml::name(path, 0) {
             "trk" | "trkseg" => self.recorder.lift(),
-            "trkpt" => self.point = Some(([number(tag, "lon")?, number(tag, "lat")?], true)),
+            "trkpt" => self.point = Some(([tag.degrees("lon")?, tag.degrees("lat")?], true)),
             _ => {}
         }
         Ok(())
@@ -47,14 +46,4 @@ impl Handler for Gpx {
         }
         Ok(())
     }
-}
-
-fn number(tag: &Tag<'_>, name: &str) -> Result<f64> {
-    let value = tag.attribute(name).unwrap_or_default();
-    value.trim().parse().map_err(|_| {
-        Error::bad_input(format!(
-            "a trkpt has {name}={}; give degrees with a decimal point",
-            quoted(&value)
-        ))
-    })
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 
-use super::file::{filled_lines, quoted};
 use super::recorder::Recorder;
 use crate::error::{Error, Result};
+use crate::read::text::{filled_lines, quoted};
 use crate::units::Units;
 use crate::{Track, limits};
 

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use yaml_serde::{Mapping, Value};
 
-use super::file::quoted;
 use crate::Position;
 use crate::error::{Error, Result};
 use crate::limits::Limit;
+use crate::read::input::Files;
+use crate::read::text::quoted;
 
 pub(super) const BYTES: Limit =
     Limit::new(1 << 16, "bytes of YAML", "give the map's own YAML file, which has about six lines");
@@ -69,10 +70,10 @@ impl Settings {
     }
 
     /// The named image or, where that path is dead, the file of the same name beside the YAML.
-    pub fn find_image(&self, yaml: &Path) -> Result<PathBuf> {
+    pub fn find_image(&self, files: &dyn Files, yaml: &Path) -> Result<PathBuf> {
         let name = self.image.rsplit(['/', '\\']).next().unwrap_or_default();
         let places = [self.named_image(yaml), yaml.with_file_name(name)];
-        places.into_iter().find(|place| place.is_file()).ok_or_else(|| {
+        places.iter().find_map(|place| files.find(place)).ok_or_else(|| {
             Error::bad_input(format!(
                 "the image {} is not there; put it beside this file, or mend the key `image`",
                 quoted(&self.image)

@@ -2,7 +2,7 @@
 
 use std::iter::Peekable;
 
-use super::text_grid::{bare, is_cell, is_separator};
+use super::tokens::{bare, is_cell, is_separator};
 use crate::Grid;
 use crate::error::{Error, Result};
 
@@ -25,7 +25,7 @@ impl Preamble {
         let mut preamble = Self { title: None, heading: None };
         while let Some(&(number, line)) = lines.peek() {
             let next_line = lines.clone().nth(1).map(|(_, line)| line);
-            if let Some(heading) = columns(line).or_else(|| size(line, next_line)) {
+            if let Some(heading) = columns(line, next_line).or_else(|| size(line, next_line)) {
                 preamble.heading = Some((number, heading));
                 lines.next();
                 break;
@@ -37,6 +37,10 @@ impl Preamble {
             lines.next();
         }
         preamble
+    }
+
+    pub fn has_heading(&self) -> bool {
+        self.heading.is_some()
     }
 
     pub fn has_row_labels(&self) -> bool {
@@ -100,8 +104,9 @@ fn size(line: &str, next_line: Option<&str>) -> Option<Heading> {
     (a.max(b) > 1 || ((a, b) == (1, 1) && above_one_cell)).then_some(Heading::Size(a, b))
 }
 
-/// Three or more labels that count on from 0 or 1: `0,1,2`, `V1,V2,V3` or `A,B,C`.
-fn columns(line: &str) -> Option<Heading> {
+/// Labels that count on from 0 or 1: `0,1,2`, `V1,V2` or `A,B,C`. `0,1` may be a row of cells, so
+/// it counts only where the next line is written in another way.
+fn columns(line: &str, next_line: Option<&str>) -> Option<Heading> {
     let number = |word: &str| match word.trim_start_matches(char::is_alphabetic) {
         "" if word.len() <= 3 && word.bytes().all(|letter| letter.is_ascii_uppercase()) => {
             Some(word.bytes().fold(0, |number, letter| 26 * number + u64::from(letter - b'@')))
@@ -110,7 +115,14 @@ fn columns(line: &str) -> Option<Heading> {
     };
     let first = number(words(line).next()?).filter(|&first| first <= 1)?;
     let count_on = |count, word| (number(word) == Some(first + count)).then_some(count + 1);
-    let count = words(line).try_fold(0, count_on).filter(|&count| count >= 3)?;
-    let after_blank = line.trim_start_matches('"').starts_with([',', ';', '\t']);
-    Some(Heading::Columns { count, after_blank })
+    let count = words(line).try_fold(0, count_on).filter(|&count| count >= 2)?;
+    let opens_blank = |line: &str| line.trim_start_matches('"').starts_with([',', ';', '\t']);
+    let after_blank = opens_blank(line);
+    let unlike = |next: &str| {
+        (after_blank && !opens_blank(next))
+            || (first == 0 && words(next).all(|word| word.len() > 1))
+    };
+    let is_header =
+        count > 2 || line.contains(char::is_alphabetic) || next_line.is_some_and(unlike);
+    is_header.then_some(Heading::Columns { count, after_blank })
 }

@@ -1,6 +1,5 @@
 //! Gathers the fixes of a track, in driving order, into the stretches with the tool on.
 
-use super::field;
 use crate::error::{Error, Result};
 use crate::units::Units;
 use crate::{Position, Track, limits};
@@ -59,7 +58,7 @@ impl Recorder {
             self.lift();
             return Ok(false);
         }
-        if in_degrees { field::degrees(a, b) } else { Position::new(a, b) }?;
+        if in_degrees { Position::degrees(a, b) } else { Position::new(a, b) }?;
         self.last = Some([a, b]);
         Ok(true)
     }

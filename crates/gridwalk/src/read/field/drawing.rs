@@ -1,0 +1,252 @@
+//! A field's features as clean polygons, and the site or the area that they make.
+
+use std::collections::BTreeMap;
+use std::mem::take;
+
+use geo::{Closest, ClosestPoint, Intersects};
+
+use super::marks::{self, Path};
+use super::{Feature, Field, Numbers, Role, hints};
+use crate::error::{Error, Result};
+use crate::geometry::{Vector, offset};
+use crate::site::Frame;
+use crate::units::Units;
+use crate::warning::{WarningKind, Warnings};
+use crate::{Area, Position, ReadOptions, Site};
+
+/// A path is an outline if its ends are apart by no more than this share of its length.
+const OUTLINE_GAP: f64 = 0.1;
+/// The same for a forbidden path, which is otherwise a fence with a gate.
+const FENCE_GAP: f64 = 0.03;
+/// A zone that spans more is kilometres across in degrees, so on a map in metres it is in metres.
+const LARGEST_IN_DEGREES: f64 = 0.05;
+/// A dock off the ground is moved this far into it, and a longer move is warned of. In metres.
+const DOCK_INSET: f64 = 0.01;
+const DOCK_MOVE: f64 = 0.1;
+
+const OPEN: &str = "rings that do not end at their first corner are closed";
+const FLAT: &str = "rings with fewer than three corners are ignored";
+const MARKS: &str = "lines and points are ignored, since they are neither closed nor forbidden";
+const DOCKS: &str = "docks after the first are ignored";
+
+pub(crate) struct Drawing {
+    /// Work, navigation and exclusions. Each has polygons, whose rings are open, and no lines.
+    pub(super) shapes: Vec<Feature>,
+    pub(super) docks: Vec<(Position, Role)>,
+    pub(super) numbers: Numbers,
+    pub(super) of_parcels: bool,
+    pub(super) warnings: Warnings,
+    options: ReadOptions,
+    /// How often each repair was made.
+    repairs: BTreeMap<&'static str, usize>,
+}
+
+impl Field {
+    pub(crate) fn into_drawing(mut self, options: ReadOptions) -> Result<Drawing> {
+        let options = self.locate(options)?;
+        self.draw(options)
+    }
+
+    /// All that is drawn, whatever its role.
+    pub(crate) fn into_area(mut self, options: ReadOptions) -> Result<Area> {
+        let span = |feature: &Feature| feature.bounds().map_or(0.0, |r| r.width().max(r.height()));
+        let is_large = |feature: &Feature| span(feature) > LARGEST_IN_DEGREES;
+        let mut units = Some(Units::Degrees);
+        if self.numbers == Numbers::Unnamed && !self.takes_system(options) {
+            if !self.may_be_degrees() {
+                self.numbers = Numbers::Metres;
+            } else if self.features.iter().all(|feature| feature.lines.is_empty()) {
+                units = units.filter(|_| !self.features.iter().any(is_large));
+            }
+            if self.numbers == Numbers::Unnamed {
+                self.numbers = Numbers::Degrees;
+            }
+        }
+        if self.numbers == Numbers::Metres {
+            units = Some(Units::Metres);
+        } else if units.is_some() {
+            self.locate(options)?;
+        }
+        for feature in &mut self.features {
+            if feature.role <= Role::Navigation {
+                feature.role = Role::Exclusion;
+            }
+        }
+        Ok(Area { units, ..self.draw(options)?.area(|_| true) })
+    }
+
+    fn draw(self, options: ReadOptions) -> Result<Drawing> {
+        let Self { mut features, numbers, of_parcels, warnings, .. } = self;
+        let (shapes, docks, repairs) = Default::default();
+        let mut drawing =
+            Drawing { shapes, docks, numbers, of_parcels, warnings, options, repairs };
+        hints::of_features(&features, &mut drawing.warnings);
+        features.retain(|feature| !matches!(feature.role, Role::Aside | Role::Inactive));
+        for feature in &mut features {
+            drawing.clean_rings(feature);
+        }
+        let is_ground =
+            |feature: &Feature| feature.role == Role::Work && !feature.polygons.is_empty();
+        let (paths_are_outlines, mut open_path) = (!features.iter().any(is_ground), None);
+        for mut feature in features {
+            for line in take(&mut feature.lines).into_iter().filter(|line| !line.is_empty()) {
+                let gap = drawing.draw_line(&mut feature, line, paths_are_outlines)?;
+                open_path = open_path.or(gap);
+            }
+            if matches!(feature.role, Role::Dock | Role::DockWay) {
+                feature.role = Role::Work;
+            }
+            drawing.shapes.extend(Some(feature).filter(|feature| !feature.polygons.is_empty()));
+        }
+        let found = match open_path {
+            _ if !drawing.shapes.is_empty() => return Ok(drawing),
+            Some(why) => format!("lines or points, but no polygon: {why}"),
+            _ if drawing.repairs.contains_key(FLAT) => {
+                "no polygon with three corners or more".into()
+            }
+            _ if drawing.repairs.contains_key(MARKS) => "lines or points, but no polygon".into(),
+            _ => "no polygon".into(),
+        };
+        Err(Error::bad_input(format!(
+            "the file has {found}; draw the ground as a polygon, or as a closed path"
+        )))
+    }
+}
+
+impl Drawing {
+    fn count(&mut self, repair: &'static str) {
+        *self.repairs.entry(repair).or_default() += 1;
+    }
+
+    /// Opens the rings, and drops those that enclose nothing. A forbidden one becomes a line.
+    fn clean_rings(&mut self, feature: &mut Feature) {
+        for rings in take(&mut feature.polygons) {
+            let mut kept = Vec::new();
+            for mut ring in rings {
+                ring.dedup();
+                let is_forbidden = feature.role == Role::Exclusion && kept.is_empty();
+                if is_forbidden && Path::new(&ring, self.numbers).is_flat() {
+                    feature.lines.push(ring);
+                    break;
+                }
+                let closed = ring.first() == ring.last();
+                ring.truncate(ring.len().saturating_sub(closed.into()));
+                if ring.len() < 3 {
+                    self.count(FLAT);
+                    if kept.is_empty() {
+                        break;
+                    }
+                    continue;
+                } else if !closed {
+                    self.count(OPEN);
+                }
+                kept.push(ring);
+            }
+            feature.polygons.extend(Some(kept).filter(|kept| !kept.is_empty()));
+        }
+    }
+
+    /// Makes a line or a point a dock or a polygon of its feature. Returns why a path is no outline.
+    fn draw_line(
+        &mut self,
+        feature: &mut Feature,
+        mut line: Vec<Position>,
+        paths_are_outlines: bool,
+    ) -> Result<Option<String>> {
+        if let Role::Dock | Role::DockWay = feature.role {
+            let end = if feature.role == Role::Dock { 0 } else { line.len() - 1 };
+            self.docks.push((line[end], feature.role));
+            return Ok(None);
+        }
+        line.dedup();
+        let path = Path::new(&line, self.numbers);
+        if feature.role == Role::Exclusion {
+            let radius = marks::radius(feature)?;
+            let is_ring = !feature.is_fence && path.closes(FENCE_GAP);
+            if !is_ring || radius > 0.0 {
+                feature.polygons.extend(path.widened(radius)?);
+            }
+            feature.polygons.extend(is_ring.then(|| vec![line]));
+            return Ok(None);
+        }
+        let is_wanted = (paths_are_outlines || feature.role == Role::Navigation) && line.len() > 2;
+        // The legs of gridwalk's own exports have a `leg`.
+        let why = if feature.label.attribute("leg").is_some() || path.is_a_route() {
+            "its path is a driven route, and no walk round the edge".to_owned()
+        } else if !path.closes(OUTLINE_GAP) {
+            format!("its path ends {:.1} m from its start", path.gap())
+        } else if is_wanted {
+            if line.first() != line.last() {
+                let message =
+                    format!("the path from {} is closed across {:.2} m", line[0], path.gap());
+                self.warnings.add(WarningKind::Repaired, message);
+            }
+            feature.polygons.push(vec![line]);
+            return Ok(None);
+        } else {
+            String::new()
+        };
+        self.count(MARKS);
+        Ok(is_wanted.then_some(why))
+    }
+
+    fn area(&self, wanted: impl Fn(Role) -> bool) -> Area {
+        let mut area = Area::default();
+        for shape in self.shapes.iter().filter(|shape| wanted(shape.role)) {
+            let first = area.polygons.len();
+            area.polygons.extend(shape.polygons.iter().cloned());
+            area.labels.push((shape.label.clone(), first..area.polygons.len()));
+        }
+        area
+    }
+
+    /// From a file of parcels, `choices` picks those that the site holds.
+    pub(crate) fn into_site(mut self, format: &'static str, choices: &[String]) -> Result<Site> {
+        let numbers = self.keep_chosen(choices)?;
+        let outlines =
+            self.shapes.iter().flat_map(|shape| &shape.polygons).flat_map(|rings| &rings[0]);
+        let frame = match self.numbers {
+            Numbers::Metres => Frame::Metres,
+            _ => Frame::centred_on(outlines),
+        };
+        let [work, transit, obstacles] = [Role::Work, Role::Navigation, Role::Exclusion]
+            .map(|role| [self.area(|other| other == role)]);
+        let mut site = Site::in_frame(frame, &work, &transit, &obstacles)?;
+        for (area, number) in site.areas.iter_mut().zip(numbers) {
+            area.number = number;
+        }
+        hints::of_shapes(&self.shapes, frame, &mut self.warnings)?;
+        self.repairs.insert(DOCKS, self.docks.len().saturating_sub(1));
+        for (what, count) in self.repairs.into_iter().filter(|&(_, count)| count > 0) {
+            self.warnings.add(WarningKind::Repaired, format!("{what}: {count} in all"));
+        }
+        site.warnings.prepend(self.warnings);
+        match self.docks.first() {
+            Some(&(dock, Role::DockWay)) => dock_on_the_ground(&mut site, dock),
+            dock => site.dock = dock.map(|&(dock, _)| dock),
+        }
+        Ok(Site { format: Some(format), options: self.options, outdoors: true, ..site })
+    }
+}
+
+/// Docks at the nearest ground, since a charger often stands just off it.
+pub(crate) fn dock_on_the_ground(site: &mut Site, dock: Position) {
+    let point = site.frame.to_metres(dock);
+    site.dock = Some(dock);
+    if site.free.intersects(&point) {
+        return;
+    }
+    let inner = offset(&site.free, -DOCK_INSET, DOCK_INSET);
+    if let Closest::SinglePoint(nearest) = inner.closest_point(&point.into()) {
+        let (moved, far) = (site.frame.to_position(nearest.0), (nearest.0 - point).norm());
+        if far > DOCK_MOVE {
+            site.warnings.add(
+                WarningKind::Assumed,
+                format!(
+                    "the dock at {dock} is {far:.2} m off the ground, so routes end at {moved}"
+                ),
+            );
+        }
+        site.dock = Some(moved);
+    }
+}

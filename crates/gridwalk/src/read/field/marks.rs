@@ -1,0 +1,109 @@
+//! Lines and points as ground: a closed path is a ring, a fence is a strip, and a tree is a disc.
+
+use std::f64::consts::{PI, TAU};
+
+use geo::algorithm::buffer::{BufferStyle, LineCap};
+use geo::bool_ops::FillRule;
+use geo::{Area, BooleanOps, BoundingRect, Buffer, LineString, MultiPolygon, Polygon};
+
+use super::{Feature, Numbers, Rings};
+use crate::Position;
+use crate::error::{Error, Result};
+use crate::geometry::{Vector, toward};
+use crate::read::text::quoted;
+use crate::site::{self, Frame};
+
+/// What a line or a point without a size reaches to each side, in metres.
+const THINNEST: f64 = 0.005;
+const WIDEST: f64 = 10_000.0;
+/// The polygon for a circle strays from it by this many metres at most, unless the circle is huge.
+const SAG: f64 = 0.005;
+/// A ring that is thinner than this many metres is a line.
+const FLAT: f64 = 1e-4;
+/// A path that is longer than so many rounds of its bounding box is a route, and no outline.
+const MOST_ROUNDS: f64 = 4.0;
+
+/// A path in metres, on a plane about its own start.
+pub(super) struct Path {
+    frame: Frame,
+    line: LineString,
+}
+
+impl Path {
+    pub fn new(positions: &[Position], numbers: Numbers) -> Self {
+        let frame = match positions.first() {
+            Some(&Position(lon, lat)) if numbers != Numbers::Metres => Frame::Around { lon, lat },
+            _ => Frame::Metres,
+        };
+        Self { frame, line: positions.iter().map(|&position| frame.to_metres(position)).collect() }
+    }
+
+    fn length(&self) -> f64 {
+        self.line.lines().map(|step| step.delta().norm()).sum()
+    }
+
+    /// The metres between its ends.
+    pub fn gap(&self) -> f64 {
+        self.line.0.first().zip(self.line.0.last()).map_or(0.0, |(&a, &b)| (a - b).norm())
+    }
+
+    /// Whether it goes round some ground, and ends within this share of its length of its start.
+    /// One that goes on past its start counts too.
+    pub fn closes(&self, share: f64) -> bool {
+        let (Some(&start), length) = (self.line.0.first(), self.length()) else { return false };
+        let mut walked = 0.0;
+        let mut returns = self.line.lines().filter(|step| {
+            walked += step.delta().norm();
+            walked > length / 2.0 && (step.end - start).norm() <= share * walked
+        });
+        self.line.0.len() > 3 && returns.next().is_some() && !self.is_flat()
+    }
+
+    pub fn is_a_route(&self) -> bool {
+        let round = self.line.bounding_rect().map_or(0.0, |r| 2.0 * (r.width() + r.height()));
+        self.length() > MOST_ROUNDS * round
+    }
+
+    /// Whether, as a ring, it encloses nothing.
+    pub fn is_flat(&self) -> bool {
+        let (ring, least) =
+            (Polygon::new(self.line.clone(), Vec::new()), FLAT / 2.0 * self.length());
+        // The halves of a bow tie cancel out until it is mended. A tangle is refused later.
+        let mended = || ring.union_with_fill_rule(&MultiPolygon::empty(), FillRule::NonZero);
+        ring.unsigned_area() <= least
+            && site::admit(std::slice::from_ref(&ring)).is_ok()
+            && mended().unsigned_area() <= least
+    }
+
+    /// The ground within `radius` of it.
+    pub fn widened(&self, radius: f64) -> Result<Vec<Rings>> {
+        let radius = radius.max(THINNEST);
+        if self.length() < THINNEST {
+            return Ok(vec![self.disc(radius, true)]);
+        }
+        site::admit(&[Polygon::new(self.line.clone(), Vec::new())])?;
+        let strip = self.line.buffer_with_style(BufferStyle::new(radius).line_cap(LineCap::Square));
+        Ok(strip.iter().map(|polygon| self.frame.to_rings(polygon)).collect())
+    }
+
+    /// The polygon round the circle about its start, or else the one inside that circle.
+    pub fn disc(&self, radius: f64, round_it: bool) -> Rings {
+        let sides = (PI / (radius / (radius + SAG)).acos()).ceil().clamp(8.0, 360.0) as u32;
+        let reach = if round_it { radius / (PI / f64::from(sides)).cos() } else { radius };
+        let corner = |n| self.line[0] + toward(TAU * f64::from(n) / f64::from(sides)) * reach;
+        vec![(0..sides).map(|n| self.frame.to_position(corner(n))).collect()]
+    }
+}
+
+/// The feature's `radius` in metres, or 0.
+pub(super) fn radius(feature: &Feature) -> Result<f64> {
+    let Some(text) = feature.label.attribute("radius") else { return Ok(0.0) };
+    let radius = text.trim_end_matches('m').trim().parse().ok();
+    radius.filter(|radius| (0.0..=WIDEST).contains(radius)).ok_or_else(|| {
+        Error::bad_input(format!(
+            "{} has the radius {}; give metres within the limits 0 to {WIDEST}",
+            feature.describe(),
+            quoted(text)
+        ))
+    })
+}

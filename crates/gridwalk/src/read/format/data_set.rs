@@ -1,0 +1,83 @@
+//! Finds the map in a folder or an archive, and the files that belong to a map.
+
+use std::path::{Path, PathBuf};
+
+use super::Document;
+use crate::ReadOptions;
+use crate::error::{Error, Result};
+use crate::read::input::{Disk, Files, Input};
+use crate::read::ros;
+
+/// What several files of one kind mean.
+#[derive(Clone, Copy, PartialEq)]
+enum Several {
+    /// The first is the document, and may link to the others.
+    First,
+    /// Each adds its parcels.
+    Joined,
+    Ambiguous,
+}
+
+/// By the ends of their paths, in lower case. The first kind that is there is the data set.
+const KINDS: &[(&[&str], Several)] = &[
+    (&["/boundary.txt"], Several::Joined),
+    (&["/taskdata.xml"], Several::Joined),
+    (&[".kml"], Several::First),
+    (&[".shp", ".gpkg"], Several::Joined),
+    (&[".geojson", ".wkt"], Several::Ambiguous),
+    (&[".yaml", ".yml"], Several::Ambiguous),
+    (&[".json", ".plan", ".poly", ".fen", ".gpx"], Several::Ambiguous),
+];
+
+/// The files that the data set is read from.
+fn main_files(paths: &[PathBuf], in_archive: bool) -> Result<Vec<&PathBuf>> {
+    for &(ends, several) in KINDS {
+        let fits = |path: &&PathBuf| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+            ends.iter().any(|end| format!("/{name}").ends_with(end))
+        };
+        let found: Vec<_> = paths.iter().filter(fits).collect();
+        match (&found[..], several) {
+            ([], _) => {}
+            ([_], _) | (_, Several::Joined) => return Ok(found),
+            ([first, ..], Several::First) if in_archive => return Ok(vec![first]),
+            ([one, other, ..], _) => {
+                return Err(Error::bad_input(format!(
+                    "it holds several maps, such as {one:?} and {other:?}; give one of them"
+                )));
+            }
+        }
+    }
+    Err(Error::bad_input(
+        "it holds no .kml file, and no other map that gridwalk reads; give the map's own file, and a spreadsheet as CSV",
+    ))
+}
+
+pub(super) fn read(
+    files: &dyn Files,
+    paths: &[PathBuf],
+    options: ReadOptions,
+    read_file: fn(&Input<'_>) -> Result<(&'static str, Document)>,
+) -> Result<(&'static str, Document)> {
+    let found = main_files(paths, files.is_archive())?;
+    let (format, mut document) = Input::open(files, found[0], options, read_file)?;
+    for path in &found[1..] {
+        match (&mut document, Input::open(files, path, options, read_file)?) {
+            (Document::Field(field), (_, Document::Field(more))) => field.join(more)?,
+            _ => return Err(Error::bad_input("this is not what its name says").in_file(path)),
+        }
+    }
+    Ok((format, document))
+}
+
+/// The other files on disk that reading `path` may open.
+pub(crate) fn companions(path: &Path) -> Vec<PathBuf> {
+    if let Ok(Some(paths)) = Disk.list(path) {
+        let found = main_files(&paths, false).unwrap_or_default();
+        return found
+            .into_iter()
+            .flat_map(|path| companions(path).into_iter().chain([path.clone()]))
+            .collect();
+    }
+    ros::image_on_disk(path).into_iter().collect()
+}

@@ -1,0 +1,150 @@
+//! What is to be read, and what it is read as.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use super::field::Parcels;
+use super::format::{self, Document};
+use super::input::{Disk, Files, Input, Memory};
+use super::{grid, track};
+use crate::error::{Error, Result};
+use crate::{Area, CellSet, Grid, Map, Plan, ReadOptions, Track};
+
+/// A file, an archive or a folder on disk, or a file in memory with the files that it needs.
+///
+/// ```
+/// use gridwalk::{ReadOptions, read::Source};
+///
+/// let yaml = "image: room.pgm\nresolution: 1\norigin: [0, 0, 0]\nnegate: 0\n\
+///             free_thresh: 0.2\noccupied_thresh: 0.65\n";
+/// let source = Source::bytes("room.yaml", yaml).with_file("room.pgm", "P2 2 1 255 254 0");
+/// assert!(source.map(ReadOptions::new(), &[])?.as_site().is_some());
+/// # Ok::<(), gridwalk::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Source {
+    path: PathBuf,
+    /// If it holds any file, the disk is not touched.
+    memory: Option<Memory>,
+}
+
+/// What a file holds, for showing it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Contents {
+    /// One map.
+    Map(Map),
+    /// Parcels, of which some have to be chosen to make a map.
+    Parcels(Parcels),
+}
+
+impl Source {
+    /// The file at `path`. An archive or a folder stands for the data set in it.
+    pub fn path(path: impl AsRef<Path>) -> Self {
+        Self { path: path.as_ref().to_owned(), memory: None }
+    }
+
+    /// A file in memory. Its name shows in errors, and its extension is a hint of the format.
+    /// Reading it never touches the disk.
+    pub fn bytes(name: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self::path(&name).with_file(name, bytes)
+    }
+
+    /// Adds a file that the first one needs, such as a ROS map's image. From then on only files
+    /// in memory are read.
+    #[must_use]
+    pub fn with_file(mut self, name: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) -> Self {
+        self.memory.get_or_insert_default().insert(name.as_ref(), bytes.into());
+        self
+    }
+
+    /// Reads a map. From a file of parcels it takes those that `areas` picks, as
+    /// [`Site::select_areas`](crate::Site::select_areas) does. Any other map is read whole.
+    ///
+    /// # Errors
+    /// Bad input, with the file, the line and the way out.
+    pub fn map(&self, options: ReadOptions, areas: &[String]) -> Result<Map> {
+        self.read(options, |format, document| document.into_map(format, options, areas))
+    }
+
+    /// Reads a map as [`map`](Self::map) does, or lists the parcels where none is chosen.
+    ///
+    /// # Errors
+    /// Bad input, with the file, the line and the way out.
+    pub fn contents(&self, options: ReadOptions, areas: &[String]) -> Result<Contents> {
+        self.read(options, |format, document| match document {
+            Document::Field(field) if areas.is_empty() => {
+                let drawing = field.into_drawing(options)?;
+                match drawing.is_for_listing() {
+                    true => Ok(Contents::Parcels(drawing.into_parcels(format))),
+                    false => Ok(Contents::Map(drawing.into_site(format, &[])?.into())),
+                }
+            }
+            _ => document.into_map(format, options, areas).map(Contents::Map),
+        })
+    }
+
+    /// Reads a zone or a keep-out for a site: the occupied pixels of a Nav2 mask, the dark ones of
+    /// an image with a resolution, or all that a field's file draws.
+    ///
+    /// # Errors
+    /// Bad input, with the file, the line and the way out.
+    pub fn area(&self, options: ReadOptions) -> Result<Area> {
+        self.read(options, |_, document| document.into_area(options))
+    }
+
+    /// Reads a zone or a keep-out for `map`, at `scale`: the blocked cells of a map of its size.
+    ///
+    /// # Errors
+    /// Bad input, with the file, the line and the way out.
+    pub fn mask(&self, map: &Grid, scale: u32) -> Result<CellSet> {
+        self.read(ReadOptions::new(), |_, document| match document {
+            Document::Cells(mask) => grid::mask(&mask, map, scale),
+            Document::Picture(picture) => grid::mask(&grid::of_picture(&picture)?, map, scale),
+            _ => Err(Error::bad_input(
+                "an area in metres or degrees has no place on a map of cells; give a grid or an image",
+            )),
+        })
+    }
+
+    /// Reads a driven track from CSV or GPX. The file may be cut short.
+    ///
+    /// # Errors
+    /// Bad input, with the file, the line and the way out.
+    pub fn track(&self) -> Result<Track> {
+        self.parse_text(track::parse)
+    }
+
+    /// Reads a stored plan.
+    ///
+    /// # Errors
+    /// Bad input, with the file, the line and the way out.
+    pub fn plan(&self) -> Result<Plan> {
+        self.parse_text(Plan::from_json)
+    }
+
+    fn files(&self) -> &dyn Files {
+        self.memory.as_ref().map_or(&Disk, |memory| memory)
+    }
+
+    fn parse_text<T>(&self, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        Input::open(self.files(), &self.path, ReadOptions::new(), |input| parse(input.text()?))
+    }
+
+    /// `finish` gets the name of the format, and the parsed file.
+    fn read<T>(
+        &self,
+        options: ReadOptions,
+        finish: impl FnOnce(&'static str, Document) -> Result<T>,
+    ) -> Result<T> {
+        let parsed = format::read(self.files(), &self.path, options);
+        let outcome = parsed.and_then(|(format, document)| finish(format, document));
+        outcome.map_err(|error| error.in_file(&self.path))
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Source").field("path", &self.path).finish_non_exhaustive()
+    }
+}
