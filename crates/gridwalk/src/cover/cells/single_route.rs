@@ -38,6 +38,8 @@ const NEAR: usize = 16;
 /// The steps of ordering in a unit of work, and the most that a piece can use.
 const STEPS_A_UNIT: f64 = 1.8e7;
 const MOST_STEPS_A_PIECE: f64 = 1e5;
+/// A map of fewer free cells gets only part of a unit.
+const SMALL_MAP: f64 = 850.0;
 
 /// The route, and a lower bound in thousandths of a move.
 pub(super) fn plan(tour: &Tour<'_>, search: &Search<'_>) -> (CellRoute, u64) {
@@ -45,8 +47,7 @@ pub(super) fn plan(tour: &Tour<'_>, search: &Search<'_>) -> (CellRoute, u64) {
     let bound = prepared.lower_bound(&search.stage(0.0, BOUNDED));
     let search = search.stage(BOUNDED, 1.0);
     let share = ordering_share(tour, &prepared, &search);
-    let thrift = (0.55 + free_cells(tour) / 4000.0).min(1.0);
-    let moves = prepared.solve(&search.stage(0.0, 1.0 - share), thrift * (1.0 - share));
+    let moves = prepared.solve(&search.stage(0.0, 1.0 - share), 1.0 - share);
     let mut route = CellRoute { robot: 0, start: tour.start, moves };
     let rank = |moves: &[Heading]| walk_rank(moves, tour.turn_cost);
     let (each, ordering) = (share / f64::from(ROUNDS), 1.0 - ANNEALING);
@@ -59,10 +60,8 @@ pub(super) fn plan(tour: &Tour<'_>, search: &Search<'_>) -> (CellRoute, u64) {
         {
             break;
         }
-        let reordered =
-            reordered(tour, &route, &search.stage(0.0, ordering), ordering * thrift * each);
-        let better =
-            prepared.improve(&reordered, &search.stage(ordering, 1.0), ANNEALING * thrift * each);
+        let reordered = reordered(tour, &route, &search.stage(0.0, ordering), ordering * each);
+        let better = prepared.improve(&reordered, &search.stage(ordering, 1.0), ANNEALING * each);
         if rank(&better) < rank(&route.moves) {
             route.moves = better;
         }
@@ -108,7 +107,8 @@ fn reordered(tour: &Tour<'_>, route: &CellRoute, search: &Search<'_>, share: f64
     let start = 2 * pieces.all.len() as Port;
     let end = tour.end.map(|_| start + terminals.len() as Port - 1);
     let factor = Tuning::of(search.effort).ordering.unwrap_or(0.0);
-    let normal = STEPS_A_UNIT * search_units(free_cells(tour));
+    let cells = free_cells(tour);
+    let normal = STEPS_A_UNIT * search_units(cells).min(cells / SMALL_MAP);
     let steps = factor * share * normal.min(MOST_STEPS_A_PIECE * pieces.all.len() as f64);
     let trip =
         order(&costs, (start, end), Some((0..start).step_by(2).collect()), steps as u64, search);

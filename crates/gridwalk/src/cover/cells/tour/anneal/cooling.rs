@@ -17,6 +17,10 @@ const ROUND_STEPS_A_CELL: f64 = 50.0;
 const SHORT_ROUND_STEPS: f64 = 1e4;
 const FEW_ROUNDS: f64 = 6.0;
 const MOST_ROUNDS: f64 = 60.0;
+/// A round's tables are charged to the run as so many steps, so that its time follows its steps
+/// however short it is. It keeps this share of them in any case.
+const TABLE_STEPS: f64 = 8e4;
+const LEAST_KEPT: f64 = 0.6;
 
 /// A schedule. Both the temperature and the price of a turn fall geometrically.
 #[derive(Clone, Copy)]
@@ -33,6 +37,7 @@ impl Cooling {
             |least: f64| steps / (least + ROUND_STEPS_A_CELL * board.cells.len() as f64);
         let rounds = rounds_of(ROUND_STEPS).max(rounds_of(SHORT_ROUND_STEPS).min(FEW_ROUNDS));
         let rounds = rounds.clamp(1.0, MOST_ROUNDS).floor();
+        let steps = (steps - rounds * TABLE_STEPS).max(LEAST_KEPT * steps);
         let mut round = 0.0;
         loop {
             // Short of time, rounds are skipped, so that the run still ends cold.
