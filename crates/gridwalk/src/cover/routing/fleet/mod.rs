@@ -2,13 +2,15 @@
 //!
 //! Plans compare by the work left out; then one robot's by trips and total cost, and a fleet's by
 //! makespan, trips and total cost. Every trip keeps its budget, and the rest is heuristic: a good
-//! order is cut into trips (`split`), which ruin and recreation (`step`) then improve.
+//! order is cut into trips (`split`), which ruin and recreation (`step`) then improve. A short
+//! trip that is left is emptied into the others if it can be (`fewer_trips`).
 //!
 //! A step of the search takes constant time, however long the trips are. Splitting takes
 //! O(tasks × robots).
 
 mod anneal;
 mod districts;
+mod fewer_trips;
 mod routes;
 mod split;
 mod step;
@@ -121,13 +123,20 @@ impl<C: Costs> Fleet<'_, C> {
             });
         let (_, best) = tried.min_by_key(|(score, _)| *score).expect("there is always a division");
         let rest = search.stage(TRIALS, 1.0);
-        Ok(self.improve(&best.trips, &rest, (steps as f64 * (1.0 - TRIALS)) as u64))
+        Ok(self.refined(&best.trips, &rest, (steps as f64 * (1.0 - TRIALS)) as u64, steps))
     }
 
     /// Shares that are no worse than `trips`, which may leave tasks out but strand no robot.
     pub fn improve(&self, trips: &[Vec<Trip>], search: &Search<'_>, steps: u64) -> Shares {
+        self.refined(trips, search, steps, steps)
+    }
+
+    /// The same, with more rounds of `spare` steps where they may save a trip.
+    fn refined(&self, trips: &[Vec<Trip>], search: &Search<'_>, steps: u64, spare: u64) -> Shares {
         let order: Vec<Port> = (0..self.costs.tasks() as Port).map(|task| 2 * task).collect();
-        let (_, mut shares) = anneal::run(self.completed(trips, &order, search), search, steps);
+        let (_, shares) = anneal::run(self.completed(trips, &order, search), search, steps);
+        let mut shares =
+            fewer_trips::search(self, &shares, &search.part(1), spare).unwrap_or(shares);
         // Of the trips that could be driven in any order, the fullest go first.
         for (trips, ports) in shares.trips.iter_mut().zip(self.robots) {
             let first = usize::from(ports.start != ports.dock || ports.battery_left.is_some());
@@ -178,6 +187,14 @@ impl<C: Costs> Fleet<'_, C> {
     /// The transit to a port, or to anywhere.
     fn way(&self, from: Port, to: Option<Port>) -> i64 {
         to.filter(|&to| to != from).map_or(0, |to| self.costs.transit(from, to))
+    }
+
+    /// The cost of one of a robot's `trips`, from where that trip begins to where it ends.
+    fn cost_of_trip(&self, robot: usize, trips: &[Trip], number: usize) -> i64 {
+        let ports = self.robots[robot];
+        let from = if number == 0 { ports.start } else { ports.dock };
+        let to = if number + 1 == trips.len() { ports.finish } else { Some(ports.dock) };
+        self.trip_cost(from, &trips[number], to)
     }
 
     fn trip_cost(&self, from: Port, trip: &[Port], to: Option<Port>) -> i64 {
