@@ -1,12 +1,13 @@
 //! The speed of the `tour` solver on a 200×200 grid, from its letters to its moves.
 
 use std::hint::black_box;
+use std::time::Instant;
 
-use criterion::Criterion;
 use gridwalk::contest::{Blocks, tour};
 use rand::{RngExt, SeedableRng};
 
 const SIDE: usize = 200;
+const RUNS: usize = 2001;
 
 fn letters(is_free: impl Fn(usize, usize) -> bool) -> Vec<String> {
     let letter = |row, col| if is_free(row, col) { '*' } else { '#' };
@@ -40,13 +41,19 @@ fn solve(rows: &[String]) -> Vec<u8> {
 fn main() {
     // One corridor up and down the grid is the flood's worst case: it gains one run a step.
     let serpentine = letters(|row, col| col % 2 == 0 || row == [SIDE - 1, 0][col / 2 % 2]);
-    let mut criterion = Criterion::default().configure_from_args();
+    println!("| Case | Fastest | Median |\n|---|--:|--:|");
     for (name, rows) in [
         ("tour/open", letters(|_, _| true)),
         ("tour/quarter_blocked", quarter_blocked()),
         ("tour/serpentine", serpentine),
     ] {
-        criterion.bench_function(name, |bencher| bencher.iter(|| solve(black_box(&rows))));
+        let timed = |_| {
+            let start = Instant::now();
+            black_box(solve(black_box(&rows)));
+            start.elapsed()
+        };
+        let mut times: Vec<_> = (0..RUNS).map(timed).collect();
+        times.sort_unstable();
+        println!("| {name} | {:.1?} | {:.1?} |", times[0], times[RUNS / 2]);
     }
-    criterion.final_summary();
 }
