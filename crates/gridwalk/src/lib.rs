@@ -52,7 +52,7 @@ pub use plan::{
     Plan, Side, SiteRoute, SiteSummary, Summary,
 };
 pub use search::{Effort, Search};
-pub use site::{Area, NamedArea, Position, ReadOptions, Site};
+pub use site::{AbLine, Area, NamedArea, Position, ReadOptions, Site};
 pub use track::Track;
 pub use visit::Visit;
 pub use warning::{Warning, WarningKind};

@@ -1,5 +1,9 @@
 //! What the readers of JSON share: limits that hold before anything is built, and errors.
 
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::input::Input;
 use super::text::quoted;
 use super::xml::NESTING;
 use crate::error::{Error, Result};
@@ -10,6 +14,27 @@ const OBJECTS: Limit = Limit::new(1_000_000, "JSON objects", "export only the si
 /// Each corner is a list, and so is each ring and each polygon.
 const LISTS: Limit =
     Limit::new(8_000_000, "JSON lists, one for each corner,", "simplify the outlines");
+
+/// Whether the file is a JSON object, but no GeoJSON, with each of these as a key or a value.
+pub(super) fn has_words(input: &Input<'_>, words: &[&str]) -> bool {
+    let has = |word: &str| input.words().contains(&format!("\"{word}\""));
+    input.words().starts_with('{') && !has("coordinates") && words.iter().all(|word| has(word))
+}
+
+/// `format` names what the text should be.
+pub(super) fn parse<T: DeserializeOwned>(text: &str, format: &str) -> Result<T> {
+    admit(text)?;
+    serde_json::from_str(text).map_err(|cause| fault_in(text, format, &cause))
+}
+
+/// A property as an attribute. Null is none.
+pub(super) fn text_of(value: Value) -> Option<String> {
+    match value {
+        Value::Null => None,
+        Value::String(text) => Some(text),
+        other => Some(other.to_string()),
+    }
+}
 
 /// Holds the text to the limits.
 pub(super) fn admit(text: &str) -> Result<()> {

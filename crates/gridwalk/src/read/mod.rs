@@ -10,9 +10,11 @@
 //! # Ok::<(), gridwalk::Error>(())
 //! ```
 
+mod farm;
 mod field;
 mod format;
 mod grid;
+mod home;
 mod input;
 mod json;
 mod picture;
@@ -22,6 +24,7 @@ mod source;
 mod tests;
 mod text;
 mod track;
+mod vehicle;
 mod xml;
 
 use std::path::{Path, PathBuf};

@@ -74,6 +74,7 @@ impl Source {
     pub fn contents(&self, options: ReadOptions, areas: &[String]) -> Result<Contents> {
         self.read(options, |format, document| match document {
             Document::Field(field) if areas.is_empty() => {
+                format::refuse_image_options(format, options)?;
                 let drawing = field.into_drawing(options)?;
                 match drawing.is_for_listing() {
                     true => Ok(Contents::Parcels(drawing.into_parcels(format))),
@@ -137,6 +138,7 @@ impl Source {
         options: ReadOptions,
         finish: impl FnOnce(&'static str, Document) -> Result<T>,
     ) -> Result<T> {
+        options.validate()?;
         let parsed = format::read(self.files(), &self.path, options);
         let outcome = parsed.and_then(|(format, document)| finish(format, document));
         outcome.map_err(|error| error.in_file(&self.path))

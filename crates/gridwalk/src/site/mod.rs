@@ -1,5 +1,6 @@
 //! Maps of ground in metres: floors and fields.
 
+mod ab_line;
 mod area;
 mod crossings;
 mod drawn;
@@ -15,6 +16,7 @@ mod seams;
 #[cfg(test)]
 mod tests;
 
+pub use ab_line::AbLine;
 pub use area::Area;
 #[cfg(feature = "read")]
 pub(crate) use crossings::self_crossing_polygons;
@@ -60,6 +62,7 @@ pub struct Site {
     /// The exclusions alone, without the holes and the outside of the ground.
     pub(crate) forbidden: MultiPolygon,
     pub(crate) areas: Vec<NamedArea>,
+    pub(crate) ab_lines: Vec<AbLine>,
     /// Whether it is a lawn or a field, where a route stays visible.
     pub(crate) outdoors: bool,
     /// A passage is open when the body has this much to spare on each side: half a pixel.
@@ -79,6 +82,7 @@ impl Site {
             free,
             forbidden: MultiPolygon::empty(),
             areas: Vec::new(),
+            ab_lines: Vec::new(),
             outdoors: false,
             margin,
             dock: None,
@@ -91,6 +95,11 @@ impl Site {
     /// The dock that the map marks.
     pub fn dock(&self) -> Option<Position> {
         self.dock
+    }
+
+    /// The AB lines that the map's file has for its fields.
+    pub fn ab_lines(&self) -> &[AbLine] {
+        &self.ab_lines
     }
 
     /// The format that it was read from, such as `ROS map` or `GeoJSON`.

@@ -1,12 +1,25 @@
-//! Coordinate systems.
+//! Coordinate systems. A datum is shifted by a published operation for the place, or refused.
+
+use std::fmt::Display;
+
+use proj_core::{AreaOfInterest, AxisOrder, Coord, SelectionOptions, Transform};
 
 use super::{Field, Numbers};
 use crate::error::{Error, Result};
+use crate::limits::Limit;
 use crate::read::text::quoted;
+use crate::warning::{Warning, WarningKind};
 use crate::{Position, ReadOptions};
 
 /// A drawing in degrees whose features span more is past the limit on a site's extent.
 const WIDEST_IN_DEGREES: f64 = 1.0;
+/// A shift that is less certain than so many metres is no better than a guess.
+const WORST_SHIFT: f64 = 10.0;
+/// A shift holds for so many degrees beyond the box of its country.
+const BORDER: f64 = 0.5;
+/// The parser of a system's text calls itself for each bracket.
+const BRACKETS: Limit =
+    Limit::new(500, "brackets in a coordinate system", "name it by its EPSG code");
 
 /// Whether `name` is one of the many names of WGS 84 in degrees.
 pub(super) fn is_wgs84(name: &str) -> bool {
@@ -14,38 +27,179 @@ pub(super) fn is_wgs84(name: &str) -> bool {
     ["CRS84", "CRS84H", "WGS84", ":4326", "/4326", ":4979"].iter().any(|end| name.ends_with(end))
 }
 
-impl Field {
-    /// Converts the positions from the system that their file names.
-    pub(crate) fn reproject(&mut self, system: &str) -> Result<()> {
-        self.numbers = Numbers::Degrees;
-        if [":4258", ":4269"].iter().any(|end| system.ends_with(end)) {
-            return Ok(());
+/// `urn:ogc:def:crs:EPSG::n` and its like as `EPSG:n`, which puts the easting first as files do.
+fn plain(system: &str) -> String {
+    let system = system.trim();
+    match system.rsplit([':', '/', '#']).next().map(str::parse::<u32>) {
+        Some(Ok(code))
+            if system.to_ascii_uppercase().contains("EPSG") && !system.contains(['[', '+']) =>
+        {
+            format!("EPSG:{code}")
         }
-        Err(Error::bad_input(format!(
-            "the system {} is not WGS 84; export the file in EPSG:4326",
-            quoted(system)
-        )))
+        _ => system.to_owned(),
+    }
+}
+
+/// The way from one system to WGS 84.
+struct Conversion {
+    name: String,
+    transform: Transform,
+}
+
+impl Conversion {
+    /// `place` picks among the shifts of a datum that has one for each region.
+    fn new(system: &str, place: Position) -> Result<Self> {
+        BRACKETS.admit(system.matches(['[', '(', '{']).count() as u64)?;
+        let system = plain(system);
+        let name = quoted(system.split('"').nth(1).unwrap_or(&system));
+        let refusal = |cause: &dyn Display| {
+            let cause: String = cause.to_string().chars().take(200).collect();
+            Error::bad_input(format!(
+                "the coordinate system {name} cannot be converted: {cause}; export the file in WGS 84 (EPSG:4326)"
+            ))
+        };
+        let order = proj_wkt::parse_crs(&system).map_err(|cause| refusal(&cause))?.axis_order();
+        let (x, y) = in_order(order, place);
+        let here = SelectionOptions::new()
+            .with_area_of_interest(AreaOfInterest::source_crs_point(Coord::new(x, y)));
+        let transform = proj_wkt::transform_from_crs_strings_horizontal_with_selection_options(
+            &system,
+            "EPSG:4326",
+            here,
+        )
+        .map_err(|cause| refusal(&cause))?;
+        let operation = transform.selected_operation();
+        if operation.approximate
+            || operation.accuracy.is_some_and(|known| known.meters > WORST_SHIFT)
+        {
+            return Err(refusal(&format!("no shift of its datum is good to {WORST_SHIFT} m")));
+        }
+        let conversion = Self { name: name.clone(), transform };
+        let Position(lon, lat) = conversion.apply(place)?;
+        let around = [-BORDER, 0.0, BORDER]
+            .into_iter()
+            .flat_map(|dx| [-BORDER, 0.0, BORDER].map(|dy| (lon + dx, lat + dy)));
+        match &conversion.transform.selected_operation().area_of_use {
+            Some(area) if !{ around }.any(|(x, y)| area.contains_point(Coord::new(x, y))) => {
+                Err(refusal(&format!(
+                    "it puts the ground at {lon:.2},{lat:.2}, where its datum has no known shift"
+                )))
+            }
+            _ => Ok(conversion),
+        }
+    }
+
+    fn apply(&self, position: Position) -> Result<Position> {
+        let converted =
+            self.transform.convert(in_order(self.transform.source_crs().axis_order(), position));
+        converted.ok().and_then(|(lon, lat)| Position::degrees(lon, lat).ok()).ok_or_else(|| {
+            Error::bad_input(format!(
+                "{position} is no place in the coordinate system {}; name the file's true one",
+                self.name
+            ))
+        })
+    }
+
+    /// Whether its datum is within about a metre of WGS 84, and is taken as that.
+    fn is_wgs84(&self) -> bool {
+        self.transform.source_crs().datum().is_wgs84_compatible()
+    }
+
+    fn warning(&self) -> Option<Warning> {
+        let accuracy = match self.transform.selected_operation().accuracy {
+            Some(known) => format!("about {} m", known.meters),
+            None => "a few metres".into(),
+        };
+        let message = format!(
+            "the datum of {} is shifted to WGS 84, which is good to {accuracy}; check an edge on the ground",
+            self.name
+        );
+        (!self.is_wgs84()).then(|| Warning::new(WarningKind::Assumed, message))
+    }
+}
+
+/// A file has the easting first, whatever its system says.
+fn in_order(order: Option<AxisOrder>, Position(x, y): Position) -> (f64, f64) {
+    if order == Some(AxisOrder::NorthEast) { (y, x) } else { (x, y) }
+}
+
+impl Field {
+    fn reproject(&mut self, system: &str) -> Result<()> {
+        let Some(&place) = self.positions().next() else { return Ok(()) };
+        let conversion = Conversion::new(system, place)?;
+        if !(conversion.is_wgs84() && conversion.transform.source_crs().is_geographic()) {
+            self.convert(|position| conversion.apply(position))?;
+        }
+        self.warnings.extend(conversion.warning());
+        self.numbers = Numbers::Degrees;
+        Ok(())
+    }
+
+    /// Converts the positions from the system that their file names. The option stands in for a
+    /// name that is not understood.
+    pub(crate) fn place_named(&mut self, system: &str, options: ReadOptions) -> Result<()> {
+        let place = self.positions().next().copied();
+        match place.map(|place| Conversion::new(system, place)) {
+            Some(Err(_)) if options.crs.is_some() => self.place_unnamed(options),
+            _ => self.reproject(system),
+        }
+    }
+
+    /// The same for a layer, which should name its system and may have neighbours in another.
+    pub(crate) fn place_layer(&mut self, system: Option<&str>, options: ReadOptions) -> Result<()> {
+        if let Some(system) = system {
+            return self.place_named(system, options);
+        }
+        self.place_unnamed(options)?;
+        if !self.took_crs && self.positions().next().is_some() {
+            let message = "the file names no coordinate system, and is taken as degrees of WGS 84; `crs` names another";
+            self.warnings.push(Warning::new(WarningKind::Assumed, message).naming("crs"));
+        }
+        Ok(())
+    }
+
+    fn place_unnamed(&mut self, options: ReadOptions) -> Result<()> {
+        if let Some(code) = options.crs.filter(|_| self.takes_system(options)) {
+            self.took_crs = true;
+            return self.reproject(&format!("EPSG:{code}")).map_err(|error| error.about("crs"));
+        }
+        if let Some(odd) = self.positions().find(|p| Position::degrees(p.0, p.1).is_err()) {
+            return Err(Error::bad_input(format!(
+                "{:?},{:?} is not a longitude and a latitude, in that order; name the file's coordinate system, such as EPSG:25832",
+                odd.0, odd.1
+            ))
+            .about("crs"));
+        }
+        self.numbers = Numbers::Degrees;
+        Ok(())
     }
 
     pub(super) fn may_be_degrees(&self) -> bool {
-        let spans = self.features.iter().filter_map(|feature| feature.bounds());
+        let mut spans = self.features.iter().filter_map(|feature| feature.bounds());
         let is_small = |width: f64| width.min((360.0 - width).abs()) <= WIDEST_IN_DEGREES;
-        self.positions().all(|position| Position::degrees(position.0, position.1).is_ok()) && {
-            spans
-        }
-        .all(|bounds| is_small(bounds.width()) && is_small(bounds.height()))
+        self.positions().all(|position| Position::degrees(position.0, position.1).is_ok())
+            && spans.all(|bounds| is_small(bounds.width()) && is_small(bounds.height()))
     }
 
-    pub(super) fn takes_system(&self, _: ReadOptions) -> bool {
-        false
+    /// Whether the option's system is that of these numbers. Degrees are in no projection.
+    pub(super) fn takes_system(&self, options: ReadOptions) -> bool {
+        let is_projected =
+            |code| proj_core::lookup_epsg(code).is_some_and(|crs| crs.is_projected());
+        options.crs.is_some_and(|code| !(is_projected(code) && self.may_be_degrees()))
     }
 
     /// Makes the numbers degrees, unless they are metres. Returns the options that were used.
-    pub(super) fn locate(&mut self, _: ReadOptions) -> Result<ReadOptions> {
+    pub(super) fn locate(&mut self, options: ReadOptions) -> Result<ReadOptions> {
+        if self.numbers == Numbers::Unnamed {
+            self.place_unnamed(options)?;
+        }
         if self.numbers != Numbers::Metres {
-            self.numbers = Numbers::Degrees;
             self.convert(|position| Position::degrees(position.0, position.1))?;
         }
-        Ok(ReadOptions::new())
+        if options.crs.is_some() && !self.took_crs {
+            let message = "the map has its own coordinate system, so `crs` holds only for zones and keep-outs";
+            self.warnings.push(Warning::new(WarningKind::Ignored, message).naming("crs"));
+        }
+        Ok(ReadOptions { crs: options.crs.filter(|_| self.took_crs), ..ReadOptions::new() })
     }
 }

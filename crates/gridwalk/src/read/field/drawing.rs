@@ -15,7 +15,7 @@ use crate::warning::{WarningKind, Warnings};
 use crate::{Area, Position, ReadOptions, Site};
 
 /// A path is an outline if its ends are apart by no more than this share of its length.
-const OUTLINE_GAP: f64 = 0.1;
+pub(crate) const OUTLINE_GAP: f64 = 0.1;
 /// The same for a forbidden path, which is otherwise a fence with a gate.
 const FENCE_GAP: f64 = 0.03;
 /// A zone that spans more is kilometres across in degrees, so on a map in metres it is in metres.
@@ -162,7 +162,7 @@ impl Drawing {
         let path = Path::new(&line, self.numbers);
         if feature.role == Role::Exclusion {
             let radius = marks::radius(feature)?;
-            let is_ring = !feature.is_fence && path.closes(FENCE_GAP);
+            let is_ring = !feature.is_fence && path.round(FENCE_GAP).is_some();
             if !is_ring || radius > 0.0 {
                 feature.polygons.extend(path.widened(radius)?);
             }
@@ -171,23 +171,29 @@ impl Drawing {
         }
         let is_wanted = (paths_are_outlines || feature.role == Role::Navigation) && line.len() > 2;
         // The legs of gridwalk's own exports have a `leg`.
-        let why = if feature.label.attribute("leg").is_some() || path.is_a_route() {
-            "its path is a driven route, and no walk round the edge".to_owned()
-        } else if !path.closes(OUTLINE_GAP) {
-            format!("its path ends {:.1} m from its start", path.gap())
-        } else if is_wanted {
-            if line.first() != line.last() {
+        let why = if !is_wanted {
+            None
+        } else if feature.label.attribute("leg").is_some() || path.is_a_route() {
+            Some("its path is a driven route, and no walk round the edge".to_owned())
+        } else if let Some(corners) = path.round(OUTLINE_GAP) {
+            let (gap, rest) = (path.gap(corners), line.split_off(corners).len());
+            if gap > 0.0 || rest > 0 {
+                let rest = if rest > 0 {
+                    format!(", and its last {rest} points are left out")
+                } else {
+                    String::new()
+                };
                 let message =
-                    format!("the path from {} is closed across {:.2} m", line[0], path.gap());
+                    format!("the path from {} is closed across {gap:.2} m{rest}", line[0]);
                 self.warnings.add(WarningKind::Repaired, message);
             }
             feature.polygons.push(vec![line]);
             return Ok(None);
         } else {
-            String::new()
+            Some(format!("its path ends {:.1} m from its start", path.gap(line.len())))
         };
         self.count(MARKS);
-        Ok(is_wanted.then_some(why))
+        Ok(why)
     }
 
     fn area(&self, wanted: impl Fn(Role) -> bool) -> Area {
@@ -220,6 +226,7 @@ impl Drawing {
         for (what, count) in self.repairs.into_iter().filter(|&(_, count)| count > 0) {
             self.warnings.add(WarningKind::Repaired, format!("{what}: {count} in all"));
         }
+        site.ab_lines = self.shapes.into_iter().flat_map(|shape| shape.ab_lines).collect();
         site.warnings.prepend(self.warnings);
         match self.docks.first() {
             Some(&(dock, Role::DockWay)) => dock_on_the_ground(&mut site, dock),

@@ -76,11 +76,7 @@ impl<'de> Deserialize<'de> for Properties {
             fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Properties, A::Error> {
                 let mut attributes = Vec::new();
                 while let Some((key, value)) = map.next_entry()? {
-                    match value {
-                        Value::Null => {}
-                        Value::String(text) => attributes.push((key, text)),
-                        other => attributes.push((key, other.to_string())),
-                    }
+                    attributes.extend(json::text_of(value).map(|text| (key, text)));
                 }
                 Ok(Properties(Label::of(attributes)))
             }
@@ -115,7 +111,7 @@ pub(crate) fn read(input: &Input<'_>) -> Result<Field> {
     let is_perimeter = |feature: &Feature| feature.label.name.as_deref() == Some("perimeter");
     let is_local = || field.positions().all(|p| p.0.abs().max(p.1.abs()) < LARGEST_GARDEN);
     match system {
-        Some(system) => field.reproject(&system)?,
+        Some(system) => field.place_named(&system, input.options)?,
         None if field.features.iter().any(is_perimeter)
             && is_local()
             && !field.may_be_degrees() =>

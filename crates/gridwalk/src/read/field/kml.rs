@@ -6,7 +6,7 @@ use geo::{Contains, Point};
 
 use super::links::Links;
 use super::tuples::positions;
-use super::{CORNERS, Feature, Field, Rings, Role, planar};
+use super::{CORNERS, Feature, Field, Rings, Role, closed, planar};
 use crate::error::{Error, Result};
 use crate::read::input::Input;
 use crate::read::xml::{self, Handler, NESTING, Tag};
@@ -59,11 +59,6 @@ impl Handler for Kml<'_, '_> {
     fn open(&mut self, path: &[String], tag: &Tag<'_>) -> Result<()> {
         let state = &mut *self.state;
         match xml::name(path, 0) {
-            "gpx" => {
-                return Err(Error::bad_input(
-                    "this is a GPX track, not a map; give the ground as a polygon in KML or GeoJSON",
-                ));
-            }
             name if is_feature(name) => state.open_element(),
             "Data" | "SimpleData" => state.key = tag.attribute("name").unwrap_or_default(),
             "Track" => state.own().lines.push(Vec::new()),
@@ -128,10 +123,7 @@ impl State {
                 self.outlines.push(corners)
             }
             // A bare ring is closed by definition.
-            "LinearRing" => {
-                let first = corners.first().copied();
-                self.own().lines.push(corners.into_iter().chain(first).collect());
-            }
+            "LinearRing" => self.own().lines.push(closed(corners)),
             _ => self.own().lines.push(corners),
         }
         Ok(())

@@ -24,7 +24,7 @@ const FLAT: f64 = 1e-4;
 const MOST_ROUNDS: f64 = 4.0;
 
 /// A path in metres, on a plane about its own start.
-pub(super) struct Path {
+pub(crate) struct Path {
     frame: Frame,
     line: LineString,
 }
@@ -42,21 +42,22 @@ impl Path {
         self.line.lines().map(|step| step.delta().norm()).sum()
     }
 
-    /// The metres between its ends.
-    pub fn gap(&self) -> f64 {
-        self.line.0.first().zip(self.line.0.last()).map_or(0.0, |(&a, &b)| (a - b).norm())
+    /// The metres from its start to the last of so many corners.
+    pub fn gap(&self, corners: usize) -> f64 {
+        (self.line[corners - 1] - self.line[0]).norm()
     }
 
-    /// Whether it goes round some ground, and ends within this share of its length of its start.
-    /// One that goes on past its start counts too.
-    pub fn closes(&self, share: f64) -> bool {
-        let (Some(&start), length) = (self.line.0.first(), self.length()) else { return false };
-        let mut walked = 0.0;
-        let mut returns = self.line.lines().filter(|step| {
+    /// Its corners up to where it comes nearest to its start again, if it goes round some ground
+    /// and comes within this share of its length. A walk may go on past its start.
+    pub fn round(&self, share: f64) -> Option<usize> {
+        let (start, length, mut walked) = (*self.line.0.first()?, self.length(), 0.0);
+        let returns = (2..).zip(self.line.lines()).filter_map(|(corners, step): (usize, _)| {
             walked += step.delta().norm();
-            walked > length / 2.0 && (step.end - start).norm() <= share * walked
+            let gap = (step.end - start).norm();
+            (walked > length / 2.0 && gap <= share * walked).then_some((corners, gap))
         });
-        self.line.0.len() > 3 && returns.next().is_some() && !self.is_flat()
+        let (corners, _) = returns.min_by(|a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0)))?;
+        (corners > 3 && !self.is_flat()).then_some(corners)
     }
 
     pub fn is_a_route(&self) -> bool {

@@ -12,16 +12,18 @@ mod parcels;
 mod role;
 mod tuples;
 
+pub(super) use drawing::{OUTLINE_GAP, dock_on_the_ground};
 use geo::{BoundingRect, LineString, Polygon, Rect};
+pub(super) use marks::Path;
 pub use parcels::{Parcel, Parcels};
 pub(super) use role::Role;
 
 use super::text::quoted;
-use crate::Position;
 use crate::error::Result;
 use crate::limits::Limit;
 use crate::site::Label;
 use crate::warning::Warnings;
+use crate::{AbLine, Position};
 
 /// A file of parcels may have more corners than the site that is chosen from it.
 const CORNERS: Limit = Limit::new(20_000_000, "corners in a file", "export fewer parcels");
@@ -37,6 +39,7 @@ pub(super) struct Feature {
     pub polygons: Vec<Rings>,
     /// A point is a line of one position.
     pub lines: Vec<Vec<Position>>,
+    pub ab_lines: Vec<AbLine>,
     /// Its lines are not to be crossed, but the ground within a closed one stays.
     pub is_fence: bool,
     /// The file's own viewer does not show it.
@@ -77,13 +80,19 @@ pub(super) fn planar(rings: &Rings) -> Polygon {
     Polygon::new(rings.next().unwrap_or_else(LineString::empty), rings.collect())
 }
 
-fn bounds<'a>(corners: impl Iterator<Item = &'a Position>) -> Option<Rect> {
+/// A ring of a format that leaves out the closing corner.
+pub(super) fn closed(mut ring: Vec<Position>) -> Vec<Position> {
+    ring.extend(ring.first().copied());
+    ring
+}
+
+pub(super) fn bounds<'a>(corners: impl Iterator<Item = &'a Position>) -> Option<Rect> {
     corners.map(|corner| (corner.0, corner.1)).collect::<LineString>().bounding_rect()
 }
 
 /// What a field's numbers are.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Numbers {
+pub(crate) enum Numbers {
     /// Longitudes and latitudes in WGS 84.
     #[default]
     Degrees,
@@ -100,6 +109,8 @@ pub(crate) struct Field {
     /// Its work features are separate jobs, of which the user has to choose.
     pub(super) of_parcels: bool,
     pub(super) warnings: Warnings,
+    /// Whether its system is the one that the options name.
+    took_crs: bool,
     corners: u64,
 }
 
@@ -119,6 +130,7 @@ impl Field {
     /// Adds another file of the same data set.
     pub(super) fn join(&mut self, other: Self) -> Result<()> {
         self.of_parcels = true;
+        self.took_crs |= other.took_crs;
         for warning in other.warnings {
             if !self.warnings.details().contains(&warning) {
                 self.warnings.push(warning);

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::Document;
 use crate::ReadOptions;
 use crate::error::{Error, Result};
-use crate::read::input::{Disk, Files, Input};
+use crate::read::farm::{agopengps, shapefile};
+use crate::read::input::{Disk, Files, Input, extension};
 use crate::read::ros;
 
 /// What several files of one kind mean.
@@ -79,5 +80,25 @@ pub(crate) fn companions(path: &Path) -> Vec<PathBuf> {
             .flat_map(|path| companions(path).into_iter().chain([path.clone()]))
             .collect();
     }
-    ros::image_on_disk(path).into_iter().collect()
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let in_field_folder = agopengps::FILES.map(|(name, _)| name);
+    let named: Vec<_> = if extension(path) == "shp" {
+        shapefile::PARTS.map(|part| path.with_extension(part)).into()
+    } else if in_field_folder.iter().any(|known| known.eq_ignore_ascii_case(&name)) {
+        in_field_folder.map(|name| path.with_file_name(name)).into()
+    } else if name == "taskdata.xml" {
+        let beside =
+            Path::new(".").join(path.with_file_name("")).read_dir().into_iter().flatten().flatten();
+        let holds_fields = |name: &std::ffi::OsString| {
+            name.to_string_lossy().to_ascii_uppercase().starts_with("PFD")
+        };
+        beside
+            .map(|entry| entry.file_name())
+            .filter(holds_fields)
+            .map(|name| path.with_file_name(name))
+            .collect()
+    } else {
+        ros::image_on_disk(path).into_iter().collect()
+    };
+    named.iter().filter_map(|other| Disk.find(other)).filter(|other| other != path).collect()
 }

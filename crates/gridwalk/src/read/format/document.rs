@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::read::field::Field;
+use crate::read::home::floor_plan;
 use crate::read::picture::Picture;
 use crate::read::{grid, ros};
 use crate::{Area, Grid, Map, ReadOptions, Site};
@@ -11,6 +12,8 @@ pub(crate) enum Document {
     Picture(Picture),
     Ros(ros::Layer),
     Field(Field),
+    /// A floor that cannot serve as a zone.
+    Floor(Site),
 }
 
 impl Document {
@@ -20,24 +23,52 @@ impl Document {
         options: ReadOptions,
         areas: &[String],
     ) -> Result<Map> {
+        if !matches!(self, Self::Picture(_)) {
+            refuse_image_options(format, options)?;
+        }
+        if options.crs.is_some() && !matches!(self, Self::Field(_)) {
+            return Err(unsuited("crs", "a field in a projected system", format));
+        }
         let site = match self {
-            Self::Field(field) => {
-                return Ok(field.into_drawing(options)?.into_site(format, areas)?.into());
-            }
+            Self::Field(field) => field.into_drawing(options)?.into_site(format, areas)?,
             Self::Cells(grid) => return Ok(grid.into()),
-            Self::Picture(picture) => return grid::of_picture(&picture).map(Map::from),
+            Self::Picture(picture) => match (options.resolution, options.min_wall) {
+                (Some(size), _) => floor_plan::site(&picture, size.0, options)?,
+                (None, None) => return grid::of_picture(&picture).map(Map::from),
+                (None, Some(_)) => {
+                    let message = "walls are measured in metres; give the image's resolution too";
+                    return Err(Error::bad_input(message).about("min-wall"));
+                }
+            },
             Self::Ros(layer) => layer.into_site(options)?,
+            Self::Floor(site) => site,
         };
         Ok(Site { format: Some(format), ..site }.into())
     }
 
     pub fn into_area(self, options: ReadOptions) -> Result<Area> {
-        match self {
-            Self::Field(field) => field.into_area(options),
-            Self::Ros(layer) => layer.into_mask(options),
-            Self::Cells(_) | Self::Picture(_) => Err(Error::bad_input(
+        match (self, options.resolution) {
+            (Self::Field(field), _) => field.into_area(options),
+            (Self::Ros(layer), _) => layer.into_mask(options),
+            (Self::Picture(picture), Some(size)) => floor_plan::area(&picture, size.0),
+            (Self::Cells(_) | Self::Picture(_), _) => Err(Error::bad_input(
                 "a map of cells has no place on a site; give the mask's YAML file, GeoJSON or KML",
+            )),
+            (Self::Floor(_), _) => Err(Error::bad_input(
+                "a vacuum's map is no zone or keep-out; give a rectangle, or GeoJSON in its metres",
             )),
         }
     }
+}
+
+/// For a map that is no bare image.
+pub(crate) fn refuse_image_options(format: &str, options: ReadOptions) -> Result<()> {
+    let given = options.resolution.map(|_| "resolution").or(options.min_wall.map(|_| "min-wall"));
+    given.map_or(Ok(()), |setting| Err(unsuited(setting, "a bare image", format)))
+}
+
+fn unsuited(setting: &'static str, suited: &str, format: &str) -> Error {
+    let message =
+        format!("this setting is for {suited}, but the file is read as {format}; leave it out");
+    Error::bad_input(message).about(setting)
 }

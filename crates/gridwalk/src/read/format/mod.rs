@@ -7,11 +7,14 @@ mod foreign;
 use std::path::Path;
 
 pub(super) use data_set::companions;
-pub(super) use document::Document;
+pub(super) use document::{Document, refuse_image_options};
 
+use super::farm::{agopengps, geopackage, isoxml, shapefile, wkt};
 use super::field::{geojson, kml};
-use super::input::{Archive, Files, Input, extension};
+use super::home::valetudo;
+use super::input::{Archive, Files, Input};
 use super::picture::{self, Picture};
+use super::vehicle::{fence, gpx, openmower, qgc_plan};
 use super::{grid, ros};
 use crate::ReadOptions;
 use crate::error::Result;
@@ -35,10 +38,40 @@ const FORMATS: &[Format] = &[
         read: |input| Picture::as_viewed(input.bytes).map(Document::Picture),
     },
     Format {
+        name: "Shapefile",
+        shows: shapefile::shows,
+        extensions: &["shp"],
+        read: |input| shapefile::read(input).map(Document::Field),
+    },
+    Format {
+        name: "GeoPackage",
+        shows: geopackage::shows,
+        extensions: &["gpkg"],
+        read: |input| geopackage::read(input).map(Document::Field),
+    },
+    Format {
+        name: "Valetudo map",
+        shows: valetudo::shows,
+        extensions: &[],
+        read: |input| valetudo::read(input).map(Document::Floor),
+    },
+    Format {
         name: "ROS map",
         shows: ros::shows,
         extensions: &["yaml", "yml"],
         read: |input| ros::Layer::read(input).map(Document::Ros),
+    },
+    Format {
+        name: "OpenMower map",
+        shows: openmower::shows,
+        extensions: &[],
+        read: |input| openmower::read(input).map(Document::Field),
+    },
+    Format {
+        name: "QGroundControl plan",
+        shows: qgc_plan::shows,
+        extensions: &["plan"],
+        read: |input| qgc_plan::read(input).map(Document::Field),
     },
     Format {
         name: "GeoJSON",
@@ -47,10 +80,46 @@ const FORMATS: &[Format] = &[
         read: |input| geojson::read(input).map(Document::Field),
     },
     Format {
+        name: "ISOXML",
+        shows: isoxml::shows,
+        extensions: &[],
+        read: |input| isoxml::read(input).map(Document::Field),
+    },
+    Format {
+        name: "GPX",
+        shows: gpx::shows,
+        extensions: &["gpx"],
+        read: |input| gpx::read(input).map(Document::Field),
+    },
+    Format {
         name: "KML",
         shows: |input| input.words().starts_with('<'),
         extensions: &["kml", "kmz"],
         read: |input| kml::read(input).map(Document::Field),
+    },
+    Format {
+        name: "WKT",
+        shows: wkt::shows,
+        extensions: &["wkt"],
+        read: |input| wkt::read(input).map(Document::Field),
+    },
+    Format {
+        name: "AgOpenGPS field",
+        shows: agopengps::shows,
+        extensions: &[],
+        read: |input| agopengps::read(input).map(Document::Field),
+    },
+    Format {
+        name: "fence",
+        shows: fence::shows_items,
+        extensions: &[],
+        read: |input| fence::read_items(input).map(Document::Field),
+    },
+    Format {
+        name: "Mission Planner polygon",
+        shows: fence::shows_points,
+        extensions: &["poly", "fen"],
+        read: |input| fence::read_points(input).map(Document::Field),
     },
 ];
 
@@ -87,7 +156,7 @@ fn read_file(input: &Input<'_>) -> Result<(&'static str, Document)> {
         Some(format) => format,
         None => {
             foreign::refuse_by_name(input.path)?;
-            let extension = extension(input.path);
+            let extension = input.extension();
             let named = FORMATS.iter().find(|format| format.extensions.contains(&&*extension));
             named.unwrap_or(&GRID)
         }

@@ -50,6 +50,10 @@ impl Input<'_> {
         self.files.find(&self.path.with_file_name(name))
     }
 
+    pub fn extension(&self) -> String {
+        extension(self.path)
+    }
+
     pub fn text(&self) -> Result<&str> {
         self.text.get_or_init(|| text::decode(self.bytes)).as_deref().map_err(Clone::clone)
     }

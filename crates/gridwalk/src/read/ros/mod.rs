@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use geo::MultiPolygon;
 
 use self::settings::{Mode, Settings};
-use super::input::{Disk, Input, extension};
+use super::input::{Disk, Input};
 use super::picture::{Picture, UNEXPLORED, is_lossy};
 use crate::error::{Error, Result};
 use crate::site::Raster;
@@ -25,7 +25,7 @@ enum Pixel {
 
 pub(super) fn shows(input: &Input<'_>) -> bool {
     // YAML may be written with braces, like JSON.
-    let is_named = matches!(extension(input.path).as_str(), "yaml" | "yml");
+    let is_named = matches!(input.extension().as_str(), "yaml" | "yml");
     let words = input.words();
     let names_an_image = words.lines().take(20).any(|line| line.starts_with("image:"));
     if words.starts_with(['{', '<']) { is_named } else { names_an_image }
@@ -73,6 +73,8 @@ impl Layer {
 
     pub fn into_site(self, options: ReadOptions) -> Result<Site> {
         let Self { ref settings, picture, mut warnings } = self;
+        let (unknown_free, ignore_yaw) = (options.unknown_free, options.ignore_yaw);
+        let options = ReadOptions { unknown_free, ignore_yaw, ..ReadOptions::new() };
         let is_free =
             |pixel| pixel == Pixel::Free || (pixel == Pixel::Unknown && options.unknown_free);
         let free = ground(settings, &picture, options, is_free)?;

@@ -177,7 +177,6 @@ fn bad_kml_and_kmz_are_refused() {
         ("<Folder>".repeat(65).into(), "limit of 64"),
         (link("other.kml").into(), "links to other KML"),
         (zipped(&[("doc.kml", link("doc.kml").as_bytes())]), "no polygon"),
-        ("<gpx/>".into(), "a GPX track, not a map"),
         (zipped(&[("sheet1.xml", b"")]), "no .kml file"),
         (zipped(&[("doc.kml", kml.as_bytes())])[..60].into(), "cannot be unpacked"),
         (zipped(&[("doc.kml", &vec![b' '; (1 << 26) + 1])]), "limit of 67108864"),

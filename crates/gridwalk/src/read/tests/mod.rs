@@ -1,11 +1,16 @@
 //! Each reader on clean files, on files as people save them, and on bad ones.
 
+mod damaged;
 mod drawn;
+mod farms;
 mod fields;
 mod grids;
+mod homes;
 mod roles;
 mod ros;
+mod samples;
 mod tracks;
+mod vehicles;
 
 use std::fmt::Debug;
 use std::path::PathBuf;

@@ -1,0 +1,10 @@
+//! The files of farm portals and of tractors' terminals.
+
+pub(super) mod agopengps;
+pub(super) mod geopackage;
+pub(super) mod isoxml;
+mod layer;
+pub(super) mod shapefile;
+mod sqlite;
+mod wkb;
+pub(super) mod wkt;
