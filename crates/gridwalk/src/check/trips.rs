@@ -11,6 +11,8 @@ pub(super) struct Terms<P> {
     /// `None` for anywhere.
     pub end: Option<P>,
     pub budget: Option<f64>,
+    /// The way the robot faces at the start, in degrees.
+    pub heading: Option<f64>,
 }
 
 /// The terms of each route, given the robot that drives it.
@@ -57,6 +59,7 @@ pub(super) fn terms<P: Copy>(
             start: if first { placed.start } else { placed.dock },
             end: if last { placed.finish() } else { Some(placed.dock) },
             budget: placed.battery_left.filter(|_| first).or(battery),
+            heading: placed.heading.filter(|_| first),
         }
     });
     Ok(terms.collect())

@@ -1,23 +1,38 @@
 //! How the machine moves, and the time that a move takes. Speeding up and braking are free.
 
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_PI_2, PI};
 
 use geo::Coord;
 
-use super::Segment;
+use super::{Gear, Segment};
 use crate::geometry::{Vector, segments};
 
-/// A drive that turns on the spot.
+/// A drive that steers, or turns on the spot.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Drive {
     per_metre: f64,
     per_radian: f64,
+    /// Of its tightest circle; 0 turns on the spot.
+    pub radius: f64,
+    /// Whether it may back up.
+    pub reverses: bool,
 }
 
 impl Drive {
-    /// `speed` is in metres a second, and `turn_time` in seconds for each 90°.
+    /// One that turns on the spot. `speed` is in metres a second, and `turn_time` in seconds for
+    /// each 90°.
     pub fn new(speed: f64, turn_time: f64) -> Self {
-        Self { per_metre: speed.recip(), per_radian: turn_time / FRAC_PI_2 }
+        let (per_metre, per_radian) = (speed.recip(), turn_time / FRAC_PI_2);
+        Self { per_metre, per_radian, radius: 0.0, reverses: false }
+    }
+
+    pub fn steered(self, radius: f64, reverses: bool) -> Self {
+        Self { radius, reverses, ..self }
+    }
+
+    /// The seconds for a change of gear: twice the turn time.
+    pub fn shifting(self) -> f64 {
+        self.turning(PI)
     }
 
     /// The seconds for so many metres.
@@ -39,6 +54,17 @@ impl Drive {
 
     pub fn seconds(self, segment: Segment) -> f64 {
         self.driving(segment.length) + self.turning(segment.turn.abs())
+    }
+
+    /// The seconds for moves that begin and end in the forward gear, so that the times of two
+    /// such drives add up to no less than the time of both.
+    pub fn seconds_of(self, moves: impl Iterator<Item = (Gear, f64)>) -> f64 {
+        let (mut engaged, mut total) = (Gear::Forward, 0.0);
+        for (gear, seconds) in moves.chain([(Gear::Forward, 0.0)]) {
+            total += seconds + if gear == engaged { 0.0 } else { self.shifting() };
+            engaged = gear;
+        }
+        total
     }
 
     /// The seconds for straight steps through `points`, with a turn at each inner one.

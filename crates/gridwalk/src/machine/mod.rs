@@ -3,11 +3,13 @@
 //! The planner asks it whether a move clears ([`Footprint`]), what a move sweeps ([`Tool`]) and
 //! what a move costs ([`Drive`]). Lengths are in metres, angles in radians and times in seconds.
 
+mod curve;
 mod drive;
 mod footprint;
 mod segment;
 mod tool;
 
+pub(crate) use curve::Curve;
 pub(crate) use drive::Drive;
 pub(crate) use footprint::Footprint;
 pub(crate) use segment::{Gear, Pose, Segment};

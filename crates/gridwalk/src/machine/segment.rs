@@ -1,12 +1,35 @@
 //! Poses, and the exact moves between them.
 
-use geo::Coord;
+use std::f64::consts::PI;
+
+use geo::{Coord, Line};
+
+use crate::geometry::{Vector, toward};
+
+/// The most radians that one chord of a sampled arc spans.
+const COARSEST_CHORD: f64 = PI / 30.0;
 
 /// Where the body is, and which way it faces: counter-clockwise from +x.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Pose {
     pub at: Coord,
     pub heading: f64,
+}
+
+impl Pose {
+    /// At the same place, facing the other way.
+    pub fn flipped(self) -> Self {
+        Self { heading: self.heading + PI, ..self }
+    }
+
+    pub fn ahead(self, metres: f64) -> Self {
+        Self { at: self.at + toward(self.heading) * metres, ..self }
+    }
+
+    /// The point so many metres to its left.
+    pub fn beside(self, metres: f64) -> Coord {
+        self.at + toward(self.heading).left() * metres
+    }
 }
 
 /// Which way the body moves.
@@ -37,22 +60,53 @@ impl Segment {
         Self { from, length: 0.0, turn, gear: Gear::Forward }
     }
 
+    /// So many metres, backwards if negative, with the wheels set to a curvature to the left.
+    pub fn steered(from: Pose, metres: f64, curvature: f64) -> Self {
+        let gear = if metres < 0.0 { Gear::Reverse } else { Gear::Forward };
+        Self { from, length: metres.abs(), turn: metres * curvature, gear }
+    }
+
+    /// The stretch between two distances from its start. It must not be a spin.
+    pub fn part(self, from: f64, to: f64) -> Self {
+        let first = |length: f64| Self { length, turn: self.turn * (length / self.length), ..self };
+        Self { from: first(from).end(), ..first(to - from) }
+    }
+
+    /// Over the same ground the other way, in the same gear.
+    pub fn reversed(self) -> Self {
+        Self { from: self.end().flipped(), turn: -self.turn, ..self }
+    }
+
+    /// It lies no further than this from its chord.
+    pub fn sag(self) -> f64 {
+        self.length * self.turn.abs() / 8.0
+    }
+
+    /// Equal chords that stay within `sag` of it.
+    pub fn chords(self, sag: f64) -> impl Iterator<Item = Line> {
+        let count = (self.sag() / sag).sqrt().max(self.turn.abs() / COARSEST_CHORD).ceil().max(1.0);
+        (1..=count as u32).scan(self.from.at, move |last, number| {
+            let share = f64::from(number) / count;
+            let end = Self { length: share * self.length, turn: share * self.turn, ..self }.end();
+            Some(Line::new(std::mem::replace(last, end.at), end.at))
+        })
+    }
+
     pub fn end(self) -> Pose {
         // An arc's chord has its mean heading, and is shorter than the arc by this share.
         let half = self.turn / 2.0;
         let chord = if half == 0.0 { self.length } else { self.length * half.sin() / half };
         let chord = if self.gear == Gear::Reverse { -chord } else { chord };
-        let at = self.from.at + crate::geometry::toward(self.from.heading + half) * chord;
+        let at = self.from.at + toward(self.from.heading + half) * chord;
         Pose { at, heading: self.from.heading + self.turn }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::f64::consts::{FRAC_PI_2, PI};
+    use std::f64::consts::FRAC_PI_2;
 
     use super::*;
-    use crate::geometry::Vector;
 
     #[test]
     fn lines_spins_and_arcs_end_where_geometry_says() {

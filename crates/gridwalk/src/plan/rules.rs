@@ -1,7 +1,7 @@
 //! The rules that a plan on a site has to keep. The check judges by them, and the planner and its
 //! bounds derive their own margins from them.
 
-use geo::{CoordsIter, MultiPolygon};
+use geo::{ConvexHull, Coord, CoordsIter, Distance, Euclidean, MultiPolygon, Point, Polygon};
 
 use crate::error::Result;
 use crate::limits::Limit;
@@ -38,8 +38,39 @@ pub(crate) fn admit_crowding(ground: &MultiPolygon, distance: f64) -> Result<()>
         "pairs of corners within a robot's or a tool's width of each other",
         "simplify the outlines, or use a coarser map",
     );
-    let square = |at: geo::Coord| [at.x, at.y].map(|v| (v / distance / 2.0).floor() as i64);
+    let square = |at: Coord| [at.x, at.y].map(|v| (v / distance / 2.0).floor() as i64);
     let mut squares: Vec<_> = ground.coords_iter().map(square).collect();
     squares.sort_unstable();
     CROWDING.admit(squares.chunk_by(|a, b| a == b).map(|run| (run.len() as u64).pow(2)).sum())
+}
+
+/// Over any stretch, a steered machine's heading changes by at most this many times its length
+/// over the turning radius, and by one kink more: the radians that sampling an arc may leave.
+pub(crate) const STRETCH_TURN: f64 = 1.02;
+pub(crate) const KINK: f64 = 0.2;
+
+/// The most radians that a steered machine may turn at the point between two steps of these
+/// lengths. A step of no length stands for the heading at the start.
+pub(crate) fn sharpest_turn(before: f64, after: f64, radius: f64) -> f64 {
+    const POINT_TURN: f64 = 1.05;
+    /// The metres by which rounding may move the ends of two steps sideways, in all.
+    const ROUNDED: f64 = 0.0005;
+    let shorter = if before > 0.0 { before.min(after) } else { after };
+    POINT_TURN * before.midpoint(after) / radius + ROUNDED / shorter
+}
+
+/// Whether two of these centres of turning circles lie three radii apart. A machine can then
+/// change from a left circle to a right one there, and so turn round to any heading.
+pub(crate) fn is_roomy(centres: &Polygon, radius: f64) -> bool {
+    let hull = centres.convex_hull();
+    let corners = &hull.exterior().0;
+    corners.iter().any(|a| corners.iter().any(|b| (a.x - b.x).hypot(a.y - b.y) >= 3.0 * radius))
+}
+
+/// The number of the turning area that always counts for a start: the nearest roomy one, or the
+/// nearest if none is roomy. Each area is given by the centres of its circles.
+pub(crate) fn home_area(areas: &MultiPolygon, radius: f64, start: Coord) -> Option<usize> {
+    let rank = |centres| (!is_roomy(centres, radius), Euclidean.distance(&Point(start), centres));
+    let ranked = areas.iter().map(rank).enumerate();
+    ranked.min_by(|(_, a), (_, b)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(area, _)| area)
 }

@@ -202,7 +202,7 @@ impl SiteJob {
         Machine {
             footprint: Footprint::disc(self.robot_radius, self.clearance),
             tool: Tool::round(self.tool_width, self.overlap),
-            drive: Drive::new(self.speed, self.turn_time),
+            drive: Drive::new(self.speed, self.turn_time).steered(self.turn_radius, self.reverse),
         }
     }
 

@@ -51,11 +51,14 @@ impl Timeline {
                 };
                 let step = at - last.at;
                 if step.norm() > SLACK {
-                    let from = Pose { at: last.at, heading: facing.unwrap_or(step.heading()) };
-                    let turn = (step.heading() - from.heading + PI).rem_euclid(TAU) - PI;
+                    let heading = if leg.reverse { -step } else { step }.heading();
+                    let from = Pose { at: last.at, heading: facing.unwrap_or(heading) };
+                    let turn = (heading - from.heading + PI).rem_euclid(TAU) - PI;
                     let spin = Segment::spin(from, turn);
-                    let line = Segment::line(spin.end(), step.norm(), Gear::Forward);
-                    let time = last.time + drive.seconds(spin) + drive.seconds(line);
+                    let line = Segment::line(spin.end(), step.norm(), gear);
+                    let shifts = facing.is_some() && gear != last.gear;
+                    let shifting = if shifts { drive.shifting() } else { 0.0 };
+                    let time = last.time + shifting + drive.seconds(spin) + drive.seconds(line);
                     timeline.waypoints.push(Waypoint {
                         at,
                         time,
@@ -64,7 +67,7 @@ impl Timeline {
                         leg: number,
                     });
                     timeline.metres += line.length;
-                    facing = Some(step.heading());
+                    facing = Some(heading);
                 }
             }
         }

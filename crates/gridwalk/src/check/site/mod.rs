@@ -5,6 +5,7 @@
 //! job gives the share to sweep, the ground missed is measured as polygons too.
 
 mod area_times;
+mod circles;
 mod coverage;
 mod edges;
 mod keepouts;
@@ -15,6 +16,7 @@ mod residue;
 mod route;
 mod scan;
 mod spans;
+mod steering;
 #[cfg(test)]
 mod tests;
 

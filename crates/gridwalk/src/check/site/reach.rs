@@ -8,7 +8,7 @@ use geo::{
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
-use super::{SLACK, Scene};
+use super::{SLACK, Scene, circles};
 use crate::error::Result;
 use crate::plan::rules;
 use crate::{LegKind, SiteRoute};
@@ -42,7 +42,10 @@ pub(super) fn working_places(scene: &Scene<'_>, routes: &[SiteRoute]) -> Result<
     }
     let places =
         parts.iter().zip(joined).filter(|(_, joined)| *joined).map(|(part, _)| part.clone());
-    let places = MultiPolygon(places.collect());
+    let mut places = MultiPolygon(places.collect());
+    if scene.job.turn_radius > 0.0 {
+        places = circles::steered_places(scene, &places, &starts, routes)?;
+    }
     Ok(if scene.work_edges.is_some() { places.intersection(&scene.work) } else { places })
 }
 
@@ -64,7 +67,7 @@ fn nearest_in_sight(
 }
 
 /// The points of `ground` that are at least `distance` from its edge, less a rim of [`EXCESS`].
-fn eroded(ground: &MultiPolygon, distance: f64) -> Result<MultiPolygon> {
+pub(super) fn eroded(ground: &MultiPolygon, distance: f64) -> Result<MultiPolygon> {
     rules::admit_crowding(ground, distance)?;
 
     let radius = distance + EXCESS;

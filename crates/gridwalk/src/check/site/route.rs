@@ -3,7 +3,7 @@
 use geo::{Coord, Line, Vector2DOps};
 
 use super::edges::{Edges, direction};
-use super::{SLACK, Scene};
+use super::{SLACK, Scene, steering};
 use crate::check::trips::Terms;
 use crate::error::{Error, Result};
 use crate::plan::Timeline;
@@ -74,6 +74,9 @@ pub(super) fn drive(
     }
 
     let timeline = Timeline::of(route, scene.site.frame, scene.job.machine().drive);
+    if let Some((index, what)) = steering::fault(scene, route, &timeline, terms.heading) {
+        return Err(leg_fault(index, what));
+    }
     let seconds = timeline.seconds();
     match terms.budget.filter(|&budget| seconds > rules::longest_trip(budget)) {
         Some(budget) => {

@@ -20,6 +20,7 @@ mod polish;
 mod resume;
 mod single_route;
 mod space;
+mod steering;
 #[cfg(test)]
 mod tests;
 mod transit;

@@ -9,6 +9,7 @@ use super::path::Path;
 use super::resume;
 use super::single_route::SingleRoute;
 use super::space::{FreeSpace, ROUNDING, Region, TerminalFinder};
+use super::steering::{Steered, Steering};
 use super::tuning::{self, Allowances};
 use crate::cover::robot::{Handover, Robot};
 use crate::error::{Error, Result};
@@ -54,6 +55,16 @@ pub(super) fn plan(
     let shares = fleets.len() as f64;
     for (number, fleet) in (0u32..).zip(&fleets) {
         let stage = search.stage(f64::from(number) / shares, f64::from(number + 1) / shares);
+        if job.turn_radius > 0.0 {
+            let steering =
+                Steering { site, job: &job, space: &space, finder: &finder, done: &done };
+            let Steered { trips, sure } = steering.plan(fleet, &stage, warnings)?;
+            targets.push(sure);
+            for (&robot, trips) in fleet.numbers.iter().zip(trips) {
+                routes.extend(trips.into_iter().map(|legs| SiteRoute { robot, legs }));
+            }
+            continue;
+        }
         let (trips, target) = planner.run(fleet, &stage)?;
         targets.push(target);
         for (&robot, trips) in fleet.numbers.iter().zip(trips) {

@@ -114,7 +114,7 @@ impl<'a> TerminalFinder<'a> {
     }
 
     /// The share of the standoff that a place keeps from the walls, by bisection.
-    fn share_kept(&self, at: Coord) -> f64 {
+    pub fn share_kept(&self, at: Coord) -> f64 {
         (1..=20).map(|bit| 0.5f64.powi(bit)).fold(0.0, |share, more| {
             let fits = self.space.clearance.clear_by(Line::new(at, at), share + more);
             if fits { share + more } else { share }

@@ -1,0 +1,239 @@
+//! Straight, even lanes over one part of the infield, in the direction that is thought quickest.
+//!
+//! A lane runs on until its whole width has left the part. O(edges + lanes) for each direction.
+
+use std::f64::consts::PI;
+
+use geo::{Coord, CoordsIter, Line, MultiPolygon};
+use rayon::prelude::*;
+
+use super::super::work::Work;
+use crate::geometry::{Vector, crossings, edges, rings, segments, simplified_ring, skew, toward};
+use crate::machine::{Gear, Pose, Segment};
+
+/// Lanes lie a shade less than the spacing apart, so that rounding opens no gap.
+const SPACING_SHARE: f64 = 0.9999;
+/// So many directions are tried evenly, and those of so many of the longest edges.
+const EVEN_DIRECTIONS: u32 = 36;
+const EDGE_DIRECTIONS: usize = 12;
+/// Edges are straightened by this share of the spacing before their directions are taken.
+const WIGGLES: f64 = 0.2;
+/// Lanes that follow no edge have to be quicker by this share.
+const UNALIGNED: f64 = 1.004;
+/// In U-turns, what a lane's end costs where no turning circle fits beside it, where one does, and
+/// where both do; and the same with a reverse gear.
+const END_TURNS: [f64; 3] = [4.0, 1.5, 0.5];
+const END_TURNS_REVERSING: [f64; 3] = [2.0, 1.2, 0.5];
+/// Ends that lie more than so many spacings apart along two neighbouring lanes share no turn.
+const STEEPEST: f64 = 4.0;
+
+/// Parallel lanes over some ground.
+#[derive(Clone)]
+pub(in super::super) struct Block {
+    pub ground: MultiPolygon,
+    /// A pose on the line of the first lane.
+    pub first: Pose,
+    pub pitch: f64,
+    count: usize,
+    /// An estimate, with the turns.
+    pub seconds: f64,
+}
+
+/// Where lanes lie across their ground.
+#[derive(Clone, Copy)]
+enum Placing {
+    /// As far apart as they may be, from the right edge on, or from the left.
+    FromRight,
+    FromLeft,
+    /// From edge to edge.
+    Spread,
+    /// Whole spacings from a point.
+    Through(Coord),
+}
+
+impl Block {
+    /// The quickest at this angle, or at any.
+    pub(super) fn best(
+        work: &Work<'_>,
+        ground: &MultiPolygon,
+        angle: Option<f64>,
+        turns: Turns<'_>,
+    ) -> Self {
+        let placings = match (work.pass.anchor, turns.has_headland) {
+            (Some(anchor), _) => vec![Placing::Through(anchor)],
+            (None, true) => vec![Placing::FromRight, Placing::FromLeft, Placing::Spread],
+            (None, false) => vec![Placing::Spread],
+        };
+        let aligned = angle.map_or_else(|| edge_directions(work, ground), |angle| vec![angle]);
+        let mut tries: Vec<_> = aligned
+            .into_iter()
+            .flat_map(|heading| placings.iter().map(move |&placing| (heading, placing, 1.0)))
+            .collect();
+        let even =
+            (0..EVEN_DIRECTIONS).map(|number| PI * f64::from(number) / f64::from(EVEN_DIRECTIONS));
+        tries.extend(
+            even.filter(|_| angle.is_none()).map(|heading| (heading, placings[0], UNALIGNED)),
+        );
+        let tried = |&(heading, placing, handicap): &(f64, Placing, f64)| {
+            let mut block = Self::placed(work, ground, heading, placing);
+            block.seconds = handicap * block.estimate(work, turns);
+            block
+        };
+        let blocks: Vec<_> = tries.par_iter().map(tried).collect();
+        blocks
+            .into_iter()
+            .min_by(|a, b| a.seconds.total_cmp(&b.seconds))
+            .expect("a direction is tried")
+    }
+
+    fn placed(work: &Work<'_>, ground: &MultiPolygon, heading: f64, placing: Placing) -> Self {
+        let (along, spacing) = (toward(heading), SPACING_SHARE * work.turning.space.spacing());
+        let sides = ground.coords_iter().map(|point| along.cross(point));
+        let (right, left) =
+            sides.fold((f64::MAX, f64::MIN), |(low, high), side| (low.min(side), high.max(side)));
+        let count = ((left - right) / spacing).ceil().max(1.0);
+        let (first, pitch, count) = match placing {
+            Placing::FromRight => (right + spacing / 2.0, spacing, count),
+            Placing::FromLeft => (left - (count - 0.5) * spacing, spacing, count),
+            Placing::Spread if count == 1.0 => (right.midpoint(left), spacing, count),
+            Placing::Spread => {
+                // Far enough inside that an outer lane is not cut by the edge that it runs along.
+                let inset = spacing / 2.0 + work.turning.sag;
+                (
+                    right + inset,
+                    ((left - right - 2.0 * inset) / (count - 1.0)).max(spacing / 4.0),
+                    count,
+                )
+            }
+            Placing::Through(anchor) => {
+                let spacing = work.turning.space.spacing();
+                let row = |side: f64| ((side - along.cross(anchor)) / spacing).round();
+                (along.cross(anchor) + row(right) * spacing, spacing, row(left) - row(right) + 1.0)
+            }
+        };
+        let first = Pose { at: along.left() * first, heading };
+        Self { ground: ground.clone(), first, pitch, count: count as usize, seconds: 0.0 }
+    }
+
+    /// In metres along the lanes, and in rows across them.
+    fn local(&self, ground: &MultiPolygon) -> Vec<Line> {
+        let along = toward(self.first.heading);
+        let local = |point: Coord| {
+            let from = point - self.first.at;
+            Coord { x: along.dot(from), y: along.cross(from) / self.pitch }
+        };
+        edges(ground).map(|edge| Line::new(local(edge.start), local(edge.end))).collect()
+    }
+
+    fn pose(&self, row: usize, along: f64) -> Pose {
+        Pose { at: self.first.beside(row as f64 * self.pitch), ..self.first }.ahead(along)
+    }
+
+    /// For each row, the stretches along which its swath holds any of the ground.
+    fn spans(&self, shortest_gap: f64) -> Vec<Vec<(f64, f64)>> {
+        let outline = self.local(&self.ground);
+        let inside = |row: Vec<f64>| row.chunks_exact(2).map(|ends| (ends[0], ends[1])).collect();
+        let mut rows: Vec<Vec<_>> =
+            crossings(outline.iter().copied(), self.count).into_iter().map(inside).collect();
+        for edge in outline {
+            let (low, high) = if edge.start.y < edge.end.y {
+                (edge.start, edge.end)
+            } else {
+                (edge.end, edge.start)
+            };
+            let row = |y: f64| (y.round() as usize).min(self.count - 1);
+            let x = |y: f64| low.x + (high.x - low.x) * (y - low.y) / (high.y - low.y);
+            let (first, last) = (row(low.y), row(high.y));
+            for (number, spans) in (first..).zip(&mut rows[first..=last]) {
+                let from = if number == first { low.x } else { x(number as f64 - 0.5) };
+                let to = if number == last { high.x } else { x(number as f64 + 0.5) };
+                spans.push((from.min(to), from.max(to)));
+            }
+        }
+        for spans in &mut rows {
+            spans.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+            spans.dedup_by(|next, kept| {
+                let joins = next.0 <= kept.1 + shortest_gap;
+                kept.1 = if joins { kept.1.max(next.1) } else { kept.1 };
+                joins
+            });
+        }
+        rows
+    }
+
+    fn estimate(&self, work: &Work<'_>, turns: Turns<'_>) -> f64 {
+        let turning = work.turning;
+        let (drive, radius) = (turning.drive, turning.radius);
+        let end_turns = if drive.reverses { END_TURNS_REVERSING } else { END_TURNS };
+        let (rows, mut seconds) = (self.spans(radius), 0.0);
+        // A turn at a slanting edge also drives the difference in length between its two lanes.
+        let skipped = (2.0 * radius / self.pitch).max(1.0);
+        for (row, spans) in rows.iter().enumerate() {
+            let beside = rows.get(row + 1).map_or(&[][..], Vec::as_slice);
+            for &(from, to) in spans {
+                let slant = |side: fn(&(f64, f64)) -> f64| {
+                    let apart = beside.iter().map(|other| (side(other) - side(&(from, to))).abs());
+                    apart.fold(STEEPEST * self.pitch, f64::min)
+                };
+                seconds += drive.driving(
+                    to - from + skipped * (slant(|span| span.0) + slant(|span| span.1)) / 2.0,
+                );
+                for end in [self.pose(row, from), self.pose(row, to)] {
+                    let fitting =
+                        [radius, -radius].map(|side| usize::from((turns.fits)(end.beside(side))));
+                    seconds += end_turns[fitting[0] + fitting[1]] * turning.u_turn();
+                }
+            }
+        }
+        seconds
+    }
+
+    /// Cut to where the tool may be on.
+    pub(super) fn lanes(&self, work: &Work<'_>) -> Vec<Segment> {
+        let (turning, mut lanes) = (work.turning, Vec::new());
+        let places = crossings(self.local(&work.whole.places).into_iter(), self.count);
+        for (row, (spans, places)) in self.spans(0.0).into_iter().zip(places).enumerate() {
+            for open in places.chunks_exact(2) {
+                let within = spans.iter().map(|&(from, to)| (from.max(open[0]), to.min(open[1])));
+                let mut within: Vec<_> =
+                    within.filter(|(from, to)| to - from > turning.step()).collect();
+                within.dedup_by(|next, kept| {
+                    let joins = next.0 <= kept.1 + PI * turning.radius;
+                    kept.1 = if joins { next.1 } else { kept.1 };
+                    joins
+                });
+                let lane =
+                    |(from, to)| Segment::line(self.pose(row, from), to - from, Gear::Forward);
+                lanes.extend(within.into_iter().map(lane).filter(|&lane| work.can_sweep(lane)));
+            }
+        }
+        lanes
+    }
+}
+
+/// The room that the lanes have for their turns.
+#[derive(Clone, Copy)]
+pub(super) struct Turns<'a> {
+    /// Whether a turn may go round this centre.
+    pub fits: &'a (dyn Fn(Coord) -> bool + Sync),
+    /// Whether laps lie round the lanes, so that an outer lane may overlap them.
+    pub has_headland: bool,
+}
+
+fn edge_directions(work: &Work<'_>, ground: &MultiPolygon) -> Vec<f64> {
+    /// Directions this close, in radians, are one.
+    const ALIKE: f64 = 0.002;
+    let tolerance = WIGGLES * work.turning.space.spacing();
+    let mut ways = Vec::new();
+    for ring in rings(ground) {
+        ways.extend(segments(&simplified_ring(ring, tolerance, |_| true)).map(|line| line.delta()));
+    }
+    ways.sort_by(|a, b| b.norm().total_cmp(&a.norm()));
+    let mut directions = Vec::new();
+    for heading in ways.into_iter().take(EDGE_DIRECTIONS).map(Vector::heading) {
+        if directions.iter().all(|&other| skew(other, heading) > ALIKE) {
+            directions.push(heading);
+        }
+    }
+    directions
+}

@@ -1,0 +1,107 @@
+//! Cuts laps and lanes down to what is not done yet, and to ends at which the machine can turn.
+
+use rayon::prelude::*;
+
+use super::super::course::Course;
+use super::super::transit::Roadmap;
+use super::super::work::Work;
+use super::Lap;
+use crate::LegKind;
+use crate::cover::site::coverage::Scanlines;
+use crate::cover::site::tuning::SCANLINES_TO_SEARCH;
+use crate::machine::Pose;
+
+/// The scanlines of the done ground run at an odd angle, which few lanes share.
+const ODD_ANGLE: f64 = 0.49;
+/// In shares of the reach: the points across a swath at which work is looked for. A course is
+/// driven where two that lie side by side are missed, and thinner slivers are left to the patches.
+const ACROSS: [f64; 5] = [-0.8, -0.4, 0.0, 0.4, 0.8];
+/// A done stretch is driven over if that takes fewer U-turns than this.
+const BRIDGE: f64 = 2.0;
+
+pub(super) struct Trimmer<'a> {
+    work: &'a Work<'a>,
+    roadmap: &'a Roadmap<'a>,
+    /// What earlier work has left, if there is any.
+    left: Option<Scanlines>,
+}
+
+impl<'a> Trimmer<'a> {
+    pub fn new(work: &'a Work<'a>, roadmap: &'a Roadmap<'a>) -> Self {
+        let left = (!work.done.is_empty())
+            .then(|| work.whole.scanlines(work.done, ODD_ANGLE, SCANLINES_TO_SEARCH));
+        Self { work, roadmap, left }
+    }
+
+    pub fn lanes(&self, lanes: Vec<Course>) -> Vec<Course> {
+        let pieces = lanes.into_par_iter().flat_map_iter(|lane| self.undone(&lane));
+        pieces.filter_map(|piece| self.with_ends(&piece)).collect()
+    }
+
+    pub fn laps(&self, laps: &[Lap]) -> Vec<Lap> {
+        let trimmed = |lap: &Lap| {
+            let pieces = self.undone(&lap.course);
+            let is_closed = lap.is_closed
+                && matches!(&pieces[..], [only] if only.metres() > lap.course.metres() - self.work.turning.sag);
+            let courses: Vec<_> = match is_closed {
+                true => self.entered_anywhere(&lap.course).into_iter().collect(),
+                false => pieces.iter().filter_map(|piece| self.with_ends(piece)).collect(),
+            };
+            let depth = lap.depth;
+            courses.into_iter().map(move |course| Lap { course, is_closed, depth })
+        };
+        laps.par_iter().flat_map_iter(trimmed).collect()
+    }
+
+    fn undone(&self, course: &Course) -> Vec<Course> {
+        let Some(left) = &self.left else { return vec![course.clone()] };
+        let turning = self.work.turning;
+        let reach = turning.space.machine.tool.reach();
+        let has_work = |pose: Pose| {
+            let missed = ACROSS.map(|share| left.misses(pose.beside(share * reach)));
+            missed.windows(2).any(|pair| pair[0] && pair[1])
+        };
+        let mut spans: Vec<(f64, f64)> = Vec::new();
+        for (along, _) in course.stations(reach / 2.0).filter(|&(_, pose)| has_work(pose)) {
+            match spans.last_mut() {
+                Some(last) if turning.drive.driving(along - last.1) < BRIDGE * turning.u_turn() => {
+                    last.1 = along
+                }
+                _ => spans.push((along, along)),
+            }
+        }
+        let long = spans.into_iter().filter(|(from, to)| to - from > 2.0 * reach);
+        long.map(|(from, to)| course.part(from - reach / 2.0, to + reach)).collect()
+    }
+
+    /// A closed lap, from a pose that the machine can get to and away from.
+    fn entered_anywhere(&self, lap: &Course) -> Option<Course> {
+        let passes = |pose: Pose| self.roadmap.can_enter(pose) && self.roadmap.can_leave(pose);
+        let mut stations = lap.stations(self.work.turning.radius);
+        let (along, _) = stations.find(|&(_, pose)| passes(pose) || passes(pose.flipped()))?;
+        Some(lap.begun_at(along))
+    }
+
+    /// In the direction that it had.
+    fn with_ends(&self, course: &Course) -> Option<Course> {
+        let course = self.with_end(&self.with_end(course)?.reversed())?.reversed();
+        self.roadmap.oriented(course.clone()).map(|_| course)
+    }
+
+    /// As it is if the machine can turn at its end; else with a straight drive to where it can, or
+    /// cut back to there.
+    fn with_end(&self, course: &Course) -> Option<Course> {
+        let (turning, end) = (self.work.turning, course.end());
+        if turning.can_circle(end) || self.roadmap.can_leave(end) {
+            return Some(course.clone());
+        }
+        if let Some((run, _)) = turning.way_out(end) {
+            return Some(course.clone().then(Course::of([run], LegKind::Transit)));
+        }
+        let back = course.reversed();
+        let (cut, _) =
+            back.stations(turning.step() / 2.0).find(|&(_, pose)| turning.can_circle(pose))?;
+        let rest = course.part(0.0, course.metres() - cut);
+        rest.0.last().is_some_and(|last| last.kind.is_working()).then_some(rest)
+    }
+}

@@ -1,0 +1,294 @@
+//! Finds the short pass, straight or round a turning circle, that best sweeps the ground round a
+//! missed point.
+
+use std::f64::consts::{PI, TAU};
+
+use geo::Coord;
+
+use super::super::course::Course;
+use super::super::transit::Roadmap;
+use super::super::work::Work;
+use super::Speck;
+use crate::LegKind;
+use crate::geometry::{
+    EdgeIndex, Vector, distance_to, nearest_on, rings, segments, simplified_ring, skew, toward,
+};
+use crate::machine::{Pose, Segment};
+
+/// Straight passes are tried in so many even directions, and along so many of the nearest walls.
+const DIRECTIONS: u32 = 8;
+const WALLS: usize = 6;
+/// In shares of the reach: how far to the side of the point a pass may go.
+const SHIFTS: [f64; 5] = [0.0, 0.5, -0.5, 0.95, -0.95];
+/// Circles are tried round so many centres about the point, and at so many edges of the turning areas.
+const CIRCLES: u32 = 8;
+const CENTRE_EDGES: usize = 12;
+/// A pass goes on for as long as it sweeps this share of its width.
+const LEAST_FILL: f64 = 0.03;
+/// The way to a pass and on from it is taken to cost so many U-turns.
+const OVERHEAD: f64 = 1.5;
+/// An arc has to be this much better than a straight pass, and a pass along the lanes may be this
+/// much worse.
+const ARC_HANDICAP: f64 = 1.3;
+const ALONG_LANES: f64 = 1.15;
+/// Passes that end where no straight drive leads to a turning circle are tried for so many.
+const CRAMPED_TRIES: usize = 6;
+/// The end of a pass at an obstacle is found by so many halvings.
+const HALVINGS: u32 = 8;
+
+/// An endless line or a turning circle, from a place near the missed point.
+#[derive(Clone, Copy)]
+pub(super) struct Track {
+    from: Pose,
+    /// To the left; 0 for a line.
+    curvature: f64,
+    preference: f64,
+}
+
+impl Track {
+    /// For each speck that the tool can pass over: from and to where along the track it does.
+    fn spans<'a>(
+        self,
+        specks: &'a [Speck],
+        reach: f64,
+    ) -> impl Iterator<Item = (f64, f64, f64)> + 'a {
+        let (ahead, radius) = (toward(self.from.heading), self.curvature.recip());
+        specks.iter().filter_map(move |speck| {
+            let way = speck.at - self.from.at;
+            let (mut along, mut aside) = (ahead.dot(way), ahead.cross(way));
+            if self.curvature > 0.0 {
+                let outwards = Coord { x: radius - aside, y: along };
+                aside = radius - outwards.norm();
+                along = if aside.abs() <= reach { radius * outwards.heading() } else { 0.0 };
+            }
+            let half = (aside.abs() <= reach).then(|| (reach * reach - aside * aside).sqrt())?;
+            Some((along - half, along + half, speck.area))
+        })
+    }
+
+    fn segment(self, from: f64, to: f64) -> Segment {
+        Segment::steered(
+            Segment::steered(self.from, from, self.curvature).end(),
+            to - from,
+            self.curvature,
+        )
+    }
+}
+
+pub(super) struct Patch {
+    pub track: Track,
+    /// With any straight drives to where the machine can turn.
+    pub course: Course,
+    /// The square metres that it sweeps in a second.
+    pub rate: f64,
+}
+
+/// A missed point, and how near to it the tool's centre has to come.
+#[derive(Clone, Copy)]
+pub(super) struct Aim {
+    pub at: Coord,
+    pub within: f64,
+}
+
+pub(super) struct PatchFinder<'a> {
+    work: &'a Work<'a>,
+    roadmap: &'a Roadmap<'a>,
+    /// The edges of the places where the tool may be on, without their pixel steps.
+    walls: EdgeIndex,
+    lane_headings: Vec<f64>,
+    reach: f64,
+}
+
+impl<'a> PatchFinder<'a> {
+    pub fn new(work: &'a Work<'a>, roadmap: &'a Roadmap<'a>, lane_headings: Vec<f64>) -> Self {
+        let space = work.turning.space;
+        let mut walls = Vec::new();
+        for ring in rings(&work.whole.places) {
+            let ring = simplified_ring(ring, space.margin, |_| true);
+            walls.extend(
+                segments(&ring).filter(|wall| wall.delta().norm() > space.machine.tool.reach()),
+            );
+        }
+        let walls = EdgeIndex::new(walls.into_iter().map(|wall| (wall, ())));
+        Self { work, roadmap, walls, lane_headings, reach: space.machine.tool.reach() }
+    }
+
+    pub fn tracks(&self, at: Coord) -> Vec<Track> {
+        let (turning, reach) = (self.work.turning, self.reach);
+        let Some((place, edge)) = self.work.whole.nearest_place(at) else { return Vec::new() };
+        let is_near = |wall: &geo::Line| distance_to(*wall, place) < 2.0 * (turning.radius + reach);
+        let walls = self.walls.around(place).take(WALLS).map(|(wall, ())| wall).filter(is_near);
+        let walls = walls.chain([edge]).map(|wall| (wall.delta().heading(), 1.0));
+        let even =
+            (0..DIRECTIONS).map(|number| (PI * f64::from(number) / f64::from(DIRECTIONS), 1.0));
+        let lanes = self.lane_headings.iter().map(|&heading| (heading, ALONG_LANES));
+        let (mut tracks, mut headings) = (Vec::new(), Vec::new());
+        for (heading, preference) in lanes.chain(walls).chain(even) {
+            if headings.iter().all(|&other| skew(other, heading) > 1e-3) {
+                headings.push(heading);
+                let shifted = SHIFTS.map(|shift| Pose { at, heading }.beside(shift * reach));
+                let places = shifted.into_iter().chain((place != at).then_some(place));
+                tracks.extend(places.map(|at| Track {
+                    from: Pose { at, heading },
+                    curvature: 0.0,
+                    preference,
+                }));
+            }
+        }
+
+        let radius = turning.radius;
+        let about = (0..CIRCLES)
+            .map(|number| place + toward(TAU * f64::from(number) / f64::from(CIRCLES)) * radius);
+        let edges = turning.centre_edges.around(at).take(CENTRE_EDGES);
+        let on_edges = edges.flat_map(|(edge, _)| [nearest_on(edge, at), edge.end]);
+        let mut centres: Vec<Coord> = Vec::new();
+        for centre in on_edges.chain(about.filter(|&centre| turning.is_centre(centre))) {
+            let passes_near = ((at - centre).norm() - radius).abs() < 2.0 * reach;
+            if passes_near && centres.iter().all(|&other| (other - centre).norm() > reach / 4.0) {
+                centres.push(centre);
+                let outwards = (at - centre).unit();
+                let from =
+                    Pose { at: centre + outwards * radius, heading: outwards.left().heading() };
+                tracks.push(Track {
+                    from,
+                    curvature: radius.recip(),
+                    preference: ARC_HANDICAP.recip(),
+                });
+            }
+        }
+        tracks.retain(|track| turning.holds(track.from.at));
+        tracks
+    }
+
+    /// The best pass along any of `tracks`, which counts the `specks` that it sweeps.
+    pub fn best(&self, aim: Aim, tracks: &[Track], specks: &[Speck]) -> Option<Patch> {
+        let mut hopes: Vec<_> = tracks.iter().map(|&track| self.hope(track, specks)).collect();
+        hopes.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let (mut best, mut cramped) = (None::<Patch>, CRAMPED_TRIES);
+        for (hope, track, span) in hopes {
+            let to_beat = best.as_ref().map_or(-1.0, |best| best.rate);
+            if hope <= to_beat {
+                break;
+            }
+            let Some((span, course)) = self.course(track, span, aim, &mut cramped) else {
+                continue;
+            };
+            let swept = track
+                .spans(specks, self.reach)
+                .filter(|speck| speck.0 <= span.1 && speck.1 >= span.0);
+            let rate = self.rate(
+                track,
+                swept.map(|speck| speck.2).sum(),
+                course.seconds(self.work.turning.drive),
+            );
+            if rate > to_beat {
+                best = self
+                    .roadmap
+                    .oriented(course)
+                    .map(|course| Patch { track, course, rate })
+                    .or(best);
+            }
+        }
+        best
+    }
+
+    fn rate(&self, track: Track, area: f64, seconds: f64) -> f64 {
+        track.preference * area / (seconds + OVERHEAD * self.work.turning.u_turn())
+    }
+
+    /// The stretch of a track that is worth driving, and its rate were nothing in the way.
+    fn hope(&self, track: Track, specks: &[Speck]) -> (f64, Track, (f64, f64)) {
+        let (mut area, mut sides) = (0.0, [Vec::new(), Vec::new()]);
+        for (from, to, speck) in track.spans(specks, self.reach) {
+            match (to < 0.0, from > 0.0) {
+                (true, _) => sides[0].push((-to, speck)),
+                (_, true) => sides[1].push((from, speck)),
+                _ => area += speck,
+            }
+        }
+        let [behind, ahead] = sides.map(|mut side| {
+            side.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+            let (mut swept, mut best) = (0.0, (0.0, 0.0, 0.0));
+            for (metres, speck) in side {
+                swept += speck;
+                let worth = swept - LEAST_FILL * 2.0 * self.reach * metres;
+                best = if worth > best.0 { (worth, metres, swept) } else { best };
+            }
+            area += best.2;
+            // A speck stands for the ground round it.
+            best.1 + self.reach / 4.0
+        });
+        let seconds = self.work.turning.drive.driving(behind + ahead);
+        (self.rate(track, area, seconds), track, (-behind, ahead))
+    }
+
+    /// As much of the span as is clear and can be left, and the course over it.
+    fn course(
+        &self,
+        track: Track,
+        span: (f64, f64),
+        aim: Aim,
+        cramped: &mut usize,
+    ) -> Option<((f64, f64), Course)> {
+        let turning = self.work.turning;
+        let (mut from, mut to) = (self.clear_to(track, span.0), self.clear_to(track, span.1));
+        let start = |from: f64| track.segment(from, from).from.flipped();
+        let end = |to: f64| track.segment(to, to).from;
+        let (first, last) = (
+            self.lead(start, &mut from, (to, 1.0), cramped)?,
+            self.lead(end, &mut to, (from, -1.0), cramped)?,
+        );
+        let pass = track.segment(from, to);
+        let arrives =
+            || pass.chords(turning.sag).any(|chord| distance_to(chord, aim.at) <= aim.within);
+        if to - from < self.reach / 8.0 || !arrives() || !self.work.can_sweep(pass) {
+            return None;
+        }
+        let kind = if track.curvature == 0.0 { LegKind::Lane } else { LegKind::Lap };
+        Some(((from, to), first.reversed().then(Course::of([pass], kind)).then(last)))
+    }
+
+    /// The drive from an end of a pass to where the machine can turn. Failing that, the end `at`
+    /// moves this way, up to the other.
+    fn lead(
+        &self,
+        pose: impl Fn(f64) -> Pose,
+        at: &mut f64,
+        (other, way): (f64, f64),
+        cramped: &mut usize,
+    ) -> Option<Course> {
+        let turning = self.work.turning;
+        let end = pose(*at);
+        // On the very edge of a turning area, rounding decides whether a circle fits.
+        let is_circling = pose(*at + 1.0).heading != end.heading;
+        if let Some((run, _)) = turning.way_out(end).filter(|_| !is_circling) {
+            return Some(Course::of([run], LegKind::Transit));
+        }
+        if is_circling
+            || (cramped.checked_sub(1).inspect(|left| *cramped = *left).is_some()
+                && self.roadmap.can_leave(end))
+        {
+            return Some(Course::default());
+        }
+        while (other - *at) * way > 0.0 {
+            if turning.can_circle(pose(*at)) {
+                return Some(Course::default());
+            }
+            *at += way * turning.step() / 2.0;
+        }
+        None
+    }
+
+    /// How far towards so many metres the tool may stay on.
+    fn clear_to(&self, track: Track, metres: f64) -> f64 {
+        let is_clear = |metres: f64| {
+            self.work.can_sweep(Segment::steered(track.from, metres, track.curvature))
+        };
+        if is_clear(metres) {
+            return metres;
+        }
+        (1..=HALVINGS)
+            .map(|halving| metres / f64::from(1 << halving))
+            .fold(0.0, |clear, more| if is_clear(clear + more) { clear + more } else { clear })
+    }
+}

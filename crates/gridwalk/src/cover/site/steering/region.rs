@@ -1,0 +1,310 @@
+//! Plans one region, stage by stage.
+
+use geo::{Area, Coord, Distance, Euclidean, InteriorPoint, MultiPolygon, Point};
+use rayon::prelude::*;
+
+use super::course::Course;
+use super::layout::{Block, Courses, Lap, Layout};
+use super::order::{Ordering, Stage};
+use super::patches::{Patched, Served, patches};
+use super::terminals::Terminals;
+use super::transit::{Linker, Roadmap};
+use super::trips::Sharing;
+use super::turning::TurningSpace;
+use super::work::Work;
+use super::{Steered, Steering};
+use crate::cover::site::fleet::RegionFleet;
+use crate::cover::site::passes::Pass;
+use crate::error::{Error, Result};
+use crate::geometry::{offset, skew};
+use crate::limits::Limit;
+use crate::machine::Pose;
+use crate::plan::rules::{home_area, is_roomy};
+use crate::warning::{Warning, WarningKind, Warnings};
+use crate::{LapOrder, Pattern, Search, Side};
+
+const COURSES: Limit =
+    Limit::new(100_000, "laps and lanes", "plan the map in zones, or clean it of specks");
+
+/// The shares of the progress at which the layout, the roadmap, the patches and the order are done.
+const LAID_OUT: f64 = 0.15;
+const MAPPED: f64 = 0.3;
+const PATCHED: f64 = 0.55;
+const ORDERED: f64 = 0.9;
+/// Laps that need not be whole are ordered in pieces of so many radii or spacings, or in so many.
+const LAP_PIECE: f64 = 6.0;
+const MOST_LAP_PIECES: f64 = 8.0;
+/// Ground is worth a warning from so many squares of a lane's spacing on.
+const WORTH_A_WARNING: f64 = 1.0;
+
+pub(super) fn plan(
+    steering: &Steering<'_>,
+    fleet: &RegionFleet,
+    passes: &[Pass],
+    search: &Search<'_>,
+    warnings: &mut Warnings,
+) -> Result<Steered> {
+    let Steering { site, job, space, done, .. } = *steering;
+    let pattern =
+        job.pattern.unwrap_or(if site.outdoors { Pattern::Stripes } else { Pattern::Fastest });
+    let turning = TurningSpace::new(space, fleet.component);
+    let starts: Vec<_> =
+        fleet.robots.iter().map(|robot| fleet.terminals[robot.start].exit).collect();
+    let homes = starts.iter().map(|&start| home_area(&turning.centres, turning.radius, start));
+    let homes = homes.collect::<Option<Vec<_>>>().ok_or_else(|| no_room(steering, starts[0]))?;
+
+    let works: Vec<_> = passes.par_iter().map(|pass| Work::new(&turning, pass, done)).collect();
+    let laying = search.stage(0.0, LAID_OUT);
+    let layouts: Vec<_> = works
+        .par_iter()
+        .map(|work| Layout::new(work, pattern, job.transit_clearance, &laying))
+        .collect();
+    search.advance(LAID_OUT);
+
+    let blocks: Vec<&Block> =
+        layouts.iter().flat_map(|layout| layout.blocks.iter().flatten()).collect();
+    let linker = linker(&turning, &blocks, pattern, job.transit_clearance);
+    let largest = blocks.iter().max_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    let anywhere = (Pose { at: starts[0], heading: 0.0 }, space.spacing());
+    let mut roadmap =
+        Roadmap::new(&linker, largest.map_or(anywhere, |block| (block.first, block.pitch)));
+    let terminals = settle(steering, &mut roadmap, fleet, homes[0])?;
+    let served = served(steering, &roadmap, &homes, warnings)?;
+    search.advance(MAPPED);
+
+    let ordering = Ordering {
+        roadmap: &roadmap,
+        edge_side: job.edge_side,
+        is_tidy: pattern != Pattern::Fastest,
+    };
+    let (mut stages, mut cramped) = (Vec::new(), 0.0);
+    for (number, (work, layout)) in works.iter().zip(&layouts).enumerate() {
+        let mut courses = layout.courses(work, &roadmap);
+        let first_lanes = courses.lanes.first().into_iter().flatten();
+        let laid: Vec<_> = courses.laps.iter().map(|lap| &lap.course).chain(first_lanes).collect();
+        COURSES.admit(laid.len() as u64)?;
+        let headings = headings(layout.blocks.first().into_iter().flatten());
+        let Patched { patches, cramped: left } =
+            patches(work, &roadmap, &served, (&laid, headings), job.share_to_sweep());
+        cramped += left;
+        add_patches(&mut courses, patches, job.laps.is_some() || job.edge_side.is_some());
+        courses.belong_to(number);
+        warn_of_sides(steering, &ordering, &courses.laps, warnings);
+        stages.extend(stages_of(steering, &roadmap, courses, pattern));
+    }
+    search.advance(PATCHED);
+    warn_of_limits(steering, &terminals, cramped, warnings);
+
+    let stops = terminals.stops[0];
+    let end =
+        stops.finish.filter(|_| fleet.robots.len() == 1).map(|finish| &terminals.endpoints[finish]);
+    let order = ordering.run(
+        stages,
+        (&terminals.endpoints[stops.start], end),
+        &search.stage(PATCHED, ORDERED),
+    );
+    let sharing =
+        Sharing { roadmap: &roadmap, terminals: &terminals, fleet, job, frame: site.frame };
+    let names: Vec<_> = passes.iter().map(|pass| pass.name.clone()).collect();
+    let legs =
+        |(start, course): (Coord, Course)| course.legs(start, turning.sag, site.frame, &names);
+    let trips = sharing.share(order, &search.stage(ORDERED, 1.0))?;
+    let trips = trips.into_iter().map(|trips| trips.into_iter().map(legs).collect()).collect();
+    Ok(Steered { trips, sure: surely_within_reach(&turning, fleet) })
+}
+
+fn no_room(steering: &Steering<'_>, start: Coord) -> Error {
+    let radius = steering.job.turn_radius;
+    Error::impossible(format!(
+        "the ground round the start {} has no room to turn: a turning radius of {radius} m needs a place {:.2} m wide",
+        steering.site.frame.to_position(start),
+        (200.0 * (radius + steering.space.room())).ceil() / 100.0
+    ))
+    .about("turn-radius")
+}
+
+/// The different directions of some lanes.
+fn headings<'a>(blocks: impl Iterator<Item = &'a Block>) -> Vec<f64> {
+    /// Those of the largest blocks are kept.
+    const MOST: usize = 8;
+    let mut blocks: Vec<_> = blocks.collect();
+    blocks.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
+    let mut headings = Vec::new();
+    for heading in blocks.into_iter().map(|block| block.first.heading) {
+        if headings.len() < MOST && headings.iter().all(|&other| skew(other, heading) > 1e-6) {
+            headings.push(heading);
+        }
+    }
+    headings
+}
+
+/// Unless the pattern is free, transits keep off the lanes' ground, but for its rim.
+fn linker<'a>(
+    turning: &'a TurningSpace<'a>,
+    blocks: &[&Block],
+    pattern: Pattern,
+    clearance: f64,
+) -> Linker<'a> {
+    let rim = turning.space.machine.tool.reach();
+    let striped = (pattern != Pattern::Fastest).then(|| {
+        offset(&geo::unary_union(blocks.iter().map(|block| &block.ground)), -rim, rim / 10.0)
+    });
+    let headings = headings(blocks.iter().copied());
+    Linker::new(turning, clearance, striped.as_ref().map(|ground| (ground, headings)))
+}
+
+/// Keeps the roadmap to the circles of the home area. Where the machine cannot change between left
+/// and right circles there, its terminals decide which it drives.
+fn settle(
+    steering: &Steering<'_>,
+    roadmap: &mut Roadmap<'_>,
+    fleet: &RegionFleet,
+    home: usize,
+) -> Result<Terminals> {
+    let mut on = |left_circles: bool| {
+        roadmap.settle(home, left_circles);
+        Terminals::new(
+            roadmap,
+            steering.finder,
+            fleet,
+            steering.job.battery.is_some(),
+            steering.site.frame,
+        )
+    };
+    let left_circles = steering.job.edge_side != Some(Side::Left);
+    on(left_circles).or_else(|_| on(!left_circles))
+}
+
+fn served(
+    steering: &Steering<'_>,
+    roadmap: &Roadmap<'_>,
+    homes: &[usize],
+    warnings: &mut Warnings,
+) -> Result<Served> {
+    let (turning, is_served) = (roadmap.linker.turning, roadmap.served_areas());
+    let areas = |wanted: &dyn Fn(usize) -> bool| -> MultiPolygon {
+        (0..is_served.len())
+            .filter(|&area| wanted(area))
+            .map(|area| turning.centres.0[area].clone())
+            .collect()
+    };
+    let no_way = |areas: MultiPolygon| {
+        let largest =
+            areas.into_iter().max_by(|a, b| a.unsigned_area().total_cmp(&b.unsigned_area()))?;
+        let place = steering.site.frame.to_position(largest.interior_point()?.0);
+        Some(format!(
+            "no way was found to the ground round {place} and back with a turning radius of {} m",
+            turning.radius
+        ))
+    };
+    if let Some(message) = no_way(areas(&|area| homes.contains(&area) && !is_served[area])) {
+        return Err(
+            Error::undecided(format!("{message}; plan for each start alone")).about("start")
+        );
+    }
+    let is_roomy = |area: usize| is_roomy(&turning.centres.0[area], turning.radius);
+    if let Some(message) = no_way(areas(&|area| !is_served[area] && is_roomy(area))) {
+        warnings.add(WarningKind::LeftOut, message);
+    }
+    Ok(Served {
+        all: areas(&|area| is_served[area]),
+        roomy: areas(&|area| is_served[area] && is_roomy(area)),
+        home: areas(&|area| homes.contains(&area)),
+    })
+}
+
+/// Patches are driven with the first lanes, but arcs with the laps where those have rules.
+fn add_patches(courses: &mut Courses, patches: Vec<Course>, laps_have_rules: bool) {
+    for patch in patches {
+        if laps_have_rules && patch.is_lap() {
+            // The edge lies outside the circle.
+            let course = if patch.0[0].segment.turn < 0.0 { patch.reversed() } else { patch };
+            courses.laps.push(Lap { course, is_closed: false, depth: 0 });
+        } else {
+            courses.lanes[0].push(patch);
+        }
+    }
+}
+
+fn stages_of(
+    steering: &Steering<'_>,
+    roadmap: &Roadmap<'_>,
+    courses: Courses,
+    pattern: Pattern,
+) -> Vec<Stage> {
+    let (job, Courses { laps, mut lanes }) = (steering.job, courses);
+    let order = job.laps.or(match pattern {
+        Pattern::Rings => Some(LapOrder::First),
+        Pattern::Fastest if job.edge_side.is_none() => None,
+        _ => Some(LapOrder::Last),
+    });
+    if order.is_none() {
+        let piece = LAP_PIECE * roadmap.linker.turning.radius.max(steering.space.spacing());
+        let cut =
+            |lap: &Lap| roadmap.cut(&lap.course, piece.max(lap.course.metres() / MOST_LAP_PIECES));
+        lanes[0].par_extend(laps.par_iter().flat_map_iter(cut));
+    }
+    let mut stages: Vec<_> =
+        lanes.into_iter().filter(|lanes| !lanes.is_empty()).map(Stage::Free).collect();
+    match order.filter(|_| !laps.is_empty()) {
+        Some(LapOrder::First) => stages.insert(0, Stage::Laps(laps, LapOrder::First)),
+        Some(LapOrder::Last) => stages.push(Stage::Laps(laps, LapOrder::Last)),
+        None => {}
+    }
+    stages
+}
+
+fn warn_of_sides(
+    steering: &Steering<'_>,
+    ordering: &Ordering<'_>,
+    laps: &[Lap],
+    warnings: &mut Warnings,
+) {
+    if let Some(lap) = laps.iter().find(|lap| !ordering.keeps_side(lap)) {
+        let place = steering.site.frame.to_position(lap.course.start().at);
+        let message = format!(
+            "the lap at {place} can be driven only with the other side to the edge than `edge-side` asks"
+        );
+        warnings.push(Warning::new(WarningKind::Ignored, message).naming("edge-side"));
+    }
+}
+
+/// `cramped` square metres lie beyond the turning circles, and are not swept.
+fn warn_of_limits(
+    steering: &Steering<'_>,
+    terminals: &Terminals,
+    cramped: f64,
+    warnings: &mut Warnings,
+) {
+    if !steering.job.reverse && cramped > WORTH_A_WARNING * steering.space.spacing().powi(2) {
+        let message = format!(
+            "corners and dead ends are too tight to drive forwards; `reverse` would gain up to {cramped:.2} m²"
+        );
+        warnings.push(Warning::new(WarningKind::LeftOut, message).naming("reverse"));
+    }
+    if let Some(&dock) = terminals.turned_by_hand.first() {
+        let message = format!(
+            "the machine cannot leave the dock {} facing as it arrives; it has to be turned round there between trips",
+            steering.site.frame.to_position(dock)
+        );
+        warnings.add(WarningKind::NearEdge, message);
+    }
+}
+
+/// What the tool sweeps from the circles of the first start's home area, if every check has to
+/// find that area roomy and nearest.
+fn surely_within_reach(turning: &TurningSpace<'_>, fleet: &RegionFleet) -> MultiPolygon {
+    let (space, start) = (turning.space, fleet.terminals[fleet.robots[0].start]);
+    let open = space.surely_open(fleet.component, std::iter::once(start.exit));
+    let sure = space.offset(&open, -turning.radius - turning.sag);
+    let away = |centres: &geo::Polygon| Euclidean.distance(&Point(start.at), centres);
+    let is_only = sure.0.len() == 1 && turning.centres.0.len() == 1;
+    let is_nearest = |home: &geo::Polygon| {
+        let mut rivals = turning.centres.iter().filter(|area| is_roomy(area, turning.radius));
+        start.exit == start.at && rivals.all(|rival| away(home) <= away(rival) + space.margin)
+    };
+    let home = home_area(&sure, turning.radius, start.at).map(|home| &sure.0[home]);
+    let home = home.filter(|home| is_roomy(home, turning.radius) && (is_only || is_nearest(home)));
+    let circles = space.offset(&home.into_iter().cloned().collect(), turning.radius);
+    space.target(&space.working_places(&circles))
+}

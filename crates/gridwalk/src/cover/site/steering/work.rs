@@ -1,0 +1,68 @@
+//! The work ground of one pass.
+
+use geo::{Area, BooleanOps, MultiPolygon};
+
+use super::turning::TurningSpace;
+use crate::cover::site::coverage::DoneLines;
+use crate::cover::site::passes::Pass;
+use crate::cover::site::space::Region;
+use crate::geometry::{Clearance, perimeter};
+use crate::machine::Segment;
+
+/// In sags of a stored chord: the tool's centre stays this far inside the work ground, and laps
+/// and lanes are laid out a little further in.
+const INSIDE: f64 = 1.5;
+const LAID_INSIDE: f64 = 2.5;
+
+pub(super) struct Work<'a> {
+    pub turning: &'a TurningSpace<'a>,
+    pub pass: &'a Pass,
+    pub done: &'a [DoneLines],
+    pub ground: MultiPolygon,
+    /// Where the tool may be on and what it then sweeps, if the machine could get anywhere.
+    pub whole: Region<'a>,
+    /// Around `ground`, where that is not all of the free ground.
+    edges: Option<Clearance>,
+}
+
+impl<'a> Work<'a> {
+    pub fn new(turning: &'a TurningSpace<'a>, pass: &'a Pass, done: &'a [DoneLines]) -> Self {
+        let space = turning.space;
+        let ground = pass
+            .ground
+            .as_ref()
+            .map_or_else(|| space.work.clone(), |own| own.intersection(&space.work));
+        let edges = (ground != space.free).then(|| Clearance::new(&ground, INSIDE * turning.sag));
+        let places = match edges {
+            Some(_) => {
+                turning.places.intersection(&space.offset(&ground, -LAID_INSIDE * turning.sag))
+            }
+            None => turning.places.clone(),
+        };
+        let mut whole = Region::new(space, &places, u32::MAX);
+        if pass.ground.is_some() {
+            whole.target = whole.target.intersection(&ground);
+            (whole.area, whole.perimeter) =
+                (whole.target.unsigned_area(), perimeter(&whole.target));
+        }
+        Self { turning, pass, done, ground, whole, edges }
+    }
+
+    /// What the tool sweeps from inside the turning circles round these centres.
+    pub fn within_circles(&self, centres: &MultiPolygon) -> MultiPolygon {
+        let space = self.turning.space;
+        let discs = space.offset(centres, self.turning.radius);
+        let places = if self.edges.is_some() { discs.intersection(&self.ground) } else { discs };
+        let target = space.target(&places);
+        if self.pass.ground.is_some() { target.intersection(&self.ground) } else { target }
+    }
+
+    /// Whether a move from a place on the ground may be driven with the tool on.
+    pub fn can_sweep(&self, segment: Segment) -> bool {
+        let on_work = |edges: &Clearance| {
+            edges.contain(segment.from.at)
+                && segment.chords(self.turning.sag).all(|chord| edges.clear(chord))
+        };
+        self.turning.clears(segment) && self.edges.as_ref().is_none_or(on_work)
+    }
+}
