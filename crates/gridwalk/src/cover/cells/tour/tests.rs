@@ -90,11 +90,9 @@ fn maps_up_to_four_by_four_are_solved_and_proved_exactly() {
     for _ in 0..300 {
         let grid = random_grid(&mut rng, 4);
         let (tour, search) = (random_tour(&mut rng, &grid), Search::new());
-        let found = (
-            replay(&tour, &tour.prepare().solve(&search, 1.0)),
-            tour.prepare().lower_bound(&search),
-        );
-        assert_eq!(found, (optimum(&tour), optimum(&tour)), "{}", describe(&tour));
+        let (prepared, optimum) = (tour.prepare(), optimum(&tour));
+        let found = (replay(&tour, &prepared.solve(&search, 1.0)), prepared.lower_bound(&search));
+        assert_eq!(found, (optimum, optimum), "{}", describe(&tour));
     }
 }
 
@@ -105,8 +103,8 @@ fn for_small_tours(count: usize, mut judge: impl FnMut(&Tour<'_>, u64)) {
     while judged < count {
         let grid = random_grid(&mut rng, 8);
         let tour = random_tour(&mut rng, &grid);
-        if work(&grid).len() <= 13 && optimum(&tour) > 0 {
-            judge(&tour, optimum(&tour));
+        if let Some(optimum @ 1..) = (work(&grid).len() <= 13).then(|| optimum(&tour)) {
+            judge(&tour, optimum);
             judged += 1;
         }
     }
