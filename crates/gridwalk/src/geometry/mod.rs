@@ -11,9 +11,9 @@ mod vector;
 pub(crate) use axes::Axes;
 pub(crate) use clearance::Clearance;
 pub(crate) use edge_index::EdgeIndex;
-pub(crate) use polygon::{edges, offset, perimeter, rings};
+pub(crate) use polygon::{edges, offset, perimeter, rings, swath};
 pub(crate) use raster::{Capsule, HALF_DIAGONAL, crossings};
-pub(crate) use simplify::{simplified, simplified_ring};
+pub(crate) use simplify::{from_leftmost, simplified, simplified_ring, simplified_where};
 pub(crate) use vector::{
     Vector, distance_to, meeting, nearest_on, reverse, segments, skew, toward, turn,
 };

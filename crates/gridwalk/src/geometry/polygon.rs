@@ -2,8 +2,8 @@
 
 use std::f64::consts::PI;
 
-use geo::algorithm::buffer::{BufferStyle, LineJoin};
-use geo::{Buffer, Line, LineString, MultiPolygon};
+use geo::algorithm::buffer::{BufferStyle, LineCap, LineJoin};
+use geo::{Buffer, Line, LineString, MultiLineString, MultiPolygon};
 
 use super::Vector;
 
@@ -22,12 +22,29 @@ pub(crate) fn perimeter(ground: &MultiPolygon) -> f64 {
 /// Grows `ground`, or shrinks it by a negative `distance`. Chords stand for arcs, and lie within
 /// `sag` of them.
 pub(crate) fn offset(ground: &MultiPolygon, distance: f64, sag: f64) -> MultiPolygon {
-    /// The turn between two chords, in radians.
+    let (style, _) = rounded(distance, sag);
+    ground.buffer_with_style(style)
+}
+
+/// The ground within `radius` of `lines`, with arcs as in [`offset`].
+pub(crate) fn swath(lines: &[Line], radius: f64, sag: f64) -> MultiPolygon {
+    // A sharp turn gets two round ends, which need no care for the inside of a join.
+    let goes_on = |a: &Line, b: &Line| a.end == b.start && a.delta().dot(b.delta()) > 0.0;
+    let string = |run: &[Line]| {
+        LineString::from_iter(std::iter::once(run[0].start).chain(run.iter().map(|line| line.end)))
+    };
+    let (style, step) = rounded(radius, sag);
+    MultiLineString::from_iter(lines.chunk_by(goes_on).map(string))
+        .buffer_with_style(style.line_cap(LineCap::Round(step)))
+}
+
+/// A style with round joins, and the turn between two of their chords.
+fn rounded(distance: f64, sag: f64) -> (BufferStyle<f64>, f64) {
+    /// In radians.
     const FINEST_STEP: f64 = 0.01 * PI;
     const COARSEST_STEP: f64 = 0.3;
     // A chord over an angle a of a circle of radius r sags by r a² / 8.
     let step = (8.0 * sag / distance.abs()).sqrt().clamp(FINEST_STEP, COARSEST_STEP);
     let excess = (distance.abs() * step * step / 8.0 - sag).max(0.0);
-    let style = BufferStyle::new(distance + excess.copysign(distance));
-    ground.buffer_with_style(style.line_join(LineJoin::Round(step)))
+    (BufferStyle::new(distance + excess.copysign(distance)).line_join(LineJoin::Round(step)), step)
 }

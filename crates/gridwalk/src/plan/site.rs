@@ -175,6 +175,10 @@ impl SiteJob {
             let message = "rings follow the edge, and have no angle or AB line; leave that out, or choose stripes";
             return Err(Error::bad_input(message).about("pattern"));
         }
+        if self.pattern == Some(Pattern::Fastest) && self.along.is_some() {
+            let message = "the fastest route spaces its lanes as it likes, and keeps to no AB line; choose stripes, or give an angle";
+            return Err(Error::bad_input(message).about("along"));
+        }
         for laps in self.areas.iter().filter_map(|area| area.edge_laps) {
             setting_within("edge-laps", laps.into(), 0.0..=100.0)?;
         }

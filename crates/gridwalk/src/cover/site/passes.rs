@@ -1,15 +1,22 @@
 //! Divides a job into passes: each area in its order, once at each angle.
 
-use geo::{Coord, MultiPolygon};
+use geo::{Area, BooleanOps, BoundingRect, Coord, Intersects, MultiPolygon, Polygon};
 
+use super::job::name_of;
 use super::resume::in_metres;
 use crate::error::{Error, Result};
 use crate::geometry::Vector;
 use crate::plan::{ChosenArea, SiteJob};
 use crate::site::Frame;
+use crate::warning::{Warning, WarningKind, Warnings};
+use crate::{NamedArea, Site};
 
 /// The ends of an AB line lie at least so many metres apart.
 const SHORTEST_AB_LINE: f64 = 0.01;
+/// Work ground in more pieces than this is planned as a whole.
+const MOST_LAWNS: usize = 64;
+/// An area is part of a lawn if they share so many square metres.
+const LEAST_PART: f64 = 0.01;
 
 /// Some ground that is covered whole before the next.
 #[derive(Clone, Debug)]
@@ -27,6 +34,60 @@ pub(crate) struct Pass {
 }
 
 impl Pass {
+    /// As [`all`](Self::all), but where the job chooses no area, each connected lawn of `work` is a
+    /// pass with the name and the settings of its area. They come in no order, the largest first.
+    pub fn of_site(
+        job: &SiteJob,
+        site: &Site,
+        work: &MultiPolygon,
+        warnings: &mut Warnings,
+    ) -> Result<Vec<Self>> {
+        let passes = Self::all(job, site.frame, work)?;
+        if !job.areas.is_empty() || site.areas.is_empty() || work.0.len() > MOST_LAWNS {
+            return Ok(passes);
+        }
+        let mut lawns: Vec<_> = work.iter().collect();
+        lawns.sort_by(|a, b| b.unsigned_area().total_cmp(&a.unsigned_area()));
+        let of_lawn = |lawn: &Polygon| {
+            let ground = (work.0.len() > 1).then(|| lawn.clone().into());
+            Self { ground, ..passes[0].of_lawn(site, lawn, warnings) }
+        };
+        Ok(lawns.into_iter().map(of_lawn).collect())
+    }
+
+    /// The same pass over `lawn`, which may be several areas fused into one.
+    fn of_lawn(&self, site: &Site, lawn: &Polygon, warnings: &mut Warnings) -> Self {
+        let is_part = |area: &&NamedArea| {
+            let bounds = area.ground.bounding_rect().zip(lawn.bounding_rect());
+            let counts = area.name().is_some() || area.angle.is_some() || area.edge_laps.is_some();
+            counts
+                && bounds.is_some_and(|(a, b)| a.intersects(&b))
+                && area.ground.intersection(lawn).unsigned_area() > LEAST_PART
+        };
+        let parts: Vec<_> = site.areas.iter().filter(is_part).take(MOST_LAWNS).collect();
+        let mut names: Vec<_> = parts.iter().map(|area| name_of(area)).collect();
+        names.sort();
+        names.dedup();
+        match &names[..] {
+            [] => self.clone(),
+            [name] => self.of_area(name, parts[0].angle, parts[0].edge_laps),
+            // The rooms of a floor always touch, and nobody expects them to be worked apart.
+            _ if !site.outdoors => self.clone(),
+            [first, second, others @ ..] => {
+                let more = if others.is_empty() {
+                    String::new()
+                } else {
+                    format!(" and {} more", others.len())
+                };
+                let message = format!(
+                    "the areas {first:?}, {second:?}{more} touch, and are worked as one; choose them with `area` to work each on its own"
+                );
+                warnings.push(Warning::new(WarningKind::Assumed, message).naming("area"));
+                Self { name: Some(format!("{first} + {second}{more}")), ..self.clone() }
+            }
+        }
+    }
+
     /// In their order. An area's own angle and laps beat the job's.
     pub fn all(job: &SiteJob, frame: Frame, work: &MultiPolygon) -> Result<Vec<Self>> {
         let mut whole = Self {
@@ -47,8 +108,12 @@ impl Pass {
         if job.areas.is_empty() {
             return Ok(vec![whole]);
         }
+        // Where areas overlap, the earlier one has the ground.
+        let mut taken = MultiPolygon::empty();
         let pass = |area: &ChosenArea| {
-            let ground = Some(area.ground.near(frame, work)?);
+            let drawn = area.ground.near(frame, work)?;
+            let ground = Some(drawn.difference(&taken));
+            taken = taken.union(&drawn);
             Ok(Self { ground, ..whole.of_area(&area.name, area.angle, area.edge_laps) })
         };
         job.areas.iter().map(pass).collect()

@@ -1,8 +1,11 @@
 //! Lines to drive, and what each stretch of them is for.
 
+use std::ops::Range;
+
 use geo::{Coord, Line};
 
 use crate::LegKind;
+use crate::geometry::Vector;
 
 /// What a straight stretch is for.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -56,6 +59,39 @@ impl Path {
         if point != self.end() {
             self.points.push(point);
             self.kinds.push(kind);
+        }
+    }
+
+    pub fn reverse(&mut self) {
+        self.points.reverse();
+        self.kinds.reverse();
+    }
+
+    /// Its longest runs with the tool on.
+    pub fn working_runs(&self) -> Vec<Self> {
+        let (mut runs, mut first) = (Vec::new(), 0);
+        for kinds in self.kinds.chunk_by(|a, b| a.sweeps() == b.sweeps()) {
+            runs.extend(kinds[0].sweeps().then(|| self.part(first..first + kinds.len())));
+            first += kinds.len();
+        }
+        runs
+    }
+
+    /// Cut at its middle corner, or else in the middle; `None` for one stretch of up to `shortest` metres.
+    pub fn halves(&self, shortest: f64) -> Option<[Self; 2]> {
+        let (count, start, end) = (self.kinds.len(), self.points[0], self.end());
+        if count > 1 {
+            return Some([0..count / 2, count / 2..count].map(|stretches| self.part(stretches)));
+        }
+        let middle = (start + end) / 2.0;
+        let half = |points: [Coord; 2]| Self::through(points.to_vec(), self.kinds[0]);
+        ((end - start).norm() > shortest).then(|| [[start, middle], [middle, end]].map(half))
+    }
+
+    fn part(&self, stretches: Range<usize>) -> Self {
+        Self {
+            points: self.points[stretches.start..=stretches.end].to_vec(),
+            kinds: self.kinds[stretches].to_vec(),
         }
     }
 

@@ -16,7 +16,7 @@ use crate::cover::routing::order::order;
 use crate::error::Result;
 use crate::limits::Limit;
 
-const STRIPS: Limit =
+pub(super) const STRIPS: Limit =
     Limit::new(300_000, "laps and lanes", "plan the map in zones, or clean it of specks");
 
 /// The shares of the progress at which the layout ends and the audit begins, and of a round at
@@ -40,7 +40,7 @@ const CLUTTERED: f64 = 10.0;
 const OPEN: f64 = 13.0;
 
 #[derive(Clone, Copy)]
-pub(super) struct SingleRoute<'a> {
+pub(crate) struct SingleRoute<'a> {
     pub region: &'a Region<'a>,
     /// The part of the region that a check will surely count, where that is clearly less.
     pub sure: Option<&'a Region<'a>>,
@@ -58,7 +58,7 @@ pub(super) struct SingleRoute<'a> {
 }
 
 /// The ground that routes miss, and what it is worth.
-pub(super) struct MissedGround {
+pub(crate) struct MissedGround {
     pub coverage: Coverage,
     /// In seconds a square metre.
     pub price: f64,
@@ -68,9 +68,9 @@ pub(super) struct MissedGround {
 
 impl SingleRoute<'_> {
     pub fn plan(&self, search: &Search<'_>) -> Result<(Path, MissedGround)> {
-        let Self { region, roadmap, done, edge_laps, angle, allowances, effort, .. } = *self;
-        let input = LayoutInput { region, roadmap, done, edge_laps, angle, allowances, effort };
-        let Layout { mut strips, headings, price } = lay_out(&input, &search.stage(0.0, LAID_OUT));
+        let Self { region, done, allowances, effort, .. } = *self;
+        let Layout { mut strips, headings, price } =
+            lay_out(&self.layout_input(), &search.stage(0.0, LAID_OUT));
         STRIPS.admit(strips.len() as u64)?;
         let swept: Vec<_> = strips.iter().flat_map(Path::swept).collect();
         let coverage = region.coverage(done, &swept);
@@ -117,6 +117,11 @@ impl SingleRoute<'_> {
             }
         }
         Ok((path, missed))
+    }
+
+    pub fn layout_input(&self) -> LayoutInput<'_> {
+        let Self { region, roadmap, done, edge_laps, angle, allowances, effort, .. } = *self;
+        LayoutInput { region, roadmap, done, edge_laps, angle, allowances, effort }
     }
 
     /// Polishing learns to miss ground between the scanlines, where it is not counted. A recount

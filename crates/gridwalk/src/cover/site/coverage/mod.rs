@@ -1,12 +1,15 @@
 //! The two rules that a route's sweeping has to keep: little is missed, and nothing by much.
 
+mod patch;
 mod scanlines;
+mod touch_up;
 
 use std::f64::consts::PI;
 
 use geo::Line;
 
 pub(crate) use self::scanlines::Scanlines;
+pub(crate) use self::touch_up::{Aim, touch_up};
 use super::tuning::SCANLINES_TO_SEARCH;
 use crate::cover::site::space::Region;
 use crate::geometry::Vector;
@@ -24,6 +27,7 @@ const LEAST_FAR_ROWS: f64 = 2.5;
 const NEAR: f64 = 0.98;
 
 /// Lines that were swept earlier, and how far to each side.
+#[derive(Clone)]
 pub(crate) struct DoneLines {
     pub reach: f64,
     pub lines: Vec<Line>,
@@ -38,15 +42,20 @@ pub(crate) struct Coverage {
 impl Region<'_> {
     /// The target less the `done` ground, on rows along `heading`.
     pub fn scanlines(&self, done: &[DoneLines], heading: f64, rows_a_lane: f64) -> Scanlines {
-        let (spacing, perimeter) = (self.space.spacing(), self.perimeter);
-        let wanted = spacing.min(self.area.sqrt() / LEAST_LANES) / rows_a_lane;
-        let affordable =
-            ((self.area / spacing + perimeter) / CROSSINGS).max((perimeter / ROWS).min(spacing));
-        let pitch = wanted.max(affordable).max(1e-6);
+        let pitch = self.scanline_pitch(rows_a_lane);
         let mut scanlines =
             Scanlines::new(&self.target, heading, pitch, self.space.machine.tool.reach());
         done.iter().for_each(|done| scanlines.exempt_along(&done.lines, done.reach));
         scanlines
+    }
+
+    /// The metres between scanlines: so many to a lane, where memory allows.
+    pub fn scanline_pitch(&self, rows_a_lane: f64) -> f64 {
+        let (spacing, perimeter) = (self.space.spacing(), self.perimeter);
+        let wanted = spacing.min(self.area.sqrt() / LEAST_LANES) / rows_a_lane;
+        let affordable =
+            ((self.area / spacing + perimeter) / CROSSINGS).max((perimeter / ROWS).min(spacing));
+        wanted.max(affordable).max(1e-6)
     }
 
     /// With passes along `swept`.

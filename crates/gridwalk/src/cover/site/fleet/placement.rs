@@ -14,11 +14,12 @@ use crate::site::Frame;
 use crate::warning::{WarningKind, Warnings};
 use crate::{End, Position, Site};
 
-/// Completes `robots` from the earlier work and the map's dock.
+/// Completes `robots` from the earlier work, the map's dock and the `default_start`.
 pub(crate) fn place(
     site: &Site,
     finder: &TerminalFinder<'_>,
     (robots, handovers): (&[Robot<Position>], &[Handover<Position>]),
+    default_start: impl Fn() -> geo::Coord,
     warnings: &mut Warnings,
 ) -> Result<Vec<PlacedRobot<Position>>> {
     let frame = site.frame;
@@ -26,7 +27,7 @@ pub(crate) fn place(
         Ok(_) => dock,
         Err(_) => frame.to_position(finder.nearest_good(frame.to_metres(dock))),
     });
-    let chosen = || Ok(usable_dock.unwrap_or_else(|| frame.to_position(finder.roomy_spot())));
+    let chosen = || Ok(usable_dock.unwrap_or_else(|| frame.to_position(default_start())));
     // A track knows no dock, and the place where it stopped is none.
     let docked =
         |handover: &Handover<_>| Handover { dock: handover.dock.or(usable_dock), ..*handover };

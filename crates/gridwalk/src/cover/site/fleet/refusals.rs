@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use geo::Coord;
 
-use super::{ROUNDED_TURNS, Sharing};
+use super::{MOST_STRIPS, ROUNDED_TURNS, Sharing};
 use crate::cover::routing::Costs;
 use crate::cover::site::bound::driving_times;
 use crate::cover::site::path::Path;
@@ -13,7 +13,9 @@ use crate::error::Error;
 use crate::plan::{PlacedRobot, rules};
 
 /// The advised size is this much over what the trips take.
-const ADVICE_RESERVE: f64 = 1.02;
+const ADVICE_RESERVE: f64 = 1.015;
+/// Strips whose trips take this share of the longest are halved along with it.
+const HALVED_TOGETHER: f64 = 0.98;
 /// A trip that comes back to where it began turns half round, less what rounding may hide.
 const LEAST_LOOP_TURN: f64 = 0.975 * PI;
 
@@ -25,15 +27,35 @@ impl Sharing<'_> {
     }
 
     /// A battery that does for every strip and every way between terminals.
-    fn enough(&self, transits: &Transits<'_>) -> f64 {
-        let tasks = (0..transits.tasks()).map(|task| self.round_trip(transits, task));
+    fn enough(&self, strips: &[Path], transits: &Transits<'_>) -> f64 {
         let ways = self.fleet.robots.iter().flat_map(|robot| {
             [Some(robot.start), robot.finish()]
                 .map(|terminal| Self::between(transits, robot.dock, terminal))
         });
-        // Another battery cuts the route elsewhere, where the turns to and from a strip may be worse.
-        let turns = 2.0 * self.route.region.space.machine.u_turn();
-        (ADVICE_RESERVE * tasks.chain(ways).fold(0.0, f64::max) + turns).ceil()
+        ways.fold(self.longest_round_trip(strips), f64::max)
+    }
+
+    /// The seconds of the longest trip for a crumb of `strips`. A trip for a half takes no longer
+    /// than one for the whole, so only the longest are halved.
+    fn longest_round_trip(&self, strips: &[Path]) -> f64 {
+        let mut strips = self.with_round_trips(strips.to_vec());
+        loop {
+            let (longest, seconds) = match strips.iter().max_by(|a, b| a.1.total_cmp(&b.1)) {
+                Some((strip, seconds)) => (strip, *seconds),
+                None => return 0.0,
+            };
+            if self.halves(longest).is_none() || strips.len() > 4 * MOST_STRIPS as usize {
+                return seconds;
+            }
+            self.halve_over(&mut strips, HALVED_TOGETHER * seconds);
+        }
+    }
+
+    /// The size of battery to advise for trips of so many seconds.
+    fn advice(&self, seconds: f64) -> f64 {
+        let enough =
+            ADVICE_RESERVE * seconds + self.route.region.space.machine.drive.turning(ROUNDED_TURNS);
+        if enough < 100.0 { (10.0 * enough).ceil() / 10.0 } else { enough.ceil() }
     }
 
     fn places(&self) -> Vec<Coord> {
@@ -63,7 +85,8 @@ impl Sharing<'_> {
             there + last.min(times[robot.dock]) + turning
         };
         let least = self.fleet.robots.iter().map(least).fold(f64::INFINITY, f64::min);
-        let (place, enough) = (self.frame.to_position(spot), self.enough(transits));
+        let (place, enough) =
+            (self.frame.to_position(spot), self.advice(self.enough(strips, transits)));
         let way_out =
             format!("a battery of {enough} s would do, or limit the trips to cover only a part");
         let error = if exceeds(least, battery) {
@@ -80,7 +103,7 @@ impl Sharing<'_> {
     }
 
     /// For the region's robot at `index`.
-    pub(super) fn stranded(&self, index: usize, transits: &Transits<'_>) -> Error {
+    pub(super) fn stranded(&self, index: usize, strips: &[Path], transits: &Transits<'_>) -> Error {
         let (job, space, places) = (self.job, self.route.region.space, self.places());
         let (robot, number) = (self.fleet.robots[index], self.fleet.numbers[index]);
         let Some(battery) = job.battery else { return no_way() };
@@ -95,9 +118,9 @@ impl Sharing<'_> {
         let (setting, enough) = match robot.battery_left {
             Some(_) if job.trips == Some(1) => ("battery-left", direct),
             Some(left) if to_dock > self.usable(left) => ("battery-left", direct.min(to_dock)),
-            _ => ("battery", direct.max(self.enough(transits))),
+            _ => ("battery", direct.max(self.enough(strips, transits))),
         };
-        let enough = (ADVICE_RESERVE * enough + space.machine.drive.turning(ROUNDED_TURNS)).ceil();
+        let enough = self.advice(enough);
         let error = match exceeds(to_end(&from_start), first) && no_recharge {
             true => Error::impossible(format!(
                 "robot {number} cannot get to its end on its battery, even with no work; {enough} s would do"

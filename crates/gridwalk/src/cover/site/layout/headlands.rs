@@ -1,6 +1,7 @@
 //! Headland laps: the outlines that the body's centre can follow, smoothed as far as the ground missed allows.
 
-use geo::{BooleanOps, MultiPolygon, Simplify};
+use geo::orient::Direction;
+use geo::{BooleanOps, MultiPolygon, Orient, Simplify};
 
 use crate::Search;
 use crate::cover::site::coverage::Scanlines;
@@ -31,7 +32,7 @@ pub(crate) fn laps(
     let (mut track, narrows) = outermost(region);
     let mut laps = Vec::new();
     let mut follow = |ground: &MultiPolygon| {
-        for ring in rings(ground) {
+        for ring in rings(&ground.orient(Direction::Default)) {
             let points = simplified_ring(ring, space.tolerance(), |chord| space.can_sweep(chord));
             if points.len() > 2 && segments(&points).all(|line| space.can_sweep(line)) {
                 laps.push(Path::through(points, StretchKind::Lap));
@@ -56,9 +57,9 @@ pub(crate) fn laps(
 
 /// The ground whose outline is the first lap, and the passages too narrow to be part of it. The
 /// lap keeps the tool's reach from the edge of the work, where the body does not demand more.
-fn outermost(region: &Region<'_>) -> (MultiPolygon, MultiPolygon) {
+pub(crate) fn outermost(region: &Region<'_>) -> (MultiPolygon, MultiPolygon) {
     let space = region.space;
-    if space.work == space.free && space.machine.tool.reach() <= space.room() {
+    if region.ends_at_walls && space.machine.tool.reach() <= space.room() {
         return (region.places.clone(), MultiPolygon::empty());
     }
     let track = grown(&region.target, -REACH_SHARE * space.machine.tool.reach())

@@ -13,6 +13,7 @@ use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 use geo::{Coord, Line};
 
 use self::directions::EdgeDirections;
+pub(crate) use self::headlands::outermost;
 pub(crate) use self::patches::Patcher;
 use self::rooms::Rooms;
 pub(crate) use self::strips::{StripSize, strips};
@@ -23,7 +24,7 @@ use super::space::Region;
 use super::transit::Roadmap;
 use super::tuning::{self, Allowances, PolishWork, SCANLINES_TO_MEASURE, SCANLINES_TO_SEARCH};
 use crate::Search;
-use crate::geometry::toward;
+use crate::geometry::{edges, toward};
 
 /// The price of missed ground, in usual prices: at first, and the least and the most that
 /// smoothing the laps may make it.
@@ -76,15 +77,7 @@ pub(crate) fn lay_out(input: &LayoutInput<'_>, search: &Search<'_>) -> Layout {
     }
     let is_served = |strip: &Path| roadmap.serves(strip.points[0]) && roadmap.serves(strip.end());
     if edge_laps > 0 {
-        let settings = PolishSettings {
-            work: PolishWork::LAPS.times(effort.max(LEAST_LAP_WORK)),
-            price: layout.price,
-            allowance: allowances.laps * region.area,
-            heat: tuning::LAPS_HEAT,
-        };
-        // Laps take their shape from the whole edge, whatever part of it is done.
-        let rim = region.scanlines(&[], rows, SCANLINES_TO_SEARCH);
-        let (laps, price) = headlands::laps(region, edge_laps, rim, settings, search);
+        let (laps, price) = smooth_laps(input, rows, search);
         layout.price = price.clamp(LEAST_PRICE * usual, MOST_PRICE * usual);
         for strip in
             laps.iter().flat_map(|lap| strips(lap, space.machine.drive, StripSize::of(region)))
@@ -104,6 +97,29 @@ pub(crate) fn lay_out(input: &LayoutInput<'_>, search: &Search<'_>) -> Layout {
     let lanes = lanes::lanes(region, &rooms, &mut scanlines, LANE_PRICE_SHARE * layout.price);
     layout.strips.extend(lanes.into_iter().filter(is_served));
     layout
+}
+
+/// The edge laps alone, each a closed line with its ground on the left.
+pub(crate) fn whole_laps(input: &LayoutInput<'_>, search: &Search<'_>) -> Vec<Vec<Coord>> {
+    if input.edge_laps == 0 {
+        return Vec::new();
+    }
+    let (laps, _) = smooth_laps(input, scan_heading(edges(&input.region.places), 0.0), search);
+    laps.into_iter().map(|lap| lap.points).filter(|lap| input.roadmap.serves(lap[0])).collect()
+}
+
+/// The laps, judged on scanlines along `rows`, and the price of missed ground that they found.
+fn smooth_laps(input: &LayoutInput<'_>, rows: f64, search: &Search<'_>) -> (Vec<Path>, f64) {
+    let region = input.region;
+    let settings = PolishSettings {
+        work: PolishWork::LAPS.times(input.effort.max(LEAST_LAP_WORK)),
+        price: FIRST_PRICE * region.space.usual_price(),
+        allowance: input.allowances.laps * region.area,
+        heat: tuning::LAPS_HEAT,
+    };
+    // Laps take their shape from the whole edge, whatever part of it is done.
+    let rim = region.scanlines(&[], rows, SCANLINES_TO_SEARCH);
+    headlands::laps(region, input.edge_laps, rim, settings, search)
 }
 
 /// Whether all that is missed is too thin for a pass of its own, as a finished plan leaves it.

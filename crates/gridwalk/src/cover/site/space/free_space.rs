@@ -96,10 +96,18 @@ impl FreeSpace {
         self.clearance.clear_by(line, 1.0 - LENIENCE / self.machine.footprint.standoff())
     }
 
+    /// Whether a line is no more than the link from a strip to one beside it.
+    pub fn is_short(&self, line: Line) -> bool {
+        line.delta().norm() <= LONGEST_LINK * self.spacing()
+    }
+
     /// The kind of a stretch between strips: the tool stays on over a short one.
     pub fn kind_between(&self, line: Line) -> StretchKind {
-        let short = line.delta().norm() <= LONGEST_LINK * self.spacing();
-        if short && self.is_work(line) { StretchKind::Link } else { StretchKind::Transit }
+        if self.is_short(line) && self.is_work(line) {
+            StretchKind::Link
+        } else {
+            StretchKind::Transit
+        }
     }
 
     /// The part of `places` where the tool may be on.

@@ -1,6 +1,6 @@
 //! The work of one connected region of the free space.
 
-use geo::{Area, Coord, Line, MultiPolygon};
+use geo::{Area, BooleanOps, Coord, Line, MultiPolygon};
 
 use super::FreeSpace;
 use crate::geometry::{Clearance, EdgeIndex, Vector, edges, nearest_on, perimeter};
@@ -20,6 +20,8 @@ pub(crate) struct Region<'a> {
     pub target: MultiPolygon,
     pub area: f64,
     pub perimeter: f64,
+    /// Whether walls alone bound the work, and no edge that the body may cross.
+    pub ends_at_walls: bool,
     inside: Clearance,
     /// The band along the edge of the target in which laps stay.
     headland: Option<Clearance>,
@@ -29,19 +31,49 @@ pub(crate) struct Region<'a> {
 impl<'a> Region<'a> {
     pub fn new(space: &'a FreeSpace, component: &MultiPolygon, edge_laps: u32) -> Self {
         let places = space.working_places(component);
-        let (target, (inside, outline)) = rayon::join(
-            || space.target(&places),
-            || {
-                (
-                    Clearance::new(&places, 0.0),
-                    EdgeIndex::new(edges(&places).map(|edge| (edge, ()))),
-                )
-            },
+        let target = space.target(&places);
+        Self {
+            ends_at_walls: space.work == space.free,
+            ..Self::of(space, places, target, edge_laps)
+        }
+    }
+
+    /// Only the work on `ground`.
+    pub fn within(
+        space: &'a FreeSpace,
+        component: &MultiPolygon,
+        ground: &MultiPolygon,
+        edge_laps: u32,
+    ) -> Self {
+        let places = space.working_places(&component.intersection(ground));
+        let target = space.target(&places).intersection(ground);
+        Self::of(space, places, target, edge_laps)
+    }
+
+    fn of(
+        space: &'a FreeSpace,
+        places: MultiPolygon,
+        target: MultiPolygon,
+        edge_laps: u32,
+    ) -> Self {
+        let (inside, outline) = rayon::join(
+            || Clearance::new(&places, 0.0),
+            || EdgeIndex::new(edges(&places).map(|edge| (edge, ()))),
         );
         let width = (f64::from(edge_laps) + HEADLAND_SLACK) * space.spacing();
         let headland = (edge_laps <= MOST_LAPS_TOLD).then(|| Clearance::new(&target, width));
         let (area, perimeter) = (target.unsigned_area(), perimeter(&target));
-        Self { space, area, perimeter, places, target, inside, headland, outline }
+        Self {
+            space,
+            area,
+            perimeter,
+            places,
+            target,
+            ends_at_walls: false,
+            inside,
+            headland,
+            outline,
+        }
     }
 
     /// Whether a line follows an edge closely enough to be part of a lap.

@@ -1,11 +1,15 @@
 //! Starts, docks and ends: whether the body can stand there, and how it gets into the open.
 
-use geo::{Area, BoundingRect, Contains, Coord, CoordsIter, InteriorPoint, Line, MultiPolygon};
+use geo::{
+    Area, BooleanOps, BoundingRect, Contains, Coord, CoordsIter, InteriorPoint, Line, MultiPolygon,
+};
 
 use super::free_space::{FreeSpace, LENIENCE, numbered_outlines};
 use crate::error::{Error, Result};
 use crate::geometry::Clearance;
-use crate::geometry::{Axes, EdgeIndex, Vector, distance_to, edges, nearest_on};
+use crate::geometry::{
+    Axes, EdgeIndex, Vector, distance_to, edges, nearest_on, segments, simplified_ring,
+};
 use crate::plan::rules;
 use crate::units::Units;
 use crate::{Position, Site};
@@ -121,10 +125,21 @@ impl<'a> TerminalFinder<'a> {
         })
     }
 
-    /// A place far from the walls, on the work ground of the region that has most.
-    pub fn roomy_spot(&self) -> Coord {
-        /// The points tried along each side of the ground.
-        const SIDE: usize = 48;
+    /// The end of the longest straight edge of `area`, or of all the work, in the region that has most.
+    pub fn edge_spot(&self, area: Option<&MultiPolygon>) -> Coord {
+        let places = self.most_work();
+        let within = area.map(|area| places.intersection(area)).filter(|part| !part.0.is_empty());
+        let places = within.unwrap_or(places);
+        let largest = places.iter().max_by(|a, b| a.unsigned_area().total_cmp(&b.unsigned_area()));
+        let outline = largest
+            .map(|part| simplified_ring(part.exterior(), self.space.spacing() / 2.0, |_| true));
+        let longest = segments(outline.as_deref().unwrap_or_default())
+            .max_by(|a, b| a.delta().norm().total_cmp(&b.delta().norm()));
+        longest.map_or_else(|| self.roomy_spot(), |edge| edge.start)
+    }
+
+    /// The working places of the region that has most; with no work anywhere, the largest region.
+    fn most_work(&self) -> MultiPolygon {
         let mut components: Vec<_> = self.space.components.iter().collect();
         components.sort_by(|a, b| b.unsigned_area().total_cmp(&a.unsigned_area()));
         let mut ground = MultiPolygon::empty();
@@ -138,6 +153,14 @@ impl<'a> TerminalFinder<'a> {
         if ground.0.is_empty() {
             ground = components[0].clone().into();
         }
+        ground
+    }
+
+    /// A place far from the walls, on the work ground of the region that has most.
+    pub fn roomy_spot(&self) -> Coord {
+        /// The points tried along each side of the ground.
+        const SIDE: usize = 48;
+        let ground = self.most_work();
         let (axes, inside) =
             (Axes::around(ground.coords_iter(), 0.0, 0.0), Clearance::new(&ground, 0.0));
         let share = |at: usize| (at % SIDE) as f64 / SIDE as f64;
@@ -150,7 +173,7 @@ impl<'a> TerminalFinder<'a> {
             lattice.filter(|&point| inside.contain(point)).map(|point| (room(point), point));
         let best = spots.reduce(|best, spot| if spot.0 > best.0 + 1e-6 { spot } else { best });
         let fallback =
-            || ground.interior_point().map_or(components[0].exterior().0[0], |point| point.0);
+            || ground.interior_point().map_or(ground.0[0].exterior().0[0], |point| point.0);
         best.map_or_else(fallback, |(_, point)| point)
     }
 }

@@ -4,7 +4,10 @@
 //! alone, never on what was asked before, so threads may ask in any order.
 
 mod astar;
+mod crop;
 mod roadmap;
+mod router;
+mod widen;
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -13,8 +16,11 @@ use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
 use self::astar::{Arrival, Endpoint, Tree, turn_from};
+pub(crate) use self::crop::{Crop, first_crossing};
 use self::roadmap::Hop;
 pub(crate) use self::roadmap::Roadmap;
+pub(crate) use self::router::{Router, Stop};
+pub(crate) use self::widen::Widener;
 use super::path::{Path, StretchKind};
 use crate::cover::routing::{APART, Costs, Port};
 use crate::cover::site::space::Terminal;

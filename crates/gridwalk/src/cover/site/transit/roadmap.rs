@@ -4,11 +4,12 @@
 //! a bounded number of others, so the graph takes O(n log n) time for n corners. The outlines and
 //! one bridge from each hole keep it connected whatever that bound leaves out.
 
-use geo::{Coord, Line, MultiPolygon, Orient, orient::Direction};
+use geo::{Coord, Line, MultiPolygon, Orient, Winding, orient::Direction};
 use rayon::prelude::*;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
+use super::Crop;
 use crate::cover::site::space::FreeSpace;
 use crate::geometry::{Vector, reverse, rings, simplified_ring};
 
@@ -36,6 +37,11 @@ struct Corner {
 }
 
 impl Corner {
+    /// A way may come to it from any side.
+    fn is_lane_end(&self) -> bool {
+        self.sides == [Coord::zero(); 2]
+    }
+
     fn is_tangent(&self, direction: Coord) -> bool {
         direction.cross(self.sides[0]) * direction.cross(self.sides[1]) >= 0.0
     }
@@ -43,6 +49,8 @@ impl Corner {
 
 pub(crate) struct Roadmap<'a> {
     pub space: &'a FreeSpace,
+    /// Its ways keep off this too.
+    crop: Option<&'a Crop>,
     corners: Vec<Corner>,
     all: Tree,
     jutting: Tree,
@@ -53,24 +61,44 @@ pub(crate) struct Roadmap<'a> {
 impl<'a> Roadmap<'a> {
     /// On the outlines of `ground`, which the body's centre can follow within `tolerance` metres.
     pub fn new(space: &'a FreeSpace, ground: &MultiPolygon, tolerance: f64) -> Self {
+        Self::build(space, None, (ground, tolerance), &[])
+    }
+
+    /// On the headland of `crop`, and along `lanes` through it.
+    pub fn around(space: &'a FreeSpace, crop: &'a Crop, lanes: &[Line]) -> Self {
+        Self::build(space, Some(crop), (&crop.headland, space.tolerance()), lanes)
+    }
+
+    fn build(
+        space: &'a FreeSpace,
+        crop: Option<&'a Crop>,
+        (ground, tolerance): (&MultiPolygon, f64),
+        lanes: &[Line],
+    ) -> Self {
         let (mut corners, mut pairs, mut leftmost) = (Vec::new(), Vec::new(), Vec::new());
         for ring in rings(&ground.orient(Direction::Default)) {
-            let points = simplified_ring(ring, tolerance, |chord| space.clearance.clear(chord));
+            let points = simplified_ring(ring, tolerance, |chord| is_clear(space, crop, chord));
             let (first, count) = (corners.len(), points.len().saturating_sub(1));
-            leftmost.extend((count > 0).then_some(first as u32));
+            // Each headland is an island, and would search all the others for a bridge.
+            leftmost
+                .extend((count > 0 && (crop.is_none() || ring.is_cw())).then_some(first as u32));
             for at in 0..count {
                 let sides = [points[(at + count - 1) % count], points[at + 1]];
                 corners.push(Corner { at: points[at], sides: sides.map(|side| side - points[at]) });
                 pairs.push(((first + at) as u32, (first + (at + 1) % count) as u32));
             }
         }
+        let first_lane = corners.len() as u32;
+        let ends = lanes.iter().flat_map(|lane| [lane.start, lane.end]);
+        corners.extend(ends.map(|at| Corner { at, sides: [Coord::zero(); 2] }));
         let tree = |wanted: fn(&Corner) -> bool| {
             let chosen = (0..).zip(&corners).filter(|(_, corner)| wanted(corner));
             Tree::bulk_load(chosen.map(|(id, c)| GeomWithData::new(c.at.into(), id)).collect())
         };
-        let (all, jutting) = (tree(|_| true), tree(|c| c.sides[0].cross(c.sides[1]) > 0.0));
+        let (all, jutting) =
+            (tree(|_| true), tree(|c| c.sides[0].cross(c.sides[1]) > 0.0 || c.is_lane_end()));
         let sight = (PAIRS / jutting.size().max(1)).clamp(LEAST_SIGHT, MOST_SIGHT);
-        let mut roadmap = Self { space, corners, all, jutting, sight, hops: Vec::new() };
+        let mut roadmap = Self { space, crop, corners, all, jutting, sight, hops: Vec::new() };
 
         let jutting: Vec<_> = roadmap.jutting.iter().map(|entry| entry.data).collect();
         pairs.par_extend(jutting.par_iter().flat_map_iter(|&id| roadmap.tangents(id)));
@@ -80,13 +108,22 @@ impl<'a> Roadmap<'a> {
         pairs.dedup();
         let sees = |&(a, b): &(u32, u32)| a != b && roadmap.sees(roadmap.at(a), b);
         let mut hops = vec![Vec::new(); roadmap.corners.len()];
-        for (a, b) in pairs.into_par_iter().filter(sees).collect::<Vec<_>>() {
+        let along_lanes =
+            (first_lane..roadmap.corners.len() as u32).step_by(2).map(|end| (end, end + 1));
+        for (a, b) in
+            pairs.into_par_iter().filter(sees).collect::<Vec<_>>().into_iter().chain(along_lanes)
+        {
             let hop = roadmap.hop(roadmap.at(a), b);
             hops[a as usize].push(hop);
             hops[b as usize].push(Hop { to: a, heading: reverse(hop.heading), ..hop });
         }
         roadmap.hops = hops;
         roadmap
+    }
+
+    /// Whether a transit may take this straight line.
+    pub fn is_clear(&self, line: Line) -> bool {
+        is_clear(self.space, self.crop, line)
     }
 
     pub fn at(&self, corner: u32) -> Coord {
@@ -118,7 +155,7 @@ impl<'a> Roadmap<'a> {
     }
 
     fn sees(&self, point: Coord, corner: u32) -> bool {
-        self.space.clearance.clear(Line::new(point, self.at(corner)))
+        self.is_clear(Line::new(point, self.at(corner)))
     }
 
     fn hop(&self, from: Coord, to: u32) -> Hop {
@@ -142,4 +179,8 @@ impl<'a> Roadmap<'a> {
         let mut left = near.filter(|&other| self.at(other).x < point.x);
         left.find(|&other| self.sees(point, other)).map(|other| (id, other))
     }
+}
+
+fn is_clear(space: &FreeSpace, crop: Option<&Crop>, line: Line) -> bool {
+    space.clearance.clear(line) && crop.is_none_or(|crop| crop.is_clear(line))
 }
