@@ -2,6 +2,7 @@
 
 mod budgets;
 mod jobs;
+mod patterns;
 mod random;
 mod twins;
 
