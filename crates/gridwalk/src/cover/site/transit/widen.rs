@@ -40,15 +40,22 @@ impl Widener {
     pub fn widen(&self, points: &[Coord], is_clear: &impl Fn(Line) -> bool) -> Vec<Coord> {
         let mut band = points.to_vec();
         for _ in 0..ROUNDS {
-            let mut next = self.filled(&band);
-            for at in 1..next.len() - 1 {
-                next[at] = self.climbed(next[at], is_clear);
+            let before = self.filled(&band);
+            band.clone_from(&before);
+            for at in 1..band.len() - 1 {
+                band[at] = self.climbed(band[at], is_clear);
             }
-            next.dedup();
-            if next.len() < 2 || !segments(&next).all(is_clear) {
-                break;
+            // Points that have lost sight of each other go back.
+            let mut at = 1;
+            while at < band.len() {
+                let has_moved = band[at - 1..=at] != before[at - 1..=at];
+                if has_moved && !is_clear(Line::new(band[at - 1], band[at])) {
+                    band[at - 1..=at].copy_from_slice(&before[at - 1..=at]);
+                    at = (at - 1).max(1);
+                } else {
+                    at += 1;
+                }
             }
-            band = next;
         }
         let needs: Vec<_> = band
             .iter()
