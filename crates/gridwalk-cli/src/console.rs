@@ -3,9 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 
-use gridwalk::Warning;
-
-use crate::failure::{Failure, Result, as_flag};
+use crate::failure::{Failure, Result};
 
 pub fn print(bytes: &[u8]) -> Result<()> {
     pour(io::stdout().lock(), bytes, "standard output")
@@ -24,10 +22,4 @@ pub fn pour(mut out: impl Write, bytes: &[u8], name: impl Display) -> Result<()>
 pub fn tell(message: impl Display) {
     // A message that cannot be shown has nowhere else to go.
     let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
-}
-
-pub fn warn(warnings: &[Warning]) {
-    for warning in warnings {
-        tell(format_args!("warning: {}", warning.spelled(as_flag)));
-    }
 }

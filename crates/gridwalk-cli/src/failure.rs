@@ -22,11 +22,13 @@ pub enum Exit {
 pub struct Failure {
     exit: Exit,
     message: String,
+    /// The library's error, which says where the fault is.
+    cause: Option<Box<gridwalk::Error>>,
 }
 
 impl Failure {
     pub fn bad_input(message: impl Into<String>) -> Self {
-        Self { exit: Exit::BadInput, message: message.into() }
+        Self { exit: Exit::BadInput, message: message.into(), cause: None }
     }
 
     pub fn unwritten(output: impl Display, cause: &io::Error) -> Self {
@@ -38,6 +40,7 @@ impl Failure {
         Self {
             exit: Exit::Unwritten,
             message: format!("cannot write {output}: {cause}; {way_out}"),
+            cause: None,
         }
     }
 
@@ -48,6 +51,10 @@ impl Failure {
 
     pub fn exit(&self) -> Exit {
         self.exit
+    }
+
+    pub fn cause(&self) -> Option<&gridwalk::Error> {
+        self.cause.as_deref()
     }
 }
 
@@ -65,7 +72,7 @@ impl From<gridwalk::Error> for Failure {
             ErrorKind::Undecided => Exit::Undecided,
             _ => Exit::Bug,
         };
-        Self { exit, message: error.spelled(as_flag) }
+        Self { exit, message: error.spelled(as_flag), cause: Some(error.into()) }
     }
 }
 

@@ -110,7 +110,9 @@ fn flag(setting: &'static Setting) -> Arg {
             .value_hint(ValueHint::FilePath),
         Kind::Area => flag.allow_hyphen_values(true).value_hint(ValueHint::FilePath),
         // A position may begin with a minus sign.
-        Kind::Place | Kind::Corners | Kind::Text | Kind::Time => flag.allow_hyphen_values(true),
+        Kind::Place | Kind::Corners | Kind::Line | Kind::Text | Kind::Time => {
+            flag.allow_hyphen_values(true)
+        }
         _ => flag.allow_negative_numbers(true),
     }
 }

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use clap::ValueHint;
 use gridwalk::{Error, Grid, Map, read};
 
-use crate::console;
 use crate::failure::{Failure, Result};
+use crate::messages::Messages;
 
 const STANDARD_INPUT: &str = "standard input";
 
@@ -16,8 +16,9 @@ const STANDARD_INPUT: &str = "standard input";
 #[group(required = true, multiple = false)]
 pub struct Source {
     /// Cells (a text or CSV grid, a Moving AI .map, an image, or - for a grid on standard input)
-    /// or a site (a ROS map's .yaml, GeoJSON, KML or KMZ)
-    #[arg(value_hint = ValueHint::FilePath)]
+    /// or a site (a ROS map's .yaml, GeoJSON, KML, or the file, archive or folder of a farm, a
+    /// mower or a vacuum)
+    #[arg(value_hint = ValueHint::AnyPath)]
     map: Option<PathBuf>,
     /// An empty board of so many rows and columns, in place of MAP
     #[arg(long, value_name = "RxC", value_parser = board)]
@@ -28,18 +29,19 @@ impl Source {
     /// Reads the map, a file with `reader`, and passes on the warnings.
     pub fn read(
         &self,
-        reader: impl FnOnce(&Path) -> std::result::Result<Map, Error>,
+        messages: &mut Messages,
+        reader: impl FnOnce(&read::Source) -> std::result::Result<Map, Error>,
     ) -> Result<Map> {
         let map = match (self.board, self.file()) {
             (Some((rows, cols)), _) => Grid::board(rows, cols)
                 .map_err(|error| Failure::from(error).about("--board"))?
                 .into(),
-            (_, Some(file)) => reader(file)?,
+            (_, Some(file)) => reader(&read::Source::path(file))?,
             _ => read::grid(io::stdin().lock())
                 .map_err(|error| error.in_file(STANDARD_INPUT))?
                 .into(),
         };
-        console::warn(map.warning_details());
+        messages.pass_on(map.warning_details());
         Ok(map)
     }
 
@@ -47,7 +49,7 @@ impl Source {
     pub fn name(&self) -> String {
         match (self.board, self.file()) {
             (Some((rows, cols)), _) => format!("the {rows}x{cols} board"),
-            (_, Some(file)) => file.file_name().unwrap_or_default().display().to_string(),
+            (_, Some(file)) => file.file_name().unwrap_or(file.as_os_str()).display().to_string(),
             _ => STANDARD_INPUT.to_owned(),
         }
     }

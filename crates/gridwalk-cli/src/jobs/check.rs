@@ -9,6 +9,7 @@ use gridwalk::write::Subject;
 use crate::failure::Result;
 use crate::flags::{Check, Flags};
 use crate::interrupt;
+use crate::messages::Messages;
 use crate::output::OutputArgs;
 use crate::source::Source;
 
@@ -38,11 +39,13 @@ pub struct Args {
     flags: Flags<Check>,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, messages: &mut Messages) -> Result<()> {
     interrupt::listen();
+    messages.want_json(args.output.json);
     let settings = args.flags.settings(&args.source)?;
     let stored = read::plan(&args.plan)?;
-    let map = args.source.read(|file| read::map(file, stored.read_options()))?;
+    let map =
+        args.source.read(messages, |file| file.map(stored.read_options(), &stored.areas()))?;
     let outputs = args.output.vet(
         &settings,
         &args.source,
@@ -51,5 +54,5 @@ pub fn run(args: &Args) -> Result<()> {
         [args.plan.as_path()],
     )?;
     let plan = gridwalk::check(&map, &stored).map_err(|error| error.in_file(&args.plan))?;
-    outputs.headed("The plan passes its check.\n").deliver(&plan)
+    outputs.headed("The plan passes its check.\n").deliver(&plan, messages)
 }

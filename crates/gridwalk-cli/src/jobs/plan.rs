@@ -7,6 +7,7 @@ use gridwalk::write::Subject;
 
 use crate::failure::Result;
 use crate::flags::{Flags, OfTask};
+use crate::messages::Messages;
 use crate::output::OutputArgs;
 use crate::source::Source;
 use crate::{interrupt, search};
@@ -41,13 +42,14 @@ pub struct Args<T: OfTask> {
     flags: Flags<T>,
 }
 
-pub fn run<T: OfTask>(args: &Args<T>) -> Result<()> {
+pub fn run<T: OfTask>(args: &Args<T>, messages: &mut Messages) -> Result<()> {
     let began = Instant::now();
     interrupt::listen();
+    messages.want_json(args.output.json);
     let settings = args.flags.settings(&args.source)?;
-    let map = args.source.read(|file| settings.read(file))?;
+    let map = args.source.read(messages, |file| settings.read(file))?;
     let job = settings.job(&map)?;
     let subject = if T::TASK == Task::Block { Subject::Barrier } else { Subject::Routes };
     let outputs = args.output.vet(&settings, &args.source, &map, subject, settings.files())?;
-    outputs.deliver(&search::run(&job, &settings, began)?)
+    outputs.deliver(&search::run(&job, &settings, began)?, messages)
 }

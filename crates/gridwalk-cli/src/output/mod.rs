@@ -10,14 +10,15 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
 use gridwalk::settings::{Settings, Suits};
-use gridwalk::write::{Format, Output, Report, Subject};
-use gridwalk::{Map, Plan, read};
+use gridwalk::write::{File, Format, Output, Report, Subject};
+use gridwalk::{Map, Plan, WarningKind, read};
 use same_file::Handle;
 use terminal_size::{Height, Width};
 
 use self::target::Target;
 use crate::console;
 use crate::failure::{Failure, Result};
+use crate::messages::Messages;
 use crate::source::Source;
 
 #[derive(Debug, clap::Args)]
@@ -35,12 +36,14 @@ pub struct OutputArgs {
     files: FileArgs,
     /// Print the plan as JSON in place of the summary
     #[arg(long, help_heading = "Output")]
-    json: bool,
+    pub json: bool,
 }
 
 fn formats_help() -> String {
     let row = |format: &Format| {
-        format!("\n{format:10} .{:10} {}", format.extension(), format.description())
+        let extension =
+            if format.is_folder() { String::new() } else { format!(".{}", format.extension()) };
+        format!("\n{format:10} {extension:11} {}", format.description())
     };
     let rows: String = Format::ALL.iter().map(row).collect();
     format!(
@@ -50,16 +53,22 @@ fn formats_help() -> String {
 }
 
 impl FileArgs {
+    pub fn is_empty(&self) -> bool {
+        self.output.is_empty()
+    }
+
     /// Refuses every output that could not be written, or would replace the map or another input.
     pub fn vet<'a, 'b>(
         &self,
+        settings: &Settings,
         source: &'b Source,
         map: &'a Map,
         subject: Subject,
         other_inputs: impl IntoIterator<Item = &'b Path>,
     ) -> Result<Outputs<'a>> {
+        let report = settings.report(Report::new(map).title(source.name()))?;
         let parse = |text: &OsString| {
-            Target::parse(text, map, subject)
+            Target::parse(text, &report, subject)
                 .map_err(|failure| failure.about(format_args!("-o {}", text.display())))
         };
         let targets: Vec<_> = self.output.iter().map(parse).collect::<Result<_>>()?;
@@ -70,12 +79,12 @@ impl FileArgs {
             targets.iter().try_for_each(|target| target.vet(&inputs))?;
             refuse_repeats(targets.iter().map(|target| target.path.as_path()))?;
         }
-        Ok(Outputs { report: Report::new(map).title(source.name()), targets, verdict: "" })
+        Ok(Outputs { report, targets, verdict: "", json: None })
     }
 }
 
 impl OutputArgs {
-    /// As [`FileArgs::vet`], with the settings of the outputs.
+    /// As [`FileArgs::vet`].
     pub fn vet<'a, 'b>(
         &self,
         settings: &Settings,
@@ -84,12 +93,9 @@ impl OutputArgs {
         subject: Subject,
         other_inputs: impl IntoIterator<Item = &'b Path>,
     ) -> Result<Outputs<'a>> {
-        let mut outputs = self.files.vet(source, map, subject, other_inputs)?;
+        let mut outputs = self.files.vet(settings, source, map, subject, other_inputs)?;
         if self.json {
-            if outputs.targets.iter().any(Target::is_standard_output) {
-                let fault = "--json and -o FORMAT:- both take standard output; drop one";
-                return Err(Failure::bad_input(fault));
-            }
+            outputs.reserve_standard_output()?;
             outputs.targets.push(Target::standard_output(Format::Json));
         }
         if let Some(setting) = settings.given().find(|setting| setting.suits == Suits::Missions)
@@ -98,7 +104,6 @@ impl OutputArgs {
             let fault = "is for a mission; add -o FILE.waypoints or -o FILE.plan";
             return Err(Failure::bad_input(format!("--{} {fault}", setting.name)));
         }
-        outputs.report = settings.report(outputs.report)?;
         Ok(outputs)
     }
 }
@@ -108,6 +113,8 @@ pub struct Outputs<'a> {
     report: Report<'a>,
     targets: Vec<Target>,
     verdict: &'static str,
+    /// Printed in place of the summary.
+    json: Option<String>,
 }
 
 impl<'a> Outputs<'a> {
@@ -116,28 +123,41 @@ impl<'a> Outputs<'a> {
         Self { verdict, ..self }
     }
 
+    pub fn printing(self, json: String) -> Result<Self> {
+        self.reserve_standard_output()?;
+        Ok(Self { json: Some(json), ..self })
+    }
+
+    fn reserve_standard_output(&self) -> Result<()> {
+        if self.targets.iter().any(Target::is_standard_output) {
+            let fault = "--json and -o FORMAT:- both take standard output; drop one";
+            return Err(Failure::bad_input(fault));
+        }
+        Ok(())
+    }
+
     /// Writes the files of `plan`, and then prints its summary.
-    pub fn deliver(self, plan: &'a Plan) -> Result<()> {
-        console::warn(plan.warning_details());
-        Self { report: self.report.plan(plan), ..self }.deliver_map()
+    pub fn deliver(self, plan: &'a Plan, messages: &mut Messages) -> Result<()> {
+        messages.pass_on(plan.warning_details());
+        Self { report: self.report.plan(plan), ..self }.deliver_map(messages)
     }
 
     /// Writes the files of the map, and then prints how it was read.
-    pub fn deliver_map(self) -> Result<()> {
-        let (mut exports, mut printed) = (Vec::new(), None);
+    pub fn deliver_map(self, messages: &mut Messages) -> Result<()> {
+        let (mut exports, mut printed) = (Vec::new(), self.json.clone().map(String::into_bytes));
         for target in &self.targets {
             let output = self.report.render(target.format)?;
-            console::warn(output.warning_details());
+            messages.pass_on(output.warning_details());
             target.admit(&output)?;
             if target.is_standard_output() {
-                printed = Some(output);
+                printed = Some(output.files().iter().flat_map(File::bytes).copied().collect());
             } else {
                 exports.push((target, output));
             }
         }
-        let listing = write(&exports)?;
+        let listing = write(&exports, printed.as_deref(), messages)?;
         match printed {
-            Some(output) => output.files().iter().try_for_each(|file| console::print(file.bytes())),
+            Some(_) => Ok(()),
             None => console::print((self.for_people() + &listing).as_bytes()),
         }
     }
@@ -155,12 +175,19 @@ impl<'a> Outputs<'a> {
 }
 
 /// Puts all the exports in place, and returns a line about each.
-fn write(exports: &[(&Target, Output)]) -> Result<String> {
+fn write(
+    exports: &[(&Target, Output)],
+    printed: Option<&[u8]>,
+    messages: &mut Messages,
+) -> Result<String> {
     let (mut files, mut earlier, mut listing) = (Vec::new(), Vec::new(), String::new());
     for (target, output) in exports {
-        let paths: Vec<_> = output.files().iter().map(|file| target.file(file.suffix())).collect();
+        let paths: Vec<_> = output.files().iter().map(|file| target.path_of(file)).collect();
         listing += &match paths.as_slice() {
             [] => String::new(),
+            _ if target.format.is_folder() => {
+                format!("wrote {} files in {}\n", paths.len(), target.path.display())
+            }
             [only] => format!("wrote {}\n", only.display()),
             [first, .., last] => {
                 format!("wrote {} files, {} to {}\n", paths.len(), first.display(), last.display())
@@ -171,7 +198,19 @@ fn write(exports: &[(&Target, Output)]) -> Result<String> {
     }
     let fresh = refuse_repeats(files.iter().map(|(path, _)| path.as_path()))?;
     earlier.retain(|path| !fresh.contains(&replace::resolved(path)));
-    replace::all(&files, &earlier)?;
+    // Like every stream, it comes before any file is replaced.
+    printed.map_or(Ok(()), console::print)?;
+    let folders = exports.iter().filter(|(target, _)| target.format.is_folder());
+    let folders: Vec<_> = folders.map(|(target, _)| target.path.as_path()).collect();
+    replace::all(&folders, &files, &earlier)?;
+    if let [first, others @ ..] = &earlier[..] {
+        let which = match others.len() {
+            0 => first.display().to_string(),
+            more => format!("{} and {more} more", first.display()),
+        };
+        let message = format!("added .stale to what an earlier export left: {which}");
+        messages.warn(WarningKind::Stale, &message, &[]);
+    }
     Ok(listing)
 }
 

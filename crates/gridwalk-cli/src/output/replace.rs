@@ -38,35 +38,37 @@ pub fn rehearse(path: &Path) -> Result<()> {
     interrupt::held_off(|| temporary_beside(&resolved(path)).map(drop)).map_err(unwritten(path))
 }
 
-/// Writes `files`, and renames each of `stale` to `NAME.stale`, so that no script takes a part of
-/// an earlier export for a part of this one.
-pub fn all(files: &[(PathBuf, &[u8])], stale: &[PathBuf]) -> Result<()> {
+/// Writes `files`, some of which lie in `folders` that may be new, and renames each of `stale` to
+/// `NAME.stale`, so that no script takes a part of an earlier export for a part of this one.
+pub fn all(folders: &[&Path], files: &[(PathBuf, &[u8])], stale: &[PathBuf]) -> Result<()> {
     let (streams, files): (Vec<_>, Vec<_>) = files.iter().partition(|(path, _)| is_stream(path));
-    interrupt::held_off(|| {
-        let stage = |(path, bytes): &&(PathBuf, &[u8])| {
-            stage(&resolved(path), bytes).map_err(unwritten(path))
-        };
-        let staged: Vec<_> = files.iter().map(stage).collect::<Result<_>>()?;
-        for path in stale {
-            let renamed = path.with_added_extension("stale");
-            fs::rename(path, &renamed).map_err(unwritten(&renamed))?;
-        }
-        files.iter().zip(staged).try_for_each(|((path, _), temporary)| {
-            temporary.persist(resolved(path)).map_err(|fault| unwritten(path)(fault.error))
-        })
-    })?;
-    if let [first, others @ ..] = stale {
-        let which = match others.len() {
-            0 => first.display().to_string(),
-            more => format!("{} and {more} more", first.display()),
-        };
-        console::tell(format_args!(
-            "warning: added .stale to what an earlier export left: {which}"
-        ));
-    }
-    streams.into_iter().try_for_each(|(path, bytes)| {
+    // A stream cannot be rehearsed, so it comes first: if it fails, no file has changed.
+    for (path, bytes) in streams {
         let stream = OpenOptions::new().append(true).open(path).map_err(unwritten(path))?;
-        console::pour(stream, bytes, path.display())
+        console::pour(stream, bytes, path.display())?;
+    }
+    interrupt::held_off(|| {
+        let new: Vec<_> = folders.iter().filter(|folder| !folder.is_dir()).collect();
+        let made = new.iter().try_for_each(|it| fs::create_dir(it).map_err(unwritten(it)));
+        let outcome = made.and_then(|()| replace(&files, stale));
+        if outcome.is_err() {
+            // Only an empty folder goes, and one that stays does no harm.
+            new.iter().for_each(|folder| drop(fs::remove_dir(folder)));
+        }
+        outcome
+    })
+}
+
+fn replace(files: &[&(PathBuf, &[u8])], stale: &[PathBuf]) -> Result<()> {
+    let stage =
+        |(path, bytes): &&(PathBuf, &[u8])| stage(&resolved(path), bytes).map_err(unwritten(path));
+    let staged: Vec<_> = files.iter().map(stage).collect::<Result<_>>()?;
+    for path in stale {
+        let renamed = path.with_added_extension("stale");
+        fs::rename(path, &renamed).map_err(unwritten(&renamed))?;
+    }
+    files.iter().zip(staged).try_for_each(|((path, _), temporary)| {
+        temporary.persist(resolved(path)).map_err(|fault| unwritten(path)(fault.error))
     })
 }
 

@@ -1,15 +1,18 @@
 //! One `-o`: its format, its path, and the names that its parts take.
 
+use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use gridwalk::Map;
-use gridwalk::write::{Format, Output, Subject};
+use gridwalk::write::{File, Format, Output, Report, Subject};
 use same_file::Handle;
 
 use super::replace;
 use crate::failure::{Failure, Result};
+
+/// The files of a field's folder, beside its recorded paths.
+const FIELD_FILES: [&str; 4] = ["Field.txt", "Boundary.txt", "Headland.txt", "TrackLines.txt"];
 
 #[derive(Debug)]
 pub struct Target {
@@ -19,9 +22,10 @@ pub struct Target {
 
 impl Target {
     /// Reads `FILE` or `FORMAT:FILE`, and refuses a format that cannot hold the subject.
-    pub fn parse(text: &OsStr, map: &Map, subject: Subject) -> Result<Self> {
+    pub fn parse(text: &OsStr, report: &Report<'_>, subject: Subject) -> Result<Self> {
         let unknown = |fault: String| {
-            let fitting = Format::ALL.iter().filter(|format| format.admit(map, subject).is_ok());
+            let fitting =
+                Format::ALL.iter().filter(|&&format| report.admit(format, subject).is_ok());
             let names: Vec<_> = fitting.map(|format| format.name()).collect();
             let way_out = format!("write FORMAT:FILE with one of {}", names.join(", "));
             Failure::bad_input(format!("{fault}; {way_out}"))
@@ -46,7 +50,14 @@ impl Target {
                 )
             }
         };
-        format.admit(map, subject)?;
+        report.admit(format, subject)?;
+        if format.is_folder() {
+            if path.as_os_str() == "-" || path.as_os_str() == "" || path.exists() && !path.is_dir()
+            {
+                return Err(Failure::bad_input("give the name of a folder"));
+            }
+            return Ok(Self { format, path: path.components().collect() });
+        }
         let ends_in_slash = path.to_string_lossy().ends_with(std::path::is_separator);
         if path.file_name().is_none() || ends_in_slash || path.is_dir() {
             return Err(Failure::bad_input("give the name of a file, not of a folder"));
@@ -84,7 +95,23 @@ impl Target {
                 return Err(Failure::bad_input(fault + "; give the output another name"));
             }
         }
+        if self.format.is_folder() && self.path.is_dir() {
+            self.refuse_strangers()?;
+            return replace::rehearse(&self.path.join(FIELD_FILES[0]));
+        }
         replace::rehearse(&self.path)
+    }
+
+    /// A field's other files, such as its worked ground, count from an origin that would move.
+    fn refuse_strangers(&self) -> Result<()> {
+        let is_ours = |name: &str| is_field_file(name.strip_suffix(".stale").unwrap_or(name));
+        match names_in(&self.path).find(|name| !name.starts_with('.') && !is_ours(name)) {
+            Some(name) => Err(Failure::bad_input(format!(
+                "{} holds {name}, which would not fit the new field; give a new folder",
+                self.path.display()
+            ))),
+            None => Ok(()),
+        }
     }
 
     /// Refuses to run several files together in one stream.
@@ -99,8 +126,12 @@ impl Target {
         }
     }
 
+    pub fn path_of(&self, file: &File) -> PathBuf {
+        file.name_in_folder().map_or_else(|| self.file(file.suffix()), |name| self.path.join(name))
+    }
+
     /// The path of the part with this suffix.
-    pub fn file(&self, suffix: &str) -> PathBuf {
+    fn file(&self, suffix: &str) -> PathBuf {
         if self.is_stream() {
             return self.path.clone();
         }
@@ -112,6 +143,10 @@ impl Target {
 
     /// The files that an earlier export of this format, under this name, may have left.
     pub fn earlier_parts(&self) -> Vec<PathBuf> {
+        if self.format.is_folder() {
+            let names = names_in(&self.path).filter(|name| is_field_file(name));
+            return names.map(|name| self.path.join(name)).collect();
+        }
         if self.is_stream() || !self.format.is_split() {
             return Vec::new();
         }
@@ -142,7 +177,20 @@ impl Target {
     }
 }
 
-/// Whether `suffix` is an optional `-robot1`, an optional `-trip2` and, for pieces, `-piece003`.
+/// Sorted. A folder that cannot be listed is the rehearsal's to report.
+fn names_in(folder: &Path) -> impl Iterator<Item = String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let names = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
+    names.collect::<BTreeSet<_>>().into_iter()
+}
+
+fn is_field_file(name: &str) -> bool {
+    let suffix = name.strip_prefix("RecPath").and_then(|rest| rest.strip_suffix(".txt"));
+    FIELD_FILES.contains(&name) || suffix.is_some_and(|it| is_part_suffix(it, Format::AgOpenGps))
+}
+
+/// Whether `suffix` is an optional `-robot1`, an optional `-trip2` and, for pieces, `-piece003`. A
+/// mission's fence has `-fence`.
 fn is_part_suffix(suffix: &str, format: Format) -> bool {
     fn after<'a>(text: &'a str, word: &str) -> Option<&'a str> {
         let number = text.strip_prefix(word)?;
@@ -151,7 +199,11 @@ fn is_part_suffix(suffix: &str, format: Format) -> bool {
     }
     let rest =
         ["-robot", "-trip"].iter().fold(suffix, |rest, word| after(rest, word).unwrap_or(rest));
-    if format == Format::Pieces { after(rest, "-piece") == Some("") } else { rest.is_empty() }
+    match format {
+        Format::Pieces => after(rest, "-piece") == Some(""),
+        Format::Waypoints => matches!(rest, "" | "-fence"),
+        _ => rest.is_empty(),
+    }
 }
 
 #[cfg(test)]

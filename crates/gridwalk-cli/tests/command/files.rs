@@ -70,6 +70,21 @@ fn parts_of_an_earlier_export_are_set_aside() {
 }
 
 #[test]
+fn a_field_folder_is_made_replaced_and_never_mixed_with_another_field() {
+    let scratch = Scratch::new();
+    let field = format!("{LAWN} -o agopengps:North/");
+    scratch.run(&format!("{field} --battery 6min")).exits(0);
+    assert!(scratch.read("North/RecPath-trip2.txt").starts_with("$RecPath\n"));
+    scratch.run(&field).exits(0).says(".stale");
+    assert!(scratch.path("North/RecPath.txt").exists());
+    assert!(!scratch.path("North/RecPath-trip2.txt").exists());
+    scratch.write("North/Sections.txt", "worked ground");
+    scratch.run(&field).exits(2).says("Sections.txt");
+    refused(&scratch, &format!("{LAWN} -o agopengps:examples/lawn.kml"), 2, "folder");
+    refused(&scratch, &format!("{LAWN} -o agopengps:absent/North"), 4, "absent");
+}
+
+#[test]
 fn a_read_only_file_stays() {
     let scratch = Scratch::new();
     scratch.write("kept.json", "an earlier plan");
@@ -137,6 +152,17 @@ mod unix {
         scratch.write("log", "earlier\n");
         scratch.shell("gridwalk cover --board 1x3 --open -o txt:/dev/stdout >> log").exits(0);
         assert_eq!(scratch.read("log"), "earlier\nEE\n");
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_full_device_changes_no_file() {
+        let scratch = Scratch::new();
+        scratch.write("keep.json", "an earlier plan");
+        for output in ["-o json:/dev/full", "--json > /dev/full"] {
+            scratch.shell(&format!("gridwalk cover --board 2x2 -o keep.json {output}")).exits(4);
+            assert_eq!(scratch.read("keep.json"), "an earlier plan");
+        }
     }
 
     #[test]

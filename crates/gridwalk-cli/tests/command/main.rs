@@ -6,5 +6,7 @@ mod docs;
 mod files;
 mod flags;
 mod interrupts;
+mod json;
+mod parcels;
 mod refusals;
 mod scratch;

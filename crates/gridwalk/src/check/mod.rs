@@ -15,7 +15,7 @@ const OTHER_MAP: &str = "the plan was made for another map, or the map has chang
 /// Replays a plan, edited or not, and returns it with its summary counted afresh.
 ///
 /// Another map than the plan's, or a summary that an edit left stale, is one of the result's
-/// [`warnings`](Plan::warnings).
+/// [`warnings`](Plan::warnings). A stored lower bound is passed on, and is not proved again.
 ///
 /// # Errors
 /// [`Rejected`](crate::ErrorKind::Rejected) names the plan's first fault. A plan for the other
@@ -48,7 +48,7 @@ pub fn check(map: &Map, plan: &Plan) -> Result<Plan> {
             Body::Barrier(plan) => plan.summary.lower_bound = plan.paths.len() as u64,
         }
     }
-    Ok(fresh)
+    Ok(Plan { bound_is_proved: plan.bound_is_proved, ..fresh })
 }
 
 /// A borrowed map of either kind.
@@ -64,7 +64,7 @@ pub(crate) fn certify(map: View<'_>, body: Body) -> Result<Plan> {
     if beats_its_bound(&plan) {
         return Err(Error::rejected("it beats its own lower bound").of_own_plan());
     }
-    Ok(plan)
+    Ok(Plan { bound_is_proved: true, ..plan })
 }
 
 fn beats_its_bound(plan: &Plan) -> bool {
@@ -83,5 +83,5 @@ fn replay(map: View<'_>, mut body: Body) -> Result<Plan> {
             "the plan and the map are in different units (cells, metres or degrees); give the plan's own map",
         )),
     }?;
-    Ok(Plan { body, warnings })
+    Ok(Plan { warnings, ..Plan::new(body) })
 }

@@ -27,10 +27,19 @@ use crate::warning::{Warning, Warnings};
 use crate::{Cell, ReadOptions};
 
 /// What a job returns: routes or a barrier, with the job that they answer and a summary.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Plan {
     pub(crate) body: Body,
     pub(crate) warnings: Warnings,
+    /// Whether a job proved its lower bound, and no file has stood in between.
+    pub(crate) bound_is_proved: bool,
+}
+
+/// A plan equals its stored copy.
+impl PartialEq for Plan {
+    fn eq(&self, other: &Self) -> bool {
+        self.body == other.body && self.warnings == other.warnings
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -76,7 +85,7 @@ impl Summary<'_> {
 
 impl Plan {
     pub(crate) fn new(body: Body) -> Self {
-        Self { body, warnings: Warnings::default() }
+        Self { body, warnings: Warnings::default(), bound_is_proved: false }
     }
 
     /// The trips of a plan on cells, each robot's in driving order. Other plans have none.

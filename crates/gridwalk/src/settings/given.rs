@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use super::setting::Setting;
 use super::value::{self, Kind, Value};
 use crate::error::{Error, Result};
-use crate::{Area, Cell, CellSet, Grid, Plan, Position, ReadOptions, Track, read};
+use crate::{AbLine, Area, Cell, CellSet, Grid, Plan, Position, ReadOptions, Track, read};
 
 /// What the meaning of a value depends on.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,6 +14,7 @@ pub(super) struct Context<'a> {
     /// The map of cells, and its scale.
     pub cells: Option<(&'a Grid, u32)>,
     pub options: ReadOptions,
+    pub ab_lines: &'a [AbLine],
 }
 
 /// The values of one setting. The methods that return one value take the first.
@@ -71,6 +72,10 @@ impl<'a> Given<'a> {
         }
     }
 
+    pub fn texts(self) -> Result<Vec<String>> {
+        self.each().map(|one| one.text().map(str::to_owned)).collect()
+    }
+
     /// The one of `meanings` that stands where the chosen word does in the setting's list.
     pub fn choice<T: Copy>(self, meanings: &[T]) -> Result<T> {
         let (Kind::Choice(words), chosen) = (self.setting.kind, self.text()?) else {
@@ -104,6 +109,9 @@ impl<'a> Given<'a> {
 
     /// Two positions that differ.
     pub fn line(self) -> Result<[Position; 2]> {
+        if let Value::Text(which) = &self.values[0] {
+            return self.ab_line(which);
+        }
         match self.ends()? {
             [a, b] if a == b => Err(self.fault(format!("{a} is no line; give two ends, POS:POS"))),
             ends => Ok(ends),
@@ -173,6 +181,26 @@ impl<'a> Given<'a> {
                 Work::Track(track) => driven(job, &track),
             })
         })
+    }
+
+    fn ab_line(self, which: &str) -> Result<[Position; 2]> {
+        let lines = || (1..).zip(self.context.ab_lines);
+        let is_it = |(number, line): &(usize, &AbLine)| {
+            which == format!("#{number}")
+                || line.name().is_some_and(|name| name.to_lowercase() == which.to_lowercase())
+        };
+        let fault = match lines().filter(is_it).collect::<Vec<_>>()[..] {
+            [(_, line)] => return Ok(line.ends()),
+            [] => "no AB line",
+            _ => "several AB lines",
+        };
+        let listed = lines().map(|(number, line)| match line.name() {
+            Some(name) => format!(", or #{number} for {name:?}"),
+            None => format!(", or #{number}"),
+        });
+        let others: String = listed.collect();
+        Err(self
+            .fault(format!("the map has {fault} called {which:?}; give two ends, POS:POS{others}")))
     }
 
     fn place(self) -> Result<[f64; 2]> {

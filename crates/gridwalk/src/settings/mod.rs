@@ -22,6 +22,7 @@ mod given;
 mod job;
 mod reading;
 mod setting;
+mod shown;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -121,10 +122,13 @@ impl Settings {
     /// # Errors
     /// Bad input, which names the setting.
     pub fn report<'a>(&self, report: Report<'a>) -> Result<Report<'a>> {
-        self.steps(Context::default()).try_fold(report, |report, step| match step {
-            (Step::Report(apply), given) => apply(report, given),
-            _ => Ok(report),
-        })
+        let report =
+            self.steps(Context::default()).try_fold(report, |report, step| match step {
+                (Step::Report(apply), given) => apply(report, given),
+                _ => Ok(report),
+            })?;
+        report.admit_settings()?;
+        Ok(report)
     }
 
     fn has(&self, name: &str) -> bool {

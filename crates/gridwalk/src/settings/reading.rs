@@ -1,31 +1,45 @@
 //! Reads a map as the settings ask, and refuses the settings that do not suit it.
 
-use std::path::Path;
-
-use super::given::Context;
+use super::given::{Context, Given};
 use super::setting::Step;
 use super::{Settings, Suits};
 use crate::error::{Error, Result};
 use crate::plan::Body;
-use crate::units::Units;
-use crate::{Map, Plan, ReadOptions, read};
+use crate::read::{Contents, Source};
+use crate::{Map, Plan, ReadOptions, Site};
 
 const ROS_MAP: (&str, &str) = ("a ROS map's .yaml", "not one");
+const CELLS: (&str, &str) = ("a map of cells", "a site");
 
 impl Settings {
     /// Reads a map. With a plan to resume, it is read as that plan's was, unless a setting says
     /// otherwise.
     ///
     /// # Errors
+    /// Bad input, with the file, the line and the way out.
+    pub fn read(&self, source: &Source) -> Result<Map> {
+        source.map(self.read_options()?, &self.choices()?)
+    }
+
+    /// As [`read`](Self::read), but lists the parcels of a file where none is chosen.
+    ///
+    /// # Errors
     /// Bad input, in the file or in a setting that does not suit it.
-    pub fn read(&self, path: impl AsRef<Path>) -> Result<Map> {
-        let map = read::map(&path, self.read_options()?)?;
-        let in_metres = map.as_site().is_some_and(|site| site.frame.units() == Units::Metres);
-        // Of the maps in metres, only a ROS map is made of two files.
-        if !in_metres || read::sources(path).len() < 2 {
-            self.refuse(Suits::Ros, ROS_MAP)?;
+    pub fn contents(&self, source: &Source) -> Result<Contents> {
+        if self.has("zone") {
+            return self.read(source).map(Contents::Map);
         }
-        Ok(map)
+        let contents = source.contents(self.read_options()?, &self.choices()?)?;
+        if !matches!(contents, Contents::Map(_)) {
+            self.refuse(Suits::Ros, ROS_MAP)?;
+            self.refuse(Suits::Cells, CELLS)?;
+        }
+        Ok(contents)
+    }
+
+    fn choices(&self) -> Result<Vec<String>> {
+        let resumed = || Ok(self.resumed().map(Plan::areas).unwrap_or_default());
+        self.named("area").map_or_else(resumed, Given::texts)
     }
 
     /// `map` as [`Task::Show`](super::Task::Show) shows it: scaled, or with only the chosen ground
@@ -35,7 +49,12 @@ impl Settings {
     /// Bad input, which names the setting.
     pub fn shown(&self, map: Map) -> Result<Map> {
         self.refuse_unsuited(&map)?;
-        let context = Context { cells: None, options: self.read_options()? };
+        // A mask has the size of the map before it is scaled.
+        let unscaled = map.as_grid().filter(|_| self.has("zone")).cloned().map(Map::from);
+        let context = match &unscaled {
+            Some(map) => self.context(map)?,
+            None => Context { options: self.read_options()?, ..Context::default() },
+        };
         self.steps(context).try_fold(map, |map, step| match step {
             (Step::Show(apply), given) => apply(map, given),
             _ => Ok(map),
@@ -51,6 +70,7 @@ impl Settings {
         Ok(Context {
             cells: map.as_grid().map(|grid| (grid, scale)),
             options: self.read_options()?,
+            ab_lines: map.as_site().map_or(&[], Site::ab_lines),
         })
     }
 
@@ -63,13 +83,15 @@ impl Settings {
     }
 
     pub(super) fn refuse_unsuited(&self, map: &Map) -> Result<()> {
+        if map.as_site().and_then(Site::format) != Some("ROS map") {
+            self.refuse(Suits::Ros, ROS_MAP)?;
+        }
         match map {
             Map::Cells(_) => {
-                self.refuse(Suits::Ros, ROS_MAP)?;
                 let site = "a site (a ROS map's .yaml, GeoJSON or KML)";
                 self.refuse(Suits::Sites, (site, "a map of cells"))
             }
-            Map::Site(_) => self.refuse(Suits::Cells, ("a map of cells", "a site")),
+            Map::Site(_) => self.refuse(Suits::Cells, CELLS),
         }
     }
 

@@ -100,7 +100,7 @@ impl Step {
             Self::Block(_) => &[Task::Block],
             Self::Show(_) => &[Task::Show],
             Self::Search(_) => &[Task::Cover, Task::Visit, Task::Block],
-            Self::Report(_) => &[Task::Cover, Task::Visit, Task::Block, Task::Check],
+            Self::Report(_) => &[Task::Cover, Task::Check],
             Self::Named(tasks) => tasks,
         }
     }

@@ -48,7 +48,7 @@ fn every_row_takes_the_values_of_its_kind() {
                 Kind::Switch => vec![true.into()],
                 Kind::Choice(words) => words.iter().map(|&word| word.into()).collect(),
                 Kind::Place => vec!["1,1".into()],
-                Kind::Corners | Kind::Area => vec!["1,1:2,2".into()],
+                Kind::Corners | Kind::Line | Kind::Area => vec!["1,1:2,2".into()],
                 Kind::Work => vec![track.clone().into()],
                 _ => vec!["1".into()],
             };

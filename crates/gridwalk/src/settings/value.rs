@@ -30,6 +30,10 @@ pub enum Kind {
     Place,
     /// Two places: `POS:POS`.
     Corners,
+    /// Two places, or the name or `#N` of one of the map's AB lines.
+    Line,
+    /// The EPSG code of a coordinate system, such as `EPSG:25832`.
+    Crs,
     /// Two corners, a file or an [`Area`].
     Area,
     /// A file or a [`Plan`].
@@ -107,6 +111,11 @@ impl Kind {
             Self::Time => Value::Number(seconds(text)?),
             Self::Place => Value::Place(place(text)?),
             Self::Corners => Value::Corners(corners(text)?),
+            Self::Line => return Some(corners(text).map_or_else(|| bare.into(), Value::Corners)),
+            Self::Crs => {
+                let code = bare.to_ascii_uppercase();
+                Value::Count(code.strip_prefix("EPSG:").unwrap_or(&code).trim().parse().ok()?)
+            }
             Self::Area => match corners(text) {
                 Some(corners) => Value::Corners(corners),
                 // Without a letter or a slash it is a mistyped rectangle.
@@ -123,17 +132,22 @@ impl Kind {
     fn narrow(self, value: Value) -> Option<Value> {
         let is_finite = |numbers: &[f64]| numbers.iter().all(|number| number.is_finite());
         let fits = match (self, &value) {
-            (Self::Count(_), &Value::Number(number)) if number == (number as u64) as f64 => {
+            (Self::Count(_) | Self::Crs, &Value::Number(number))
+                if number == (number as u64) as f64 =>
+            {
                 return self.narrow(Value::Count(number as u64));
             }
             (Self::Count(most), &Value::Count(count)) => count <= most,
+            (Self::Crs, &Value::Count(code)) => u32::try_from(code).is_ok(),
             (_, &Value::Count(count)) => return self.narrow(Value::Number(count as f64)),
             (Self::Corners | Self::Area, &Value::Place(place)) => {
                 return self.narrow(Value::Corners([place; 2]));
             }
             (Self::Time, &Value::Number(seconds)) => Duration::try_from_secs_f64(seconds).is_ok(),
             (Self::Place, Value::Place(place)) => is_finite(place),
-            (Self::Corners | Self::Area, Value::Corners(both)) => is_finite(both.as_flattened()),
+            (Self::Corners | Self::Line | Self::Area, Value::Corners(both)) => {
+                is_finite(both.as_flattened())
+            }
             (Self::Switch, Value::Switch(_))
             | (Self::Number | Self::Share | Self::Budget, Value::Number(_))
             | (Self::Area, Value::File(_) | Value::Area(_))
@@ -158,6 +172,8 @@ impl Kind {
             Self::Corners | Self::Area => {
                 "write a position such as 2,3 or two opposite corners such as 2,3:5,8"
             }
+            Self::Line => "write two ends, POS:POS, or the name or #N of an AB line",
+            Self::Crs => "write an EPSG code such as EPSG:25832",
             Self::Plan => "give a stored plan",
             Self::Work => "give a stored plan or a driven track",
         };
@@ -227,6 +243,11 @@ mod tests {
     #[test]
     fn a_percentage_is_exactly_its_decimal() {
         reads(Kind::Share, &["0.999", "99.9%", " 99.9 % "], 0.999, &["%", "0,999", "all"]);
+    }
+
+    #[test]
+    fn a_system_is_an_epsg_code() {
+        reads(Kind::Crs, &["EPSG:25832", "epsg: 25832", "25832"], 25832_u64, &["UTM32", "ESRI:1"]);
     }
 
     #[test]

@@ -62,6 +62,10 @@ pub enum Format {
     Grid,
     /// The map in the Moving AI format, with a barrier's blocks in it.
     MovingAi,
+    /// Boundary, headland and AB lines as ISO 11783-10 task data.
+    IsoXml,
+    /// The same and the whole route, as the folder of an AgOpenGPS field.
+    AgOpenGps,
 }
 
 impl Format {
@@ -83,6 +87,8 @@ impl Format {
         Self::Gpx,
         Self::Grid,
         Self::MovingAi,
+        Self::IsoXml,
+        Self::AgOpenGps,
     ];
 
     /// The format of this name, in any letter case.
@@ -95,6 +101,7 @@ impl Format {
     pub fn from_extension(extension: &str, subject: Subject) -> Option<Self> {
         match extension.to_ascii_lowercase().as_str() {
             "txt" if subject != Subject::Routes => Some(Self::Grid),
+            "" => None,
             "yml" => Some(Self::Path),
             "htm" => Some(Self::Html),
             other => Self::ALL.iter().copied().find(|format| format.extension() == other),
@@ -106,7 +113,7 @@ impl Format {
         self.words()[0]
     }
 
-    /// The usual extension of its files, without the dot.
+    /// The usual extension of its files, without the dot. A folder has none.
     pub fn extension(self) -> &'static str {
         self.words()[1]
     }
@@ -121,32 +128,48 @@ impl Format {
         matches!(self, Self::Waypoints | Self::QgcPlan)
     }
 
+    /// Whether it is a folder, whose files have [names of their own](super::File::name_in_folder).
+    pub fn is_folder(self) -> bool {
+        self == Self::AgOpenGps
+    }
+
     /// Whether a file holds one route or less, so that a plan may give several.
     pub fn is_split(self) -> bool {
         self.is_mission() || matches!(self, Self::Moves | Self::Path | Self::Pieces | Self::Rviz)
     }
 
     /// Refuses this format if it cannot hold `subject` on `map`. It takes no time, so call it
-    /// before planning.
+    /// before planning. [`Report::admit`](super::Report::admit) also knows of a datum.
     ///
     /// # Errors
     /// Bad input, with the reason and the formats that fit.
     pub fn admit(self, map: &Map, subject: Subject) -> Result<()> {
+        self.admit_placed(map, subject, false)
+    }
+
+    /// With a datum, a site has both metres and degrees.
+    pub(super) fn admit_placed(self, map: &Map, subject: Subject, has_datum: bool) -> Result<()> {
         let units = match map {
             Map::Cells(_) => Units::Cells,
             Map::Site(site) => site.frame.units(),
         };
-        let Some(need) = self.unmet_need(units, subject) else { return Ok(()) };
-        let fitting = Self::ALL.iter().filter(|other| other.unmet_need(units, subject).is_none());
-        let names: Vec<_> = fitting.map(|other| other.name()).collect();
-        Err(Error::bad_input(format!(
-            "the format `{self}` needs {need}; here you can write {}",
-            names.join(", ")
-        )))
+        let unmet = |format: Self| format.unmet_need(units, subject, has_datum);
+        let Some(need) = unmet(self) else { return Ok(()) };
+        let fitting = Self::ALL.iter().filter(|&&other| unmet(other).is_none());
+        let names = fitting.map(|other| other.name()).collect::<Vec<_>>().join(", ");
+        let or_datum = match self.unmet_need(units, subject, true) {
+            None => ", or a `datum` that ties metres to degrees",
+            Some(_) => "",
+        };
+        let message =
+            format!("the format `{self}` needs {need}{or_datum}; here you can write {names}");
+        Err(Error::bad_input(message).naming("datum"))
     }
 
-    fn unmet_need(self, units: Units, subject: Subject) -> Option<&'static str> {
-        let routes_in = |wanted| subject == Subject::Routes && units == wanted;
+    fn unmet_need(self, units: Units, subject: Subject, has_datum: bool) -> Option<&'static str> {
+        let converts = |wanted| has_datum && units != Units::Cells && wanted != Units::Cells;
+        let routes_in =
+            |wanted| subject == Subject::Routes && (units == wanted || converts(wanted));
         let (met, need) = match self {
             Self::Svg | Self::Png | Self::Html => return None,
             Self::Json | Self::Csv => (subject != Subject::Map, "a plan"),
@@ -154,7 +177,13 @@ impl Format {
             Self::Path | Self::Pieces | Self::Rviz => {
                 (routes_in(Units::Metres), "a route on a map in metres, such as a ROS map")
             }
-            Self::Waypoints | Self::QgcPlan | Self::GeoJson | Self::Kml | Self::Gpx => (
+            Self::Waypoints
+            | Self::QgcPlan
+            | Self::GeoJson
+            | Self::Kml
+            | Self::Gpx
+            | Self::IsoXml
+            | Self::AgOpenGps => (
                 routes_in(Units::Degrees),
                 "a route in longitude and latitude, on a GeoJSON or KML map",
             ),
@@ -182,6 +211,8 @@ impl Format {
             Self::Gpx => ["gpx", "gpx", "the route as GPX tracks"],
             Self::Grid => ["grid", "txt", "the map as a text grid, with any blocks"],
             Self::MovingAi => ["movingai", "map", "the map as a Moving AI map, with any blocks"],
+            Self::IsoXml => ["isoxml", "xml", "boundary, headland and AB lines, as TASKDATA.XML"],
+            Self::AgOpenGps => ["agopengps", "", "the same and the route, as a field's folder"],
         }
     }
 }

@@ -19,14 +19,17 @@
 mod cells;
 mod content;
 mod format;
+mod guidance;
 mod legs;
 mod mission;
 mod nav2;
 mod output;
 mod picture;
+mod placed;
 #[cfg(test)]
 mod tests;
 mod text;
+mod thinning;
 mod timed_route;
 mod trips;
 mod words;
@@ -42,10 +45,12 @@ pub use output::{File, Output};
 use picture::scene::Scene;
 use picture::sheet::Sheet;
 use picture::{html, png, svg};
+use placed::Placed;
+pub use text::overview::Overview;
 use text::{overview, summary, terminal};
 
 use crate::error::{Error, Result};
-use crate::{Map, Plan};
+use crate::{Map, Plan, Position};
 
 /// A map, with or without a plan, ready to be written in any [`Format`].
 #[derive(Clone, Debug)]
@@ -53,7 +58,8 @@ pub struct Report<'a> {
     map: &'a Map,
     plan: Option<&'a Plan>,
     title: String,
-    tool_relay: Option<u8>,
+    mission: mission::Options,
+    datum: Option<Position>,
     /// Built once for all pictures, since finding the missed ground takes time.
     scene: OnceLock<Result<Scene>>,
 }
@@ -61,7 +67,14 @@ pub struct Report<'a> {
 impl<'a> Report<'a> {
     /// A report on how `map` was read.
     pub fn new(map: &'a Map) -> Self {
-        Self { map, plan: None, title: "gridwalk".into(), tool_relay: None, scene: OnceLock::new() }
+        Self {
+            map,
+            plan: None,
+            title: "gridwalk".into(),
+            mission: mission::Options::default(),
+            datum: None,
+            scene: OnceLock::new(),
+        }
     }
 
     /// Makes it a report on `plan`, which a job or [`check`](crate::check()) gave for this map.
@@ -78,19 +91,79 @@ impl<'a> Report<'a> {
 
     /// In a mission, switches this relay with the tool. Default: the tool is not switched.
     #[must_use]
-    pub fn tool_relay(self, relay: u8) -> Self {
-        Self { tool_relay: Some(relay), ..self }
+    pub fn tool_relay(mut self, relay: u8) -> Self {
+        self.mission.relay = Some(relay);
+        self
+    }
+
+    /// A mission sets the plan's speed. Default: a rover keeps its own.
+    #[must_use]
+    pub fn mission_speed(mut self) -> Self {
+        self.mission.sets_speed = true;
+        self
+    }
+
+    /// A mission stops so long at each corner of over 30°. Default: 0.
+    #[must_use]
+    pub fn mission_hold(mut self, seconds: u16) -> Self {
+        self.mission.hold = seconds;
+        self
+    }
+
+    /// A mission carries the outline and the obstacles as its fence.
+    #[must_use]
+    pub fn mission_fence(mut self) -> Self {
+        self.mission.has_fence = true;
+        self
+    }
+
+    /// Missions are a copter's, at this height above home. The mission of a
+    /// [flight](crate::SiteCover::flying) needs it.
+    #[must_use]
+    pub fn altitude(mut self, metres: f64) -> Self {
+        self.mission.altitude = Some(metres);
+        self
+    }
+
+    /// In a mission, the camera takes a photo every so many metres while the tool is on.
+    #[must_use]
+    pub fn photo_every(mut self, metres: f64) -> Self {
+        self.mission.photo_every = Some(metres);
+        self
+    }
+
+    /// The longitude and latitude where x = y = 0 lies, with y to true north. A field then gives
+    /// Nav2's formats, and a map in metres gives those in degrees.
+    #[must_use]
+    pub fn datum(self, datum: Position) -> Self {
+        Self { datum: Some(datum), ..self }
+    }
+
+    /// Refuses a format that cannot hold `subject` on this map, and settings that are out of range.
+    /// It takes no time, so call it before planning.
+    ///
+    /// # Errors
+    /// Bad input, with the reason and the formats that fit.
+    pub fn admit(&self, format: Format, subject: Subject) -> Result<()> {
+        self.admit_settings()?;
+        format.admit_placed(self.map, subject, self.datum.is_some())
+    }
+
+    pub(crate) fn admit_settings(&self) -> Result<()> {
+        if let (Some(datum), Map::Site(site)) = (self.datum, self.map) {
+            placed::admit_datum(datum, site)?;
+        }
+        self.mission.validate()
     }
 
     /// The files of one format.
     ///
     /// # Errors
-    /// Refuses a format that does not fit, as [`Format::admit`] does, a plan for another kind of
+    /// Refuses a format that does not fit, as [`admit`](Self::admit) does, a plan for another kind of
     /// map, and a path past the limit of poses or pieces.
     pub fn render(&self, format: Format) -> Result<Output> {
         let content = Content::of(self.map, self.plan)?;
-        format.admit(self.map, self.plan.map_or(Subject::Map, Subject::of))?;
-        let (title, relay) = (&*self.title, self.tool_relay);
+        self.admit(format, self.plan.map_or(Subject::Map, Subject::of))?;
         Ok(match (format, content) {
             (Format::Svg | Format::Png | Format::Html, _) => self.picture(format, content)?,
             (Format::Json, _) => {
@@ -100,24 +173,10 @@ impl<'a> Report<'a> {
             (Format::Csv, Content::CellRoutes(_, plan)) => {
                 Output::single(csv::of_cell_routes(plan))
             }
-            (Format::Csv, Content::SiteRoutes(_, plan)) => {
-                Output::single(csv::of_site_routes(plan))
-            }
             (Format::Csv, Content::Barrier(_, plan)) => Output::single(csv::of_barrier(plan)),
-            (Format::Path, Content::SiteRoutes(site, plan)) => nav2::path::render(site, plan)?,
-            (Format::Pieces, Content::SiteRoutes(site, plan)) => nav2::pieces::render(site, plan)?,
-            (Format::Rviz, Content::SiteRoutes(site, plan)) => nav2::rviz::render(site, plan),
-            (Format::Waypoints, Content::SiteRoutes(site, plan)) => {
-                mission::waypoints(site, plan, relay)
+            (_, Content::SiteRoutes(site, plan)) => {
+                self.site_routes(format, Placed { site, plan, datum: self.datum })?
             }
-            (Format::QgcPlan, Content::SiteRoutes(site, plan)) => {
-                mission::qgc_plan(site, plan, relay)
-            }
-            (Format::GeoJson, Content::SiteRoutes(_, plan)) => {
-                Output::single(geojson::render(plan, title))
-            }
-            (Format::Kml, Content::SiteRoutes(_, plan)) => Output::single(kml::render(plan, title)),
-            (Format::Gpx, Content::SiteRoutes(_, plan)) => Output::single(gpx::render(plan, title)),
             (_, Content::Grid(grid)) => cell_map::render(&Board::of_map(grid), format),
             (_, Content::CellRoutes(grid, plan)) => {
                 cell_map::render(&cell_map::under_routes(grid, plan)?, format)
@@ -133,7 +192,7 @@ impl<'a> Report<'a> {
     /// The wording may change between releases; programs read [`Plan::summary`].
     pub fn summary(&self) -> String {
         match Content::of(self.map, self.plan) {
-            Ok(content) => summary_lines(content).join("\n") + "\n",
+            Ok(content) => self.summary_lines(content).join("\n") + "\n",
             Err(error) => format!("{error}\n"),
         }
     }
@@ -143,9 +202,26 @@ impl<'a> Report<'a> {
         terminal::draw(Content::of(self.map, self.plan).ok()?, columns, rows)
     }
 
+    fn site_routes(&self, format: Format, placed: Placed<'_>) -> Result<Output> {
+        let title = &*self.title;
+        match format {
+            Format::Csv => Ok(Output::single(csv::of_site_routes(placed.plan))),
+            Format::GeoJson => Ok(Output::single(geojson::render(placed, title))),
+            Format::Kml => Ok(Output::single(kml::render(placed, title))),
+            Format::Gpx => Ok(Output::single(gpx::render(placed, title))),
+            Format::Path => nav2::path::render(placed),
+            Format::Pieces => nav2::pieces::render(placed),
+            Format::Rviz => nav2::rviz::render(placed),
+            Format::Waypoints | Format::QgcPlan => mission::render(placed, self.mission, format),
+            Format::IsoXml => guidance::isoxml::render(placed, title),
+            Format::AgOpenGps => guidance::agopengps::render(placed, title),
+            _ => unreachable!("`admit` refuses every other format on a site"),
+        }
+    }
+
     fn picture(&self, format: Format, content: Content<'_>) -> Result<Output> {
         let scene = self.scene.get_or_init(|| Scene::of(content)).as_ref().map_err(Error::clone)?;
-        let summary = summary_lines(content);
+        let summary = self.summary_lines(content);
         let sheet = || Sheet::new(scene, &self.title, &summary);
         Ok(match format {
             Format::Html => Output::single(html::render(scene, &self.title, &summary)),
@@ -153,14 +229,15 @@ impl<'a> Report<'a> {
             _ => Output::single(svg::render(&sheet(), &self.title)),
         })
     }
-}
 
-fn summary_lines(content: Content<'_>) -> Vec<String> {
-    match content {
-        Content::Grid(grid) => overview::of_grid(grid),
-        Content::Site(site) => overview::of_site(site),
-        Content::CellRoutes(_, plan) => summary::of_cell_routes(plan),
-        Content::SiteRoutes(site, plan) => summary::of_site_routes(site, plan),
-        Content::Barrier(_, plan) => summary::of_barrier(plan),
+    fn summary_lines(&self, content: Content<'_>) -> Vec<String> {
+        let is_proved = self.plan.is_some_and(|plan| plan.bound_is_proved);
+        match content {
+            Content::Grid(grid) => overview::of_grid(grid).lines,
+            Content::Site(site) => overview::of_site(site).lines,
+            Content::CellRoutes(_, plan) => summary::of_cell_routes(plan, is_proved),
+            Content::SiteRoutes(site, plan) => summary::of_site_routes(site, plan, is_proved),
+            Content::Barrier(_, plan) => summary::of_barrier(plan, is_proved),
+        }
     }
 }

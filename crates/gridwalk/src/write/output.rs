@@ -38,12 +38,22 @@ impl Output {
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub struct File {
     suffix: String,
+    name_in_folder: Option<String>,
     bytes: Vec<u8>,
 }
 
 impl File {
     pub(super) fn new(suffix: String, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { suffix, bytes: bytes.into() }
+        Self { suffix, name_in_folder: None, bytes: bytes.into() }
+    }
+
+    pub(super) fn in_folder(name: String, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { name_in_folder: Some(name), ..Self::new(String::new(), bytes) }
+    }
+
+    /// Its whole name, if its format [is a folder](super::Format::is_folder).
+    pub fn name_in_folder(&self) -> Option<&str> {
+        self.name_in_folder.as_deref()
     }
 
     /// What goes between the name and its extension: nothing, or such as `-robot1-trip2`.

@@ -1,5 +1,8 @@
 //! Numbers and names as text.
 
+use crate::site::Frame;
+use crate::{Position, Site};
+
 /// A plain decimal with at most `decimals` places: no exponent, no trailing zero, no `-0`.
 pub(super) fn decimal(value: f64, decimals: usize) -> String {
     let text = format!("{value:.decimals$}");
@@ -26,6 +29,25 @@ pub(super) fn metres(length: f64) -> String {
 
 pub(super) fn square_metres(area: f64) -> String {
     format!("{} m²", decimal(area, if area < 10.0 { 2 } else { 1 }))
+}
+
+/// Square metres and, for a field, hectares too.
+pub(super) fn ground_size(site: &Site, area: f64) -> String {
+    const SMALLEST_FIELD: f64 = 1000.0;
+    match site.outdoors && area >= SMALLEST_FIELD {
+        true => format!("{} ({})", square_metres(area), hectares(area)),
+        false => square_metres(area),
+    }
+}
+
+pub(super) fn hectares(square_metres: f64) -> String {
+    format!("{} ha", decimal(square_metres / 1e4, 2))
+}
+
+/// To about a millimetre.
+pub(super) fn position(frame: Frame, position: Position) -> String {
+    let decimals = if frame == Frame::Metres { 3 } else { 8 };
+    format!("{},{}", decimal(position.x(), decimals), decimal(position.y(), decimals))
 }
 
 /// A user's text on one line, without the characters that XML cannot hold.

@@ -1,12 +1,38 @@
 //! The settings that say how a map is read, and which of its ground is work.
 
 use crate::settings::setting::Step;
+use crate::settings::shown;
 use crate::settings::{Kind, Setting, Suits, Task};
 use crate::{CellCover, ReadOptions, SiteCover, Visit};
 
-const READ: Setting = Setting { heading: "Reading the map", ..Setting::BLANK };
+const READ: Setting = Setting { heading: "Reading the map", suits: Suits::Sites, ..Setting::BLANK };
 
 pub(super) const READING: &[Setting] = &[
+    Setting {
+        name: "crs",
+        kind: Kind::Crs,
+        placeholder: "EPSG:N",
+        help: "The coordinate system of a file that names none. Positions stay LON,LAT",
+        steps: &[Step::Read(|options, given| Ok(options.crs(given.count()?)))],
+        ..READ
+    },
+    Setting {
+        name: "resolution",
+        kind: Kind::Number,
+        placeholder: "M",
+        help: "Metres in a pixel. A bare image is then a site, with its origin at the bottom left",
+        steps: &[Step::Read(|options, given| Ok(options.resolution(given.number()?)))],
+        ..READ
+    },
+    Setting {
+        name: "min-wall",
+        kind: Kind::Number,
+        placeholder: "M",
+        help: "On such an image, dark marks thinner than this are floor",
+        default: "0",
+        steps: &[Step::Read(|options, given| Ok(options.min_wall(given.number()?)))],
+        ..READ
+    },
     Setting {
         name: "unknown",
         kind: Kind::Choice(&["free", "forbidden"]),
@@ -35,17 +61,6 @@ const AREA: Setting = Setting { kind: Kind::Area, placeholder: "AREA", ..ROW };
 
 pub(super) const GROUND: &[Setting] = &[
     Setting {
-        name: "area",
-        kind: Kind::Text,
-        placeholder: "WHICH",
-        suits: Suits::Sites,
-        help: "Work only this area of the map: a name, KEY=VALUE, #N as `show` counts, or a \
-               position inside. Repeat it to work several, each one whole and in this order",
-        default: "all",
-        steps: &[Step::Site(|job, all| all.fold(job, |job, one| Ok(job.area(one.text()?))))],
-        ..ROW
-    },
-    Setting {
         name: "keepout",
         help: "Forbid this ground: a rectangle POS:POS, a mask, or a GeoJSON or KML file. Repeats",
         steps: &[
@@ -62,8 +77,24 @@ pub(super) const GROUND: &[Setting] = &[
             Step::Cells(|job, all| all.fold(job, |job, one| Ok(job.zone(&one.cells()?)))),
             Step::Visit(|job, all| all.fold(job, |job, one| Ok(job.zone(&one.cells()?)))),
             Step::Site(|job, all| all.fold(job, |job, one| Ok(job.zone(&one.area()?)))),
+            Step::Show(shown::zones),
         ],
         ..AREA
+    },
+    // After the zones, whose names it may give.
+    Setting {
+        name: "area",
+        kind: Kind::Text,
+        placeholder: "WHICH",
+        suits: Suits::Sites,
+        help: "Work only this area of the map: a name, KEY=VALUE, #N as `show` counts, or a \
+               position inside. Repeat it to work several, each one whole and in this order",
+        default: "all",
+        steps: &[
+            Step::Site(|job, all| all.fold(job, |job, one| Ok(job.area(one.text()?)))),
+            Step::Show(shown::areas),
+        ],
+        ..ROW
     },
     Setting {
         name: "done",

@@ -68,6 +68,7 @@ pub(super) const MACHINE: &[Setting] = &[
         name: "reverse",
         kind: Kind::Switch,
         help: "It may back up, with the tool off",
+        excludes: &["altitude"],
         steps: &[Step::Site(|job, given| Ok(job.reverse(given.is_on())))],
         ..ROW
     },

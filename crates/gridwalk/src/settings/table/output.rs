@@ -1,16 +1,76 @@
 //! The settings of the outputs.
 
 use crate::settings::setting::Step;
-use crate::settings::{Kind, Setting, Suits};
+use crate::settings::{Kind, Setting, Suits, Task};
+use crate::write::Report;
 
-const MISSION: Setting = Setting { heading: "Output", suits: Suits::Missions, ..Setting::BLANK };
+const ROW: Setting = Setting { heading: "Output", suits: Suits::Sites, ..Setting::BLANK };
+const MISSION: Setting = Setting { heading: "Missions", suits: Suits::Missions, ..ROW };
 
-pub(super) const OUTPUT: &[Setting] = &[Setting {
-    name: "tool-relay",
-    kind: Kind::Count(u8::MAX as u64),
-    placeholder: "N",
-    help: "In a mission, switch this relay with the tool",
-    default: "the tool is not switched",
-    steps: &[Step::Report(|report, given| Ok(report.tool_relay(given.count()?)))],
-    ..MISSION
-}];
+pub(super) const OUTPUT: &[Setting] = &[
+    Setting {
+        name: "datum",
+        kind: Kind::Place,
+        placeholder: "LON,LAT",
+        help: "Where x = y = 0 lies, with y to true north. A field then gives Nav2 paths, and a \
+               map in metres gives missions",
+        steps: &[Step::Report(|report, given| Ok(report.datum(given.position()?)))],
+        ..ROW
+    },
+    Setting {
+        name: "tool-relay",
+        kind: Kind::Count(u8::MAX as u64),
+        placeholder: "N",
+        help: "In a mission, switch this relay with the tool",
+        default: "the tool is not switched",
+        steps: &[
+            Step::Report(|report, given| Ok(report.tool_relay(given.count()?))),
+            // They write no mission, and say so.
+            Step::Named(&[Task::Visit, Task::Block]),
+        ],
+        ..MISSION
+    },
+    Setting {
+        name: "mission-speed",
+        help: "The mission sets the plan's speed",
+        default: "a rover keeps its own",
+        steps: &[Step::Report(|report, given| given.switch(report, Report::mission_speed))],
+        ..MISSION
+    },
+    Setting {
+        name: "mission-hold",
+        kind: Kind::Count(u16::MAX as u64),
+        placeholder: "S",
+        help: "Stop so many whole seconds at each corner of over 30°, so that it is not cut",
+        default: "0",
+        steps: &[Step::Report(|report, given| Ok(report.mission_hold(given.count()?)))],
+        ..MISSION
+    },
+    Setting {
+        name: "mission-fence",
+        help: "The mission carries the outline and the obstacles as its fence",
+        steps: &[Step::Report(|report, given| given.switch(report, Report::mission_fence))],
+        ..MISSION
+    },
+    Setting {
+        name: "altitude",
+        kind: Kind::Number,
+        placeholder: "M",
+        suits: Suits::Sites,
+        help: "It flies, this high above home whatever the terrain. It may cross all ground but \
+               exclusions and keep-outs, and missions are a copter's",
+        steps: &[
+            Step::Site(|job, _| Ok(job.flying(true))),
+            Step::Report(|report, given| Ok(report.altitude(given.number()?))),
+        ],
+        ..MISSION
+    },
+    Setting {
+        name: "photo-every",
+        kind: Kind::Number,
+        placeholder: "M",
+        help: "Take a photo every so many metres while the tool is on",
+        steps: &[Step::Report(|report, given| Ok(report.photo_every(given.number()?)))],
+        ..MISSION
+    },
+];

@@ -77,9 +77,10 @@ pub(super) const PATTERN: &[Setting] = &[
     },
     Setting {
         name: "along",
-        kind: Kind::Corners,
-        placeholder: "POS:POS",
-        help: "An AB line: lanes are parallel to it, and whole spacings from it",
+        kind: Kind::Line,
+        placeholder: "LINE",
+        help: "An AB line: POS:POS, or the name or #N of one in the map. Lanes are parallel to it, \
+               and whole spacings from it",
         excludes: &["angle"],
         steps: &[Step::Site(|job, given| given.line().map(|[a, b]| job.along(a, b)))],
         ..ROW

@@ -23,12 +23,14 @@ pub(in crate::write) fn of_cell_routes(plan: &CellPlan) -> String {
 /// holds at both ends of every stretch.
 pub(in crate::write) fn of_site_routes(plan: &SitePlan) -> String {
     let axes = if plan.job.units == Units::Degrees { "lon,lat" } else { "x,y" };
-    let mut table = format!("robot,trip,{axes},leg,tool\n");
+    let last = if plan.job.reverse { ",gear" } else { "" };
+    let mut table = format!("robot,trip,{axes},leg,tool{last}\n");
     for (trip, route) in trips::of_site(plan) {
         for leg in &route.legs {
             let (kind, tool) = (leg_name(leg.kind), u8::from(leg.kind.is_working()));
+            let gear = super::gear(plan, leg).map(|it| format!(",{it}")).unwrap_or_default();
             for point in &leg.points {
-                table += &format!("{},{},{point},{kind},{tool}\n", trip.robot, trip.number);
+                table += &format!("{},{},{point},{kind},{tool}{gear}\n", trip.robot, trip.number);
             }
         }
     }

@@ -1,11 +1,13 @@
 //! Routes as GPX 1.1, with a track for each trip and a segment for each leg.
 
-use crate::plan::SitePlan;
+use super::gear;
+use crate::write::placed::Placed;
 use crate::write::timed_route::leg_name;
 use crate::write::trips;
 use crate::write::words::escaped;
 
-pub(in crate::write) fn render(plan: &SitePlan, title: &str) -> String {
+pub(in crate::write) fn render(placed: Placed<'_>, title: &str) -> String {
+    let plan = placed.plan;
     let mut gpx = format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
          <gpx version=\"1.1\" creator=\"gridwalk\" xmlns=\"http://www.topografix.com/GPX/1/1\">\n\
@@ -17,9 +19,12 @@ pub(in crate::write) fn render(plan: &SitePlan, title: &str) -> String {
         for leg in &route.legs {
             gpx += "<trkseg>\n";
             // A segment has no field of its own, so each point names the leg.
-            for point in &leg.points {
+            let gear = gear(plan, leg).map(|it| format!("<desc>{it}</desc>")).unwrap_or_default();
+            for point in leg.points.iter().map(|&point| placed.on_globe(point)) {
                 let (lon, lat, kind) = (point.x(), point.y(), leg_name(leg.kind));
-                gpx += &format!("<trkpt lat=\"{lat}\" lon=\"{lon}\"><type>{kind}</type></trkpt>\n");
+                gpx += &format!(
+                    "<trkpt lat=\"{lat}\" lon=\"{lon}\">{gear}<type>{kind}</type></trkpt>\n"
+                );
             }
             gpx += "</trkseg>\n";
         }

@@ -1,12 +1,14 @@
 //! Routes as KML, with a folder for each trip and a line for each leg.
 
-use crate::plan::SitePlan;
+use super::gear;
 use crate::write::picture::scene::palette;
+use crate::write::placed::Placed;
 use crate::write::timed_route::leg_name;
 use crate::write::trips;
 use crate::write::words::escaped;
 
-pub(in crate::write) fn render(plan: &SitePlan, title: &str) -> String {
+pub(in crate::write) fn render(placed: Placed<'_>, title: &str) -> String {
+    let plan = placed.plan;
     let mut kml = format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
          <kml xmlns=\"http://www.opengis.net/kml/2.2\">\n<Document>\n<name>{}</name>\n",
@@ -27,9 +29,14 @@ pub(in crate::write) fn render(plan: &SitePlan, title: &str) -> String {
         kml += &format!("<Folder>\n<name>{}</name>\n", trip.name());
         for leg in route.legs.iter().filter(|leg| leg.points.len() > 1) {
             let (name, tool) = (leg_name(leg.kind), usize::from(leg.kind.is_working()));
-            let data = [("robot", trip.robot), ("trip", trip.number), ("tool", tool)]
-                .map(|(key, value)| format!("<Data name=\"{key}\"><value>{value}</value></Data>"));
-            let corners: Vec<_> = leg.points.iter().map(|point| format!("{point},0")).collect();
+            let numbers = [("robot", trip.robot), ("trip", trip.number), ("tool", tool)];
+            let texts = [("gear", gear(plan, leg)), ("area", leg.area())];
+            let data: Vec<_> = (numbers.map(|(key, number)| (key, number.to_string())).into_iter())
+                .chain(texts.into_iter().filter_map(|(key, text)| Some((key, escaped(text?)))))
+                .map(|(key, value)| format!("<Data name=\"{key}\"><value>{value}</value></Data>"))
+                .collect();
+            let corner = |&point| format!("{},0", placed.on_globe(point));
+            let corners: Vec<_> = leg.points.iter().map(corner).collect();
             kml += &format!(
                 "<Placemark><name>{name}</name><styleUrl>#tool{tool}{}</styleUrl>\
                  <ExtendedData>{}</ExtendedData>\n<LineString><tessellate>1</tessellate>\

@@ -1,19 +1,21 @@
-//! Missions for an autopilot, one for each trip: corners only, and a relay for the tool.
+//! Missions for an autopilot, one for each trip: a rover's, or a copter's survey.
 
+mod fence;
+mod items;
 mod qgc_plan;
 mod waypoints;
 
-use super::timed_route::{TimedRoute, angle, length};
+use self::fence::Fence;
+use self::items::Item;
+use super::placed::Placed;
+use super::thinning::Thinning;
+use super::timed_route::TimedRoute;
 use super::trips::Trip;
-use super::{File, Output};
-use crate::plan::SitePlan;
-use crate::warning::{Warning, WarningKind};
-use crate::{Position, Site};
-
-/// MAVLink's commands and frames.
-const NAV_WAYPOINT: u16 = 16;
-const DO_SET_RELAY: u16 = 181;
-const FRAME_ABOVE_HOME: u8 = 3;
+use super::{File, Format, Output};
+use crate::Position;
+use crate::error::{Error, Result};
+use crate::limits::setting_within;
+use crate::warning::{WarningKind, Warnings};
 
 /// The items that autopilots hold, home included.
 const CAPS: [(usize, &str); 4] = [
@@ -23,84 +25,77 @@ const CAPS: [(usize, &str); 4] = [
     (1300, "ArduPilot with 32 KiB"),
 ];
 
+/// What a mission holds beside its waypoints.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Options {
+    pub relay: Option<u8>,
+    pub sets_speed: bool,
+    /// Seconds at each sharp corner.
+    pub hold: u16,
+    pub has_fence: bool,
+    /// Metres above home. With it, the mission is a copter's.
+    pub altitude: Option<f64>,
+    /// Metres between photos.
+    pub photo_every: Option<f64>,
+}
+
+impl Options {
+    pub fn validate(self) -> Result<()> {
+        self.altitude.map_or(Ok(()), |it| setting_within("altitude", it, 1.0..=5000.0))?;
+        self.photo_every.map_or(Ok(()), |it| setting_within("photo-every", it, 0.1..=10_000.0))
+    }
+}
+
 struct Mission {
     trip: Trip,
     home: Position,
     items: Vec<Item>,
+    is_flown: bool,
 }
 
-#[derive(Clone, Copy)]
-enum Item {
-    Waypoint(Position),
-    Relay { number: u8, on: bool },
-}
-
-impl Item {
-    /// Its command, its first two parameters, and its latitude and longitude.
-    fn fields(self) -> (u16, [u8; 2], [f64; 2]) {
-        match self {
-            Self::Waypoint(at) => (NAV_WAYPOINT, [0, 0], [at.y(), at.x()]),
-            Self::Relay { number, on } => (DO_SET_RELAY, [number, on.into()], [0.0, 0.0]),
-        }
+pub(super) fn render(placed: Placed<'_>, options: Options, format: Format) -> Result<Output> {
+    let Placed { plan, .. } = placed;
+    if plan.job.flying && options.altitude.is_none() {
+        let message = "the plan is a flight, which no rover can follow; give its height in metres";
+        return Err(Error::bad_input(message).about("altitude"));
     }
-}
-
-pub(super) fn waypoints(site: &Site, plan: &SitePlan, relay: Option<u8>) -> Output {
-    render(site, plan, relay, waypoints::text)
-}
-
-pub(super) fn qgc_plan(site: &Site, plan: &SitePlan, relay: Option<u8>) -> Output {
-    render(site, plan, relay, |mission| qgc_plan::text(mission, plan.job.speed))
-}
-
-fn render(
-    site: &Site,
-    plan: &SitePlan,
-    relay: Option<u8>,
-    text: impl Fn(&Mission) -> String,
-) -> Output {
+    let (routes, thinning) = (placed.routes(), Thinning::new(placed)?);
     let mission = |route: &TimedRoute| {
-        let dock = plan.job.robots.get(route.trip.robot).map(|placed| placed.dock);
-        let home = dock.unwrap_or(site.frame.to_position(route.corners[0].at));
-        Mission { trip: route.trip, home, items: items(site, route, relay) }
+        let dock = plan.job.robots.get(route.trip.robot).map(|robot| placed.on_globe(robot.dock));
+        Mission {
+            trip: route.trip,
+            home: dock.unwrap_or(placed.degrees(route.corners[0].at)),
+            items: items::of_route(placed, route, &thinning, options),
+            is_flown: options.altitude.is_some(),
+        }
     };
-    let missions: Vec<_> = TimedRoute::all_on_site(site, plan).iter().map(mission).collect();
-    let mut output = Output::of(missions.iter().map(|it| File::new(it.trip.suffix(), text(it))));
-    let too_long = missions.iter().max_by_key(|it| it.items.len()).and_then(past_the_caps);
-    output.warnings.extend(too_long.map(|text| Warning::new(WarningKind::Export, text)));
-    output
-}
-
-/// An autopilot runs a command when it reaches the waypoint before it.
-fn items(site: &Site, route: &TimedRoute, relay: Option<u8>) -> Vec<Item> {
-    let switch = |on| relay.map(|number| Item::Relay { number, on });
-    let waypoint = |at| Item::Waypoint(site.frame.to_position(at));
-    // The tool is off on the way to the first waypoint, whatever an earlier mission left.
-    let mut items = Vec::from_iter(switch(false));
-    let (mut on, mut kept) = (false, None);
-    for (from, to) in route.stretches() {
-        let switches = relay.is_some() && to.kind.is_working() != on;
-        if switches || kept.is_none_or(|kept| bends(from.at - kept, to.at - from.at)) {
-            items.push(waypoint(from.at));
-            kept = Some(from.at);
+    let (mut files, mut missions, mut warnings) = (Vec::new(), Vec::new(), Warnings::default());
+    for own in routes.chunk_by(|a, b| a.trip.robot == b.trip.robot) {
+        let fence = options.has_fence.then(|| Fence::around(placed, own, &mut warnings));
+        let fence = fence.transpose()?.unwrap_or_default();
+        for mission in own.iter().map(mission) {
+            let text = match format {
+                Format::QgcPlan => qgc_plan::text(&mission, plan.job.speed, &fence),
+                _ => waypoints::mission(&mission),
+            };
+            files.push(File::new(mission.trip.suffix(), text));
+            missions.push(mission);
         }
-        if switches {
-            on = !on;
-            items.extend(switch(on));
+        if options.has_fence && format == Format::Waypoints {
+            let robot = Trip { most: 1, ..own[0].trip }.suffix();
+            files.push(File::new(robot + "-fence", waypoints::fence(&fence)));
         }
     }
-    items.push(waypoint(route.last().at));
-    if on {
-        // A mission may end at its last waypoint, and leave a command after it unrun.
-        items.extend(switch(false).into_iter().chain([waypoint(route.last().at)]));
+    if let Some(text) = missions.iter().max_by_key(|it| it.items.len()).and_then(past_the_caps) {
+        warnings.add(WarningKind::Export, text);
     }
-    items
-}
-
-/// Whether driving straight past the corner between two steps would stray beyond rounding.
-fn bends(before: geo::Coord, after: geo::Coord) -> bool {
-    const ROUNDING: f64 = 3e-4;
-    angle(before, after) * length(before) > ROUNDING
+    if options.altitude.is_some() {
+        warnings.add(
+            WarningKind::Export,
+            "heights count from home and ignore the terrain; the flights to the first waypoint and back from the last are the autopilot's own, and are not checked",
+        );
+    }
+    Ok(Output { files, warnings })
 }
 
 fn past_the_caps(mission: &Mission) -> Option<String> {

@@ -6,12 +6,14 @@ pub(super) mod rviz;
 
 use geo::Coord;
 
+use super::placed::Placed;
 use super::timed_route::{TimedRoute, leg_name, length};
 use super::words::decimal;
+use crate::LegKind;
 use crate::error::Result;
+use crate::geometry::{Vector, reverse};
 use crate::limits::Limit;
-use crate::plan::SitePlan;
-use crate::{LegKind, Site};
+use crate::machine::Gear;
 
 const POSES: Limit = Limit::new(5_000_000, "poses", "plan the map in zones, or write CSV");
 
@@ -19,8 +21,10 @@ const POSES: Limit = Limit::new(5_000_000, "poses", "plan the map in zones, or w
 #[derive(Clone, Copy, Debug)]
 struct Pose {
     at: Coord,
+    /// The way that the body faces, which in reverse is against its travel.
     heading: f64,
     kind: LegKind,
+    gear: Gear,
     is_corner: bool,
 }
 
@@ -37,7 +41,8 @@ impl Pose {
 
     /// The comment before the first pose of a leg.
     fn remark(self) -> String {
-        format!("# {}, tool {}\n", leg_name(self.kind), tool_state(self.kind))
+        let gear = if self.gear == Gear::Reverse { ", reversing" } else { "" };
+        format!("# {}, tool {}{gear}\n", leg_name(self.kind), tool_state(self.kind))
     }
 }
 
@@ -46,11 +51,16 @@ fn tool_state(kind: LegKind) -> &'static str {
 }
 
 /// The trips of a plan, and the spacing of their dense poses: a pixel of the map, within reason.
-fn dense_routes(site: &Site, plan: &SitePlan) -> Result<(Vec<TimedRoute>, f64)> {
-    let (routes, spacing) =
-        (TimedRoute::all_on_site(site, plan), (2.0 * site.margin).clamp(0.025, 0.1));
+fn dense_routes(placed: Placed<'_>) -> Result<(Vec<TimedRoute>, f64)> {
+    let routes: Vec<_> = placed.routes().into_iter().map(|route| on_map(placed, route)).collect();
+    let spacing = (2.0 * placed.site.margin).clamp(0.025, 0.1);
     POSES.admit((routes.iter().map(TimedRoute::length).sum::<f64>() / spacing) as u64)?;
     Ok((routes, spacing))
+}
+
+fn on_map(placed: Placed<'_>, mut route: TimedRoute) -> TimedRoute {
+    route.corners.iter_mut().for_each(|corner| corner.at = placed.on_map(corner.at));
+    route
 }
 
 /// Every corner, and even steps of at most `spacing` between them.
@@ -58,24 +68,27 @@ fn poses(route: &TimedRoute, spacing: f64) -> Vec<Pose> {
     let mut poses = Vec::new();
     for (from, to) in route.stretches() {
         let step = to.at - from.at;
-        let (heading, parts) = (step.y.atan2(step.x), (length(step) / spacing).ceil().max(1.0));
+        let heading =
+            if to.gear == Gear::Reverse { reverse(step.heading()) } else { step.heading() };
+        let parts = (length(step) / spacing).ceil().max(1.0);
         poses.extend((0..parts as usize).map(|part| Pose {
             at: from.at + step * (part as f64 / parts),
             heading,
             kind: to.kind,
+            gear: to.gear,
             is_corner: part == 0,
         }));
     }
     let (last, heading) = (route.last(), poses.last().map_or(0.0, |pose| pose.heading));
-    poses.push(Pose { at: last.at, heading, kind: last.kind, is_corner: true });
+    poses.push(Pose { at: last.at, heading, kind: last.kind, gear: last.gear, is_corner: true });
     poses
 }
 
-/// The text of each pose, with a remark wherever the kind of leg changes.
+/// The text of each pose, with a remark wherever the kind of leg or the gear changes.
 fn remarked(poses: &[Pose], entry: impl Fn(usize, [String; 4]) -> String) -> String {
     let mut text = String::new();
     for (index, pose) in poses.iter().enumerate() {
-        if index == 0 || poses[index - 1].kind != pose.kind {
+        if index == 0 || (poses[index - 1].kind, poses[index - 1].gear) != (pose.kind, pose.gear) {
             text += &pose.remark();
         }
         text += &entry(index, pose.numbers());

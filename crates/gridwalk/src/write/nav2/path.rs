@@ -1,18 +1,17 @@
 //! A `nav_msgs/Path` as YAML, for each trip.
 
 use super::{Pose, dense_routes, poses, remarked};
-use crate::Site;
 use crate::error::Result;
-use crate::plan::SitePlan;
 use crate::warning::WarningKind;
+use crate::write::placed::Placed;
 use crate::write::timed_route::{TimedRoute, length};
 use crate::write::{File, Output};
 
 /// Nav2's default tolerance for having reached a goal, in metres.
 pub(super) const GOAL_TOLERANCE: f64 = 0.25;
 
-pub(in crate::write) fn render(site: &Site, plan: &SitePlan) -> Result<Output> {
-    let (routes, spacing) = dense_routes(site, plan)?;
+pub(in crate::write) fn render(placed: Placed<'_>) -> Result<Output> {
+    let (routes, spacing) = dense_routes(placed)?;
     let file = |route: &TimedRoute| File::new(route.trip.suffix(), message(&poses(route, spacing)));
     let mut output = Output::of(routes.iter().map(file));
     if routes.iter().any(|route| length(route.last().at - route.corners[0].at) < GOAL_TOLERANCE) {

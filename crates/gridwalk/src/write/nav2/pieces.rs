@@ -1,7 +1,8 @@
 //! A `nav_msgs/Path` cut into pieces that a controller cannot cut short.
 //!
-//! Guarantee: each piece starts where the one before ends, and has one state of the tool. It neither
-//! crosses itself nor reverses. No two of its poses are both within [`NEAR`] and less than half as
+//! Guarantee: each piece starts where the one before ends, and has one state of the tool. It keeps
+//! its gear, never crosses itself and has no corner of 90° or more.
+//! No two of its poses are both within [`NEAR`] and less than half as
 //! far apart as the path between them is long, so it does not pass its own goal early. O(poses).
 
 use std::collections::HashMap;
@@ -10,27 +11,32 @@ use geo::{Intersects, Line};
 
 use super::path::{GOAL_TOLERANCE, message};
 use super::{Pose, dense_routes, poses, tool_state};
-use crate::Site;
 use crate::error::Result;
 use crate::limits::Limit;
-use crate::plan::SitePlan;
+use crate::site::Frame;
+use crate::warning::WarningKind;
+use crate::write::placed::Placed;
 use crate::write::timed_route::{angle, length};
+use crate::write::words::count;
 use crate::write::{File, Output};
 
 const PIECES: Limit = Limit::new(100_000, "pieces", "plan the map in zones");
 /// In metres.
 const NEAR: f64 = GOAL_TOLERANCE + 0.05;
-/// A turn of more than this, in radians, is a reversal.
-const SHARP: f64 = 120_f64.to_radians();
+/// Nav2 takes a turn of over 90° for a cusp. It moves the poses into the robot's frame first, which
+/// may tip a right angle either way, so that counts too.
+const SHARP: f64 = 89_f64.to_radians();
 /// A cut moves back this far, in metres, to a corner, where the robot has to slow down anyway.
 const BACK_TO_A_CORNER: f64 = 1.0;
 
-pub(in crate::write) fn render(site: &Site, plan: &SitePlan) -> Result<Output> {
-    let (routes, spacing) = dense_routes(site, plan)?;
-    let mut files = Vec::new();
+pub(in crate::write) fn render(placed: Placed<'_>) -> Result<Output> {
+    let (routes, spacing) = dense_routes(placed)?;
+    let (mut files, mut short) = (Vec::new(), 0);
     for route in &routes {
         let pieces = cut(&poses(route, spacing));
         PIECES.admit((files.len() + pieces.len()) as u64)?;
+        let span = |piece: &[Pose]| length(piece[piece.len() - 1].at - piece[0].at);
+        short += pieces.iter().filter(|it| it.len() > 1 && span(it) < GOAL_TOLERANCE).count();
         let (all, name) = (pieces.len(), route.trip.name());
         let width = all.to_string().len().max(3);
         for (number, piece) in (1..).zip(&pieces) {
@@ -40,7 +46,14 @@ pub(in crate::write) fn render(site: &Site, plan: &SitePlan) -> Result<Output> {
             files.push(File::new(suffix, head + &message(piece)));
         }
     }
-    Ok(Output::of(files))
+    let mut output = Output::of(files);
+    if short > 0 {
+        output.warnings.add(WarningKind::Export, format!(
+            "Nav2 may skip {} shorter than its default xy_goal_tolerance of {GOAL_TOLERANCE} m; set that as low as the robot can meet",
+            count(short as u64, "piece")
+        ));
+    }
+    Ok(output)
 }
 
 fn cut(poses: &[Pose]) -> Vec<Vec<Pose>> {
@@ -61,6 +74,7 @@ fn last_of_piece(poses: &[Pose]) -> usize {
     let square = |pose: &Pose| [pose.at.x, pose.at.y].map(|value| (value / NEAR).floor() as i64);
     let mut passed = HashMap::from([(square(&poses[0]), vec![0])]);
     let mut along = vec![0.0];
+    let written = |at: usize| Frame::Metres.to_metres(Frame::Metres.to_position(poses[at].at));
     let step = |to: usize| Line::new(poses[to - 1].at, poses[to].at);
     for (index, pose) in poses.iter().enumerate().skip(1) {
         along.push(along[index - 1] + length(pose.at - poses[index - 1].at));
@@ -70,14 +84,16 @@ fn last_of_piece(poses: &[Pose]) -> usize {
             length(pose.at - poses[earlier].at) < NEAR.min((along[index] - along[earlier]) / 2.0)
                 || earlier + 2 < index && step(earlier + 1).intersects(&step(index))
         };
-        let doubles_back = index > 1 && angle(step(index - 1).delta(), step(index).delta()) > SHARP;
+        let doubles_back = index > 1
+            && angle(written(index - 1) - written(index - 2), written(index) - written(index - 1))
+                > SHARP;
         if doubles_back || around.filter_map(|square| passed.get(&square)).flatten().any(returns_to)
         {
             let recent =
                 (1..index).rev().take_while(|&at| along[index] - along[at] <= BACK_TO_A_CORNER);
             return recent.into_iter().find(|&at| poses[at].is_corner).unwrap_or(index - 1);
         }
-        if pose.kind.is_working() != poses[0].kind.is_working() {
+        if pose.kind.is_working() != poses[0].kind.is_working() || pose.gear != poses[0].gear {
             return index;
         }
         passed.entry([x, y]).or_default().push(index);
@@ -109,7 +125,7 @@ mod tests {
     }
 
     #[test]
-    fn pieces_of_a_scribble_join_up_keep_one_tool_state_and_never_cross() {
+    fn pieces_of_a_scribble_join_up_keep_one_tool_state_and_never_cross_or_turn_back() {
         for seed in 0..200 {
             let whole = scribble(seed);
             let pieces = cut(&whole);
@@ -120,6 +136,7 @@ mod tests {
                 assert!(piece.iter().all(|it| it.kind.is_working() == piece[0].kind.is_working()));
                 let steps: Vec<_> =
                     piece.windows(2).map(|it| Line::new(it[0].at, it[1].at)).collect();
+                assert!(steps.windows(2).all(|it| angle(it[0].delta(), it[1].delta()) < 1.58));
                 for (index, step) in steps.iter().enumerate().skip(2) {
                     let crosses = steps[..index - 1].iter().any(|other| other.intersects(step));
                     assert!(!crosses, "seed {seed}");

@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use super::{Case, FIELD, barrier, drive, fleet, stored, tour};
+use super::{Case, FIELD, barrier, drive, fleet, steered, stored, text_of, tour};
 use crate::plan::Body;
 use crate::site::Frame;
 use crate::write::{Format, Report, Subject};
-use crate::{ErrorKind, Grid};
+use crate::{ErrorKind, Grid, Position};
 
 #[test]
 fn names_and_extensions_find_their_formats() {
@@ -26,7 +26,7 @@ fn just_the_formats_that_fit_are_written() {
         (tour(), "json txt csv svg png html grid movingai"),
         (barrier(), "json csv svg png html grid movingai"),
         (drive(Frame::Metres), "json csv svg png html path pieces rviz"),
-        (drive(FIELD), "json csv svg png html waypoints plan geojson kml gpx"),
+        (drive(FIELD), "json csv svg png html waypoints plan geojson kml gpx isoxml agopengps"),
     ];
     let written = |report: &Report<'_>| {
         let fitting = Format::ALL.iter().filter(|&&format| report.render(format).is_ok());
@@ -71,20 +71,6 @@ fn the_map_is_written_again_with_its_blocks() {
 }
 
 #[test]
-fn a_mission_switches_the_relay_at_corners_and_ends_with_it_off() {
-    let case = drive(FIELD);
-    let mission = case.text(Format::Waypoints);
-    let rows: Vec<Vec<&str>> =
-        mission.lines().skip(1).map(|row| row.split('\t').collect()).collect();
-    let commands: Vec<_> = rows.iter().map(|row| row[3..6].join(" ")).collect();
-    let (go, on, off) = ("16 0 0", "181 2 1", "181 2 0");
-    assert_eq!(commands, [go, off, go, go, on, go, go, off, go]);
-    assert_eq!(rows[0].join(" "), "0 1 0 16 0 0 0 0 61.20002692 11.50001860 0 1");
-    let plain = case.report().render(Format::Waypoints).unwrap();
-    assert_eq!(plain.files()[0].bytes().iter().filter(|&&byte| byte == b'\n').count(), 5);
-}
-
-#[test]
 fn poses_face_the_way_ahead_and_name_the_tool() {
     let case = drive(Frame::Metres);
     assert!(case.text(Format::Path).ends_with(
@@ -100,10 +86,74 @@ fn poses_face_the_way_ahead_and_name_the_tool() {
     assert_eq!(
         heads,
         [
-            ("-piece001", "# gridwalk route: piece 1 of 2, tool off"),
-            ("-piece002", "# gridwalk route: piece 2 of 2, tool on"),
+            ("-piece001", "# gridwalk route: piece 1 of 3, tool off"),
+            ("-piece002", "# gridwalk route: piece 2 of 3, tool on"),
+            ("-piece003", "# gridwalk route: piece 3 of 3, tool on"),
         ]
     );
+}
+
+#[test]
+fn a_reversing_body_faces_against_its_travel_and_has_a_piece_of_its_own() {
+    let pieces = steered(Frame::Metres, |_| ()).files(Format::Pieces);
+    let [.., (_, lane), (_, back), (_, on)] = &pieces[..] else { panic!("{pieces:?}") };
+    assert!(back.contains("# transit, tool off, reversing") && !on.contains("reversing"));
+    for (piece, goal) in [(lane, "x: 5.0,"), (back, "x: 10.0,"), (on, "x: 8.0,")] {
+        let mut poses = piece.lines().filter(|line| line.contains("position"));
+        assert!(poses.clone().all(|pose| pose.ends_with("1.0, w: 0.0}}")), "all face west");
+        assert!(poses.next_back().unwrap().contains(goal));
+    }
+}
+
+#[test]
+fn what_nav2_would_skip_is_counted() {
+    let warnings = |case: &Case, format| case.report().render(format).unwrap().warnings().join("");
+    let mut case = drive(Frame::Metres);
+    assert_eq!(warnings(&case, Format::Pieces) + &warnings(&case, Format::Rviz), "");
+    case.site_plan().routes[0].legs[3].points[1].1 = 1.2;
+    assert!(warnings(&case, Format::Pieces).contains("1 piece shorter"));
+    assert!(warnings(&case, Format::Rviz).contains("1 corner within 0.7 m"));
+}
+
+#[test]
+fn legs_carry_their_gear_only_where_there_is_a_reverse() {
+    let mut case = steered(FIELD, |_| ());
+    case.site_plan().routes[0].legs[0].area = Some("<b>".into());
+    for (format, back, count) in [
+        (Format::Csv, ",transit,0,reverse\n", 2),
+        (Format::GeoJson, r#""gear":"reverse""#, 1),
+        (Format::Kml, r#""gear"><value>reverse<"#, 1),
+        (Format::Gpx, "<desc>reverse</desc>", 2),
+    ] {
+        assert_eq!(case.text(format).matches(back).count(), count, "{format}");
+        assert!(!drive(FIELD).text(format).contains("forward"), "{format}");
+    }
+    assert!(case.text(Format::Kml).contains(r#""area"><value>&lt;b&gt;<"#));
+}
+
+#[test]
+fn a_datum_ties_metres_to_degrees_both_ways() {
+    let (floor, field, datum) = (drive(Frame::Metres), drive(FIELD), Position(11.5, 61.2));
+    for (from, twin, formats) in [
+        (&floor, &field, &[Format::Waypoints, Format::GeoJson, Format::Kml, Format::Gpx][..]),
+        (&field, &floor, &[Format::Rviz]),
+    ] {
+        for &format in formats {
+            let tied = from.report().datum(datum).render(format).unwrap();
+            // Degrees are rounded to a tenth of a millimetre, which may show in the last digit.
+            let numbers = |file| -> Vec<f64> {
+                let words = text_of(file).split(|c: char| !c.is_ascii_digit() && c != '.');
+                words.filter_map(|word| word.parse().ok()).collect()
+            };
+            let own = twin.report().render(format).unwrap();
+            let (tied, own) = (numbers(&tied.files()[0]), numbers(&own.files()[0]));
+            let slack = if format == Format::Rviz { 2e-4 } else { 2e-8 };
+            assert!(tied.len() == own.len() && tied.len() > 10, "{format}");
+            assert!(tied.iter().zip(own).all(|(a, b)| (a - b).abs() < slack), "{format}");
+        }
+    }
+    let swapped = field.report().datum(Position(61.2, 11.5)).render(Format::Path).unwrap_err();
+    assert_eq!(swapped.setting(), Some("datum"));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use geo::Coord;
 use image::RgbImage;
 use serde_json::json;
 
-use super::{Case, FIELD, barrier, checked, drive, fleet, tour};
+use super::{Case, FIELD, barrier, checked, drive, fleet, steered, tour};
 use crate::plan::Body;
 use crate::site::Frame;
 use crate::write::cells::board::{Board, Tile};
@@ -93,6 +93,22 @@ fn a_site_shows_what_is_swept_and_missed_with_north_up() {
     use palette::{END, LEFT_OUT, SITE_WALL, START, SWEPT, UNREACHABLE};
     assert_eq!(colours_at(&scene, places), [SWEPT, LEFT_OUT, UNREACHABLE, SITE_WALL, START, END]);
     assert!(legend(&scene).ends_with("lap; lane; transit, tool off; end; dock; start"));
+}
+
+#[test]
+fn stripes_are_shaded_by_direction_and_reversing_has_its_own_colour() {
+    let case = steered(Frame::Metres, |job| job.pattern = Some(crate::Pattern::Stripes));
+    use palette::{REVERSING, STRIPE, SWEPT};
+    let places = [(20.0, 5.35), (20.0, 13.35), (6.0, 13.0)];
+    assert_eq!(colours_at(&scene(&case), places), [SWEPT, STRIPE, REVERSING]);
+}
+
+#[test]
+fn a_wide_tool_leaves_the_margins_white() {
+    let mut case = drive(Frame::Metres);
+    case.site_plan().job.tool_width = 12.0;
+    let places = [(5.0, 2.0), (4.5, -0.3), (10.35, 2.0)];
+    assert_eq!(colours_at(&scene(&case), places), [palette::SWEPT, palette::PAPER, palette::PAPER]);
 }
 
 #[test]

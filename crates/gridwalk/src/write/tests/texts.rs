@@ -2,9 +2,10 @@
 
 use serde_json::json;
 
-use super::{FIELD, barrier, checked, drive, fleet, tour};
+use super::{FIELD, barrier, checked, drawn, drive, fleet, tour};
 use crate::site::Frame;
 use crate::write::Report;
+use crate::{AreaSummary, LegKind, Map, Position};
 
 #[test]
 fn a_summary_gives_the_figures_and_the_bound() {
@@ -12,7 +13,7 @@ fn a_summary_gives_the_figures_and_the_bound() {
         tour().report().summary(),
         "10 moves, 5 turns, cost 10\n\
          Covers 9 cells, 1 unreachable; starts and ends at 0,0\n\
-         Lower bound 10: optimal\n"
+         Stored lower bound 10: not proved again\n"
     );
     assert_eq!(
         barrier().report().summary(),
@@ -32,7 +33,7 @@ fn a_fleet_has_a_line_for_each_robot() {
         "8 moves, 8 turns, cost 12\n\
          Covers 6 cells\n\
          The busiest robot costs 6\n\
-         Lower bound 5: at most 20% above the best possible\n\
+         Stored lower bound 5: not proved again\n\
          Robot 0 from 0,1: cost 6 in 2 trips (3, 3)\n\
          Robot 1 from 0,4: cost 6\n"
     );
@@ -50,6 +51,20 @@ fn a_bare_map_tells_how_it_was_read() {
     let field = Report::new(&drive(FIELD).0).summary();
     assert!(field.starts_with("A site in degrees, 10 m by 4 m\nExtent: longitude 11.5 to 11.5001"));
     assert!(field.contains("40 m² work") && field.contains("LON,LAT"), "{field}");
+}
+
+#[test]
+fn a_field_has_hectares_a_short_dock_and_a_time_for_each_area() {
+    let mut case = drawn(FIELD, (200.0, 125.0), &[(LegKind::Lane, vec![(1.0, 1.0)])], |_| ());
+    let Map::Site(site) = &mut case.0 else { unreachable!() };
+    site.dock = Some(Position(11.500_012_345_678_912, 61.2));
+    let shown = Report::new(&case.0).summary();
+    assert!(
+        shown.contains("(2.5 ha) work") && shown.contains("Dock at 11.50001235,61.2\n"),
+        "{shown}"
+    );
+    case.site_plan().summary.areas.push(AreaSummary { name: "Front\n".into(), time_s: 90.0 });
+    assert!(case.report().summary().ends_with("Area Front : 1 min 30 s\n"));
 }
 
 #[test]

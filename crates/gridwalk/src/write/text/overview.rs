@@ -1,15 +1,138 @@
-//! The few lines that tell people how a map was read.
+//! How a map was read: a few lines for people, and the same as JSON.
+
+use std::fmt;
 
 use geo::{Area, BoundingRect};
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
 
 use super::summary::listed;
 use crate::site::Frame;
-use crate::write::words::{count, decimal, square_metres};
-use crate::{Grid, Ground, Position, Site};
+use crate::write::words::{count, decimal, ground_size, position, printable, square_metres};
+use crate::{Grid, Ground, Map, Position, Site};
 
 const LISTED_REGIONS: usize = 5;
+/// A line shows so many of an area's attributes, each cut to so many letters. JSON has them whole.
+const LISTED_ATTRIBUTES: usize = 8;
+const ATTRIBUTE_LETTERS: usize = 60;
 
-pub(in crate::write) fn of_grid(grid: &Grid) -> Vec<String> {
+/// What a map holds. It displays as lines for people, whose wording may change between releases.
+#[derive(Clone, Debug)]
+pub struct Overview {
+    pub(in crate::write) lines: Vec<String>,
+    facts: Value,
+    areas: Vec<Entry>,
+    warnings: Vec<String>,
+}
+
+/// An area or a parcel, as JSON gives it.
+#[derive(Clone, Debug, Serialize)]
+struct Entry {
+    number: usize,
+    name: Option<String>,
+    work_m2: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    position: Option<Position>,
+    #[serde(serialize_with = "as_object")]
+    attributes: Vec<(String, String)>,
+}
+
+fn as_object<S: Serializer>(pairs: &[(String, String)], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_map(pairs.iter().map(|(key, value)| (key, value)))
+}
+
+impl Overview {
+    /// Of a map, with its reader's warnings.
+    pub fn of_map(map: &Map) -> Self {
+        let overview = match map {
+            Map::Cells(grid) => of_grid(grid),
+            Map::Site(site) => of_site(site),
+        };
+        Self { warnings: map.warnings().to_vec(), ..overview }
+    }
+
+    /// Of a file of parcels, none of which is chosen.
+    #[cfg(feature = "read")]
+    pub fn of_parcels(parcels: &crate::read::Parcels) -> Self {
+        use crate::write::words::hectares;
+        let (format, list) = (parcels.format(), parcels.list());
+        let work: f64 = list.iter().map(crate::read::Parcel::work_m2).sum();
+        let head = format!(
+            "{format} with {}, {} in all:",
+            count(list.len() as u64, "parcel"),
+            hectares(work)
+        );
+        let facts = json!({"units": "degrees", "format": format, "work_m2": hundredths(work)});
+        let mut overview = Self::new(vec![head], facts);
+        for parcel in list {
+            let (area, at) = (parcel.work_m2(), parcel.position());
+            let size = format!("{} at {:.6},{:.6}", hectares(area), at.x(), at.y());
+            let entry =
+                overview.list(parcel.number(), parcel.name(), (area, size), parcel.attributes());
+            entry.position = Some(at);
+        }
+        overview.warnings = parcels.warning_details().iter().map(ToString::to_string).collect();
+        overview
+    }
+
+    /// The same facts for programs, as one object.
+    pub fn to_json(&self) -> String {
+        // The areas go straight to text: a tree of 100,000 parcels would take ten times the memory.
+        #[derive(Serialize)]
+        struct All<'a> {
+            #[serde(flatten)]
+            facts: &'a Value,
+            areas: &'a [Entry],
+            warnings: &'a [String],
+        }
+        let all = All { facts: &self.facts, areas: &self.areas, warnings: &self.warnings };
+        serde_json::to_string(&all).expect("every key is text")
+    }
+
+    fn new(lines: Vec<String>, facts: Value) -> Self {
+        Self { lines, facts, areas: Vec::new(), warnings: Vec::new() }
+    }
+
+    /// Adds an area or a parcel, whose `size` is in words.
+    fn list(
+        &mut self,
+        number: usize,
+        name: Option<&str>,
+        size: (f64, String),
+        attributes: &[(String, String)],
+    ) -> &mut Entry {
+        let others =
+            attributes.iter().filter(|(_, value)| !value.is_empty() && Some(&**value) != name);
+        let cut = |(key, value): &(String, String)| {
+            format!("{key}={value}").chars().take(ATTRIBUTE_LETTERS).collect::<String>()
+        };
+        let others =
+            listed(others.map(cut).collect::<Vec<_>>().into_iter(), LISTED_ATTRIBUTES, ", ");
+        let name_part = name.map(|name| format!(" {name}")).unwrap_or_default();
+        let gap = if others.is_empty() { "" } else { "; " };
+        self.lines.push(printable(&format!("  #{number}{name_part}: {}{gap}{others}", size.1)));
+        let (name, attributes) = (name.map(str::to_owned), attributes.to_vec());
+        self.areas.push_mut(Entry {
+            number,
+            name,
+            work_m2: hundredths(size.0),
+            position: None,
+            attributes,
+        })
+    }
+}
+
+impl fmt::Display for Overview {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.lines.iter().try_for_each(|line| writeln!(f, "{line}"))
+    }
+}
+
+fn hundredths(value: f64) -> f64 {
+    (value * 100.0).round() / 100.0
+}
+
+pub(in crate::write) fn of_grid(grid: &Grid) -> Overview {
     let [work, transit, forbidden] = [Ground::Work, Ground::Transit, Ground::Forbidden]
         .map(|kind| grid.ground.iter().filter(|&&ground| ground == kind).count());
     let mut regions = grid.regions();
@@ -17,7 +140,7 @@ pub(in crate::write) fn of_grid(grid: &Grid) -> Vec<String> {
     let sizes = regions
         .iter()
         .map(|region| format!("{} from {}", count(region.cells as u64, "cell"), region.first));
-    vec![
+    let lines = vec![
         format!(
             "A map of cells, {} by {}",
             count(grid.rows().into(), "row"),
@@ -26,40 +149,72 @@ pub(in crate::write) fn of_grid(grid: &Grid) -> Vec<String> {
         format!("Cells: {work} work, {transit} transit, {forbidden} forbidden"),
         regions_line(sizes),
         "A position is ROW,COL, counted from 0 at the top left".into(),
-    ]
+    ];
+    let regions: Vec<_> =
+        regions.iter().map(|it| json!({"cells": it.cells, "first": it.first})).collect();
+    let facts = json!({
+        "units": "cells", "rows": grid.rows(), "cols": grid.cols(), "work_cells": work,
+        "transit_cells": transit, "forbidden_cells": forbidden, "regions": regions,
+    });
+    Overview::new(lines, facts)
 }
 
-pub(in crate::write) fn of_site(site: &Site) -> Vec<String> {
+pub(in crate::write) fn of_site(site: &Site) -> Overview {
     let (free, work) = (site.free.unsigned_area(), site.work.unsigned_area());
     let mut areas: Vec<f64> = site.free.iter().map(Area::unsigned_area).collect();
     areas.sort_by(|a, b| b.total_cmp(a));
     let holes = site.free.iter().map(|region| region.interiors().len() as u64).sum();
-    let (kind, x, y, position, decimals) = match site.frame {
+    let (kind, x, y, spelling, decimals) = match site.frame {
         Frame::Metres => ("metres", "x", "y", "X,Y in metres", 2),
         Frame::Around { .. } => ("degrees", "longitude", "latitude", "LON,LAT in degrees", 7),
     };
-    let mut lines = Vec::new();
+    let (transit, mut lines) = ((free - work).max(0.0), Vec::new());
+    let regions: Vec<_> = areas.iter().map(|&area| json!({"free_m2": hundredths(area)})).collect();
+    let mut facts = json!({
+        "units": kind, "format": site.format(), "work_m2": hundredths(work), "transit_m2": hundredths(transit),
+        "obstacles": holes, "regions": regions, "dock": site.dock,
+    });
     if let Some(extent) = site.free.bounding_rect() {
         let [width, height] = [extent.width(), extent.height()].map(|side| decimal(side, 2));
         let corners = [extent.min(), extent.max()].map(|corner| site.frame.to_position(corner));
         let range = |axis: fn(Position) -> f64| {
             corners.map(|corner| decimal(axis(corner), decimals)).join(" to ")
         };
+        facts["extent"] = json!(corners);
+        facts["size_m"] = json!([extent.width(), extent.height()].map(hundredths));
         lines.push(format!("A site in {kind}, {width} m by {height} m"));
         lines.push(format!("Extent: {x} {}, {y} {}", range(Position::x), range(Position::y)));
     }
     lines.extend([
         format!(
             "Ground: {} work, {} transit; {} within it",
-            square_metres(work),
-            square_metres((free - work).max(0.0)),
+            ground_size(site, work),
+            ground_size(site, transit),
             count(holes, "obstacle")
         ),
         regions_line(areas.into_iter().map(square_metres)),
-        site.dock.map_or("The map marks no dock".into(), |dock| format!("Dock at {dock}")),
-        format!("A position is {position}"),
+        site.dock.map_or("The map marks no dock".into(), |dock| {
+            format!("Dock at {}", position(site.frame, dock))
+        }),
+        format!("A position is {spelling}"),
     ]);
-    lines
+    let mut ab_lines = Vec::new();
+    for (number, line) in (1..).zip(site.ab_lines()) {
+        let name = line.name().map(|name| format!(" {}", printable(name))).unwrap_or_default();
+        let [a, b] = line.ends().map(|end| position(site.frame, end));
+        lines.push(format!("AB line #{number}{name}: {a}:{b}"));
+        ab_lines.push(json!({"number": number, "name": line.name(), "ends": line.ends()}));
+    }
+    facts["ab_lines"] = ab_lines.into();
+    let mut overview = Overview::new(lines, facts);
+    if !site.areas().is_empty() {
+        overview.lines.push(format!("{}:", count(site.areas().len() as u64, "area")));
+    }
+    for area in site.areas() {
+        let size = (area.work_m2(), ground_size(site, area.work_m2()));
+        overview.list(area.number(), area.name(), size, area.attributes());
+    }
+    overview
 }
 
 /// `sizes` come largest first.

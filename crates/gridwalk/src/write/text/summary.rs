@@ -3,13 +3,13 @@
 use crate::plan::{BarrierPlan, CellPlan, Kind, SitePlan};
 use crate::write::timed_route::TimedRoute;
 use crate::write::trips::{self, Trip};
-use crate::write::words::{count, decimal, duration, metres, square_metres};
-use crate::{CellRoute, Site};
+use crate::write::words::{count, decimal, duration, ground_size, metres, position, printable};
+use crate::{AreaSummary, CellRoute, Position, Site};
 
 /// A robot's line lists this many of its trips.
 const LISTED_TRIPS: usize = 8;
 
-pub(in crate::write) fn of_cell_routes(plan: &CellPlan) -> Vec<String> {
+pub(in crate::write) fn of_cell_routes(plan: &CellPlan, is_proved: bool) -> Vec<String> {
     let summary = &plan.summary;
     let cost = |cost: f64| decimal(cost, 3);
     let (moves, turns) = (count(summary.moves, "move"), count(summary.turns, "turn"));
@@ -29,7 +29,7 @@ pub(in crate::write) fn of_cell_routes(plan: &CellPlan) -> Vec<String> {
     let mut lines = vec![format!("{moves}, {turns}, cost {}", cost(summary.cost)), ground];
     lines.extend(summary.makespan.map(|most| format!("The busiest robot costs {}", cost(most))));
     let objective = summary.makespan.unwrap_or(summary.cost);
-    lines.extend(bound(objective, summary.lower_bound, &cost(summary.lower_bound)));
+    lines.extend(bound(objective, summary.lower_bound, &cost(summary.lower_bound), is_proved));
     let price =
         |route: &CellRoute| route.moves.len() as f64 + route.turns() as f64 * plan.job.turn_cost;
     let loads: Vec<_> = trips.iter().map(|&(trip, route)| (trip, price(route))).collect();
@@ -38,31 +38,45 @@ pub(in crate::write) fn of_cell_routes(plan: &CellPlan) -> Vec<String> {
     lines
 }
 
-pub(in crate::write) fn of_site_routes(site: &Site, plan: &SitePlan) -> Vec<String> {
+pub(in crate::write) fn of_site_routes(
+    site: &Site,
+    plan: &SitePlan,
+    is_proved: bool,
+) -> Vec<String> {
     let summary = &plan.summary;
+    let place = |&at: &Position| position(site.frame, at);
     let mut drive = format!("{} in {}", metres(summary.length_m), duration(summary.time_s));
     if let [route] = &plan.routes[..] {
         let mut points = route.legs.iter().flat_map(|leg| &leg.points);
         if let Some(first) = points.next() {
-            drive += &ends(first, points.next_back().unwrap_or(first));
+            drive += &ends(place(first), place(points.next_back().unwrap_or(first)));
         }
     }
     let [swept, missed, unreachable] =
-        [summary.swept_m2, summary.missed_m2, summary.unreachable_m2].map(square_metres);
+        [summary.swept_m2, summary.missed_m2, summary.unreachable_m2]
+            .map(|area| ground_size(site, area));
     let mut lines =
         vec![drive, format!("Swept {swept}, missed {missed}, out of reach {unreachable}")];
     lines
         .extend(summary.makespan.map(|most| format!("The busiest robot takes {}", duration(most))));
     let objective = summary.makespan.unwrap_or(summary.time_s);
-    lines.extend(bound(objective, summary.lower_bound, &duration(summary.lower_bound.floor())));
+    lines.extend(bound(
+        objective,
+        summary.lower_bound,
+        &duration(summary.lower_bound.floor()),
+        is_proved,
+    ));
     let routes = TimedRoute::all_on_site(site, plan);
     let loads: Vec<_> = routes.iter().map(|route| (route.trip, route.last().time)).collect();
-    let start = |robot: usize| plan.job.robots.get(robot).map(|placed| placed.start.to_string());
+    let start = |robot: usize| plan.job.robots.get(robot).map(|placed| place(&placed.start));
     lines.extend(robots(&loads, start, "", duration));
+    let area =
+        |area: &AreaSummary| format!("Area {}: {}", printable(&area.name), duration(area.time_s));
+    lines.extend(summary.areas.iter().map(area));
     lines
 }
 
-pub(in crate::write) fn of_barrier(plan: &BarrierPlan) -> Vec<String> {
+pub(in crate::write) fn of_barrier(plan: &BarrierPlan, is_proved: bool) -> Vec<String> {
     const LISTED_BLOCKS: usize = 12;
     if plan.blocked.is_empty() {
         return vec!["0 blocks: the sides are already apart".into()];
@@ -71,7 +85,9 @@ pub(in crate::write) fn of_barrier(plan: &BarrierPlan) -> Vec<String> {
     let cells = plan.blocked.iter().map(ToString::to_string);
     let mut lines =
         vec![format!("{} at {}", count(blocks, "block"), listed(cells, LISTED_BLOCKS, " "))];
-    lines.extend(bound(blocks as f64, least as f64, &least.to_string()));
+    // The check replays the paths, which prove that much again.
+    let is_proved = is_proved || least <= plan.paths.len() as u64;
+    lines.extend(bound(blocks as f64, least as f64, &least.to_string(), is_proved));
     match plan.paths.len() {
         0 => {}
         1 => lines.push("Proof: a path joins the sides, and needs a block".into()),
@@ -89,7 +105,11 @@ fn ends<P: PartialEq + std::fmt::Display>(first: P, last: P) -> String {
 }
 
 /// The gap is rounded up, so that the sentence stays true. A bound of 0 says nothing.
-fn bound(objective: f64, lower_bound: f64, shown: &str) -> Option<String> {
+fn bound(objective: f64, lower_bound: f64, shown: &str, is_proved: bool) -> Option<String> {
+    if !is_proved {
+        return (lower_bound > 0.0)
+            .then(|| format!("Stored lower bound {shown}: not proved again"));
+    }
     if objective <= lower_bound {
         return Some(format!("Lower bound {shown}: optimal"));
     }
@@ -143,12 +163,12 @@ mod tests {
 
     #[test]
     fn the_gap_is_rounded_up_and_optimal_only_at_the_bound() {
-        assert_eq!(bound(1000.0, 1000.0, "B").unwrap(), "Lower bound B: optimal");
-        assert_eq!(bound(5.0, 0.0, "B"), None);
+        assert_eq!(bound(1000.0, 1000.0, "B", true).unwrap(), "Lower bound B: optimal");
+        assert_eq!(bound(5.0, 0.0, "B", true), None);
         for (objective, gap) in [(1000.001, "0.1"), (1004.0, "0.4"), (1004.1, "0.5"), (2e3, "100")]
         {
             let expected = format!("Lower bound B: at most {gap}% above the best possible");
-            assert_eq!(bound(objective, 1000.0, "B"), Some(expected));
+            assert_eq!(bound(objective, 1000.0, "B", true), Some(expected));
         }
     }
 }

@@ -3,6 +3,7 @@
 use geo::Coord;
 use serde_json::{Value, json};
 
+use crate::machine::Gear;
 use crate::units::Units;
 use crate::write::picture::png::data_address;
 use crate::write::picture::scene::{Coordinates, SAMPLE, Scene, Shape, palette};
@@ -62,6 +63,7 @@ fn data(scene: &Scene) -> String {
         "keys": keys.collect::<Value>(),
         "items": items.collect::<Value>(),
         "toolWidth": scene.tool_width,
+        "reversingColour": palette::REVERSING.to_string(),
         "bodyRadius": scene.body_radius,
     });
     // The trips go straight to text, since a tree of their corners would take ten times the memory.
@@ -110,7 +112,9 @@ fn trips(scene: &Scene) -> Vec<String> {
             let [x, y, time] =
                 [corner.at.x, corner.at.y, corner.time].map(|it| decimal(it, DECIMALS));
             let comma = if corners.is_empty() { "" } else { "," };
-            corners += &format!("{comma}[{x},{y},{time},{}]", u8::from(corner.kind.is_working()));
+            let state =
+                if corner.gear == Gear::Reverse { 2 } else { u8::from(corner.kind.is_working()) };
+            corners += &format!("{comma}[{x},{y},{time},{state}]");
         }
         let colour = palette::of_trip(route.trip);
         let tint = colour.towards(palette::PAPER, 0.72);

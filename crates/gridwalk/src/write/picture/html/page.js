@@ -62,23 +62,25 @@ let progress = 1;
 /** The time of the last frame played, while playing. @type {number | null} */
 let playedAt = null;
 
-/** The stretches that a trip drives between two times, with the tool off and on, and where they end.
+/** The stretches that a trip drives between two times, by their state, and the pose where they end.
  * @param {Trip} trip @param {number} since @param {number} until */
 function drivenBetween({ corners, begins }, since, until) {
-  const [off, on] = [new Path2D(), new Path2D()];
+  const paths = [new Path2D(), new Path2D(), new Path2D()];
   let [x, y] = corners[0];
-  let isJoined = false;
+  let [facing, lastState] = [0, -1];
   for (let next = 1; next < corners.length && begins + corners[next - 1][2] < until; next++) {
     const [from, to] = [corners[next - 1], corners[next]];
     const share = Math.min(1, (until - begins - from[2]) / (to[2] - from[2]));
     [x, y] = [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share];
+    facing = Math.atan2(to[1] - from[1], to[0] - from[0]) + (to[3] === 2 ? Math.PI : 0);
     if (begins + to[2] <= since) continue;
-    const path = to[3] ? on : off;
-    if (!isJoined || !to[3]) path.moveTo(from[0], from[1]);
-    path.lineTo(x, y);
-    isJoined = to[3] === 1;
+    // One line for each run of a state, so that dashes carry on round an arc.
+    if (to[3] !== lastState) paths[to[3]].moveTo(from[0], from[1]);
+    paths[to[3]].lineTo(x, y);
+    lastState = to[3];
   }
-  return { off, on, x, y };
+  const [off, on, back] = paths;
+  return { off, on, back, x, y, facing };
 }
 
 /** Extends the trail to the present time, and returns the robots that stand at its ends. */
@@ -89,14 +91,16 @@ function extendTrail() {
   trail.time = time;
   const robots = [];
   for (const trip of scene.trips.filter((trip) => shown[trip.key] && (trip.first || trip.begins < time))) {
-    const { off, on, x, y } = drivenBetween(trip, since, time);
-    if (trip.last || time <= trip.begins + lastCorner(trip)[2]) robots.push({ x, y, colour: trip.colour });
+    const { off, on, back, x, y, facing } = drivenBetween(trip, since, time);
+    if (trip.last || time <= trip.begins + lastCorner(trip)[2]) robots.push({ x, y, facing, colour: trip.colour });
     inScene(pen, view, () => {
       [pen.strokeStyle, pen.lineWidth] = [trip.colour, Math.min(2 / view.zoom, scene.toolWidth / 3)];
       pen.stroke(on);
       pen.setLineDash([4 / view.zoom, 4 / view.zoom]);
       pen.stroke(off);
       pen.setLineDash([]);
+      pen.strokeStyle = scene.reversingColour;
+      pen.stroke(back);
       pen.globalCompositeOperation = "destination-over";
       [pen.strokeStyle, pen.lineWidth] = [trip.tint, Math.max(scene.toolWidth, 1 / view.zoom)];
       pen.stroke(on);
@@ -105,12 +109,15 @@ function extendTrail() {
   return robots;
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {{x: number, y: number, colour: string}} robot */
-function drawRobot(pen, { x, y, colour }) {
+/** A disc, with a line from its centre to its nose.
+ * @param {CanvasRenderingContext2D} pen @param {{x: number, y: number, facing: number, colour: string}} robot */
+function drawRobot(pen, { x, y, facing, colour }) {
+  const [left, top] = [view.x + x * view.zoom, view.y + y * view.zoom];
   [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [colour, INK, 2];
   pen.beginPath();
-  pen.arc(view.x + x * view.zoom, view.y + y * view.zoom, Math.max(6, scene.bodyRadius * view.zoom), 0, 2 * Math.PI);
+  pen.arc(left, top, Math.max(6, scene.bodyRadius * view.zoom), facing, facing + 2 * Math.PI);
   pen.fill();
+  pen.lineTo(left, top);
   pen.stroke();
 }
 

@@ -26,8 +26,8 @@ interface Trip {
   begins: number;
   first: boolean;
   last: boolean;
-  /** Each has the time since `begins`, and the tool's state on the way there. */
-  corners: [...Point, time: number, tool: 0 | 1][];
+  /** Each has the time since `begins`, and the state on the way there: tool off, tool on, or reversing. */
+  corners: [...Point, time: number, state: 0 | 1 | 2][];
 }
 
 interface Scene {
@@ -41,6 +41,7 @@ interface Scene {
   trips: Trip[];
   toolWidth: number;
   bodyRadius: number;
+  reversingColour: string;
 }
 
 /** Where the scene's corner lies on a canvas, and the pixels to a unit. */

@@ -3,6 +3,7 @@
 //! A scene's units are cells or metres, from its top left corner, with y down. It is cropped to the
 //! known ground. Its size is bounded: past 1024 cells a side, cells become pixels of an image.
 
+mod arrows;
 mod barrier;
 mod cells;
 pub(in crate::write) mod palette;

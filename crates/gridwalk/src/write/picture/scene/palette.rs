@@ -15,11 +15,14 @@ pub const ZONE: Colour = Colour::hex(0x0f766e);
 pub const KEEPOUT: Colour = Colour::hex(0xb9808f);
 pub const DONE: Colour = Colour::hex(0xcde9c8);
 pub const SWEPT: Colour = Colour::hex(0xe6f0fa);
+/// Lanes driven one way are darker than those driven the other, as on a mown lawn.
+pub const STRIPE: Colour = Colour::hex(0xbcd6ee);
 pub const TWICE: Colour = Colour::hex(0xffd83d);
 pub const MISSED: Colour = Colour::hex(0xef3b3b);
 pub const LEFT_OUT: Colour = Colour::hex(0xfac4c0);
 pub const UNREACHABLE: Colour = Colour::hex(0xf7b267);
 pub const TOOL_OFF: Colour = Colour::hex(0xd6336c);
+pub const REVERSING: Colour = Colour::hex(0x9a3412);
 pub const START: Colour = Colour::hex(0x0b8a3e);
 pub const END: Colour = Colour::hex(0xc81e1e);
 pub const FROM: Colour = Colour::hex(0x2563eb);

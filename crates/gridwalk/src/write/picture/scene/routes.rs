@@ -4,17 +4,16 @@
 
 use geo::Coord;
 
+use super::arrows::Arrows;
 use super::{Colour, Item, Pen, Scene, Shape, Size, Symbol, palette};
 use crate::LegKind;
+use crate::machine::Gear;
 use crate::plan::Waypoint;
 use crate::write::timed_route::{TimedRoute, length};
 use crate::write::trips::Trip;
 
 /// The colours that a single route passes through.
 const SHADES: usize = 48;
-/// Arrows are at least this many pixels apart along a route, and at most `ARROWS` in all.
-const ARROW_GAP: f64 = 130.0;
-const ARROWS: f64 = 4000.0;
 /// With more trips than this, tags would hide the routes.
 const TAGGED_TRIPS: usize = 40;
 
@@ -65,39 +64,42 @@ pub(super) fn key(scene: &mut Scene, trip: Trip) -> usize {
 pub(super) fn draw(scene: &mut Scene, pens: Pens) {
     let routes = std::mem::take(&mut scene.routes);
     let (kinds, arrow) = match pens {
-        Pens::Cells { lane, arrow } => (vec![(LegKind::Lane, None, lane)], arrow),
+        Pens::Cells { lane, arrow } => (vec![(LegKind::Lane, Gear::Forward, None, lane)], arrow),
         Pens::Site { lap, lane, arrow } => {
             let thin = Size { most: 1.6, ..lane };
             let kinds = vec![
-                (LegKind::Lap, Some("lap"), lap),
-                (LegKind::Lane, Some("lane"), lane),
-                (LegKind::Transit, Some("transit, tool off"), thin),
-                (LegKind::Dock, Some("dock leg, tool off"), lap),
+                (LegKind::Lap, Gear::Forward, Some("lap"), lap),
+                (LegKind::Lane, Gear::Forward, Some("lane"), lane),
+                (LegKind::Transit, Gear::Forward, Some("transit, tool off"), thin),
+                (LegKind::Dock, Gear::Forward, Some("dock leg, tool off"), lap),
+                (LegKind::Transit, Gear::Reverse, Some("reversing"), lap),
             ];
             (kinds, arrow)
         }
     };
     let trip_keys: Vec<usize> = routes.iter().map(|route| key(scene, route.trip)).collect();
-    let gap =
-        (ARROW_GAP / scene.zoom).max(routes.iter().map(TimedRoute::length).sum::<f64>() / ARROWS);
-    let shortest = 2.2 * arrow.at(scene.zoom, 1.0) / scene.zoom;
-    for (kind, label, width) in kinds {
+    let all = routes.iter().map(TimedRoute::length).sum();
+    for (kind, gear, label, width) in kinds {
+        let mut arrows = Arrows::new(scene.zoom, all, 2.2 * arrow.at(scene.zoom, 1.0));
+        let reverses = gear == Gear::Reverse;
+        let is_drawn = |_: Waypoint, to: Waypoint| to.gear == gear && (reverses || to.kind == kind);
         for (route, &trip_key) in routes.iter().zip(&trip_keys) {
-            let plain = !kind.is_working() && route.trip.is_alone();
+            let plain = reverses || !kind.is_working() && route.trip.is_alone();
             let shades = if route.trip.is_alone() && !plain { SHADES } else { 1 };
-            for (shade, lines) in shaded(route, kind, shades).into_iter().enumerate() {
+            for (shade, lines) in shaded(route, is_drawn, shades).into_iter().enumerate() {
                 if lines.is_empty() {
                     continue;
                 }
                 let own = colour(route.trip, shade as f64 / (SHADES - 1) as f64);
-                let colour = if plain { palette::TOOL_OFF } else { own };
-                let pen = Pen { colour, width, dashed: kind == LegKind::Transit };
+                let off = if reverses { palette::REVERSING } else { palette::TOOL_OFF };
+                let colour = if plain { off } else { own };
+                let pen = Pen { colour, width, dashed: kind == LegKind::Transit && !reverses };
                 let sample = Pen { colour: if plain { colour } else { palette::INK }, ..pen };
                 let mut keys = vec![trip_key];
                 keys.extend(
                     label.map(|label| scene.key(label, || vec![Shape::dash(sample, 0.0, 1.0)])),
                 );
-                let places = arrows(&lines, gap, shortest);
+                let places = arrows.along(&lines);
                 for shape in [
                     Shape::Lines { lines, pen },
                     Shape::Marks { symbol: Symbol::Arrow, places, colour, size: arrow },
@@ -112,11 +114,15 @@ pub(super) fn draw(scene: &mut Scene, pens: Pens) {
     scene.routes = routes;
 }
 
-/// The stretches of one kind, sorted by the equal share of the route's time in which their
+/// The chosen stretches, sorted by the equal share of the route's time in which their
 /// middles lie, and joined into lines.
-pub(super) fn shaded(route: &TimedRoute, kind: LegKind, shades: usize) -> Vec<Vec<Vec<Coord>>> {
+pub(super) fn shaded(
+    route: &TimedRoute,
+    is_chosen: impl Fn(Waypoint, Waypoint) -> bool,
+    shades: usize,
+) -> Vec<Vec<Vec<Coord>>> {
     let mut by_shade = vec![Vec::<Vec<Coord>>::new(); shades];
-    for (from, to) in route.stretches().filter(|(_, to)| to.kind == kind) {
+    for (from, to) in route.stretches().filter(|&(from, to)| is_chosen(from, to)) {
         let share = (from.time + to.time) / 2.0 / route.last().time;
         let lines = &mut by_shade[((share * shades as f64) as usize).min(shades - 1)];
         match lines.last_mut() {
@@ -125,21 +131,6 @@ pub(super) fn shaded(route: &TimedRoute, kind: LegKind, shades: usize) -> Vec<Ve
         }
     }
     by_shade
-}
-
-/// The middles of stretches no shorter than `shortest`, at least `gap` apart along the lines.
-fn arrows(lines: &[Vec<Coord>], gap: f64, shortest: f64) -> Vec<(Coord, f64)> {
-    let mut since = gap / 2.0;
-    let mut places = Vec::new();
-    for pair in lines.iter().flat_map(|line| line.windows(2)) {
-        let step = pair[1] - pair[0];
-        since += length(step);
-        if since >= gap && length(step) >= shortest {
-            places.push((pair[0] + step / 2.0, step.y.atan2(step.x)));
-            since = 0.0;
-        }
-    }
-    places
 }
 
 /// Adds the tags of the trips, and each robot's end, dock and start.

@@ -1,23 +1,35 @@
 //! Scenes of sites and of routes over them.
 
-use geo::{BooleanOps, BoundingRect, Coord, MultiPolygon, Rect};
+use geo::{
+    BooleanOps, BoundingRect, Coord, CoordsIter, InteriorPoint, LineString, MultiPolygon, Rect,
+};
 
 use super::routes::{self, Pens, Station};
 use super::{Colour, Coordinates, Item, Pen, Scene, Shape, Size, Symbol, palette, rectangle};
 use crate::check::site::left_out;
 use crate::error::Result;
-use crate::plan::SitePlan;
+use crate::geometry::{Vector, toward};
+use crate::plan::{SitePlan, Waypoint};
 use crate::site::Frame;
 use crate::write::timed_route::TimedRoute;
-use crate::{LegKind, Position, Site};
+use crate::write::words::printable;
+use crate::{LegKind, Pattern, Position, Site};
 
 /// The longer side of a picture's ground, in pixels. It grows to keep the lanes apart.
 const SIDE: std::ops::RangeInclusive<f64> = 1100.0..=2600.0;
 const PIXELS_TO_A_LANE: f64 = 9.0;
+/// Lanes that run within 90° of this heading are dark. It is far from every round angle.
+const DARK_HEADING: f64 = 3.5;
+/// A working step shorter than so many tool widths is a turn, and no stripe.
+const SHORTEST_STRIPE: f64 = 1.5;
+/// With more areas than this, tags would hide the map. Longer names are cut.
+const TAGGED_AREAS: usize = 100;
+const TAG_LETTERS: usize = 24;
 
 pub(super) fn of_map(site: &Site) -> Scene {
-    let (plane, mut scene) = ground(site, None);
+    let (plane, mut scene) = ground(site, None, &[]);
     scene.backdrop(plane.edges(&site.free, Pen::solid(palette::INK, Size::pixels(1.0))));
+    name_areas(&mut scene, plane, site);
     let dock = site.dock.map(|dock| plane.place(dock));
     scene.layer("dock", routes::marks(Symbol::House, palette::INK, dock));
     scene
@@ -25,9 +37,12 @@ pub(super) fn of_map(site: &Site) -> Scene {
 
 pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
     let job = &plan.job;
-    let (plane, mut scene) = ground(site, Some(job.tool_width));
+    let routes = TimedRoute::all_on_site(site, plan);
+    // A flight may leave the map's ground.
+    let (plane, mut scene) =
+        ground(site, Some(job.tool_width), if job.flying { &routes } else { &[] });
     (scene.tool_width, scene.body_radius) = (job.tool_width, job.robot_radius);
-    scene.routes = TimedRoute::all_on_site(site, plan);
+    scene.routes = routes;
     for corner in scene.routes.iter_mut().flat_map(|route| &mut route.corners) {
         corner.at = plane.point(corner.at);
     }
@@ -36,7 +51,12 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
         let outside = plane.area(&site.work.difference(zone), palette::OUTSIDE_ZONE);
         scene.layer("outside the zones", outside);
     }
-    draw_swept(&mut scene);
+    if !job.areas.is_empty() {
+        let others = site.work.difference(&job.ground(site)?.work);
+        scene.layer("other areas", plane.area(&others, palette::OUTSIDE_ZONE));
+    }
+    let has_stripes = job.pattern.map_or(site.outdoors, |pattern| pattern == Pattern::Stripes);
+    draw_swept(&mut scene, has_stripes.then(|| job.machine().tool.spacing()));
     for strokes in job.done.chunk_by(|a, b| a.width == b.width) {
         let line = |points: &[Position]| points.iter().map(|&point| plane.place(point)).collect();
         let lines = strokes.iter().map(|stroke| line(&stroke.points)).collect();
@@ -73,8 +93,10 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
 }
 
 /// A scene of the walls, the free ground and the part of it that is only for transit.
-fn ground(site: &Site, tool_width: Option<f64>) -> (Plane, Scene) {
-    let known = site.free.bounding_rect().unwrap_or(Rect::new((0.0, 0.0), (1.0, 1.0)));
+fn ground(site: &Site, tool_width: Option<f64>, flights: &[TimedRoute]) -> (Plane, Scene) {
+    let flown = flights.iter().flat_map(|route| &route.corners).map(|corner| corner.at);
+    let known: LineString = site.free.exterior_coords_iter().chain(flown).collect();
+    let known = known.bounding_rect().unwrap_or(Rect::new((0.0, 0.0), (1.0, 1.0)));
     let rim = Coord { x: 1.0, y: 1.0 } * (0.025 * known.width().max(known.height())).max(0.1);
     let extent = Rect::new(known.min() - rim, known.max() + rim);
     let (plane, size) = (Plane { extent, frame: site.frame }, extent.max() - extent.min());
@@ -85,7 +107,13 @@ fn ground(site: &Site, tool_width: Option<f64>) -> (Plane, Scene) {
     let mut scene = Scene::new(size, zoom, Coordinates::Site { corner, frame: site.frame });
 
     let rings = vec![rectangle(Coord::zero(), size)];
-    scene.layer("forbidden", Shape::Area { rings, colour: palette::SITE_WALL });
+    if flights.is_empty() {
+        scene.layer("forbidden", Shape::Area { rings, colour: palette::SITE_WALL });
+    } else {
+        scene.layer("transit ground", Shape::Area { rings, colour: palette::TRANSIT });
+        let shown = site.forbidden.intersection(&extent.to_polygon());
+        scene.layer("forbidden", plane.area(&shown, palette::SITE_WALL));
+    }
     scene.backdrop(plane.area(&site.free, palette::PAPER));
     if has_transit(site) {
         scene.layer("transit ground", plane.area(&site.free, palette::TRANSIT));
@@ -99,22 +127,59 @@ fn has_transit(site: &Site) -> bool {
     site.free.unsigned_area() - site.work.unsigned_area() > 1e-3
 }
 
-/// Adds the band that the tool passes over.
-fn draw_swept(scene: &mut Scene) {
-    let width = Size::true_to_scale(scene.tool_width);
-    let band = |route: &TimedRoute| {
-        let kinds = [LegKind::Lap, LegKind::Lane].into_iter();
-        let lines = kinds.flat_map(|kind| routes::shaded(route, kind, 1)).flatten().collect();
-        let tint = palette::of_trip(route.trip).towards(palette::PAPER, 0.86);
-        let colour = if route.trip.is_alone() { palette::SWEPT } else { tint };
-        (route.trip, Shape::Lines { lines, pen: Pen::solid(colour, width) })
-    };
-    let bands: Vec<_> = scene.routes.iter().map(band).collect();
-    for (trip, shape) in bands.into_iter().filter(|(_, shape)| !shape.is_empty()) {
-        let swept = scene.key("swept", || vec![Shape::patch(palette::SWEPT)]);
-        let keys = vec![swept, routes::key(scene, trip)];
-        scene.items.push(Item { shape, keys, driven: true });
+/// Outlines and tags the areas, unless there is only one, with no name.
+fn name_areas(scene: &mut Scene, plane: Plane, site: &Site) {
+    let areas = site.areas();
+    if areas.len() > TAGGED_AREAS || areas.len() == 1 && areas[0].name().is_none() {
+        return;
     }
+    let pen = Pen::solid(palette::ZONE, Size::pixels(1.5));
+    areas.iter().for_each(|area| scene.layer("area", plane.edges(&area.ground, pen)));
+    for area in areas {
+        let name: String = area.name().unwrap_or_default().chars().take(TAG_LETTERS).collect();
+        let text = format!("#{} {}", area.number(), printable(&name)).trim_end().to_owned();
+        if let Some(inside) = area.ground.interior_point() {
+            scene.layer(
+                "area",
+                Shape::Tag { text, at: plane.point(inside.0), colour: palette::ZONE },
+            );
+        }
+    }
+}
+
+/// Adds the band that the tool passes over. Given the lanes' spacing, it shades them by direction.
+fn draw_swept(scene: &mut Scene, stripe_width: Option<f64>) {
+    let tool = scene.tool_width;
+    let is_stripe = |from: Waypoint, to: Waypoint| {
+        let step = to.at - from.at;
+        to.kind == LegKind::Lane
+            && step.norm() >= SHORTEST_STRIPE * tool
+            && step.dot(toward(DARK_HEADING)) > 0.0
+    };
+    // Laps go over the stripes' ends, as they do on a lawn.
+    let bands: [(&dyn Fn(Waypoint, Waypoint) -> bool, _, _); 3] = [
+        (&|_, to| to.kind == LegKind::Lane, Some(tool), false),
+        (&is_stripe, stripe_width, true),
+        (&|_, to| to.kind == LegKind::Lap, Some(tool), false),
+    ];
+    let all = std::mem::take(&mut scene.routes);
+    for (is_chosen, width, is_dark) in bands {
+        let Some(width) = width.map(Size::true_to_scale) else { continue };
+        let (plain, paleness) =
+            if is_dark { (palette::STRIPE, 0.7) } else { (palette::SWEPT, 0.86) };
+        for route in &all {
+            let tint = palette::of_trip(route.trip).towards(palette::PAPER, paleness);
+            let pen = Pen::solid(if route.trip.is_alone() { plain } else { tint }, width);
+            let shape = Shape::Lines { lines: routes::shaded(route, is_chosen, 1).concat(), pen };
+            if !shape.is_empty() {
+                let label = if is_dark { "swept the other way" } else { "swept" };
+                let swept = scene.key(label, || vec![Shape::patch(plain)]);
+                let keys = vec![swept, routes::key(scene, route.trip)];
+                scene.items.push(Item { shape, keys, driven: true });
+            }
+        }
+    }
+    scene.routes = all;
 }
 
 /// The ground that a scene shows, in metres.

@@ -8,7 +8,7 @@ use geo::Coord;
 pub(in crate::write) use painter::{Canvas, DASHES, Stroke};
 use painter::{Painter, View};
 
-use crate::write::picture::scene::{Colour, SAMPLE, Scene, palette, rectangle};
+use crate::write::picture::scene::{Colour, SAMPLE, Scene, Shape, palette, rectangle};
 use crate::write::words::printable;
 
 // Lengths on the sheet, before they grow with a large picture.
@@ -61,14 +61,40 @@ impl<'a> Sheet<'a> {
     pub fn draw(&self, canvas: &mut dyn Canvas) {
         let mut painter = Painter { canvas, growth: self.growth };
         let view = View { origin: self.plot, zoom: self.scene.zoom };
-        self.heading(&mut painter);
-        // The grid goes over the ground, and under lines and marks.
+        // The grid goes over the ground, and under lines and marks. A wide tool's band, or a track,
+        // may run off the ground, so the margins are cleared before they are written on.
         let items = &self.scene.items;
-        let grid_at = items.iter().rposition(|item| item.shape.is_ground()).map_or(0, |at| at + 1);
+        let after = |is_last: fn(&Shape) -> bool| {
+            items.iter().rposition(|item| is_last(&item.shape)).map_or(0, |at| at + 1)
+        };
+        let grid_at = after(Shape::is_ground);
+        let margins_at = grid_at.max(after(|shape| matches!(shape, Shape::Lines { .. })));
         items[..grid_at].iter().for_each(|item| painter.shape(&item.shape, view));
+        self.grid(&mut painter);
+        items[grid_at..margins_at].iter().for_each(|item| painter.shape(&item.shape, view));
+        let sheet = Coord { x: self.width.into(), y: self.height.into() };
+        let margins =
+            [rectangle(Coord::zero(), sheet), rectangle(self.plot, pixels_of(self.scene))];
+        painter.canvas.fill(&margins, palette::PAPER);
+        self.heading(&mut painter);
         self.axes(&mut painter);
-        items[grid_at..].iter().for_each(|item| painter.shape(&item.shape, view));
+        items[margins_at..].iter().for_each(|item| painter.shape(&item.shape, view));
         self.legend(&mut painter);
+    }
+
+    /// A bare map is there to read positions off; over a plan the grid would only distract.
+    fn grid(&self, painter: &mut Painter<'_>) {
+        if !self.scene.is_bare_map {
+            return;
+        }
+        let (zoom, ground) = (self.scene.zoom, pixels_of(self.scene));
+        let line =
+            |from: (f64, f64), to: (f64, f64)| vec![self.plot + from.into(), self.plot + to.into()];
+        let [across, down] =
+            self.axes.each_ref().map(|axis| axis.ticks.iter().map(|tick| tick.0 * zoom));
+        let lines = across.map(|x| line((x, 0.0), (x, ground.y)));
+        let lines: Vec<_> = lines.chain(down.map(|y| line((0.0, y), (ground.x, y)))).collect();
+        self.rule(painter, &lines, Colour::hex(0x7fa8d6), 0.6);
     }
 
     fn heading(&self, painter: &mut Painter<'_>) {
@@ -95,25 +121,19 @@ impl<'a> Sheet<'a> {
         let rim = Coord { x: 0.5, y: 0.5 } * self.growth;
         let mut frame = rectangle(self.plot - rim, ground + rim * 2.0);
         frame.push(frame[0]);
-        let (mut rules, mut grid) = (vec![frame], Vec::new());
+        let mut rules = vec![frame];
         let mut label = |text: &str, at, align| painter.text(text, at, align, TEXT, palette::INK);
         let [across, down] = &self.axes;
         for (x, value) in across.ticks.iter().map(|tick| (tick.0 * zoom, &tick.1)) {
             rules.push(vec![at(x, ground.y), at(x, ground.y + tick)]);
-            grid.push(vec![at(x, 0.0), at(x, ground.y)]);
             label(value, at(x, ground.y + 0.75 * line), 0.5);
         }
         for (y, value) in down.ticks.iter().map(|tick| (tick.0 * zoom, &tick.1)) {
             rules.push(vec![at(-tick, y), at(0.0, y)]);
-            grid.push(vec![at(0.0, y), at(ground.x, y)]);
             label(value, at(-2.0 * tick, y), 1.0);
         }
         label(across.name, at(ground.x / 2.0, ground.y + 1.7 * line), 0.5);
         label(down.name, at(-2.0 * tick, -0.8 * line), 1.0);
-        // A bare map is there to read positions off; over a plan the grid would only distract.
-        if self.scene.is_bare_map {
-            self.rule(painter, &grid, Colour::hex(0x7fa8d6), 0.6);
-        }
         self.rule(painter, &rules, palette::INK, 1.0);
     }
 

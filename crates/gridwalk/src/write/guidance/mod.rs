@@ -1,0 +1,117 @@
+//! What a tractor's terminal steers by: the boundary, the headland, and an AB line for each
+//! direction of lanes. A terminal repeats such a line by itself, and knows no order or turns.
+
+pub(super) mod agopengps;
+pub(super) mod isoxml;
+
+use geo::{Line, MultiPolygon};
+
+use super::placed::Placed;
+use crate::LegKind;
+use crate::error::Result;
+use crate::geometry::{Vector, offset, skew};
+use crate::warning::{Warning, WarningKind, Warnings};
+
+/// Lanes within this angle of each other run in one direction.
+const SAME_DIRECTION: f64 = 0.5_f64.to_radians();
+/// A working step shorter than so many spacings is a turn or a patch, and no lane.
+const SHORTEST_LANE: f64 = 2.0;
+/// A direction with less than this share of the lanes' length gets no line.
+const LEAST_SHARE: f64 = 0.02;
+/// A lane lies on a copy of its AB line when it is within this share of a spacing.
+const ON_A_COPY: f64 = 0.05;
+/// The user hears of it when more than this share of the lanes' length does not.
+const STRAY_SHARE: f64 = 0.1;
+/// How true the headland's arcs are, in metres.
+const HEADLAND_SAG: f64 = 0.02;
+
+/// All in the site's metres.
+struct Guidance {
+    /// The work ground.
+    boundary: MultiPolygon,
+    /// The width of the laps.
+    headland: f64,
+    /// The longest lane of each direction, the longest first.
+    lines: Vec<Line>,
+    spacing: f64,
+    warnings: Warnings,
+}
+
+impl Guidance {
+    fn of(placed: Placed<'_>) -> Result<Self> {
+        let job = &placed.plan.job;
+        let (machine, laps) = (job.machine(), f64::from(job.edge_laps));
+        let spacing = machine.tool.spacing();
+        let mut lanes: Vec<Line> = Vec::new();
+        for route in placed.routes() {
+            let steps = route.stretches().filter(|(_, to)| to.kind == LegKind::Lane);
+            lanes.extend(steps.map(|(from, to)| Line::new(from.at, to.at)));
+        }
+        lanes.retain(|lane| lane.delta().norm() >= SHORTEST_LANE * spacing);
+        let (lines, stray_share) = ab_lines(lanes, spacing);
+        let mut warnings = Warnings::default();
+        if lines.is_empty() {
+            let message = "the plan has no straight lanes, so there is no AB line; choose the `pattern` stripes";
+            warnings.push(Warning::new(WarningKind::Export, message).naming("pattern"));
+        } else if stray_share > STRAY_SHARE {
+            let message = format!(
+                "{:.0}% of the lanes lie between the lines that a terminal repeats; plan `along` an AB line to make them agree",
+                100.0 * stray_share
+            );
+            warnings.push(Warning::new(WarningKind::Export, message).naming("along"));
+        }
+        let headland =
+            if laps > 0.0 { machine.footprint.standoff() + (laps - 0.5) * spacing } else { 0.0 };
+        Ok(Self { boundary: job.ground(placed.site)?.work, headland, lines, spacing, warnings })
+    }
+
+    /// `ground` without its headland, or for a negative `side`, an obstacle with its own. Empty
+    /// where the plan has no laps.
+    fn past_headland(&self, ground: &MultiPolygon, side: f64) -> MultiPolygon {
+        match self.headland {
+            0.0 => MultiPolygon::empty(),
+            width => offset(ground, -side * width, HEADLAND_SAG),
+        }
+    }
+}
+
+/// The longest lane of each direction, and the share of the lanes' length that is on no copy of one.
+fn ab_lines(mut lanes: Vec<Line>, spacing: f64) -> (Vec<Line>, f64) {
+    /// Rings have a direction for each side, which would take quadratic time to tell apart.
+    const MOST_DIRECTIONS: usize = 64;
+    let length = |lanes: &[Line]| lanes.iter().map(|lane| lane.delta().norm()).sum::<f64>();
+    lanes.sort_by(|a, b| b.delta().norm().total_cmp(&a.delta().norm()));
+    let (all, mut on_copies, mut lines) = (length(&lanes), 0.0, Vec::new());
+    for _ in 0..MOST_DIRECTIONS {
+        let Some(&line) = lanes.first() else { break };
+        let is_parallel =
+            |lane: &Line| skew(lane.delta().heading(), line.delta().heading()) <= SAME_DIRECTION;
+        let mut parallel: Vec<Line>;
+        (parallel, lanes) = lanes.into_iter().partition(is_parallel);
+        if lines.is_empty() || length(&parallel) >= LEAST_SHARE * all {
+            lines.push(line);
+            parallel.retain(|lane| {
+                let copies = line.delta().unit().cross(lane.start - line.start) / spacing;
+                (copies - copies.round()).abs() <= ON_A_COPY
+            });
+            on_copies += length(&parallel);
+        }
+    }
+    (lines, 1.0 - on_copies / all)
+}
+
+/// Radians clockwise from north, from 0 to 2π.
+fn bearing(step: geo::Coord) -> f64 {
+    step.x.atan2(step.y).rem_euclid(std::f64::consts::TAU)
+}
+
+/// Such as `AB 57 deg`, in letters that every terminal has.
+fn name_of(line: Line) -> String {
+    format!("AB {:.0} deg", bearing(line.delta()).to_degrees())
+}
+
+/// The title without a file's extension, on one line.
+fn field_name(title: &str) -> String {
+    let stem = std::path::Path::new(title).file_stem().and_then(|stem| stem.to_str());
+    super::words::printable(stem.unwrap_or("Field"))
+}
