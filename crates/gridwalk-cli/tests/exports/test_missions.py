@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+import shapely
 from jobs import EXAMPLES, Job, Point, Trip, assert_same_line, gridwalk
 from pymavlink import mavwp
 
@@ -98,3 +99,19 @@ def test_a_long_mission_gets_a_warning(tmp_path: Path, tool_width: float, warns:
     items = len(file.read_text().splitlines()) - 1
     assert (items > 300) == warns
     assert (f"has {items} items" in result.stderr) == warns
+
+
+def test_the_fence_holds_the_route_in_both_formats(field: Job, tmp_path: Path) -> None:
+    files = field.export(tmp_path, "a.waypoints", "--mission-fence", "-o", tmp_path / "b.plan")
+    loader = mavwp.MAVWPLoader()
+    loader.load(str(tmp_path / "a-fence.waypoints"))
+    items, rings = loader.wpoints, []
+    while items:
+        ring, items = items[: int(items[0].param1)], items[int(items[0].param1) :]
+        assert {item.command for item in ring} == {5002 if rings else 5001}
+        rings.append([(item.y, item.x) for item in ring])
+    ground = shapely.Polygon(rings[0], rings[1:])
+    assert all(ground.contains(shapely.LineString(trip.points)) for trip in field.trips)
+    polygons = json.loads(files[-1].read_text())["geoFence"]["polygons"]
+    assert [[(lon, lat) for lat, lon in polygon["polygon"]] for polygon in polygons] == rings
+    assert not any(shapely.LinearRing(ring).is_ccw for ring in rings)

@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 from pathlib import Path
 
 import genpy.message
+import numpy as np
 import pytest
 import shapely
 import yaml
@@ -49,6 +50,8 @@ def test_pieces_make_up_each_trip_and_never_cross(floor: Job, tmp_path: Path) ->
     for own, trip in zip(by_trip, floor.trips, strict=True):
         pieces = [read_path(file) for file in own]
         assert all(shapely.LineString(piece).is_simple and piece[0] != piece[-1] for piece in pieces)
+        steps = [np.diff(piece, axis=0) for piece in pieces]
+        assert all(((own[1:] * own[:-1]).sum(axis=1) > 0).all() for own in steps)
         assert all(before[-1] == after[0] for before, after in pairwise(pieces))
         assert_same_line([point for piece in pieces for point in piece], trip.points, TOLERANCE)
         states = [file.read_text().splitlines()[0].endswith("tool on") for file in own]
