@@ -6,12 +6,14 @@ use crate::error::{Error, Result};
 
 /// UTF-8, or what a byte-order mark says, with every line ending in `\n`.
 pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    if text.contains('\0') {
-        return Err(Error::bad_input(
+    // A large binary file is turned away before it is decoded.
+    let may_be_text = encoding_rs::Encoding::for_bom(bytes).is_some() || !bytes.contains(&0);
+    let text = may_be_text.then(|| encoding_rs::UTF_8.decode(bytes).0);
+    let text = text.filter(|text| !text.contains('\0')).ok_or_else(|| {
+        Error::bad_input(
             "the file holds a zero byte, so it is not text that gridwalk reads; save it as UTF-8 text",
-        ));
-    }
+        )
+    })?;
     let text = match text.contains('\r') {
         true => text.replace("\r\n", "\n").replace('\r', "\n").into(),
         false => text,

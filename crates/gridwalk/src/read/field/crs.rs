@@ -163,7 +163,7 @@ impl Field {
             self.took_crs = true;
             return self.reproject(&format!("EPSG:{code}")).map_err(|error| error.about("crs"));
         }
-        if let Some(odd) = self.positions().find(|p| Position::degrees(p.0, p.1).is_err()) {
+        if let Some(odd) = self.first_beyond_degrees() {
             return Err(Error::bad_input(format!(
                 "{:?},{:?} is not a longitude and a latitude, in that order; name the file's coordinate system, such as EPSG:25832",
                 odd.0, odd.1
@@ -174,10 +174,14 @@ impl Field {
         Ok(())
     }
 
+    pub(super) fn first_beyond_degrees(&self) -> Option<&Position> {
+        self.positions().find(|position| Position::degrees(position.0, position.1).is_err())
+    }
+
     pub(super) fn may_be_degrees(&self) -> bool {
         let mut spans = self.features.iter().filter_map(|feature| feature.bounds());
         let is_small = |width: f64| width.min((360.0 - width).abs()) <= WIDEST_IN_DEGREES;
-        self.positions().all(|position| Position::degrees(position.0, position.1).is_ok())
+        self.first_beyond_degrees().is_none()
             && spans.all(|bounds| is_small(bounds.width()) && is_small(bounds.height()))
     }
 

@@ -49,23 +49,11 @@ impl Field {
 
     /// All that is drawn, whatever its role.
     pub(crate) fn into_area(mut self, options: ReadOptions) -> Result<Area> {
-        let span = |feature: &Feature| feature.bounds().map_or(0.0, |r| r.width().max(r.height()));
-        let is_large = |feature: &Feature| span(feature) > LARGEST_IN_DEGREES;
-        let mut units = Some(Units::Degrees);
-        if self.numbers == Numbers::Unnamed && !self.takes_system(options) {
-            if !self.may_be_degrees() {
-                self.numbers = Numbers::Metres;
-            } else if self.features.iter().all(|feature| feature.lines.is_empty()) {
-                units = units.filter(|_| !self.features.iter().any(is_large));
-            }
-            if self.numbers == Numbers::Unnamed {
-                self.numbers = Numbers::Degrees;
-            }
-        }
-        if self.numbers == Numbers::Metres {
-            units = Some(Units::Metres);
-        } else if units.is_some() {
-            self.locate(options)?;
+        let units = self.units_as_area(options);
+        match units {
+            Some(Units::Metres) => self.numbers = Numbers::Metres,
+            Some(_) => drop(self.locate(options)?),
+            None => {}
         }
         for feature in &mut self.features {
             if feature.role <= Role::Navigation {
@@ -73,6 +61,22 @@ impl Field {
             }
         }
         Ok(Area { units, ..self.draw(options)?.area(|_| true) })
+    }
+
+    /// None where the numbers may be degrees, or the metres of the map that they are drawn on.
+    fn units_as_area(&self, options: ReadOptions) -> Option<Units> {
+        let span = |feature: &Feature| feature.bounds().map_or(0.0, |r| r.width().max(r.height()));
+        // Lines are widened here, which cannot wait for the map.
+        let has_lines = self.features.iter().any(|feature| !feature.lines.is_empty());
+        let is_large = self.features.iter().any(|feature| span(feature) > LARGEST_IN_DEGREES);
+        match self.numbers {
+            Numbers::Metres => Some(Units::Metres),
+            Numbers::Degrees => Some(Units::Degrees),
+            _ if self.takes_system(options) => Some(Units::Degrees),
+            _ if self.first_beyond_degrees().is_some() => Some(Units::Metres),
+            _ if has_lines && !self.may_be_degrees() => Some(Units::Metres),
+            _ => (has_lines || !is_large).then_some(Units::Degrees),
+        }
     }
 
     fn draw(self, options: ReadOptions) -> Result<Drawing> {

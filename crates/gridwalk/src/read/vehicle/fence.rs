@@ -84,10 +84,11 @@ fn numbers(line: &str) -> Option<Vec<f64>> {
 }
 
 pub(crate) fn shows_points(input: &Input<'_>) -> bool {
+    let first: Vec<_> = rows(input.words()).take(3).filter_map(|(_, line)| numbers(line)).collect();
+    let are_pairs = first.len() == 3 && first.iter().all(|numbers| numbers.len() == 2);
     // A grid has no fractions.
-    let is_corner = |line| matches!(numbers(line).as_deref(), Some([a, b]) if a.fract() != 0.0 || b.fract() != 0.0);
-    input.words().starts_with("#saved by")
-        || rows(input.words()).take(3).filter(|(_, line)| is_corner(line)).count() == 3
+    let has_fraction = first.iter().flatten().any(|number| number.fract() != 0.0);
+    input.words().starts_with("#saved by") || (are_pairs && has_fraction)
 }
 
 /// A `.poly`, or an old fence, whose first position is a return point.
