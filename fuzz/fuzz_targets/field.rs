@@ -1,9 +1,12 @@
-//! GeoJSON, KML and KMZ, through to the mended polygons.
+//! Every map that is one file or an archive, through to the mended polygons.
 #![no_main]
 
-use gridwalk::{ReadOptions, read};
-use gridwalk_fuzz::{accepted, save};
+use gridwalk::{ReadOptions, read::Source};
+use gridwalk_fuzz::accepted;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    accepted(read::map(save("field.json", bytes), ReadOptions::new()));
+    let source = Source::bytes("field.json", bytes);
+    accepted(source.contents(ReadOptions::new(), &[]));
+    accepted(source.map(ReadOptions::new(), &["#1".into()]));
+    accepted(source.area(ReadOptions::new()));
 });

@@ -3,16 +3,15 @@
 
 use std::sync::LazyLock;
 
-use gridwalk::{ErrorKind, Map, Plan, ReadOptions, check, read};
-use gridwalk_fuzz::save;
+use gridwalk::{ErrorKind, Map, Plan, ReadOptions, check, read::Source};
 
 /// One in each kind of units.
 static MAPS: LazyLock<[Map; 3]> = LazyLock::new(|| {
     let yaml = "{image: map.pgm, resolution: 1, origin: [0, 0, 0], negate: 0, occupied_thresh: 0.65, free_thresh: 0.196}";
     let field = r#"{"type": "Polygon", "coordinates": [[[0, 0], [4e-5, 0], [0, 4e-5], [0, 0]]]}"#;
-    save("map.pgm", b"P2 3 2 1  1 1 0  1 1 1");
     [("map.txt", "..~#\n....\n"), ("map.yaml", yaml), ("map.json", field)].map(|(name, text)| {
-        read::map(save(name, text.as_bytes()), ReadOptions::new()).expect("the map is right")
+        let source = Source::bytes(name, text).with_file("map.pgm", "P2 3 2 1  1 1 0  1 1 1");
+        source.map(ReadOptions::new(), &[]).expect("the map is right")
     })
 });
 

@@ -1,9 +1,9 @@
 //! Driven tracks in CSV and GPX.
 #![no_main]
 
-use gridwalk::read;
-use gridwalk_fuzz::{accepted, save};
+use gridwalk::read::Source;
+use gridwalk_fuzz::accepted;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    accepted(read::track(save("track.csv", bytes)));
+    accepted(Source::bytes("track.csv", bytes).track());
 });
