@@ -314,3 +314,67 @@ fn areas_and_patches_agree_with_a_lattice() {
         }
     }
 }
+
+#[test]
+fn a_keepout_holds_even_if_it_was_not_subtracted() {
+    let (site, mut plan) = (rooms(), full_plan());
+    let terms = trips::terms(&[0], &plan.job.robots, None, None).unwrap();
+    let ring = |area: Area| area.polygons[0][0].clone();
+    // The hole of the second sticks out of its outline, and has edges that border nothing.
+    let (outline, hole) = (rectangle((4.2, 1.0), (5.0, 2.0)), rectangle((1.0, 1.2), (4.6, 1.8)));
+    let holed = Area { polygons: vec![vec![ring(outline), ring(hole)]], ..Area::default() };
+    let around = rectangle((-1.0, -1.0), (9.0, 9.0));
+    let plain = plan.job.clone();
+    for (keepout, fault) in [
+        (rectangle((2.0, 1.4), (2.1, 1.6)), Some("too near")),
+        (holed, None),
+        (around, Some("in a keep-out")),
+    ] {
+        plan.job.keepout = keepout;
+        let keepouts = Keepouts::new(&plan.job.keepout, site.frame);
+        let scene = Scene { keepouts, ..Scene::new(&site, &plain).unwrap() };
+        match (route::drive(&scene, &plan.routes[0], &terms[0]), fault) {
+            (Err(error), Some(words)) => assert!(error.to_string().contains(words), "{error}"),
+            (verdict, _) => assert_eq!((verdict.is_ok(), fault), (true, None)),
+        }
+    }
+}
+
+#[test]
+fn all_is_swept_where_only_slivers_under_5_mm_are_left() {
+    // Two lanes part, and the 2 mm that each is forgiven hide 4 mm of the gap.
+    let with_gap = |gap: f64| {
+        let mut plan = full_plan();
+        let points = plan.routes[0].legs.iter_mut().flat_map(|leg| &mut leg.points);
+        points.filter(|point| point.1 == 1.25).for_each(|point| point.1 += gap);
+        plan.job.sweep = Some(1.0);
+        plan
+    };
+    let mut slivers = with_gap(0.008);
+    replay(&rooms(), &mut slivers).unwrap();
+    assert_eq!(slivers.summary.missed_m2, 0.01);
+    assert_rejected(with_gap(0.011), "not 100%");
+}
+
+#[test]
+fn the_exact_residue_agrees_with_the_rows() {
+    for seed in 0..4 {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let (site, mut plan) = (rooms(), full_plan());
+        plan.routes[0].legs.clear();
+        let stroke =
+            |_| Stroke { width: 0.5, points: (0..3).map(|_| at(random_point(&mut rng))).collect() };
+        plan.job.done = (0..4).map(stroke).collect();
+        let scene = Scene::new(&site, &plan.job).unwrap();
+        let places = reach::working_places(&scene, &plan.routes).unwrap();
+        let strokes = scan::strokes(&scene, &plan.routes).unwrap();
+        let (scan, mut rows) = (Scan::new(&scene, &places, &strokes).unwrap(), Coverage::default());
+        scan.rows().for_each(|row| rows.add(&scan, &row));
+        let exact = Residue::new(&scene, &places, &strokes).unwrap();
+        assert!(
+            exact.missed > 1.0 && (exact.missed - rows.missed.area).abs() < 0.01,
+            "seed {seed}"
+        );
+        assert!((exact.within_reach - exact.missed - rows.swept).abs() < 0.01, "seed {seed}");
+    }
+}

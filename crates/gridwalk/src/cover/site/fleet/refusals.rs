@@ -6,10 +6,12 @@ use geo::Coord;
 
 use super::{MOST_STRIPS, ROUNDED_TURNS, Sharing};
 use crate::cover::routing::Costs;
-use crate::cover::site::bound::driving_times;
+use crate::cover::site::bound::{driving_times, round_trip_time};
+use crate::cover::site::coverage::DoneLines;
 use crate::cover::site::path::Path;
 use crate::cover::site::transit::{Transits, no_way};
 use crate::error::Error;
+use crate::geometry::distance_to;
 use crate::plan::{PlacedRobot, rules};
 
 /// The advised size is this much over what the trips take.
@@ -82,14 +84,25 @@ impl Sharing<'_> {
             let loops = robot.start == robot.dock && robot.finish() == Some(robot.dock);
             let turning =
                 if loops && there > 0.0 { machine.drive.turning(LEAST_LOOP_TURN) } else { 0.0 };
-            there + last.min(times[robot.dock]) + turning
+            let dock = self.fleet.terminals[robot.dock].at;
+            let exact = if loops {
+                round_trip_time(region.space, dock, spot, machine.tool.width())
+            } else {
+                0.0
+            };
+            exact.max(there + last.min(times[robot.dock]) + turning)
         };
         let least = self.fleet.robots.iter().map(least).fold(f64::INFINITY, f64::min);
         let (place, enough) =
             (self.frame.to_position(spot), self.advice(self.enough(strips, transits)));
         let way_out =
             format!("a battery of {enough} s would do, or limit the trips to cover only a part");
-        let error = if exceeds(least, battery) {
+        // No trip has to go to ground that earlier work has come near.
+        let is_near = |done: &DoneLines| {
+            let near = machine.tool.width().max(2.0 * done.reach) + rules::SLACK;
+            done.lines.iter().any(|&line| distance_to(line, spot) <= near)
+        };
+        let error = if exceeds(least, battery) && !self.route.done.iter().any(is_near) {
             Error::impossible(format!(
                 "a battery of {battery} s is too small: a trip to the ground at {place} takes over {} s; {way_out}",
                 least.floor()

@@ -60,9 +60,11 @@ fn a_battery_too_small_is_impossible_and_the_size_named_does() {
     let error = job().battery(50.0).run(&site, &quick()).unwrap_err();
     assert_eq!((error.kind(), error.setting()), (ErrorKind::Impossible, Some("battery")));
     let enough: f64 = word_after(&error.to_string(), "a battery of").parse().unwrap();
-    assert!(enough < 140.0 && job().battery(enough).run(&site, &quick()).is_ok(), "{error}");
-    let unproved = job().battery(90.0).run(&site, &quick()).unwrap_err();
-    assert_eq!(unproved.kind(), ErrorKind::Undecided);
+    assert!(job().battery(enough).run(&site, &quick()).is_ok(), "{error}");
+    // The advice is within 5% of what is proved, and a size between the two is undecided.
+    let refusal =
+        |share: f64| job().battery(share * enough).run(&site, &quick()).unwrap_err().kind();
+    assert_eq!((refusal(0.95), refusal(0.98)), (ErrorKind::Impossible, ErrorKind::Undecided));
 }
 
 #[test]
@@ -133,4 +135,44 @@ fn specks_do_not_turn_the_lanes_of_what_is_left() {
     let track = Track { units: None, strokes: strokes.collect(), last: [1.0, 2.0] };
     let rest = job().driven(&track).run(&site, &quick()).unwrap();
     assert!(steps(&rest, LegKind::Lane).any(|step| step.x.abs() > 6.0 && step.y.abs() < 0.01));
+}
+
+#[test]
+fn a_track_hands_on_the_dock_of_the_map_and_counts_with_the_whole_tool() {
+    // Lanes a full tool apart, which would leave strips between them if the overlap did not count.
+    let strokes =
+        (0..8).map(|lane| 0.2 + 0.399 * f64::from(lane)).map(|y| vec![[0.2, y], [5.8, y]]);
+    let track = Track { units: None, strokes: strokes.collect(), last: [5.0, 3.0] };
+    let site = Site { dock: Some(at(1.0, 5.0)), ..floor(6.0, 6.0, &[]) };
+    let rest = SiteCover::new(0.4)
+        .pattern(crate::Pattern::Stripes)
+        .driven(&track)
+        .run(&site, &quick())
+        .unwrap();
+    assert_eq!(last_point(&rest), at(1.0, 5.0));
+    let lanes = legs(&rest).filter(|leg| leg.kind() == LegKind::Lane);
+    assert!(lanes.flat_map(Leg::points).all(|point| point.y() > 3.0));
+}
+
+#[test]
+fn resuming_keeps_the_settings_and_done_names_those_that_it_drops() {
+    let (site, bed) = (floor(6.0, 4.0, &[]), rectangle(4.0, 1.0, 5.0, 2.0));
+    let robot = Robot::at(at(1.0, 2.0)).end(End::At(at(1.0, 3.0)));
+    let careful = SiteCover::new(0.4).robot(robot).robot_radius(0.25).clearance(0.05).keepout(&bed);
+    let first = careful.battery(60.0).trips(1).run(&site, &quick()).unwrap();
+    let rest = SiteCover::resuming(&first).run(&site, &quick()).unwrap();
+    let (Body::Site(old), Body::Site(new)) = (&first.body, &rest.body) else {
+        panic!("not on a site")
+    };
+    assert_eq!(
+        (new.job.robot_radius, new.job.clearance, new.job.battery),
+        (0.25, 0.05, Some(60.0))
+    );
+    assert_eq!(
+        (&new.job.keepout, new.job.trips, last_point(&rest)),
+        (&old.job.keepout, None, at(1.0, 3.0))
+    );
+    assert!(!warns(&rest, "dropped"));
+    let plain = SiteCover::new(0.4).clearance(0.1).done(&first).run(&site, &quick()).unwrap();
+    assert!(warns(&plain, "dropped: `robot-radius`, `keepout`, `battery`;"));
 }

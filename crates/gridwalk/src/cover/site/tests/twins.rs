@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 use super::random::{pixels, polygons};
 use super::*;
 use crate::cover::routing::{APART, Costs, Port};
-use crate::cover::site::bound::driving_times;
+use crate::cover::site::bound::{driving_times, round_trip_time};
 use crate::cover::site::coverage::Scanlines;
 use crate::cover::site::path::{Path, StretchKind};
 use crate::cover::site::space::FreeSpace;
@@ -108,6 +108,15 @@ fn transits_take_the_time_that_they_cost_and_no_less_than_the_bound() {
             let priced = (forward.transit(24, from ^ 1) + cost + services) as f64 / 1e3;
             assert!(
                 (-1e-6..0.5).contains(&(priced - space.machine.drive.seconds_along(&path.points)))
+            );
+        }
+        for port in (0..24).step_by(2) {
+            let (path, goal) =
+                (forward.drive(0, &[port], Some(0)).unwrap(), strips[port as usize / 2].end());
+            let least = round_trip_time(&space, home, goal, 0.05);
+            assert!(
+                0.0 < least && least <= space.machine.drive.seconds_along(&path.points),
+                "{goal:?}"
             );
         }
         let places: Vec<_> = strips.iter().map(|strip| strip.points[0]).collect();

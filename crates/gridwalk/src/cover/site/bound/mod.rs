@@ -1,10 +1,13 @@
 //! Proved bounds: on a plan's time, and on the battery that some ground needs.
 
+mod round_trip;
+
 use std::collections::VecDeque;
 use std::f64::consts::{FRAC_PI_4, PI};
 
 use geo::{Coord, CoordsIter, Line};
 
+pub(crate) use self::round_trip::round_trip_time;
 use super::coverage::DoneLines;
 use crate::cover::site::space::{FreeSpace, ROUNDING};
 use crate::geometry::{Axes, HALF_DIAGONAL, Vector};
