@@ -13,9 +13,6 @@
 //! # Ok::<(), gridwalk::Error>(())
 //! ```
 
-// Parts of the maps and plans serve only the readers or the writers.
-#![cfg_attr(not(all(feature = "read", feature = "write")), allow(dead_code, unused_imports))]
-
 mod block;
 mod check;
 pub mod contest;

@@ -50,6 +50,12 @@ impl<P: Copy> PlacedRobot<P> {
             End::At(place) => Some(place),
         }
     }
+
+    /// Where the trip of this `number`, counted from 0 among so many `trips`, starts and ends.
+    pub fn ends_of_trip(&self, number: usize, trips: usize) -> (P, Option<P>) {
+        let start = if number == 0 { self.start } else { self.dock };
+        (start, if number + 1 == trips { self.finish() } else { Some(self.dock) })
+    }
 }
 
 /// Refuses robots, batteries and trips that are out of range or do not fit together.

@@ -211,7 +211,7 @@ impl<C: Costs> Fleet<'_, C> {
         self.trip_cost(from, &trips[number], to)
     }
 
-    fn trip_cost(&self, from: Port, trip: &[Port], to: Option<Port>) -> i64 {
+    pub fn trip_cost(&self, from: Port, trip: &[Port], to: Option<Port>) -> i64 {
         let (mut here, mut cost) = (from, 0);
         for &port in trip {
             cost += self.costs.transit(here, port) + self.costs.service(port as usize / 2);

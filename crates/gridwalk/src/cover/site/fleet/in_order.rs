@@ -322,8 +322,7 @@ impl<'a> InOrder<'a> {
     fn drive(&self, robot: &PlacedRobot<usize>, trips: &[Range<usize>]) -> Option<Vec<Path>> {
         let terminals = &self.sharing.fleet.terminals;
         let drive = |(number, pieces): (usize, &Range<usize>)| {
-            let from = if number == 0 { robot.start } else { robot.dock };
-            let to = if number + 1 == trips.len() { robot.finish() } else { Some(robot.dock) };
+            let (from, to) = robot.ends_of_trip(number, trips.len());
             let strips: Vec<_> =
                 self.pieces[pieces.clone()].iter().map(|piece| piece.path.clone()).collect();
             self.router.drive(terminals[from], &strips, to.map(|to| terminals[to]))

@@ -4,7 +4,8 @@ use std::f64::consts::PI;
 
 use geo::Coord;
 
-use super::{MOST_STRIPS, ROUNDED_TURNS, Sharing};
+use super::any_order::MOST_STRIPS;
+use super::{ROUNDED_TURNS, Sharing};
 use crate::cover::routing::Costs;
 use crate::cover::site::bound::{driving_times, round_trip_time};
 use crate::cover::site::coverage::DoneLines;

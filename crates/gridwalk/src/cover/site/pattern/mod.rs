@@ -27,7 +27,7 @@ use crate::Search;
 use crate::error::Result;
 
 /// At normal effort: the grids of rows to try, and the moves of ordering for each task and at most.
-const TRIALS: f64 = 12.0;
+const TRIALS: f64 = 24.0;
 const MOVES_A_TASK: f64 = 150.0;
 const MOST_MOVES: f64 = 40_000.0;
 /// Ground with more tasks or strips than this gets fewer trials.

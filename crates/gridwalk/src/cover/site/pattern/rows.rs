@@ -75,14 +75,12 @@ pub(super) struct Rows {
 impl Rows {
     /// The lanes that sweep `ground`, as far as the body can drive them.
     pub fn new(region: &Region<'_>, ground: &MultiPolygon, grid: RowGrid) -> Self {
-        let rows = ground.exterior_coords_iter().map(|at| grid.local(at).y.round() as i64);
-        let (first, last) =
-            rows.fold((i64::MAX, i64::MIN), |(low, high), row| (low.min(row), high.max(row)));
-        let mut rows = Self {
-            grid,
-            first,
-            lanes: vec![Vec::new(); if first <= last { (last - first + 1) as usize } else { 0 }],
-        };
+        let rows = ground
+            .iter()
+            .flat_map(|part| part.exterior().coords())
+            .map(|&at| grid.local(at).y.round() as i64);
+        let (first, last) = (rows.clone().min().unwrap_or(0), rows.max().unwrap_or(0));
+        let mut rows = Self { grid, first, lanes: vec![Vec::new(); (last - first + 1) as usize] };
         let (reach, space) = (region.space.machine.tool.reach(), region.space);
         let places = std::cell::LazyCell::new(|| rows.inside(&region.places));
         let mut all = Vec::new();
