@@ -248,3 +248,68 @@ impl Problem<'_> {
         (seconds, visits)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use geo::{Coord, Line};
+
+    use super::*;
+    use crate::cover::site::pattern::blocks::Block;
+    use crate::cover::site::pattern::task::{Task, Work};
+    use crate::cover::site::space::FreeSpace;
+    use crate::cover::site::transit::Roadmap;
+    use crate::plan::SiteJob;
+    use crate::{Area, Position, Site};
+
+    /// The cheapest way on from `visits`, by trying every task of the next rank in every variant.
+    fn cheapest(problem: &Problem<'_>, visits: &mut Vec<Visit>) -> f64 {
+        let Some(rank) = problem.ranks.iter().find(|rank| rank.contains(&visits.len())) else {
+            return problem.cost(problem.start, visits, problem.end);
+        };
+        let mut least = f64::INFINITY;
+        for task in rank.clone() {
+            for variant in 0..problem.variants[task].len() {
+                if visits.iter().all(|visit| visit.0 != task) {
+                    visits.push((task, variant));
+                    least = least.min(cheapest(problem, visits));
+                    visits.pop();
+                }
+            }
+        }
+        least
+    }
+
+    #[test]
+    fn small_orders_are_the_best_of_all_and_keep_their_ranks() {
+        let rectangle = |a, b, c, d| Area::rectangle(Position(a, b), Position(c, d));
+        let wall = rectangle(0.0, 4.9, 7.0, 5.1);
+        let site = Site::from_areas(&[rectangle(0.0, 0.0, 10.0, 10.0)], &[], &[wall]).unwrap();
+        let job = SiteJob::new(0.3);
+        let space = FreeSpace::new(job.machine(), job.ground(&site).unwrap(), site.margin);
+        let roadmap = Roadmap::new(&space, &space.components, space.tolerance());
+        let (router, mut rng) = (Router::new(&roadmap), Search::new().rng());
+        for case in 0..8 {
+            let mut block = |_| {
+                let y = rng.random_range(0.5..4.0) + if rng.random() { 5.0 } else { 0.0 };
+                let [from, to] = [(); 2].map(|()| rng.random_range(0.5..9.5));
+                let lanes = vec![
+                    Line::new((from, y), (to, y)),
+                    Line::new((to, y + 0.27), (from, y + 0.27)),
+                ];
+                Task { work: Work::Block(Block { lanes, seam: 1.0 }), pass: 0, rank: 0 }
+                    .variants(&router)
+            };
+            let variants: Vec<_> = (0..5).map(&mut block).collect();
+            let start = Stop { at: Coord { x: 1.0, y: 1.0 }, heading: None };
+            let end = Some(start).filter(|_| case % 2 == 0);
+            let problem =
+                Problem { variants: &variants, ranks: &[0..4, 4..5], start, end, router: &router };
+            let order = problem.solve(600, &Search::new().seed(case));
+            let excess = problem.cost(start, &order, end) - cheapest(&problem, &mut Vec::new());
+            assert!(
+                excess.abs() < 1e-6 && order[4].0 == 4,
+                "case {case}: {excess} s over the best"
+            );
+        }
+    }
+}

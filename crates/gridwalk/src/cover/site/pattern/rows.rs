@@ -76,8 +76,9 @@ impl Rows {
     /// The lanes that sweep `ground`, as far as the body can drive them.
     pub fn new(region: &Region<'_>, ground: &MultiPolygon, grid: RowGrid) -> Self {
         let rows = ground
+            .0
             .iter()
-            .flat_map(|part| part.exterior().coords())
+            .flat_map(|part| &part.exterior().0)
             .map(|&at| grid.local(at).y.round() as i64);
         let (first, last) = (rows.clone().min().unwrap_or(0), rows.max().unwrap_or(0));
         let mut rows = Self { grid, first, lanes: vec![Vec::new(); (last - first + 1) as usize] };
