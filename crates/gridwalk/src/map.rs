@@ -5,6 +5,7 @@ use crate::{Grid, Site};
 
 /// A map of cells, or of ground in metres.
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "a program holds few maps, and matches on them")]
 pub enum Map {
     /// Square cells, addressed by row and column.
     Cells(Grid),

@@ -31,6 +31,7 @@ pub struct Source {
 /// What a file holds, for showing it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[allow(clippy::large_enum_variant, reason = "it is made once, and matched on")]
 pub enum Contents {
     /// One map.
     Map(Map),

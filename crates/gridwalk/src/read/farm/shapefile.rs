@@ -136,6 +136,8 @@ fn add_rings(rings: &[PolygonRing<impl HasXY>], feature: &mut Feature) -> Result
 fn rows(bytes: &[u8], code_page: Option<&str>) -> Result<Vec<Row>> {
     let open = |encoding| dbase::File::open_with_encoding(Cursor::new(bytes), encoding);
     let labelled = |name: &str| encoding_rs::Encoding::for_label(name.as_bytes());
+    // This mark of the language, which GDAL writes by default, is not known to the table's reader.
+    let code_page = code_page.or((bytes.get(29) == Some(&0x57)).then_some("1252"));
     let named = code_page.and_then(|name| {
         DynEncoding::from_name(name).or_else(|| Some(EncodingRs::from(labelled(name)?).into()))
     });

@@ -2,7 +2,9 @@
 
 use std::fmt::Display;
 
-use proj_core::{AreaOfInterest, AxisOrder, Coord, SelectionOptions, Transform};
+use proj_core::{
+    AreaOfInterest, AxisOrder, Coord, CoordinateOperationMetadata, SelectionOptions, Transform,
+};
 
 use super::{Field, Numbers};
 use crate::error::{Error, Result};
@@ -21,13 +23,21 @@ const BORDER: f64 = 0.5;
 const BRACKETS: Limit =
     Limit::new(500, "brackets in a coordinate system", "name it by its EPSG code");
 
+/// Esri's and GDAL's names for projections that the parser knows by another.
+const PROJECTIONS: [(&str, &str); 4] = [
+    ("Gauss_Kruger", "Transverse_Mercator"),
+    ("Hotine_Oblique_Mercator_Azimuth_Center", "Hotine_Oblique_Mercator_Variant_B"),
+    ("Albers", "Albers_Equal_Area"),
+    ("Albers_Conic_Equal_Area", "Albers_Equal_Area"),
+];
+
 /// Whether `name` is one of the many names of WGS 84 in degrees.
 pub(super) fn is_wgs84(name: &str) -> bool {
     let name = name.trim().to_ascii_uppercase().replace([' ', '_'], "");
     ["CRS84", "CRS84H", "WGS84", ":4326", "/4326", ":4979"].iter().any(|end| name.ends_with(end))
 }
 
-/// `urn:ogc:def:crs:EPSG::n` and its like as `EPSG:n`, which puts the easting first as files do.
+/// The system as the parser needs it. `EPSG:n`, unlike a URN, has the easting first as files do.
 fn plain(system: &str) -> String {
     let system = system.trim();
     match system.rsplit([':', '/', '#']).next().map(str::parse::<u32>) {
@@ -36,8 +46,33 @@ fn plain(system: &str) -> String {
         {
             format!("EPSG:{code}")
         }
-        _ => system.to_owned(),
+        _ => PROJECTIONS.iter().fold(system.to_owned(), |text, (theirs, known)| {
+            text.replace(&format!("PROJECTION[\"{theirs}\""), &format!("PROJECTION[\"{known}\""))
+        }),
     }
+}
+
+/// A registry's shift that is withdrawn, or states no accuracy, is passed over: the one for the old
+/// Swiss datum is 18 km off.
+fn best_transform(system: &str, here: SelectionOptions) -> Result<Transform, String> {
+    let build = |options| {
+        proj_wkt::transform_from_crs_strings_horizontal_with_selection_options(
+            system,
+            "EPSG:4326",
+            options,
+        )
+    };
+    let is_sound =
+        |shift: &CoordinateOperationMetadata| shift.accuracy.is_some() && !shift.deprecated;
+    let first = build(here.clone()).map_err(|cause| cause.to_string())?;
+    if first.selected_operation().id.is_none() || is_sound(first.selected_operation()) {
+        return Ok(first);
+    }
+    let (from, to) = (first.source_crs(), first.target_crs());
+    let others = proj_core::operation_candidates_between_with_selection_options(from, to, &here);
+    let mut others = others.into_iter().flatten().filter(is_sound);
+    let sound = others.find_map(|shift| build(here.clone().with_operation(shift.id?)).ok());
+    sound.ok_or_else(|| "no shift of its datum has a known accuracy".into())
 }
 
 /// The way from one system to WGS 84.
@@ -62,12 +97,7 @@ impl Conversion {
         let (x, y) = in_order(order, place);
         let here = SelectionOptions::new()
             .with_area_of_interest(AreaOfInterest::source_crs_point(Coord::new(x, y)));
-        let transform = proj_wkt::transform_from_crs_strings_horizontal_with_selection_options(
-            &system,
-            "EPSG:4326",
-            here,
-        )
-        .map_err(|cause| refusal(&cause))?;
+        let transform = best_transform(&system, here).map_err(|cause| refusal(&cause))?;
         let operation = transform.selected_operation();
         if operation.approximate
             || operation.accuracy.is_some_and(|known| known.meters > WORST_SHIFT)

@@ -24,8 +24,9 @@ impl Preamble {
     pub fn read<'a>(lines: &mut Peekable<impl Iterator<Item = (usize, &'a str)> + Clone>) -> Self {
         let mut preamble = Self { title: None, heading: None };
         while let Some(&(number, line)) = lines.peek() {
-            let next_line = lines.clone().nth(1).map(|(_, line)| line);
-            if let Some(heading) = columns(line, next_line).or_else(|| size(line, next_line)) {
+            let below = lines.clone().skip(1).map(|(_, line)| line);
+            let next_line = below.clone().next();
+            if let Some(heading) = columns(line, below).or_else(|| size(line, next_line)) {
                 preamble.heading = Some((number, heading));
                 lines.next();
                 break;
@@ -105,8 +106,8 @@ fn size(line: &str, next_line: Option<&str>) -> Option<Heading> {
 }
 
 /// Labels that count on from 0 or 1: `0,1,2`, `V1,V2` or `A,B,C`. `0,1` may be a row of cells, so
-/// it counts only where the next line is written in another way.
-fn columns(line: &str, next_line: Option<&str>) -> Option<Heading> {
+/// it counts only where the rows below are numbered, or are written in another way.
+fn columns<'a>(line: &str, below: impl Iterator<Item = &'a str> + Clone) -> Option<Heading> {
     let number = |word: &str| match word.trim_start_matches(char::is_alphabetic) {
         "" if word.len() <= 3 && word.bytes().all(|letter| letter.is_ascii_uppercase()) => {
             Some(word.bytes().fold(0, |number, letter| 26 * number + u64::from(letter - b'@')))
@@ -116,13 +117,14 @@ fn columns(line: &str, next_line: Option<&str>) -> Option<Heading> {
     let first = number(words(line).next()?).filter(|&first| first <= 1)?;
     let count_on = |count, word| (number(word) == Some(first + count)).then_some(count + 1);
     let count = words(line).try_fold(0, count_on).filter(|&count| count >= 2)?;
-    let opens_blank = |line: &str| line.trim_start_matches('"').starts_with([',', ';', '\t']);
-    let after_blank = opens_blank(line);
-    let unlike = |next: &str| {
-        (after_blank && !opens_blank(next))
-            || (first == 0 && words(next).all(|word| word.len() > 1))
+    let after_blank = line.trim_start_matches('"').starts_with([',', ';', '\t']);
+    let are_numbered = || {
+        let is_label = |(row, line): (u64, &str)| words(line).next() == Some(&row.to_string());
+        after_blank && (0..).zip(below.clone()).all(is_label)
     };
-    let is_header =
-        count > 2 || line.contains(char::is_alphabetic) || next_line.is_some_and(unlike);
+    let is_unlike = |next: &str| first == 0 && words(next).all(|word| word.len() > 1);
+    let is_header = count > 2
+        || line.contains(char::is_alphabetic)
+        || below.clone().next().is_some_and(|next| is_unlike(next) || are_numbered());
     is_header.then_some(Heading::Columns { count, after_blank })
 }

@@ -73,9 +73,13 @@ pub(crate) fn read(input: &Input<'_>) -> Result<Site> {
         bytes = &inflated;
     }
     BYTES.admit(bytes.len() as u64)?;
-    let file: File = json::parse(&text::decode(bytes)?, "a Valetudo map")?;
+    let mut file: File = json::parse(&text::decode(bytes)?, "a Valetudo map")?;
     setting_within("pixelSize", file.pixel_size, 0.1..=100.0).map_err(Error::without_setting)?;
     LAYERS.admit(file.layers.len() as u64)?;
+    let kinds = file.layers.iter_mut().map(|layer| &mut layer.kind);
+    for kind in kinds.chain(file.entities.iter_mut().map(|entity| &mut entity.kind)) {
+        *kind = kind.trim().to_ascii_lowercase();
+    }
     let mut canvas = Canvas { resolution: file.pixel_size / 100.0, pixels: 0 };
     let runs = |kinds: &[&str]| -> Result<Vec<_>> {
         let layers = file.layers.iter().filter(|layer| kinds.contains(&layer.kind.as_str()));
@@ -97,6 +101,12 @@ pub(crate) fn read(input: &Input<'_>) -> Result<Site> {
     }
     if let Some(&charger) = file.entities("charger_location")?.concat().first() {
         dock_on_the_ground(&mut site, charger);
+    }
+    let is_known = |layer: &&Layer| matches!(layer.kind.as_str(), "floor" | "segment" | "wall");
+    if let Some(layer) = file.layers.iter().find(|layer| !is_known(layer)) {
+        let message =
+            format!("layers of the unknown type {} are skipped", text::quoted(&layer.kind));
+        site.warnings.add(WarningKind::Ignored, message);
     }
     if let count @ 1.. = file.entities("no_mop_area")?.len() {
         let message = format!(

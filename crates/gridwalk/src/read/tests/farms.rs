@@ -83,6 +83,7 @@ fn each_datum_is_shifted_to_its_true_place() {
         (27700, 450e3, 250e3, -1.2707262, 52.1460335),
         (31370, 150e3, 190e3, 4.3687548, 51.0201971),
         (2056, 2600e3, 1200e3, 7.4386324, 46.9510828),
+        (21781, 600e3, 200e3, 7.4386324, 46.9510828),
         (31467, 3500e3, 5500e3, 8.9989636, 49.6367106),
         (3006, 500e3, 6500e3, 15.0, 58.6402969),
     ] {
@@ -98,6 +99,20 @@ fn each_datum_is_shifted_to_its_true_place() {
         );
     }
     assert_has_corner(&site(opened(WKT)), 5.3872035, 52.1551723, 0.5);
+}
+
+#[test]
+fn esri_names_for_projections_and_code_pages_are_understood() {
+    let german = r#"PROJCS["DHDN_3_Degree_Gauss_Zone_3",GEOGCS["GCS_Deutsches_Hauptdreiecksnetz",
+        DATUM["D_Deutsches_Hauptdreiecksnetz",SPHEROID["Bessel_1841",6377397.155,299.1528128]],
+        PRIMEM["Greenwich",0.0],UNIT["Degree",0.0174532925199433]],PROJECTION["Gauss_Kruger"],
+        PARAMETER["False_Easting",155000.0],PARAMETER["False_Northing",-5037000.0],
+        PARAMETER["Central_Meridian",9.0],PARAMETER["Scale_Factor",1.0],
+        PARAMETER["Latitude_Of_Origin",0.0],UNIT["Meter",1.0]]"#;
+    let mut parts = unzipped(SHAPEFILE);
+    parts[2].1[29] = 0x57;
+    let files = [("a.shp", &parts[0].1[..]), ("a.dbf", &parts[2].1), ("a.prj", german.as_bytes())];
+    assert_has_corner(&site(chosen(&files, "Süd")), 8.9989636, 49.6367106, 1.5);
 }
 
 #[test]

@@ -140,6 +140,7 @@ fn a_header_or_a_column_that_may_be_lost_is_never_passed_over() {
         let grid = parse(text).unwrap();
         assert_eq!((grid.to_string().as_str(), grid.warnings.len()), (".#\n..\n", 0), "{text}");
     }
+    assert_refused(parse(",0,1\n0,1,0\n0,0,0\n"), "line 2: this row does not start");
     assert_warns(&parse("0,1\n0,0\n").unwrap().warnings, "if it is a header");
     assert_warns(&parse("1\t0\t\n0\t0\t\n").unwrap().warnings, "the last column is empty");
     assert_warns(&parse(",1,0\n,0,0\n").unwrap().warnings, "the first column is empty");

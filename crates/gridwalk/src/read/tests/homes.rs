@@ -20,6 +20,8 @@ fn a_valetudo_map_has_y_upwards_and_its_rooms_as_areas() {
         assert_eq!(rooms, [(Some("Hall"), 1.75), (Some("2"), 1.25)]);
         assert_eq!((home.dock, home.outdoors), (Some(Position(5.01, -10.25)), false));
     }
+    assert_warns(&site(opened(VALETUDO.replace("\"floor", "\"rug"))).warnings, "type \"rug\"");
+    assert_covers(&site(opened(VALETUDO.replace("no_go", " No_Go"))).work, 13.0 * 0.25);
     let walled = VALETUDO.replace(
         r#""carpet", "points": [1]"#,
         r#""virtual_wall", "points": [575, 900, 575, 1200]"#,
