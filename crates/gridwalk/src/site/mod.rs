@@ -9,10 +9,8 @@ pub(crate) mod label;
 mod mend;
 mod named;
 mod options;
-mod outline;
 mod position;
 mod raster;
-mod seams;
 #[cfg(test)]
 mod tests;
 

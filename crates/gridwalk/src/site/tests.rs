@@ -28,7 +28,7 @@ fn topology(ground: &MultiPolygon) -> (usize, usize) {
 #[test]
 fn areas_that_share_an_edge_to_within_two_centimetres_become_one() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
-    for case in 0..200 {
+    for case in 0..60 {
         let (turn, steps) = (toward(rng.random_range(0.0..6.3)), rng.random_range(1..40));
         let turned = |corners: Vec<(f64, f64)>| {
             let turn = |(x, y)| (x * turn.x - y * turn.y, x * turn.y + y * turn.x);

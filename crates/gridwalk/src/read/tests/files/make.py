@@ -11,7 +11,8 @@ import shapely
 
 HERE = Path(__file__).parent
 RD_NEW = (
-    'PROJCS["RD_New",GEOGCS["GCS_Amersfoort",DATUM["D_Amersfoort",SPHEROID["Bessel_1841",6377397.155,299.1528128]],'
+    'PROJCS["RD_New",GEOGCS["GCS_Amersfoort",DATUM["D_Amersfoort",'
+    'SPHEROID["Bessel_1841",6377397.155,299.1528128]],'
     'PRIMEM["Greenwich",0.0],UNIT["Degree",0.0174532925199433]],PROJECTION["Double_Stereographic"],'
     'PARAMETER["False_Easting",155000.0],PARAMETER["False_Northing",463000.0],'
     'PARAMETER["Central_Meridian",5.38763888888889],PARAMETER["Scale_Factor",0.9999079],'
@@ -40,7 +41,8 @@ def shapes() -> None:
         writer.poly([ring(90000, 0, 50, 1), ring(90010, 10, 10, -1)])
         writer.record("East", 9)
     files = {f"set/parcels.{extension.upper()}": data.getvalue() for extension, data in parts.items()}
-    files |= {"set/parcels.prj": RD_NEW.encode(), "set/parcels.cpg": b"1252", "__MACOSX/set/._parcels.shp": b""}
+    files |= {"set/parcels.prj": RD_NEW.encode(), "set/parcels.cpg": b"1252"}
+    files["__MACOSX/set/._parcels.shp"] = b""
     with zipfile.ZipFile(HERE / "parcels.zip", "w") as archive:
         for name, data in files.items():
             archive.writestr(zipfile.ZipInfo(name), data)
@@ -48,7 +50,7 @@ def shapes() -> None:
 
 def package() -> None:
     def blob(shape: shapely.Geometry, order: int) -> bytes:
-        wkb = shapely.to_wkb(shape, byte_order=order, flavor="iso")
+        wkb: bytes = shapely.to_wkb(shape, byte_order=order, flavor="iso")
         return b"GP\0\3" + struct.pack("<i4d", 1, 0, 0, 0, 0) + wkb
 
     (path := HERE / "parcels.gpkg").unlink(missing_ok=True)
@@ -64,10 +66,11 @@ def package() -> None:
                 geom BLOB, "size" DECIMAL(5, 2), PRIMARY KEY (fid));
             CREATE TABLE obstacles (fid INTEGER PRIMARY KEY, geom BLOB, radius REAL);
             INSERT INTO gpkg_spatial_ref_sys VALUES ('RD', 1, 'epsg', 28992, '');
-            INSERT INTO gpkg_geometry_columns VALUES ('fields (2)', 'geom', '', 1), ('obstacles', 'geom', '', 1);
+            INSERT INTO gpkg_geometry_columns
+                VALUES ('fields (2)', 'geom', '', 1), ('obstacles', 'geom', '', 1);
         """)
         first = shapely.force_3d(shapely.MultiPolygon([square(0, 0, 100).segmentize(5)]))
-        rows = [("rye", blob(first, 0), -300), ("none", None, 0)]
+        rows: list[tuple[str, bytes | None, float]] = [("rye", blob(first, 0), -300), ("none", None, 0)]
         rows += [("oats", blob(square(200 * n, 0, 10), 1), n / 2) for n in range(1, 20)]
         base.executemany('INSERT INTO "fields (2)" VALUES (NULL, ?, ?, ?)', rows)
         base.execute("INSERT INTO obstacles VALUES (1, ?, 10)", [blob(square(40, 40, 20).centroid, 1)])

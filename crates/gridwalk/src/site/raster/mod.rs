@@ -1,8 +1,10 @@
 //! Ground that is given as pixels.
 
+mod outline;
+
 use geo::{Coord, MapCoordsInPlace, MultiPolygon};
 
-use super::{EXTENT, Position, ReadOptions, Site, outline};
+use super::{EXTENT, Position, ReadOptions, Site};
 use crate::error::{Error, Result};
 use crate::limits::{self, setting_within};
 

@@ -1,10 +1,12 @@
 //! Sites from drawn polygons.
 
+mod seams;
+
 use geo::{BooleanOps, BoundingRect, MultiPolygon, Polygon};
 use rstar::{RTree, RTreeObject};
 
 use super::mend::{self, Drawn};
-use super::{Area, FIELD_MARGIN, Frame, NamedArea, Position, Site, seams};
+use super::{Area, FIELD_MARGIN, Frame, NamedArea, Position, Site};
 use crate::error::{Error, Result};
 use crate::geometry::Vector;
 use crate::warning::WarningKind;
