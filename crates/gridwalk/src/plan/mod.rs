@@ -45,6 +45,7 @@ impl PartialEq for Plan {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged)]
+#[expect(clippy::large_enum_variant, reason = "a plan has one body, and is never kept in bulk")]
 pub(crate) enum Body {
     Cells(CellPlan),
     Site(SitePlan),

@@ -1,11 +1,11 @@
 //! Plans the trips of the robots of one region, in the job's pattern.
 
-use geo::MultiPolygon;
+use geo::{Centroid, Coord, Line, MultiPolygon};
 
 use super::coverage::{Aim, DoneLines, touch_up};
 use super::fleet::{RegionFleet, Sharing};
 use super::passes::Pass;
-use super::path::Path;
+use super::path::{Path, StretchKind};
 use super::pattern::{Layout, Sequence, Style};
 use super::single_route::SingleRoute;
 use super::space::{FreeSpace, Region, TerminalFinder};
@@ -145,6 +145,9 @@ impl RegionPlanner<'_> {
             (job.transit_clearance > 0.0).then(|| Widener::new(self.space, job.transit_clearance));
         let Sequence { mut strips, mut passes, router } =
             layout.sequence(route, crop.as_ref(), &planning.stage(LAID_OUT, 1.0))?;
+        if self.passes.iter().any(|pass| pass.edge_laps == 0) {
+            take_in_links(self.space, &mut strips);
+        }
         self.touch_up(route, &mut strips, &router);
         passes.resize(strips.len(), 0);
         let sequence = Sequence { strips, passes, router: router.widened_by(widener.as_ref()) };
@@ -167,14 +170,14 @@ impl RegionPlanner<'_> {
         router: &Router<'_>,
     ) -> bool {
         // Earlier work has left what it was allowed to, and no machine is sent back for that.
-        let is_tidy =
-            self.pattern != Pattern::Fastest && self.done.is_empty() && self.job.sweep.is_none();
+        let open_ground = self.pattern != Pattern::Fastest && self.done.is_empty();
+        // A flight leaves no tuft to look at.
+        let is_tidy = open_ground && self.job.sweep.is_none() && !self.job.flying;
         let leaves = if is_tidy {
             TIDY_LEAVES * (1.0 - TIDY_SWEEP)
         } else {
             TOUCH_UP_LEAVES * (1.0 - self.job.share_to_sweep())
         };
-        let open_ground = self.pattern != Pattern::Fastest && self.done.is_empty();
         let mut changed = false;
         for region in [route.sure, Some(route.region)].into_iter().flatten() {
             let aim = Aim {
@@ -195,8 +198,22 @@ fn joined(route: &SingleRoute<'_>, strips: &[Path], router: &Router<'_>) -> Resu
         .ok_or_else(no_way)
 }
 
+/// Makes the link to the next lane a part of each lane, so that its sweeping counts. With no lap,
+/// only the links sweep the edge between two lanes.
+fn take_in_links(space: &FreeSpace, strips: &mut [Path]) {
+    for next in 1..strips.len() {
+        let link = Line::new(strips[next - 1].end(), strips[next].points[0]);
+        if strips[next - 1].kinds == [StretchKind::Lane]
+            && space.is_short(link)
+            && space.can_sweep(link)
+        {
+            strips[next - 1].push(link.end, StretchKind::Link);
+        }
+    }
+}
+
 /// Orders lawns that were given in no order: each is the nearest to the middle of the one before.
-fn nearest_first(passes: &mut [(&Pass, &Region<'_>)], mut here: geo::Coord) {
+fn nearest_first(passes: &mut [(&Pass, &Region<'_>)], mut here: Coord) {
     for next in 0..passes.len() {
         let distance = |&number: &usize| {
             let region = passes[number].1;
@@ -211,6 +228,6 @@ fn nearest_first(passes: &mut [(&Pass, &Region<'_>)], mut here: geo::Coord) {
         let nearest =
             (next..passes.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(next);
         passes.swap(next, nearest);
-        here = geo::Centroid::centroid(&passes[next].1.places).map_or(here, |middle| middle.0);
+        here = passes[next].1.places.centroid().map_or(here, |middle| middle.0);
     }
 }

@@ -24,6 +24,9 @@ const BISECTIONS: usize = 24;
 /// Where ground may be left out, a strip is not halved below so many spacings.
 const SHORTEST_PART: f64 = 8.0;
 
+/// The pieces left out, and the makespan.
+type Score = (usize, f64);
+
 /// A strip, or a part of one.
 struct Piece {
     path: Path,
@@ -137,8 +140,8 @@ impl<'a> InOrder<'a> {
         (done == self.pieces.len() || self.sharing.job.trips.is_some()).then_some(runs)
     }
 
-    /// The pieces left and the makespan, and each robot's run, where they take these `turns`.
-    fn balanced(&self, turns: &[usize]) -> Option<((usize, f64), Vec<Range<usize>>)> {
+    /// Each robot's run, where they take these `turns`.
+    fn balanced(&self, turns: &[usize]) -> Option<(Score, Vec<Range<usize>>)> {
         let within = |limit: f64| {
             let (mut runs, mut next, mut makespan) = (vec![0..0; turns.len()], 0, 0f64);
             for &robot in turns {

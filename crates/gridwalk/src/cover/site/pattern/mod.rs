@@ -30,8 +30,9 @@ use crate::error::Result;
 const TRIALS: f64 = 24.0;
 const MOVES_A_TASK: f64 = 150.0;
 const MOST_MOVES: f64 = 40_000.0;
-/// Ground with more tasks or strips than this gets fewer trials.
-const FEW_TASKS: f64 = 40.0;
+/// Ground with more tasks, corners or strips than this gets fewer trials.
+const FEW_TASKS: f64 = 20.0;
+const FEW_CORNERS: f64 = 200.0;
 const FEW_STRIPS: f64 = 2000.0;
 
 /// Strips in driving order, and the transits that join them.
@@ -62,7 +63,13 @@ impl Layout {
             .map(|task| if let Work::Block(block) = &task.work { block.lanes.len() } else { 1 })
             .sum();
         STRIPS.admit(strips as u64)?;
-        let affordable = (FEW_TASKS / tasks.len() as f64).min(FEW_STRIPS / strips as f64).min(1.0);
+        let sizes = [
+            (FEW_TASKS, tasks.len()),
+            (FEW_CORNERS, route.roadmap.hops.len()),
+            (FEW_STRIPS, strips),
+        ];
+        let affordable: f64 =
+            sizes.iter().map(|&(few, count)| (few / count as f64).min(1.0)).product();
         let trials = ((TRIALS * route.effort * affordable) as usize).max(2).min(self.trials());
         let wanted = |&trial: &usize| trial == 0 || !search.is_over();
         let tried: Vec<_> = (0..trials)

@@ -30,6 +30,9 @@ const APART: f64 = 1e12;
 /// A task, and the number of its variant.
 pub(super) type Visit = (usize, usize);
 
+/// A task, and the number of its variant where that is fixed.
+type Choice = (usize, Option<usize>);
+
 pub(super) struct Problem<'a> {
     /// Of each task; none is empty.
     pub variants: &'a [Vec<Variant>],
@@ -132,7 +135,7 @@ impl Problem<'_> {
         places: &[usize],
         entries: &[Entries],
         rng: &mut Rng,
-    ) -> Option<(Range<usize>, Vec<(usize, Option<usize>)>)> {
+    ) -> Option<(Range<usize>, Vec<Choice>)> {
         let one = rng.random_range(0..order.len());
         let rank = self.ranks.partition_point(|tasks| tasks.end <= one);
         let (variants, peers) = (&self.variants[order[one].0], self.ranks[rank].clone());
@@ -181,7 +184,7 @@ impl Problem<'_> {
     fn choose(
         &self,
         from: Stop,
-        tasks: &[(usize, Option<usize>)],
+        tasks: &[Choice],
         to: Option<Stop>,
         limit: f64,
     ) -> Option<(f64, Vec<Visit>)> {
@@ -198,12 +201,7 @@ impl Problem<'_> {
         }
     }
 
-    fn viterbi(
-        &self,
-        from: Stop,
-        tasks: &[(usize, Option<usize>)],
-        to: Option<Stop>,
-    ) -> (f64, Vec<Visit>) {
+    fn viterbi(&self, from: Stop, tasks: &[Choice], to: Option<Stop>) -> (f64, Vec<Visit>) {
         /// The quickest arrival at the end of a variant.
         struct State {
             seconds: f64,

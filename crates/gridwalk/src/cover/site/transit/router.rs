@@ -1,11 +1,13 @@
 //! Finds the transit between any two places, off the crop and away from the walls where it can.
 
+use std::borrow::Borrow;
 use std::cell::RefCell;
 use std::collections::HashMap;
 
 use geo::{Coord, Line};
 
 use super::astar::{Endpoint, Tree};
+use super::roadmap::Hop;
 use super::{Crop, Roadmap, Widener};
 use crate::cover::site::path::{Path, StretchKind};
 use crate::cover::site::space::{FreeSpace, Terminal};
@@ -13,6 +15,8 @@ use crate::geometry::{Vector, reverse, segments, toward};
 
 /// The transits whose times are remembered.
 const MEMORY: usize = 2_000_000;
+/// The places whose ways into a roadmap are remembered.
+const PLACES_KEPT: usize = 100_000;
 
 /// A place where a transit begins or ends.
 #[derive(Clone, Copy, Debug)]
@@ -60,11 +64,11 @@ struct Headland<'a> {
     crop: &'a Crop,
     /// Of the lanes in each of its zones.
     headings: Vec<f64>,
-    roadmap: Roadmap<'a>,
+    ways: Ways<Roadmap<'a>>,
 }
 
 pub(crate) struct Router<'a> {
-    roadmap: &'a Roadmap<'a>,
+    ways: Ways<&'a Roadmap<'a>>,
     headland: Option<Headland<'a>>,
     widener: Option<&'a Widener>,
     known: RefCell<HashMap<[[u64; 3]; 2], f64>>,
@@ -72,14 +76,14 @@ pub(crate) struct Router<'a> {
 
 impl<'a> Router<'a> {
     pub fn new(roadmap: &'a Roadmap<'a>) -> Self {
-        Self { roadmap, headland: None, widener: None, known: RefCell::default() }
+        Self { ways: Ways::new(roadmap), headland: None, widener: None, known: RefCell::default() }
     }
 
     /// Keeps to the headland of `crop`, whose zones have these `headings`, and to the `lanes` given.
     pub fn around(self, crop: &'a Crop, headings: Vec<f64>, lanes: &[Line]) -> Self {
-        let roadmap = Roadmap::around(self.roadmap.space, crop, lanes);
+        let ways = Ways::new(Roadmap::around(self.space(), crop, lanes));
         Self {
-            headland: Some(Headland { crop, headings, roadmap }),
+            headland: Some(Headland { crop, headings, ways }),
             known: RefCell::default(),
             ..self
         }
@@ -90,7 +94,7 @@ impl<'a> Router<'a> {
     }
 
     pub fn space(&self) -> &'a FreeSpace {
-        self.roadmap.space
+        self.ways.roadmap.space
     }
 
     /// Of the transit, with the turns at both ends; infinite if there is none.
@@ -108,7 +112,7 @@ impl<'a> Router<'a> {
 
     /// The same, if it takes no search.
     pub fn known_seconds(&self, from: Stop, to: Stop) -> Option<f64> {
-        self.known.borrow().get(&[from.key(), to.key()]).copied()
+        RefCell::borrow(&self.known).get(&[from.key(), to.key()]).copied()
     }
 
     /// The transit's corners, both ends included.
@@ -118,12 +122,11 @@ impl<'a> Router<'a> {
             return Some(vec![from.at, to.at]);
         }
         let tidy = self.headland.as_ref().and_then(|headland| self.on_headland(headland, from, to));
-        let roadmap = self
-            .headland
-            .as_ref()
-            .filter(|_| tidy.is_some())
-            .map_or(self.roadmap, |it| &it.roadmap);
-        let mut way = tidy.or_else(|| quickest(self.roadmap, from, to))?;
+        let roadmap = match &self.headland {
+            Some(headland) if tidy.is_some() => &headland.ways.roadmap,
+            _ => self.ways.roadmap,
+        };
+        let mut way = tidy.or_else(|| self.ways.quickest(from, to))?;
         way.dedup();
         Some(match self.widener {
             Some(widener) => widened(widener, &way, &|line| roadmap.is_clear(line)),
@@ -159,8 +162,7 @@ impl<'a> Router<'a> {
     }
 
     fn on_headland(&self, headland: &Headland<'_>, from: Stop, to: Stop) -> Option<Vec<Coord>> {
-        let (Headland { crop, headings, roadmap }, straight) =
-            (headland, Line::new(from.at, to.at));
+        let (Headland { crop, headings, ways }, straight) = (headland, Line::new(from.at, to.at));
         let clears = |line| self.space().clearance.clear(line);
         if crop.is_along_lanes(straight, headings) && clears(straight) {
             return Some(vec![from.at, to.at]);
@@ -181,7 +183,7 @@ impl<'a> Router<'a> {
         };
         let entries: Vec<_> = exits(to.turned_round()).map(Stop::turned_round).collect();
         let pairs = exits(from).flat_map(|exit| entries.iter().map(move |&entry| (exit, entry)));
-        let ways = pairs.filter_map(|(exit, entry)| quickest(roadmap, exit, entry));
+        let ways = pairs.filter_map(|(exit, entry)| ways.quickest(exit, entry));
         let ways = ways.map(|way| [&[from.at][..], &way, &[to.at]].concat());
         ways.min_by(|a, b| self.time(from, a, to).total_cmp(&self.time(from, b, to)))
     }
@@ -200,18 +202,41 @@ impl<'a> Router<'a> {
     }
 }
 
-fn quickest(roadmap: &Roadmap<'_>, from: Stop, to: Stop) -> Option<Vec<Coord>> {
-    if roadmap.is_clear(Line::new(from.at, to.at)) {
-        return Some(vec![from.at, to.at]);
+/// A roadmap, and the ways into it from the places asked for so far, which are dear to find.
+struct Ways<R> {
+    roadmap: R,
+    entries: RefCell<HashMap<[u64; 2], Vec<Hop>>>,
+}
+
+impl<'a, R: Borrow<Roadmap<'a>>> Ways<R> {
+    fn new(roadmap: R) -> Self {
+        Self { roadmap, entries: RefCell::default() }
     }
-    let entries = [from, to].map(|stop| roadmap.entries(stop.at));
-    // A tree lists its corners last first, so it is grown from the far end.
-    let far = Endpoint { at: to.at, heading: to.turned_round().heading, entries: &entries[1] };
-    let near = Endpoint { at: from.at, heading: from.heading, entries: &entries[0] };
-    let corners = Tree::between(roadmap, (far, near), f64::INFINITY, |tree, arrival| {
-        tree.corners(roadmap, arrival)
-    })?;
-    Some([&[from.at][..], &corners, &[to.at]].concat())
+
+    fn quickest(&self, from: Stop, to: Stop) -> Option<Vec<Coord>> {
+        let roadmap = self.roadmap.borrow();
+        if roadmap.is_clear(Line::new(from.at, to.at)) {
+            return Some(vec![from.at, to.at]);
+        }
+        let (mut entries, key) =
+            (self.entries.borrow_mut(), |at: Coord| [at.x, at.y].map(f64::to_bits));
+        if entries.len() > PLACES_KEPT {
+            entries.clear();
+        }
+        for at in [from.at, to.at] {
+            entries.entry(key(at)).or_insert_with(|| roadmap.entries(at));
+        }
+        // A tree lists its corners last first, so it is grown from the far end.
+        let [far, near] = [to.turned_round(), from].map(|Stop { at, heading }| Endpoint {
+            at,
+            heading,
+            entries: &entries[&key(at)],
+        });
+        let corners = Tree::between(roadmap, (far, near), f64::INFINITY, |tree, arrival| {
+            tree.corners(roadmap, arrival)
+        })?;
+        Some([&[from.at][..], &corners, &[to.at]].concat())
+    }
 }
 
 /// Stretches that fail `is_clear` run along a lane, and stay where they are.
