@@ -105,7 +105,8 @@ def test_the_fence_holds_the_route_in_both_formats(field: Job, tmp_path: Path) -
     files = field.export(tmp_path, "a.waypoints", "--mission-fence", "-o", tmp_path / "b.plan")
     loader = mavwp.MAVWPLoader()
     loader.load(str(tmp_path / "a-fence.waypoints"))
-    items, rings = loader.wpoints, []
+    items = loader.wpoints
+    rings: list[list[Point]] = []
     while items:
         ring, items = items[: int(items[0].param1)], items[int(items[0].param1) :]
         assert {item.command for item in ring} == {5002 if rings else 5001}

@@ -14,6 +14,8 @@ pub(super) struct Context<'a> {
     /// The map of cells, and its scale.
     pub cells: Option<(&'a Grid, u32)>,
     pub options: ReadOptions,
+    /// Whether a plan has brought its own settings.
+    pub resumes: bool,
     pub ab_lines: &'a [AbLine],
 }
 

@@ -70,6 +70,7 @@ impl Settings {
         Ok(Context {
             cells: map.as_grid().map(|grid| (grid, scale)),
             options: self.read_options()?,
+            resumes: self.resumed().is_some(),
             ab_lines: map.as_site().map_or(&[], Site::ab_lines),
         })
     }

@@ -100,6 +100,20 @@ fn a_second_value_replaces_the_first_unless_the_setting_repeats() {
 }
 
 #[test]
+fn a_flight_has_no_lap_unless_it_is_asked_for() {
+    let laps = |values: &[(&str, Value)]| {
+        let mut settings = cover(values);
+        settings.set("tool-width", 1.0).unwrap().set("altitude", 30.0).unwrap();
+        let plan = planned(&settings, &lawn()).unwrap();
+        let crate::plan::Body::Site(site_plan) = &plan.body else { panic!("not on a site") };
+        assert!(site_plan.job.flying);
+        (site_plan.job.edge_laps, plan)
+    };
+    let (asked, plan) = laps(&[("edge-laps", 2_u64.into())]);
+    assert_eq!([laps(&[]).0, asked, laps(&[("resume", plan.into())]).0], [0, 2, 2]);
+}
+
+#[test]
 fn errors_name_the_setting_and_spell_it_as_the_front_end_does() {
     let refusal = |values: &[(&str, Value)]| {
         let error = planned(&cover(values), &board()).unwrap_err();

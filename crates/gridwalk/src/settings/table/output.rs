@@ -60,7 +60,10 @@ pub(super) const OUTPUT: &[Setting] = &[
         help: "It flies, this high above home whatever the terrain. It may cross all ground but \
                exclusions and keep-outs, and missions are a copter's",
         steps: &[
-            Step::Site(|job, _| Ok(job.flying(true))),
+            // A survey needs no lap. The row for `edge-laps` comes later, and overrides this.
+            Step::Site(|job, given| {
+                Ok(if given.context.resumes { job } else { job.edge_laps(0) }.flying(true))
+            }),
             Step::Report(|report, given| Ok(report.altitude(given.number()?))),
         ],
         ..MISSION

@@ -36,7 +36,7 @@ pub(super) const PATTERN: &[Setting] = &[
         kind: COUNT,
         placeholder: "N",
         help: "Laps along every edge",
-        default: "1, or with a turning radius as many as the turns need",
+        default: "1, or with a turning radius as many as the turns need; 0 in flight",
         steps: &[Step::Site(|job, given| Ok(job.edge_laps(given.count()?)))],
         ..ROW
     },

@@ -7,10 +7,10 @@ pub(super) mod isoxml;
 use geo::{Line, MultiPolygon};
 
 use super::placed::Placed;
-use crate::LegKind;
 use crate::error::Result;
-use crate::geometry::{Vector, offset, skew};
+use crate::geometry::{EdgeIndex, Vector, distance_to, edges, offset, segments, skew};
 use crate::warning::{Warning, WarningKind, Warnings};
+use crate::{Leg, LegKind};
 
 /// Lanes within this angle of each other run in one direction.
 const SAME_DIRECTION: f64 = 0.5_f64.to_radians();
@@ -40,8 +40,7 @@ struct Guidance {
 impl Guidance {
     fn of(placed: Placed<'_>) -> Result<Self> {
         let job = &placed.plan.job;
-        let (machine, laps) = (job.machine(), f64::from(job.edge_laps));
-        let spacing = machine.tool.spacing();
+        let (spacing, boundary) = (job.machine().tool.spacing(), job.ground(placed.site)?.work);
         let mut lanes: Vec<Line> = Vec::new();
         for route in placed.routes() {
             let steps = route.stretches().filter(|(_, to)| to.kind == LegKind::Lane);
@@ -60,9 +59,8 @@ impl Guidance {
             );
             warnings.push(Warning::new(WarningKind::Export, message).naming("along"));
         }
-        let headland =
-            if laps > 0.0 { machine.footprint.standoff() + (laps - 0.5) * spacing } else { 0.0 };
-        Ok(Self { boundary: job.ground(placed.site)?.work, headland, lines, spacing, warnings })
+        let headland = headland_width(placed, &boundary);
+        Ok(Self { boundary, headland, lines, spacing, warnings })
     }
 
     /// `ground` without its headland, or for a negative `side`, an obstacle with its own. Empty
@@ -73,6 +71,28 @@ impl Guidance {
             width => offset(ground, -side * width, HEADLAND_SAG),
         }
     }
+}
+
+/// The width of the laps that the plan drives, which may be more than its job asks for. A lap's
+/// longest step runs along an edge, so its distance from there gives the lap's number.
+fn headland_width(Placed { site, plan, .. }: Placed<'_>, boundary: &MultiPolygon) -> f64 {
+    let machine = plan.job.machine();
+    let (standoff, spacing) = (machine.footprint.standoff(), machine.tool.spacing());
+    let edges = EdgeIndex::new(edges(boundary).map(|edge| (edge, ())));
+    let depth = |lap: &Leg| {
+        let points: Vec<_> = lap.points.iter().map(|&point| site.frame.to_metres(point)).collect();
+        let longest =
+            segments(&points).max_by(|a, b| a.delta().norm().total_cmp(&b.delta().norm()))?;
+        let middle =
+            Some((longest.start + longest.end) / 2.0).filter(|it| it.norm().is_finite())?;
+        Some(distance_to(edges.nearest(middle)?.0, middle))
+    };
+    let laps =
+        plan.routes.iter().flat_map(|route| &route.legs).filter(|leg| leg.kind == LegKind::Lap);
+    let deepest = laps.filter_map(depth).reduce(f64::max);
+    deepest.map_or(0.0, |depth| {
+        standoff + (((depth - standoff) / spacing).round().max(0.0) + 0.5) * spacing
+    })
 }
 
 /// The longest lane of each direction, and the share of the lanes' length that is on no copy of one.

@@ -1,8 +1,8 @@
 //! The files for a tractor's terminal.
 
 use super::{Case, FIELD, drawn, steered, text_of};
-use crate::LegKind;
 use crate::write::Format;
+use crate::{Leg, LegKind};
 
 /// Lanes east at 0.9 m, the tool's spacing, times each of `rows`; then one north.
 fn two_directions(rows: &[f64]) -> Case {
@@ -26,7 +26,7 @@ fn each_direction_has_an_ab_line_and_stray_lanes_are_told() {
     assert!(xml.contains(r#"C="&lt;a&gt; &amp; a name that is far longer " D="800""#), "{xml}");
     assert!(xml.contains(r#"A="GPN1" B="AB 90 deg""#) && xml.contains(r#"A="GPN2" B="AB "#));
     assert_eq!(xml.matches(r#"<LSG A="5" C="900">"#).count(), 2);
-    assert_eq!(xml.matches(r#"<PLN A="10">"#).count(), 1);
+    assert_eq!(xml.matches(r#"<PLN A="10">"#).count(), 0, "without laps there is no headland");
     assert!(output.warnings().is_empty());
     let uneven = two_directions(&[0.0, 1.0, 1.5]).report().render(Format::IsoXml).unwrap();
     assert!(uneven.warnings()[0].starts_with("28% of the lanes"), "{:?}", uneven.warnings());
@@ -34,8 +34,11 @@ fn each_direction_has_an_ab_line_and_stray_lanes_are_told() {
 
 #[test]
 fn a_field_folder_counts_metres_from_its_middle_and_headings_from_north() {
-    let output =
-        steered(FIELD, |job| job.edge_laps = 2).report().render(Format::AgOpenGps).unwrap();
+    let mut case = steered(FIELD, |_| ());
+    let second_lap =
+        [(8.0, 13.0), (8.0, 18.6), (38.6, 18.6)].map(|at| FIELD.to_position(at.into()));
+    case.site_plan().routes[0].legs.push(Leg::new(LegKind::Lap, second_lap.into()));
+    let output = case.report().render(Format::AgOpenGps).unwrap();
     let lines = |name| -> Vec<&str> {
         let file = output.files().iter().find(|file| file.name_in_folder() == Some(name));
         text_of(file.unwrap()).lines().collect()

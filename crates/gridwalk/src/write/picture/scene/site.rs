@@ -1,15 +1,16 @@
 //! Scenes of sites and of routes over them.
 
 use geo::{
-    BooleanOps, BoundingRect, Coord, CoordsIter, InteriorPoint, LineString, MultiPolygon, Rect,
+    Area, BooleanOps, BoundingRect, Coord, CoordsIter, InteriorPoint, LineString, MultiPolygon,
+    Rect,
 };
 
 use super::routes::{self, Pens, Station};
 use super::{Colour, Coordinates, Item, Pen, Scene, Shape, Size, Symbol, palette, rectangle};
 use crate::check::site::left_out;
 use crate::error::Result;
-use crate::geometry::{Vector, toward};
-use crate::plan::{SitePlan, Waypoint};
+use crate::geometry::{Vector, perimeter, toward};
+use crate::plan::{SitePlan, Waypoint, rules};
 use crate::site::Frame;
 use crate::write::timed_route::TimedRoute;
 use crate::write::words::printable;
@@ -53,7 +54,10 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
     }
     if !job.areas.is_empty() {
         let others = site.work.difference(&job.ground(site)?.work);
-        scene.layer("other areas", plane.area(&others, palette::OUTSIDE_ZONE));
+        // A plan rounds its areas' corners, which leaves slivers along their edges.
+        if others.unsigned_area() > rules::SLACK * perimeter(&others) {
+            scene.layer("other areas", plane.area(&others, palette::OUTSIDE_ZONE));
+        }
     }
     let has_stripes = job.pattern.map_or(site.outdoors, |pattern| pattern == Pattern::Stripes);
     draw_swept(&mut scene, has_stripes.then(|| job.machine().tool.spacing()));
@@ -123,7 +127,6 @@ fn ground(site: &Site, tool_width: Option<f64>, flights: &[TimedRoute]) -> (Plan
 }
 
 fn has_transit(site: &Site) -> bool {
-    use geo::Area;
     site.free.unsigned_area() - site.work.unsigned_area() > 1e-3
 }
 
@@ -162,24 +165,28 @@ fn draw_swept(scene: &mut Scene, stripe_width: Option<f64>) {
         (&is_stripe, stripe_width, true),
         (&|_, to| to.kind == LegKind::Lap, Some(tool), false),
     ];
-    let all = std::mem::take(&mut scene.routes);
+    let mut swept = Vec::new();
     for (is_chosen, width, is_dark) in bands {
         let Some(width) = width.map(Size::true_to_scale) else { continue };
         let (plain, paleness) =
             if is_dark { (palette::STRIPE, 0.7) } else { (palette::SWEPT, 0.86) };
-        for route in &all {
+        for route in &scene.routes {
             let tint = palette::of_trip(route.trip).towards(palette::PAPER, paleness);
             let pen = Pen::solid(if route.trip.is_alone() { plain } else { tint }, width);
             let shape = Shape::Lines { lines: routes::shaded(route, is_chosen, 1).concat(), pen };
             if !shape.is_empty() {
                 let label = if is_dark { "swept the other way" } else { "swept" };
-                let swept = scene.key(label, || vec![Shape::patch(plain)]);
-                let keys = vec![swept, routes::key(scene, route.trip)];
-                scene.items.push(Item { shape, keys, driven: true });
+                swept.push((label, plain, route.trip, shape));
             }
         }
     }
-    scene.routes = all;
+    // Both shades come before the trips in the legend.
+    let mut key = |label, colour| scene.key(label, || vec![Shape::patch(colour)]);
+    let shades: Vec<_> = swept.iter().map(|&(label, colour, ..)| key(label, colour)).collect();
+    for (shade, (_, _, trip, shape)) in shades.into_iter().zip(swept) {
+        let keys = vec![shade, routes::key(scene, trip)];
+        scene.items.push(Item { shape, keys, driven: true });
+    }
 }
 
 /// The ground that a scene shows, in metres.
