@@ -60,7 +60,12 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
         }
     }
     let has_stripes = job.pattern.map_or(site.outdoors, |pattern| pattern == Pattern::Stripes);
-    draw_swept(&mut scene, has_stripes.then(|| job.machine().tool.spacing()));
+    draw_swept(&mut scene, (has_stripes && !job.flying).then(|| job.machine().tool.spacing()));
+    if job.flying {
+        // The camera's band covers the exclusions too, so they go over it.
+        let shown = site.forbidden.intersection(&plane.extent.to_polygon());
+        scene.layer("forbidden", plane.area(&shown, palette::SITE_WALL));
+    }
     for strokes in job.done.chunk_by(|a, b| a.width == b.width) {
         let line = |points: &[Position]| points.iter().map(|&point| plane.place(point)).collect();
         let lines = strokes.iter().map(|stroke| line(&stroke.points)).collect();
@@ -111,13 +116,11 @@ fn ground(site: &Site, tool_width: Option<f64>, flights: &[TimedRoute]) -> (Plan
     let mut scene = Scene::new(size, zoom, Coordinates::Site { corner, frame: site.frame });
 
     let rings = vec![rectangle(Coord::zero(), size)];
-    if flights.is_empty() {
-        scene.layer("forbidden", Shape::Area { rings, colour: palette::SITE_WALL });
-    } else {
-        scene.layer("transit ground", Shape::Area { rings, colour: palette::TRANSIT });
-        let shown = site.forbidden.intersection(&extent.to_polygon());
-        scene.layer("forbidden", plane.area(&shown, palette::SITE_WALL));
-    }
+    let (outside, colour) = match flights {
+        [] => ("forbidden", palette::SITE_WALL),
+        _ => ("transit ground", palette::TRANSIT),
+    };
+    scene.layer(outside, Shape::Area { rings, colour });
     scene.backdrop(plane.area(&site.free, palette::PAPER));
     if has_transit(site) {
         scene.layer("transit ground", plane.area(&site.free, palette::TRANSIT));
