@@ -1,8 +1,6 @@
 //! A setting's values as the types that builders take. `Kind::admit` has vetted their form, so
 //! what can still fail here is their meaning on this map, or the file that they name.
 
-use std::borrow::Cow;
-
 use super::setting::Setting;
 use super::value::{self, Kind, Value};
 use crate::error::{Error, Result};
@@ -26,12 +24,6 @@ pub(super) struct Given<'a> {
     /// Never empty.
     pub values: &'a [Value],
     pub context: Context<'a>,
-}
-
-/// Earlier work.
-pub(super) enum Work<'a> {
-    Plan(Cow<'a, Plan>),
-    Track(Cow<'a, Track>),
 }
 
 impl<'a> Given<'a> {
@@ -153,23 +145,6 @@ impl<'a> Given<'a> {
         )))
     }
 
-    pub fn work(self) -> Result<Work<'a>> {
-        const TRACKS: [&str; 4] = ["csv", "tsv", "txt", "gpx"];
-        match &self.values[0] {
-            Value::Plan(plan) => Ok(Work::Plan(Cow::Borrowed(plan))),
-            Value::Track(track) => Ok(Work::Track(Cow::Borrowed(track))),
-            Value::File(file) => {
-                let extension = file.extension().unwrap_or_default();
-                Ok(if TRACKS.iter().any(|track| extension.eq_ignore_ascii_case(track)) {
-                    Work::Track(Cow::Owned(read::track(file)?))
-                } else {
-                    Work::Plan(Cow::Owned(read::plan(file)?))
-                })
-            }
-            _ => Err(self.misfit()),
-        }
-    }
-
     /// Adds each piece of earlier work, in the order given: the last says where the robot stands.
     pub fn earlier<T>(
         self,
@@ -177,11 +152,19 @@ impl<'a> Given<'a> {
         done: fn(T, &Plan) -> T,
         driven: fn(T, &Track) -> T,
     ) -> Result<T> {
-        self.fold(job, |job, given| {
-            Ok(match given.work()? {
-                Work::Plan(plan) => done(job, &plan),
-                Work::Track(track) => driven(job, &track),
-            })
+        const TRACKS: [&str; 4] = ["csv", "tsv", "txt", "gpx"];
+        self.fold(job, |job, given| match &given.values[0] {
+            Value::Plan(plan) => Ok(done(job, plan)),
+            Value::Track(track) => Ok(driven(job, track)),
+            Value::File(file) => {
+                let extension = file.extension().unwrap_or_default();
+                if TRACKS.iter().any(|track| extension.eq_ignore_ascii_case(track)) {
+                    Ok(driven(job, &read::track(file)?))
+                } else {
+                    Ok(done(job, &read::plan(file)?))
+                }
+            }
+            _ => Err(given.misfit()),
         })
     }
 

@@ -84,7 +84,7 @@ mod tests {
     #[test]
     fn arrows_on_close_lanes_stay_apart_and_show_both_directions_all_over() {
         let lane = |row: u32| {
-            let ends = if row % 2 == 0 { [0.0, 400.0] } else { [400.0, 0.0] };
+            let ends = if row.is_multiple_of(2) { [0.0, 400.0] } else { [400.0, 0.0] };
             ends.map(|x| Coord { x, y: 5.0 * f64::from(row) })
         };
         let places = Arrows::new(1.0, 32_000.0, 6.0).along(&[(0..80).flat_map(lane).collect()]);
