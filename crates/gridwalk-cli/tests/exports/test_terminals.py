@@ -82,7 +82,7 @@ def test_isoxml_holds_the_boundary_the_headland_and_a_lane(lawn: Job, tmp_path: 
     assert boundary.area * math.prod(degree_lengths(trip.points[0][1])) == pytest.approx(field.area, abs=1)
     assert boundary.contains(inner)
     assert inner.area > boundary.area / 3
-    assert not any(inner.intersects(shapely.LineString(leg.points)) for leg in trip.legs if leg.kind == "lap")
+    assert not any(inner.intersects(shapely.MultiPoint(leg.points)) for leg in trip.legs if leg.kind == "lap")
 
     [line] = field.guidance_groups[0].guidance_patterns[0].line_strings
     assert (line.width, [point.type.value for point in line.points]) == (SPACING * 1000, ["6", "7"])

@@ -83,9 +83,9 @@ fn headland_width(Placed { site, plan, .. }: Placed<'_>, boundary: &MultiPolygon
         let points: Vec<_> = lap.points.iter().map(|&point| site.frame.to_metres(point)).collect();
         let longest =
             segments(&points).max_by(|a, b| a.delta().norm().total_cmp(&b.delta().norm()))?;
-        let middle =
-            Some((longest.start + longest.end) / 2.0).filter(|it| it.norm().is_finite())?;
-        Some(distance_to(edges.nearest(middle)?.0, middle))
+        // A link from one lap to another may be the longest step, but its ends are on laps.
+        let ends = [longest.start, longest.end].into_iter().filter(|end| end.norm().is_finite());
+        ends.filter_map(|end| Some(distance_to(edges.nearest(end)?.0, end))).reduce(f64::min)
     };
     let laps =
         plan.routes.iter().flat_map(|route| &route.legs).filter(|leg| leg.kind == LegKind::Lap);

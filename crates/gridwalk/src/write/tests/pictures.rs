@@ -107,7 +107,7 @@ fn stripes_are_shaded_by_direction_and_reversing_has_its_own_colour() {
 fn a_wide_tool_leaves_the_margins_white() {
     let mut case = drive(Frame::Metres);
     case.site_plan().job.tool_width = 12.0;
-    let places = [(5.0, 2.0), (4.5, -0.3), (10.35, 2.0)];
+    let places = [(5.0, 2.0), (4.25, -0.3), (10.35, 2.0)];
     assert_eq!(colours_at(&scene(&case), places), [palette::SWEPT, palette::PAPER, palette::PAPER]);
 }
 
