@@ -10,7 +10,8 @@ use std::time::Instant;
 
 use gridwalk::Effort::{self, Best, Fast, Normal};
 use gridwalk::{
-    Block, Cell, CellCover, CellSet, Error, Grid, Plan, Robot, Search, SiteCover, Summary, Visit,
+    Block, Cell, CellCover, CellSet, Error, Grid, Pattern, Plan, Robot, Search, SiteCover, Summary,
+    Visit,
 };
 
 type Job = Box<dyn FnOnce() -> Result<Plan, Error>>;
@@ -112,6 +113,32 @@ fn sites() -> Vec<Case> {
     cases
 }
 
+/// Each at a usual size, and at ten times the area.
+fn steered_sites() -> Vec<Case> {
+    let tractor = || SiteCover::new(3.0).turn_radius(6.0).speed(2.0).pattern(Pattern::Stripes);
+    let scrubber = || SiteCover::new(0.5).turn_radius(0.5).reverse(true);
+    let fields = [300.0, 950.0].map(|across| {
+        let name = format!("steered on a field {across} m across, tool 3 m, radius 6 m");
+        case(
+            name,
+            (Normal, 1),
+            move || maps::field(across),
+            move |site, search| tractor().run(site, search),
+        )
+    });
+    let floors = [2, 6].map(|count| {
+        let name =
+            format!("steered in {} offices, tool 0.5 m, radius 0.5 m, reversing", count * count);
+        case(
+            name,
+            (Normal, 1),
+            move || maps::offices(count),
+            move |site, search| scrubber().run(site, search),
+        )
+    });
+    fields.into_iter().chain(floors).collect()
+}
+
 /// Where Linux tells it.
 fn peak_mebibytes() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
@@ -138,7 +165,7 @@ fn measure(name: &str, job: Job) -> Result<(), Error> {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let cases = [tours(), other_cell_jobs(), sites()].into_iter().flatten();
+    let cases = [tours(), other_cell_jobs(), sites(), steered_sites()].into_iter().flatten();
     let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     if let [flag, wanted] = &words[..]
         && flag == "--only"

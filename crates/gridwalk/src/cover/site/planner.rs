@@ -9,7 +9,7 @@ use super::passes::Pass;
 use super::region_plan::RegionPlanner;
 use super::resume;
 use super::space::{FreeSpace, ROUNDING, TerminalFinder};
-use super::steering::{Steered, Steering};
+use super::steering::{self, Steered, Steering};
 use crate::cover::robot::{Handover, Robot};
 use crate::error::{Error, Result};
 use crate::geometry::perimeter;
@@ -43,6 +43,9 @@ pub(super) fn plan(
         Pattern::Stripes | Pattern::Rings if job.turn_radius == 0.0 => {
             finder.edge_spot(passes[0].ground.as_ref())
         }
+        Pattern::Stripes | Pattern::Rings => {
+            steering::edge_spot(&space).unwrap_or_else(|| finder.roomy_spot())
+        }
         _ => finder.roomy_spot(),
     };
     job.robots = place(site, &finder, robots, default_start, warnings)?;
@@ -67,8 +70,15 @@ pub(super) fn plan(
     for (number, fleet) in (0u32..).zip(&fleets) {
         let stage = search.stage(f64::from(number) / shares, f64::from(number + 1) / shares);
         if job.turn_radius > 0.0 {
-            let steering =
-                Steering { site, job: &job, space: &space, finder: &finder, done: &done };
+            let steering = Steering {
+                site,
+                job: &job,
+                pattern,
+                passes: &passes,
+                space: &space,
+                finder: &finder,
+                done: &done,
+            };
             let Steered { trips, sure } = steering.plan(fleet, &stage, warnings)?;
             targets.push(sure);
             for (&robot, trips) in fleet.numbers.iter().zip(trips) {

@@ -159,7 +159,7 @@ impl FreeSpace {
 }
 
 /// The edges of `parts`, each with the number of its polygon.
-pub(super) fn numbered_outlines(parts: &MultiPolygon) -> EdgeIndex<usize> {
+pub(crate) fn numbered_outlines(parts: &MultiPolygon) -> EdgeIndex<usize> {
     let parts = parts.iter().enumerate();
     EdgeIndex::new(
         parts.flat_map(|(number, part)| part.lines_iter().map(move |edge| (edge, number))),

@@ -123,7 +123,7 @@ impl Course {
         let (mut legs, mut here) = (Vec::<Leg>::new(), frame.to_position(start));
         for (point, &Move { segment, kind, pass }) in steps {
             let (reverse, point) = (segment.gear == Gear::Reverse, frame.to_position(point));
-            let area = names[pass].as_ref().filter(|_| kind.is_working());
+            let area = kind.is_working().then(|| names[pass].as_ref()).flatten();
             let goes_on = |leg: &&mut Leg| {
                 (leg.kind, leg.reverse, leg.area.as_ref()) == (kind, reverse, area)
                     && kind != LegKind::Dock

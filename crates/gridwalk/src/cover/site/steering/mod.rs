@@ -7,27 +7,32 @@
 //! are put in order (`order`) and shared between robots and trips (`trips`). Plans keep the radius
 //! and clear the edges by construction; their time is heuristic.
 
+mod bound;
 mod course;
 mod layout;
 mod order;
 mod patches;
 mod region;
 mod terminals;
+#[cfg(test)]
+mod tests;
 mod transit;
 mod trips;
 mod turning;
+mod warnings;
 mod work;
 
-use geo::MultiPolygon;
+use geo::{Area, Coord, MultiPolygon};
 
 use super::coverage::DoneLines;
 use super::fleet::RegionFleet;
 use super::passes::Pass;
 use super::space::{FreeSpace, TerminalFinder};
 use crate::error::{Error, Result};
+use crate::geometry::Vector;
 use crate::plan::SiteJob;
 use crate::warning::Warnings;
-use crate::{Leg, Search, Site};
+use crate::{Leg, Pattern, Search, Site};
 
 /// The most of the ground within reach that can be asked for. The last slivers would each need a
 /// pass of their own, with two turns.
@@ -37,6 +42,8 @@ const MOST_TO_SWEEP: f64 = 0.999;
 pub(super) struct Steering<'a> {
     pub site: &'a Site,
     pub job: &'a SiteJob,
+    pub pattern: Pattern,
+    pub passes: &'a [Pass],
     pub space: &'a FreeSpace,
     pub finder: &'a TerminalFinder<'a>,
     pub done: &'a [DoneLines],
@@ -63,7 +70,16 @@ impl Steering<'_> {
             );
             return Err(Error::bad_input(message).about("sweep"));
         }
-        let passes = Pass::all(self.job, self.site.frame, &self.space.work)?;
-        region::plan(self, fleet, &passes, search, warnings)
+        region::plan(self, fleet, search, warnings)
     }
+}
+
+/// A start on the headland, with room to turn: a turning radius inside the longest edge.
+pub(super) fn edge_spot(space: &FreeSpace) -> Option<Coord> {
+    let centres =
+        space.working_places(&space.offset(&space.components, -space.machine.drive.radius));
+    let largest = centres.iter().max_by(|a, b| a.unsigned_area().total_cmp(&b.unsigned_area()))?;
+    let longest =
+        largest.exterior().lines().max_by(|a, b| a.delta().norm().total_cmp(&b.delta().norm()))?;
+    Some((longest.start + longest.end) / 2.0)
 }

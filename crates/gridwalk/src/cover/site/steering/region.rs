@@ -1,8 +1,9 @@
 //! Plans one region, stage by stage.
 
-use geo::{Area, Coord, Distance, Euclidean, InteriorPoint, MultiPolygon, Point};
+use geo::{Area, BooleanOps, Buffer, Coord, InteriorPoint, MultiPolygon};
 use rayon::prelude::*;
 
+use super::bound::surely_within_reach;
 use super::course::Course;
 use super::layout::{Block, Courses, Lap, Layout};
 use super::order::{Ordering, Stage};
@@ -11,16 +12,16 @@ use super::terminals::Terminals;
 use super::transit::{Linker, Roadmap};
 use super::trips::Sharing;
 use super::turning::TurningSpace;
+use super::warnings::{warn_of_limits, warn_of_sides};
 use super::work::Work;
 use super::{Steered, Steering};
 use crate::cover::site::fleet::RegionFleet;
-use crate::cover::site::passes::Pass;
 use crate::error::{Error, Result};
-use crate::geometry::{offset, skew};
+use crate::geometry::{Vector, offset, skew};
 use crate::limits::Limit;
 use crate::machine::Pose;
-use crate::plan::rules::{home_area, is_roomy};
-use crate::warning::{Warning, WarningKind, Warnings};
+use crate::plan::rules::{admit_crowding, home_area, is_roomy};
+use crate::warning::{WarningKind, Warnings};
 use crate::{LapOrder, Pattern, Search, Side};
 
 const COURSES: Limit =
@@ -33,27 +34,27 @@ const PATCHED: f64 = 0.55;
 const ORDERED: f64 = 0.9;
 /// Laps that need not be whole are ordered in pieces of so many radii or spacings, or in so many.
 const LAP_PIECE: f64 = 6.0;
-const MOST_LAP_PIECES: f64 = 8.0;
-/// Ground is worth a warning from so many squares of a lane's spacing on.
-const WORTH_A_WARNING: f64 = 1.0;
+const MOST_LAP_PIECES: f64 = 50.0;
 
 pub(super) fn plan(
     steering: &Steering<'_>,
     fleet: &RegionFleet,
-    passes: &[Pass],
     search: &Search<'_>,
     warnings: &mut Warnings,
 ) -> Result<Steered> {
-    let Steering { site, job, space, done, .. } = *steering;
-    let pattern =
-        job.pattern.unwrap_or(if site.outdoors { Pattern::Stripes } else { Pattern::Fastest });
+    let Steering { site, job, pattern, passes, space, done, .. } = *steering;
+    admit_crowding(&space.components.0[fleet.component].clone().into(), job.turn_radius)?;
     let turning = TurningSpace::new(space, fleet.component);
     let starts: Vec<_> =
         fleet.robots.iter().map(|robot| fleet.terminals[robot.start].exit).collect();
     let homes = starts.iter().map(|&start| home_area(&turning.centres, turning.radius, start));
     let homes = homes.collect::<Option<Vec<_>>>().ok_or_else(|| no_room(steering, starts[0]))?;
 
-    let works: Vec<_> = passes.par_iter().map(|pass| Work::new(&turning, pass, done)).collect();
+    let mut works: Vec<_> = passes.par_iter().map(|pass| Work::new(&turning, pass, done)).collect();
+    works.retain(|work| work.whole.area > 0.0);
+    if job.areas.is_empty() {
+        nearest_first(&mut works, starts[0]);
+    }
     let laying = search.stage(0.0, LAID_OUT);
     let layouts: Vec<_> = works
         .par_iter()
@@ -63,7 +64,7 @@ pub(super) fn plan(
 
     let blocks: Vec<&Block> =
         layouts.iter().flat_map(|layout| layout.blocks.iter().flatten()).collect();
-    let linker = linker(&turning, &blocks, pattern, job.transit_clearance);
+    let linker = linker(&turning, &layouts, pattern, job.transit_clearance);
     let largest = blocks.iter().max_by(|a, b| a.seconds.total_cmp(&b.seconds));
     let anywhere = (Pose { at: starts[0], heading: 0.0 }, space.spacing());
     let mut roadmap =
@@ -90,7 +91,7 @@ pub(super) fn plan(
         add_patches(&mut courses, patches, job.laps.is_some() || job.edge_side.is_some());
         courses.belong_to(number);
         warn_of_sides(steering, &ordering, &courses.laps, warnings);
-        stages.extend(stages_of(steering, &roadmap, courses, pattern));
+        stages.extend(stages_of(steering, &roadmap, courses));
     }
     search.advance(PATCHED);
     warn_of_limits(steering, &terminals, cramped, warnings);
@@ -105,12 +106,26 @@ pub(super) fn plan(
     );
     let sharing =
         Sharing { roadmap: &roadmap, terminals: &terminals, fleet, job, frame: site.frame };
-    let names: Vec<_> = passes.iter().map(|pass| pass.name.clone()).collect();
+    let names: Vec<_> = works.iter().map(|work| work.pass.name.clone()).collect();
     let legs =
         |(start, course): (Coord, Course)| course.legs(start, turning.sag, site.frame, &names);
     let trips = sharing.share(order, &search.stage(ORDERED, 1.0))?;
     let trips = trips.into_iter().map(|trips| trips.into_iter().map(legs).collect()).collect();
     Ok(Steered { trips, sure: surely_within_reach(&turning, fleet) })
+}
+
+/// Each next to where the one before was nearest.
+fn nearest_first(works: &mut [Work<'_>], mut here: Coord) {
+    for first in 0..works.len() {
+        let nearest = (first..works.len())
+            .filter_map(|number| Some((number, works[number].whole.nearest_place(here)?.0)));
+        if let Some((number, place)) =
+            nearest.min_by(|a, b| (a.1 - here).norm().total_cmp(&(b.1 - here).norm()))
+        {
+            works.swap(first, number);
+            here = place;
+        }
+    }
 }
 
 fn no_room(steering: &Steering<'_>, start: Coord) -> Error {
@@ -138,19 +153,23 @@ fn headings<'a>(blocks: impl Iterator<Item = &'a Block>) -> Vec<f64> {
     headings
 }
 
-/// Unless the pattern is free, transits keep off the lanes' ground, but for its rim.
+/// Unless the pattern is free, transits keep off the lanes' ground, but for its rim and the room to
+/// turn where two blocks meet.
 fn linker<'a>(
     turning: &'a TurningSpace<'a>,
-    blocks: &[&Block],
+    layouts: &[Layout],
     pattern: Pattern,
     clearance: f64,
 ) -> Linker<'a> {
+    let blocks = || layouts.iter().flat_map(|layout| layout.blocks.iter().flatten());
     let rim = turning.space.machine.tool.reach();
     let striped = (pattern != Pattern::Fastest).then(|| {
-        offset(&geo::unary_union(blocks.iter().map(|block| &block.ground)), -rim, rim / 10.0)
+        let lanes =
+            offset(&geo::unary_union(blocks().map(|block| &block.ground)), -rim, rim / 10.0);
+        let cuts = layouts.iter().flat_map(|layout| &layout.cuts);
+        cuts.fold(lanes, |lanes, cut| lanes.difference(&cut.buffer(2.0 * turning.radius + rim)))
     });
-    let headings = headings(blocks.iter().copied());
-    Linker::new(turning, clearance, striped.as_ref().map(|ground| (ground, headings)))
+    Linker::new(turning, clearance, striped.as_ref().map(|ground| (ground, headings(blocks()))))
 }
 
 /// Keeps the roadmap to the circles of the home area. Where the machine cannot change between left
@@ -203,13 +222,15 @@ fn served(
         );
     }
     let is_roomy = |area: usize| is_roomy(&turning.centres.0[area], turning.radius);
-    if let Some(message) = no_way(areas(&|area| !is_served[area] && is_roomy(area))) {
+    let cut_off = areas(&|area| !is_served[area] && is_roomy(area));
+    if let Some(message) = no_way(cut_off.clone()) {
         warnings.add(WarningKind::LeftOut, message);
     }
     Ok(Served {
         all: areas(&|area| is_served[area]),
         roomy: areas(&|area| is_served[area] && is_roomy(area)),
         home: areas(&|area| homes.contains(&area)),
+        cut_off,
     })
 }
 
@@ -226,14 +247,9 @@ fn add_patches(courses: &mut Courses, patches: Vec<Course>, laps_have_rules: boo
     }
 }
 
-fn stages_of(
-    steering: &Steering<'_>,
-    roadmap: &Roadmap<'_>,
-    courses: Courses,
-    pattern: Pattern,
-) -> Vec<Stage> {
+fn stages_of(steering: &Steering<'_>, roadmap: &Roadmap<'_>, courses: Courses) -> Vec<Stage> {
     let (job, Courses { laps, mut lanes }) = (steering.job, courses);
-    let order = job.laps.or(match pattern {
+    let order = job.laps.or(match steering.pattern {
         Pattern::Rings => Some(LapOrder::First),
         Pattern::Fastest if job.edge_side.is_none() => None,
         _ => Some(LapOrder::Last),
@@ -252,59 +268,4 @@ fn stages_of(
         None => {}
     }
     stages
-}
-
-fn warn_of_sides(
-    steering: &Steering<'_>,
-    ordering: &Ordering<'_>,
-    laps: &[Lap],
-    warnings: &mut Warnings,
-) {
-    if let Some(lap) = laps.iter().find(|lap| !ordering.keeps_side(lap)) {
-        let place = steering.site.frame.to_position(lap.course.start().at);
-        let message = format!(
-            "the lap at {place} can be driven only with the other side to the edge than `edge-side` asks"
-        );
-        warnings.push(Warning::new(WarningKind::Ignored, message).naming("edge-side"));
-    }
-}
-
-/// `cramped` square metres lie beyond the turning circles, and are not swept.
-fn warn_of_limits(
-    steering: &Steering<'_>,
-    terminals: &Terminals,
-    cramped: f64,
-    warnings: &mut Warnings,
-) {
-    if !steering.job.reverse && cramped > WORTH_A_WARNING * steering.space.spacing().powi(2) {
-        let message = format!(
-            "corners and dead ends are too tight to drive forwards; `reverse` would gain up to {cramped:.2} m²"
-        );
-        warnings.push(Warning::new(WarningKind::LeftOut, message).naming("reverse"));
-    }
-    if let Some(&dock) = terminals.turned_by_hand.first() {
-        let message = format!(
-            "the machine cannot leave the dock {} facing as it arrives; it has to be turned round there between trips",
-            steering.site.frame.to_position(dock)
-        );
-        warnings.add(WarningKind::NearEdge, message);
-    }
-}
-
-/// What the tool sweeps from the circles of the first start's home area, if every check has to
-/// find that area roomy and nearest.
-fn surely_within_reach(turning: &TurningSpace<'_>, fleet: &RegionFleet) -> MultiPolygon {
-    let (space, start) = (turning.space, fleet.terminals[fleet.robots[0].start]);
-    let open = space.surely_open(fleet.component, std::iter::once(start.exit));
-    let sure = space.offset(&open, -turning.radius - turning.sag);
-    let away = |centres: &geo::Polygon| Euclidean.distance(&Point(start.at), centres);
-    let is_only = sure.0.len() == 1 && turning.centres.0.len() == 1;
-    let is_nearest = |home: &geo::Polygon| {
-        let mut rivals = turning.centres.iter().filter(|area| is_roomy(area, turning.radius));
-        start.exit == start.at && rivals.all(|rival| away(home) <= away(rival) + space.margin)
-    };
-    let home = home_area(&sure, turning.radius, start.at).map(|home| &sure.0[home]);
-    let home = home.filter(|home| is_roomy(home, turning.radius) && (is_only || is_nearest(home)));
-    let circles = space.offset(&home.into_iter().cloned().collect(), turning.radius);
-    space.target(&space.working_places(&circles))
 }

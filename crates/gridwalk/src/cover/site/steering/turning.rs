@@ -5,8 +5,8 @@ use std::f64::consts::PI;
 use geo::algorithm::orient::Direction;
 use geo::{Coord, Line, MultiPolygon, Orient};
 
-use crate::cover::site::space::{FreeSpace, ROUNDING};
-use crate::geometry::{Clearance, EdgeIndex, edges};
+use crate::cover::site::space::{FreeSpace, ROUNDING, numbered_outlines};
+use crate::geometry::{Clearance, EdgeIndex};
 use crate::machine::{Drive, Gear, Pose, Segment};
 
 /// Tighter arcs than of so many metres cannot be stored: rounding would hide their headings.
@@ -51,11 +51,8 @@ impl<'a> TurningSpace<'a> {
             || space.offset(&places, -radius).orient(Direction::Default),
             || Clearance::new(&space.free, standoff + coarse_sag),
         );
-        let numbered = centres.iter().enumerate().flat_map(|(number, area)| {
-            edges(&area.clone().into()).map(|edge| (edge, number)).collect::<Vec<_>>()
-        });
         let (centre_edges, inside_centres) =
-            (EdgeIndex::new(numbered), Clearance::new(&centres, 0.0));
+            (numbered_outlines(&centres), Clearance::new(&centres, 0.0));
         Self {
             space,
             drive,

@@ -1,14 +1,15 @@
 //! Lays laps inwards, each along the edge of what the ones before have left.
 
 use geo::algorithm::orient::Direction;
-use geo::{Area, BooleanOps, Buffer, LineString, MultiLineString, MultiPolygon, Orient, Simplify};
+use geo::{Area, BooleanOps, MultiPolygon, Orient, Polygon, Simplify};
 use rayon::prelude::*;
 
 use super::super::course::Course;
 use super::super::work::Work;
 use super::follow::follow;
 use crate::LegKind;
-use crate::geometry::{offset, perimeter, rings, simplified_ring};
+use crate::cover::site::space::numbered_outlines;
+use crate::geometry::{offset, perimeter, rings, segments, simplified, simplified_ring, swath};
 
 /// The first lap's corners are this much wider than the tightest, which leaves its curves room.
 const CORNER_RADIUS: f64 = 1.05;
@@ -33,12 +34,17 @@ pub(in super::super) struct Lap {
     pub depth: u32,
 }
 
+#[derive(Clone)]
 pub(super) struct Headland<'a> {
     work: &'a Work<'a>,
     pub laps: Vec<Lap>,
     pub depth: u32,
+    /// Whether further laps go round obstacles too.
+    pub rounds_obstacles: bool,
     /// The ground that the laps leave.
     pub infield: MultiPolygon,
+    /// The square metres that they leave besides, too thin for lanes.
+    pub slivers: f64,
 }
 
 impl<'a> Headland<'a> {
@@ -47,6 +53,8 @@ impl<'a> Headland<'a> {
             work,
             laps: Vec::new(),
             depth: 0,
+            rounds_obstacles: true,
+            slivers: 0.0,
             infield: work.within_circles(&work.turning.centres),
         }
     }
@@ -74,17 +82,20 @@ impl<'a> Headland<'a> {
             let courses = track.runs.into_iter().map(|run| Course::of(run, LegKind::Lap));
             let courses = courses.filter(|course| course.metres() > reach);
             self.laps.extend(courses.map(|course| Lap { course, is_closed, depth }));
-            lines.push(LineString::new(track.line).simplify(rough / 2.0));
+            lines.extend(segments(&simplified(&track.line, rough / 2.0, |_| true)));
         }
-        self.infield = self.infield.difference(&MultiLineString::new(lines).buffer(reach));
-        self.infield.0.retain(|part| {
+        let inside = if self.depth == 0 { &self.infield.union(&outlines) } else { &self.infield };
+        let left = inside.difference(&swath(&lines, reach, rough / 2.0));
+        let (wide, slivers): (Vec<_>, Vec<_>) = left.into_iter().partition(|part| {
             2.0 * part.unsigned_area() > SLIVER * space.spacing() * perimeter(&part.clone().into())
         });
+        self.infield = MultiPolygon(wide);
+        self.slivers += MultiPolygon(slivers).unsigned_area();
         self.depth += 1;
         true
     }
 
-    /// As near to the edge of the work as the body and the tool allow, with round corners.
+    /// As near to the edge of the work as the body and the tool allow, with round corners and no dead ends.
     fn outermost(&self) -> MultiPolygon {
         let (work, space) = (self.work, self.work.turning.space);
         let inset = FIRST_REACH_SHARE * space.machine.tool.reach();
@@ -93,13 +104,40 @@ impl<'a> Headland<'a> {
             false => work.whole.places.intersection(&space.offset(&work.ground, -inset)),
         };
         let radius = CORNER_RADIUS * work.turning.radius;
-        space.offset(&space.offset(&places, -radius), radius)
+        let rounded = space.offset(&space.offset(&places, -radius), radius);
+        let passages = self.passages(&places, &rounded);
+        if passages.0.is_empty() { rounded } else { rounded.union(&passages) }
+    }
+
+    /// The parts of `places` that are too narrow for `rounded`, but lead from it back to it.
+    fn passages(&self, places: &MultiPolygon, rounded: &MultiPolygon) -> MultiPolygon {
+        let space = self.work.turning.space;
+        let narrows = places.difference(&space.offset(rounded, space.margin));
+        let grown = |parts: &MultiPolygon| space.offset(parts, 2.0 * space.margin);
+        let (outlines, mut mouths) = (numbered_outlines(&narrows), vec![0; narrows.0.len()]);
+        for mouth in grown(&narrows).intersection(rounded) {
+            outlines
+                .nearest(mouth.exterior().0[0])
+                .into_iter()
+                .for_each(|(_, part)| mouths[part] += 1);
+        }
+        let passages = narrows.into_iter().zip(mouths).filter(|&(_, mouths)| mouths > 1);
+        grown(&passages.map(|(part, _)| part).collect()).intersection(places)
     }
 
     fn next_outlines(&self, rough: f64) -> MultiPolygon {
         let turning = self.work.turning;
         let inset = REACH_SHARE * turning.space.machine.tool.reach();
-        let mut outlines = offset(&self.infield.simplify(rough / 2.0), -inset, rough / 2.0);
+        let mut ground = self.infield.simplify(rough / 2.0);
+        if !self.rounds_obstacles {
+            ground = geo::unary_union(
+                &ground
+                    .iter()
+                    .map(|part| Polygon::new(part.exterior().clone(), Vec::new()))
+                    .collect::<Vec<_>>(),
+            );
+        }
+        let mut outlines = offset(&ground, -inset, rough / 2.0);
         let room = ROOM_TO_LAP * turning.radius;
         outlines.0.retain(|part| {
             let part = MultiPolygon::from(part.simplify(room / 50.0));

@@ -8,7 +8,9 @@ use geo::{Coord, CoordsIter, Line, MultiPolygon};
 use rayon::prelude::*;
 
 use super::super::work::Work;
-use crate::geometry::{Vector, crossings, edges, rings, segments, simplified_ring, skew, toward};
+use crate::geometry::{
+    Clearance, Vector, crossings, edges, rings, segments, simplified_ring, skew, toward,
+};
 use crate::machine::{Gear, Pose, Segment};
 
 /// Lanes lie a shade less than the spacing apart, so that rounding opens no gap.
@@ -26,6 +28,11 @@ const END_TURNS: [f64; 3] = [4.0, 1.5, 0.5];
 const END_TURNS_REVERSING: [f64; 3] = [2.0, 1.2, 0.5];
 /// Ends that lie more than so many spacings apart along two neighbouring lanes share no turn.
 const STEEPEST: f64 = 4.0;
+
+/// A lane sweeps at least this share of what it could in the time of a U-turn. That is measured at
+/// so many points across it.
+const LEAST_LANE: f64 = 0.08;
+const SAMPLES_ACROSS: u32 = 8;
 
 /// Parallel lanes over some ground.
 #[derive(Clone)]
@@ -84,6 +91,18 @@ impl Block {
             .into_iter()
             .min_by(|a, b| a.seconds.total_cmp(&b.seconds))
             .expect("a direction is tried")
+    }
+
+    /// About the seconds of the quickest of these directions.
+    pub(super) fn roughly(
+        work: &Work<'_>,
+        ground: &MultiPolygon,
+        directions: &[f64],
+        turns: Turns<'_>,
+    ) -> f64 {
+        let blocks =
+            directions.iter().map(|&heading| Self::placed(work, ground, heading, Placing::Spread));
+        blocks.map(|block| block.estimate(work, turns)).fold(f64::INFINITY, f64::min)
     }
 
     fn placed(work: &Work<'_>, ground: &MultiPolygon, heading: f64, placing: Placing) -> Self {
@@ -191,6 +210,7 @@ impl Block {
     /// Cut to where the tool may be on.
     pub(super) fn lanes(&self, work: &Work<'_>) -> Vec<Segment> {
         let (turning, mut lanes) = (work.turning, Vec::new());
+        let ground = Clearance::new(&self.ground, 0.0);
         let places = crossings(self.local(&work.whole.places).into_iter(), self.count);
         for (row, (spans, places)) in self.spans(0.0).into_iter().zip(places).enumerate() {
             for open in places.chunks_exact(2) {
@@ -204,10 +224,29 @@ impl Block {
                 });
                 let lane =
                     |(from, to)| Segment::line(self.pose(row, from), to - from, Gear::Forward);
-                lanes.extend(within.into_iter().map(lane).filter(|&lane| work.can_sweep(lane)));
+                let worthwhile = within
+                    .into_iter()
+                    .map(lane)
+                    .filter(|&lane| self.is_worthwhile(lane, &ground, work));
+                lanes.extend(worthwhile.filter(|&lane| work.can_sweep(lane)));
             }
         }
         lanes
+    }
+
+    /// Whether a lane sweeps enough of the ground to pay for its turn. The rest is left to the
+    /// patches, which take only what is needed.
+    fn is_worthwhile(&self, lane: Segment, ground: &Clearance, work: &Work<'_>) -> bool {
+        let square = self.pitch / f64::from(SAMPLES_ACROSS);
+        let abreast = |step: u32| {
+            let pose = lane.from.ahead((f64::from(step) + 0.5) * square);
+            (0..SAMPLES_ACROSS)
+                .map(move |row| pose.beside((f64::from(row) + 0.5) * square - self.pitch / 2.0))
+        };
+        let samples = (0..(lane.length / square) as u32).flat_map(abreast);
+        let turn = work.turning.u_turn() / work.turning.drive.driving(1.0);
+        let least = LEAST_LANE * turn * self.pitch / (square * square);
+        samples.filter(|&at| ground.contain(at)).nth(least as usize).is_some()
     }
 }
 
@@ -220,7 +259,8 @@ pub(super) struct Turns<'a> {
     pub has_headland: bool,
 }
 
-fn edge_directions(work: &Work<'_>, ground: &MultiPolygon) -> Vec<f64> {
+/// Those of the longest edges first.
+pub(super) fn edge_directions(work: &Work<'_>, ground: &MultiPolygon) -> Vec<f64> {
     /// Directions this close, in radians, are one.
     const ALIKE: f64 = 0.002;
     let tolerance = WIGGLES * work.turning.space.spacing();

@@ -3,12 +3,14 @@
 //! The headland widens lap by lap, and for each width the lanes of the infield are estimated. The
 //! quickest is kept: too few laps leave no room to turn, and a lap needs no U-turn.
 
+mod dodge;
 mod follow;
 mod headland;
 mod lanes;
+mod split;
 mod trim;
 
-use geo::{Coord, MultiPolygon, Simplify};
+use geo::{Coord, Line, MultiPolygon, Simplify};
 
 use self::headland::Headland;
 pub(super) use self::headland::Lap;
@@ -30,6 +32,8 @@ const LEAST_GAIN: f64 = 0.001;
 /// In U-turns: the change from one lap to the next, and the way to a piece of a broken one.
 const LAP_CHANGE: f64 = 0.4;
 const BROKEN_LAP: f64 = 3.0;
+/// A sliver is taken to cost so many times what its ground takes in lanes.
+const SLIVER_PRICE: f64 = 25.0;
 /// The infield is true to this share of the spacing.
 const ROUGHNESS: f64 = 0.002;
 
@@ -37,6 +41,10 @@ pub(super) struct Layout {
     laps: Vec<Lap>,
     /// For each angle, one for each part of the infield.
     pub blocks: Vec<Vec<Block>>,
+    /// Where two blocks meet, and the lanes of each turn on the other.
+    pub cuts: Vec<Line>,
+    /// Whether lanes may bend round obstacles.
+    swerves: bool,
 }
 
 /// What a pass drives. The machine can get to each course, and away from it.
@@ -63,7 +71,8 @@ impl Layout {
         let fits = |at: Coord| {
             roomy.as_ref().map_or_else(|| turning.is_centre(at), |roomy| roomy.contain(at))
         };
-        let enough = ((2.0 * turning.radius + clearance) / space.spacing()).ceil() as u32 + 1;
+        let needed = ((2.0 * turning.radius + clearance) / space.spacing()).ceil() as u32;
+        let enough = needed + 1;
         let most =
             enough + if pattern == Pattern::Stripes { MORE_LAPS_IN_STRIPES } else { MORE_LAPS };
         let least = if pattern == Pattern::Rings { u32::MAX } else { work.pass.edge_laps };
@@ -79,19 +88,43 @@ impl Layout {
             });
             let seconds =
                 laps.chain(blocks.iter().flatten().map(|block| block.seconds)).sum::<f64>();
-            (seconds, headland.depth, blocks)
+            let slivers = SLIVER_PRICE * turning.drive.driving(headland.slivers / space.spacing());
+            (seconds + slivers, headland.depth, blocks)
         };
-        let mut best = estimated(&headland);
-        while headland.depth < most.min(best.1.max(enough / 2) + PATIENCE)
-            && !search.is_over()
-            && headland.widen()
-        {
-            let wider = estimated(&headland);
-            best = if wider.0 < (1.0 - LEAST_GAIN) * best.0 { wider } else { best };
+        let narrowest = estimated(&headland);
+        let best_width = |mut headland: Headland<'_>, most: u32| {
+            let mut best = narrowest.clone();
+            while headland.depth < most.min(best.1.max(enough / 2) + PATIENCE)
+                && !search.is_over()
+                && headland.widen()
+            {
+                let wider = estimated(&headland);
+                best = if wider.0 < (1.0 - LEAST_GAIN) * best.0 { wider } else { best };
+            }
+            let (seconds, depth, blocks) = best;
+            headland.laps.retain(|lap| lap.depth < depth);
+            (seconds, headland.laps, blocks)
+        };
+        // Lanes that may swerve need no headland at small obstacles. Laps that ignore those run into
+        // them sooner or later, so there are no more of these than the turns need.
+        let swerves = pattern == Pattern::Fastest;
+        let has_obstacles = headland.infield.iter().any(|part| !part.interiors().is_empty());
+        let mut outer_only = headland.clone();
+        outer_only.rounds_obstacles = false;
+        let outer_only = (swerves && has_obstacles && headland.depth > 0)
+            .then(|| best_width(outer_only, needed));
+        let all_round = best_width(headland, most);
+        let (_, laps, mut blocks) =
+            outer_only.filter(|outer| outer.0 < all_round.0).unwrap_or(all_round);
+        let mut cuts = Vec::new();
+        if work.pass.angles.is_empty() && !search.is_over() {
+            let turns = Turns { fits: &fits, has_headland: !laps.is_empty() };
+            let whole = blocks.remove(0).into_iter();
+            blocks.push(
+                whole.flat_map(|block| split::split(work, block, turns, &mut cuts)).collect(),
+            );
         }
-        let (_, depth, blocks) = best;
-        headland.laps.retain(|lap| lap.depth < depth);
-        Self { laps: headland.laps, blocks }
+        Self { laps, blocks, cuts, swerves }
     }
 
     /// Without what is done already, and shortened to where the machine can turn.
@@ -99,7 +132,10 @@ impl Layout {
         let trimmer = trim::Trimmer::new(work, roadmap);
         let lanes = |blocks: &Vec<Block>| {
             let lanes = blocks.iter().flat_map(|block| block.lanes(work));
-            trimmer.lanes(lanes.map(|lane| Course::of([lane], LegKind::Lane)).collect())
+            trimmer.lanes(match self.swerves {
+                true => dodge::joined(work, lanes.collect()),
+                false => lanes.map(|lane| Course::of([lane], LegKind::Lane)).collect(),
+            })
         };
         Courses { laps: trimmer.laps(&self.laps), lanes: self.blocks.iter().map(lanes).collect() }
     }

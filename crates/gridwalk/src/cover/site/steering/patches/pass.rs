@@ -8,7 +8,7 @@ use geo::Coord;
 use super::super::course::Course;
 use super::super::transit::Roadmap;
 use super::super::work::Work;
-use super::Speck;
+use super::specks::Speck;
 use crate::LegKind;
 use crate::geometry::{
     EdgeIndex, Vector, distance_to, nearest_on, rings, segments, simplified_ring, skew, toward,
@@ -31,8 +31,16 @@ const OVERHEAD: f64 = 1.5;
 /// much worse.
 const ARC_HANDICAP: f64 = 1.3;
 const ALONG_LANES: f64 = 1.15;
-/// Passes that end where no straight drive leads to a turning circle are tried for so many.
+/// So many ends are tried from which no straight drive leads to a turning circle. Each is taken to
+/// cost so many U-turns.
 const CRAMPED_TRIES: usize = 6;
+const CRAMPED_END: f64 = 2.0;
+/// After so many straight passes to which the roadmap has no way, only circles are tried.
+const CUT_OFF_TRIES: usize = 8;
+/// In radii: a run-out that the transits can find by themselves.
+const SHORT_RUN_OUT: f64 = 2.0;
+/// In shares of the reach: the shortest pass.
+const SHORTEST: f64 = 0.125;
 /// The end of a pass at an obstacle is found by so many halvings.
 const HALVINGS: u32 = 8;
 
@@ -73,6 +81,24 @@ impl Track {
             self.curvature,
         )
     }
+}
+
+#[derive(Clone, Copy)]
+struct Pass {
+    segment: Segment,
+    first: End,
+    last: End,
+}
+
+/// One end of a pass.
+#[derive(Clone, Copy)]
+struct End {
+    /// In metres along its track.
+    along: f64,
+    /// The straight drive from there to a turning circle.
+    run_out: Option<Segment>,
+    /// About the time to such a circle.
+    seconds: f64,
 }
 
 pub(super) struct Patch {
@@ -164,29 +190,26 @@ impl<'a> PatchFinder<'a> {
     pub fn best(&self, aim: Aim, tracks: &[Track], specks: &[Speck]) -> Option<Patch> {
         let mut hopes: Vec<_> = tracks.iter().map(|&track| self.hope(track, specks)).collect();
         hopes.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (mut best, mut cramped) = (None::<Patch>, CRAMPED_TRIES);
+        let (mut best, mut cramped, mut cut_off) = (None::<Patch>, CRAMPED_TRIES, 0);
         for (hope, track, span) in hopes {
             let to_beat = best.as_ref().map_or(-1.0, |best| best.rate);
             if hope <= to_beat {
                 break;
             }
-            let Some((span, course)) = self.course(track, span, aim, &mut cramped) else {
+            if cut_off == CUT_OFF_TRIES && track.curvature == 0.0 {
                 continue;
-            };
-            let swept = track
-                .spans(specks, self.reach)
-                .filter(|speck| speck.0 <= span.1 && speck.1 >= span.0);
-            let rate = self.rate(
-                track,
-                swept.map(|speck| speck.2).sum(),
-                course.seconds(self.work.turning.drive),
-            );
+            }
+            let Some(pass) = self.pass(track, span, aim, &mut cramped) else { continue };
+            let Pass { segment, first, last } = pass;
+            let specks = track.spans(specks, self.reach);
+            let swept = specks.filter(|speck| speck.0 <= last.along && speck.1 >= first.along);
+            let seconds = first.seconds + self.work.turning.drive.seconds(segment) + last.seconds;
+            let rate = self.rate(track, swept.map(|speck| speck.2).sum(), seconds);
             if rate > to_beat {
-                best = self
-                    .roadmap
-                    .oriented(course)
-                    .map(|course| Patch { track, course, rate })
-                    .or(best);
+                match self.roadmap.oriented(self.course(pass)) {
+                    Some(course) => best = Some(Patch { track, course, rate }),
+                    None => cut_off += usize::from(track.curvature == 0.0),
+                }
             }
         }
         best
@@ -222,61 +245,66 @@ impl<'a> PatchFinder<'a> {
         (self.rate(track, area, seconds), track, (-behind, ahead))
     }
 
-    /// As much of the span as is clear and can be left, and the course over it.
-    fn course(
-        &self,
-        track: Track,
-        span: (f64, f64),
-        aim: Aim,
-        cramped: &mut usize,
-    ) -> Option<((f64, f64), Course)> {
-        let turning = self.work.turning;
-        let (mut from, mut to) = (self.clear_to(track, span.0), self.clear_to(track, span.1));
-        let start = |from: f64| track.segment(from, from).from.flipped();
-        let end = |to: f64| track.segment(to, to).from;
-        let (first, last) = (
-            self.lead(start, &mut from, (to, 1.0), cramped)?,
-            self.lead(end, &mut to, (from, -1.0), cramped)?,
-        );
-        let pass = track.segment(from, to);
-        let arrives =
-            || pass.chords(turning.sag).any(|chord| distance_to(chord, aim.at) <= aim.within);
-        if to - from < self.reach / 8.0 || !arrives() || !self.work.can_sweep(pass) {
-            return None;
-        }
-        let kind = if track.curvature == 0.0 { LegKind::Lane } else { LegKind::Lap };
-        Some(((from, to), first.reversed().then(Course::of([pass], kind)).then(last)))
+    /// As much of the span as is clear and can be left.
+    fn pass(&self, track: Track, span: (f64, f64), aim: Aim, cramped: &mut usize) -> Option<Pass> {
+        let (from, to) = (self.clear_to(track, span.0), self.clear_to(track, span.1));
+        let first = self.end(track, (from, to), true, cramped)?;
+        let last = self.end(track, (to, first.along), false, cramped)?;
+        let segment = track.segment(first.along, last.along);
+        let mut chords = segment.chords(self.work.turning.sag);
+        let is_good = last.along - first.along > SHORTEST * self.reach
+            && chords.any(|chord| distance_to(chord, aim.at) <= aim.within)
+            && self.work.can_sweep(segment);
+        is_good.then_some(Pass { segment, first, last })
     }
 
-    /// The drive from an end of a pass to where the machine can turn. Failing that, the end `at`
-    /// moves this way, up to the other.
-    fn lead(
+    /// The end of a pass at so many metres along a track, or drawn back towards its `other` end.
+    fn end(
         &self,
-        pose: impl Fn(f64) -> Pose,
-        at: &mut f64,
-        (other, way): (f64, f64),
+        track: Track,
+        (mut along, other): (f64, f64),
+        is_first: bool,
         cramped: &mut usize,
-    ) -> Option<Course> {
+    ) -> Option<End> {
         let turning = self.work.turning;
-        let end = pose(*at);
-        // On the very edge of a turning area, rounding decides whether a circle fits.
-        let is_circling = pose(*at + 1.0).heading != end.heading;
-        if let Some((run, _)) = turning.way_out(end).filter(|_| !is_circling) {
-            return Some(Course::of([run], LegKind::Transit));
+        let pose = |along: f64| {
+            let pose = track.segment(along, along).from;
+            if is_first { pose.flipped() } else { pose }
+        };
+        let open = |along: f64| End { along, run_out: None, seconds: 0.0 };
+        if track.curvature > 0.0 {
+            return Some(open(along));
         }
-        if is_circling
-            || (cramped.checked_sub(1).inspect(|left| *cramped = *left).is_some()
-                && self.roadmap.can_leave(end))
-        {
-            return Some(Course::default());
+        if let Some((run, seconds)) = turning.way_out(pose(along)) {
+            return Some(End { along, run_out: Some(run), seconds });
         }
-        while (other - *at) * way > 0.0 {
-            if turning.can_circle(pose(*at)) {
-                return Some(Course::default());
+        if *cramped > 0 {
+            *cramped -= 1;
+            if self.roadmap.can_leave(pose(along)) {
+                let seconds = CRAMPED_END * turning.u_turn();
+                return Some(End { seconds, ..open(along) });
             }
-            *at += way * turning.step() / 2.0;
+        }
+        let inwards = if is_first { 1.0 } else { -1.0 };
+        while (other - along) * inwards > 0.0 {
+            if turning.can_circle(pose(along)) {
+                return Some(open(along));
+            }
+            along += inwards * turning.step() / 2.0;
         }
         None
+    }
+
+    /// A run-out is kept only where the transits would not find as good a way by themselves.
+    fn course(&self, Pass { segment, first, last }: Pass) -> Course {
+        let radius = self.work.turning.radius;
+        let is_needed = |run: &Segment| {
+            run.length > SHORT_RUN_OUT * radius
+                || (run.length > 0.0 && !self.roadmap.can_leave(run.from))
+        };
+        let run_out = |end: End| Course::of(end.run_out.filter(is_needed), LegKind::Transit);
+        let kind = if segment.turn == 0.0 { LegKind::Lane } else { LegKind::Lap };
+        run_out(first).reversed().then(Course::of([segment], kind)).then(run_out(last))
     }
 
     /// How far towards so many metres the tool may stay on.

@@ -4,13 +4,15 @@ use geo::{Coord, Line, MultiPolygon};
 
 use super::super::turning::TurningSpace;
 use crate::geometry::{Clearance, Vector, skew};
-use crate::machine::{Curve, Pose, Segment};
+use crate::machine::{Curve, Gear, Pose, Segment};
 
 /// In radii: no change of gear is made for a shorter drive.
 const SHORTEST_RUN: f64 = 0.1;
-/// A metre across the lanes costs the time of so many metres more, and so does one too near an edge.
+/// A metre across the lanes costs the time of so many metres more, as does one too near an edge,
+/// and one driven backwards.
 const ACROSS_LANES: f64 = 4.0;
 const NEAR_EDGE: f64 = 8.0;
+const BACKWARDS: f64 = 0.5;
 /// Radians within which a transit runs along the lanes.
 const ALONG_LANES: f64 = 0.005;
 /// The most points of one move at which its penalty is measured.
@@ -103,6 +105,12 @@ impl<'a> Linker<'a> {
     }
 
     fn penalty(&self, segment: Segment) -> f64 {
+        let backwards = BACKWARDS * f64::from(segment.gear == Gear::Reverse);
+        self.turning.drive.driving(backwards * segment.length + self.trespass(segment))
+    }
+
+    /// The penalty, in metres, for where a move goes.
+    fn trespass(&self, segment: Segment) -> f64 {
         if self.striped.is_none() && self.wide_berth.is_none() {
             return 0.0;
         }
@@ -120,6 +128,6 @@ impl<'a> Linker<'a> {
         let each = segment.length / count;
         let middles = (0..count as u32).map(|number| (f64::from(number) + 0.5) * each);
         let shares: f64 = middles.map(|middle| at(segment.part(0.0, middle).end().at)).sum();
-        self.turning.drive.driving(shares * each)
+        shares * each
     }
 }
