@@ -35,6 +35,8 @@ const ORDERED: f64 = 0.9;
 /// Laps that need not be whole are ordered in pieces of so many radii or spacings, or in so many.
 const LAP_PIECE: f64 = 6.0;
 const MOST_LAP_PIECES: f64 = 50.0;
+/// Directions this close, in radians, are one.
+const PARALLEL: f64 = 1e-6;
 
 pub(super) fn plan(
     steering: &Steering<'_>,
@@ -146,7 +148,7 @@ fn headings<'a>(blocks: impl Iterator<Item = &'a Block>) -> Vec<f64> {
     blocks.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
     let mut headings = Vec::new();
     for heading in blocks.into_iter().map(|block| block.first.heading) {
-        if headings.len() < MOST && headings.iter().all(|&other| skew(other, heading) > 1e-6) {
+        if headings.len() < MOST && headings.iter().all(|&other| skew(other, heading) > PARALLEL) {
             headings.push(heading);
         }
     }
@@ -163,13 +165,20 @@ fn linker<'a>(
 ) -> Linker<'a> {
     let blocks = || layouts.iter().flat_map(|layout| layout.blocks.iter().flatten());
     let rim = turning.space.machine.tool.reach();
-    let striped = (pattern != Pattern::Fastest).then(|| {
+    let striped = |heading: f64| {
+        let parallel = blocks().filter(|block| skew(block.first.heading, heading) <= PARALLEL);
         let lanes =
-            offset(&geo::unary_union(blocks().map(|block| &block.ground)), -rim, rim / 10.0);
+            offset(&geo::unary_union(parallel.map(|block| &block.ground)), -rim, rim / 10.0);
         let cuts = layouts.iter().flat_map(|layout| &layout.cuts);
-        cuts.fold(lanes, |lanes, cut| lanes.difference(&cut.buffer(2.0 * turning.radius + rim)))
-    });
-    Linker::new(turning, clearance, striped.as_ref().map(|ground| (ground, headings(blocks()))))
+        (
+            heading,
+            cuts.fold(lanes, |lanes, cut| {
+                lanes.difference(&cut.buffer(2.0 * turning.radius + rim))
+            }),
+        )
+    };
+    let headings = if pattern == Pattern::Fastest { Vec::new() } else { headings(blocks()) };
+    Linker::new(turning, clearance, &headings.into_iter().map(striped).collect::<Vec<_>>())
 }
 
 /// Keeps the roadmap to the circles of the home area. Where the machine cannot change between left

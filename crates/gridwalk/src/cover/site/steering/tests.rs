@@ -58,7 +58,7 @@ fn a_transit_costs_what_a_whole_search_finds_and_is_driven_in_that_time() {
     for reverse in [false, true] {
         let space = hall(reverse);
         let (turning, rng) = (TurningSpace::new(&space, 0), &mut Rng::seed_from_u64(2));
-        let linker = Linker::new(&turning, 0.0, None);
+        let linker = Linker::new(&turning, 0.0, &[]);
         let mut roadmap = Roadmap::new(&linker, (random_pose(&turning, rng), 1.0));
         roadmap.settle(0, true);
         for _ in 0..15 {

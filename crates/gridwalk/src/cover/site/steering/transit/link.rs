@@ -44,8 +44,8 @@ pub(in super::super) struct Linker<'a> {
     pub turning: &'a TurningSpace<'a>,
     /// How much further from the edges transits are to keep.
     pub clearance: f64,
-    /// The ground that transits cross only along the lanes, and the directions of those.
-    striped: Option<(Clearance, Vec<f64>)>,
+    /// For each direction of lanes, the ground that transits cross only along those.
+    striped: Vec<(f64, Clearance)>,
     wide_berth: Option<Clearance>,
 }
 
@@ -53,10 +53,13 @@ impl<'a> Linker<'a> {
     pub fn new(
         turning: &'a TurningSpace<'a>,
         clearance: f64,
-        striped: Option<(&MultiPolygon, Vec<f64>)>,
+        striped: &[(f64, MultiPolygon)],
     ) -> Self {
         let space = turning.space;
-        let striped = striped.map(|(ground, headings)| (Clearance::new(ground, 0.0), headings));
+        let striped = striped
+            .iter()
+            .map(|(heading, ground)| (*heading, Clearance::new(ground, 0.0)))
+            .collect();
         let wide_berth =
             (clearance > 0.0).then(|| space.machine.footprint.clearance(&space.free, clearance));
         Self { turning, clearance, striped, wide_berth }
@@ -111,15 +114,16 @@ impl<'a> Linker<'a> {
 
     /// The penalty, in metres, for where a move goes.
     fn trespass(&self, segment: Segment) -> f64 {
-        if self.striped.is_none() && self.wide_berth.is_none() {
+        if self.striped.is_empty() && self.wide_berth.is_none() {
             return 0.0;
         }
-        let crosses = self.striped.as_ref().filter(|(_, headings)| {
-            let along = |&heading: &f64| skew(heading, segment.from.heading) < ALONG_LANES;
-            segment.turn.abs() > ALONG_LANES || !headings.iter().any(along)
-        });
+        let is_along = |heading: f64| {
+            segment.turn.abs() < ALONG_LANES && skew(heading, segment.from.heading) < ALONG_LANES
+        };
         let at = |point: Coord| {
-            let across = crosses.is_some_and(|(ground, _)| ground.contain(point));
+            let mut lanes =
+                self.striped.iter().filter(|(_, ground)| ground.contain(point)).peekable();
+            let across = lanes.peek().is_some() && !lanes.any(|&(heading, _)| is_along(heading));
             let near =
                 self.wide_berth.as_ref().is_some_and(|edges| !edges.clear(Line::new(point, point)));
             ACROSS_LANES * f64::from(across) + NEAR_EDGE * f64::from(near)
