@@ -43,7 +43,7 @@ pub(super) fn plan(
         Pattern::Stripes | Pattern::Rings if job.turn_radius == 0.0 => {
             finder.edge_spot(passes[0].ground.as_ref())
         }
-        Pattern::Stripes | Pattern::Rings => {
+        _ if job.turn_radius > 0.0 => {
             steering::edge_spot(&space).unwrap_or_else(|| finder.roomy_spot())
         }
         _ => finder.roomy_spot(),

@@ -22,7 +22,8 @@ mod turning;
 mod warnings;
 mod work;
 
-use geo::{Area, Coord, MultiPolygon};
+use geo::algorithm::orient::Direction;
+use geo::{Area, Coord, MultiPolygon, Orient};
 
 use super::coverage::DoneLines;
 use super::fleet::RegionFleet;
@@ -74,12 +75,14 @@ impl Steering<'_> {
     }
 }
 
-/// A start on the headland, with room to turn: a turning radius inside the longest edge.
+/// A start on the headland, by the longest edge and on a turning circle.
 pub(super) fn edge_spot(space: &FreeSpace) -> Option<Coord> {
     let centres =
         space.working_places(&space.offset(&space.components, -space.machine.drive.radius));
     let largest = centres.iter().max_by(|a, b| a.unsigned_area().total_cmp(&b.unsigned_area()))?;
+    let largest = largest.orient(Direction::Default);
     let longest =
         largest.exterior().lines().max_by(|a, b| a.delta().norm().total_cmp(&b.delta().norm()))?;
-    Some((longest.start + longest.end) / 2.0)
+    let outwards = -longest.delta().unit().left();
+    Some((longest.start + longest.end) / 2.0 + outwards * space.machine.drive.radius)
 }

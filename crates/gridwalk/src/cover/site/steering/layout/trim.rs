@@ -18,6 +18,8 @@ const ODD_ANGLE: f64 = 0.49;
 const ACROSS: [f64; 5] = [-0.8, -0.4, 0.0, 0.4, 0.8];
 /// A done stretch is driven over if that takes fewer U-turns than this.
 const BRIDGE: f64 = 2.0;
+/// An end with no circle beside it is drawn back by at most so many radii.
+const SWERVE_TRIES: usize = 8;
 
 pub(super) struct Trimmer<'a> {
     work: &'a Work<'a>,
@@ -99,8 +101,14 @@ impl<'a> Trimmer<'a> {
             return Some(course.clone().then(Course::of([run], LegKind::Transit)));
         }
         let back = course.reversed();
-        let (cut, _) =
-            back.stations(turning.step() / 2.0).find(|&(_, pose)| turning.can_circle(pose))?;
+        let circles =
+            back.stations(turning.step() / 2.0).find(|&(_, pose)| turning.can_circle(pose));
+        // Down the middle of a narrow strip no circle fits, but a swerve to its side leads to one.
+        let swerves = || {
+            let mut tries = back.stations(turning.radius).take(SWERVE_TRIES);
+            tries.find(|&(_, pose)| self.roadmap.can_leave(pose.flipped()))
+        };
+        let (cut, _) = circles.or_else(swerves)?;
         let rest = course.part(0.0, course.metres() - cut);
         rest.0.last().is_some_and(|last| last.kind.is_working()).then_some(rest)
     }

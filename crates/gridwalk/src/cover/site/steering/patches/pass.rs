@@ -166,7 +166,14 @@ impl<'a> PatchFinder<'a> {
         let about = (0..CIRCLES)
             .map(|number| place + toward(TAU * f64::from(number) / f64::from(CIRCLES)) * radius);
         let edges = turning.centre_edges.around(at).take(CENTRE_EDGES);
-        let on_edges = edges.flat_map(|(edge, _)| [nearest_on(edge, at), edge.end]);
+        let on_edges = edges.flat_map(|(edge, _)| {
+            // In a thin turning area, only the circles of these centres go through the point.
+            let (nearest, along) = (nearest_on(edge, at), edge.delta().unit());
+            let foot = edge.start + along * along.dot(at - edge.start);
+            let half = (radius * radius - (at - foot).dot(at - foot)).max(0.0).sqrt();
+            let [ahead, behind] = [half, -half].map(|half| nearest_on(edge, foot + along * half));
+            [nearest, ahead, behind, edge.end]
+        });
         let mut centres: Vec<Coord> = Vec::new();
         for centre in on_edges.chain(about.filter(|&centre| turning.is_centre(centre))) {
             let passes_near = ((at - centre).norm() - radius).abs() < 2.0 * reach;
