@@ -125,6 +125,7 @@ impl Error {
         self
     }
 
+    #[cfg(feature = "read")]
     pub(crate) fn on_line(mut self, line: usize) -> Self {
         self.line = Some(line);
         self

@@ -21,7 +21,9 @@ use serde::Serialize;
 pub use site::{AreaSummary, Leg, LegKind, SiteRoute, SiteSummary};
 pub(crate) use site::{SiteGround, SiteJob, SitePlan, Stroke};
 pub(crate) use stored::Kind;
-pub(crate) use timeline::{Timeline, Waypoint};
+pub(crate) use timeline::Timeline;
+#[cfg(feature = "write")]
+pub(crate) use timeline::Waypoint;
 
 use crate::warning::{Warning, Warnings};
 use crate::{Cell, ReadOptions};

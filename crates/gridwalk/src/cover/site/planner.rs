@@ -51,7 +51,9 @@ pub(super) fn plan(
     job.robots = place(site, &finder, robots, default_start, warnings)?;
     job.validate()?;
     let fleets = RegionFleet::all(&job, frame, &finder)?;
-    warn_of_overhang(&space.machine, warnings);
+    if !job.flying {
+        warn_of_overhang(&space.machine, warnings);
+    }
     fleets.iter().for_each(|fleet| fleet.warn_of_dock_legs(&space, frame, warnings));
     let done = resume::done(&job, frame)?;
 
@@ -135,7 +137,9 @@ fn pattern(job: &SiteJob, site: &Site) -> Pattern {
 fn admit(job: &SiteJob, SiteGround { free, work }: &SiteGround) -> Result<()> {
     if work.0.is_empty() {
         let setting = if job.zone.is_some() { "zone" } else { "keepout" };
-        let message = "no work ground is left by the zones and keep-outs; check their positions";
+        let of = if job.areas.is_empty() { "" } else { " of the chosen areas" };
+        let message =
+            format!("no work ground{of} is left by the zones and keep-outs; check their positions");
         return Err(Error::bad_input(message).about(setting));
     }
     let Machine { footprint, tool, .. } = job.machine();
