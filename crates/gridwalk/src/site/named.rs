@@ -6,7 +6,7 @@ use geo::{Area as _, BooleanOps, Intersects, MultiPolygon};
 
 use super::label::{self, Label};
 use super::{Area, Site, area};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// One lawn, room or parcel of a site.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,27 +18,33 @@ pub struct NamedArea {
     /// Of its lanes, in degrees counter-clockwise from +x or east.
     pub(crate) angle: Option<f64>,
     pub(crate) edge_laps: Option<u32>,
+    /// What a plan has to say of its attributes that are no settings.
+    pub(crate) ignored: Vec<String>,
 }
 
 impl NamedArea {
-    /// Takes the area's own settings from its attributes.
-    pub(crate) fn new(number: usize, label: Label, ground: MultiPolygon) -> Result<Self> {
-        let setting = |key: &str, range: RangeInclusive<f64>, whole: bool| {
-            let Some(text) = label.attribute(key) else { return Ok(None) };
+    /// Takes the area's own settings from its attributes. Another tool may mean something else
+    /// by them, so one that is no setting is ignored.
+    pub(crate) fn new(number: usize, label: Label, ground: MultiPolygon) -> Self {
+        let mut ignored = Vec::new();
+        let mut setting = |key: &str, range: RangeInclusive<f64>, whole: bool| {
+            let text = label.attribute(key)?;
             let fits = |value: &f64| range.contains(value) && (!whole || value.fract() == 0.0);
-            text.parse().ok().filter(fits).map(Some).ok_or_else(|| {
+            let value = text.parse().ok().filter(fits);
+            if value.is_none() {
                 let area = label.name.as_ref().map_or(format!("#{number}"), |n| format!("{n:?}"));
                 let kind = if whole { "a whole number" } else { "degrees" };
-                Error::bad_input(format!(
-                    "the area {area} has the {key} {text:?}; give {kind} from {} to {}, or remove it",
+                ignored.push(format!(
+                    "the {key} {text:?} of the area {area} is ignored; give {kind} from {} to {}",
                     range.start(),
                     range.end()
-                ))
-            })
+                ));
+            }
+            value
         };
-        let angle = setting("angle", -360.0..=360.0, false)?;
-        let edge_laps = setting("edge_laps", 0.0..=100.0, true)?.map(|laps| laps as u32);
-        Ok(Self { number, label, ground, angle, edge_laps })
+        let angle = setting("angle", -360.0..=360.0, false);
+        let edge_laps = setting("edge_laps", 0.0..=100.0, true).map(|laps| laps as u32);
+        Self { number, label, ground, angle, edge_laps, ignored }
     }
 
     /// Its place among the areas of its file, counted from 1.
@@ -71,7 +77,7 @@ impl Site {
     /// The site's own areas, and then the named polygons of `zones`, cut to the work ground.
     ///
     /// # Errors
-    /// Refuses a zone in other units than the map's, or with a bad `angle` or `edge_laps`.
+    /// Refuses a zone in other units than the map's.
     pub fn areas_with(&self, zones: &[Area]) -> Result<Vec<NamedArea>> {
         let mut areas = self.areas.clone();
         let mut add = |zone: &Area| -> Result<()> {
@@ -80,7 +86,7 @@ impl Site {
                 let drawn = area::near(polygons[range].to_vec(), &self.work)?;
                 let ground = drawn.intersection(&self.work);
                 let number = areas.last().map_or(1, |last| last.number + 1);
-                areas.push(NamedArea::new(number, label, ground)?);
+                areas.push(NamedArea::new(number, label, ground));
             }
             Ok(())
         };

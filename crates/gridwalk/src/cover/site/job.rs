@@ -27,14 +27,16 @@ impl SiteCover {
         if !self.zones.is_empty() {
             job.zone = Some(united(&self.zones, site, "zone", warnings)?);
         }
-        if !self.areas.is_empty() {
-            job.areas = self.chosen_areas(site)?;
+        if self.areas.is_empty() {
+            site.areas.iter().for_each(|area| warn_of_ignored(area, warnings));
+        } else {
+            job.areas = self.chosen_areas(site, warnings)?;
         }
         let handovers = resume::take_over(&mut job, &self.earlier, self.resumed, warnings)?;
         Ok((job, handovers))
     }
 
-    fn chosen_areas(&self, site: &Site) -> Result<Vec<ChosenArea>> {
+    fn chosen_areas(&self, site: &Site, warnings: &mut Warnings) -> Result<Vec<ChosenArea>> {
         let (mut chosen, mut numbers) = (Vec::new(), Vec::new());
         for which in &self.areas {
             for area in site.select_areas(&self.zones, std::slice::from_ref(which))? {
@@ -47,6 +49,7 @@ impl SiteCover {
                 }
                 if !numbers.contains(&area.number) {
                     numbers.push(area.number);
+                    warn_of_ignored(&area, warnings);
                     chosen.push(ChosenArea {
                         which: which.clone(),
                         name: name_of(&area),
@@ -59,6 +62,10 @@ impl SiteCover {
         }
         Ok(chosen)
     }
+}
+
+fn warn_of_ignored(area: &NamedArea, warnings: &mut Warnings) {
+    area.ignored.iter().for_each(|message| warnings.add(WarningKind::Ignored, message));
 }
 
 /// An area with no name goes by its number.

@@ -97,7 +97,7 @@ pub(crate) fn read(input: &Input<'_>) -> Result<Site> {
     let mut site = Site { forbidden, ..Site::floor(free, canvas.resolution / 2.0) };
     for (number, room) in (1..).zip(file.layers.iter().filter(|layer| layer.kind == "segment")) {
         let ground = canvas.trace(&room.runs()?, &[])?.intersection(&site.work);
-        site.areas.push(NamedArea::new(number, room.label(), ground)?);
+        site.areas.push(NamedArea::new(number, room.label(), ground));
     }
     if let Some(&charger) = file.entities("charger_location")?.concat().first() {
         dock_on_the_ground(&mut site, charger);

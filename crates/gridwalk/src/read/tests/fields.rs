@@ -121,7 +121,9 @@ fn areas_are_chosen_by_name_attribute_number_or_position() {
     assert_eq!(pick(&[&format!("{lon},{lat}"), "CROP=7", "#2"]).unwrap(), [3, 1, 2]);
     assert_refused(pick(&["Orchard"]), "no area \"Orchard\"; give a name (\"Süd\", \"Back\"");
     assert_refused(pick(&["5,95"]), "no area lies at 5,95");
-    assert_refused(geojson(&[named(json!({"edge_laps": 1.5}), square(0.0, 0.0, 9.0))]), "whole");
+    let odd = geojson(&[named(json!({"edge_laps": 1.5}), square(0.0, 0.0, 9.0))]).unwrap();
+    let odd = &odd.as_site().unwrap().areas[0];
+    assert!(odd.edge_laps.is_none() && odd.ignored[0].contains("whole"));
 }
 
 #[test]

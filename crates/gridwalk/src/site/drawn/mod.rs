@@ -65,7 +65,7 @@ impl Site {
                 "the map has no ground to work; draw a polygon that no exclusion hides",
             ));
         }
-        let (areas, outdoors) = (named(features, lawns, &forbidden)?, frame != Frame::Metres);
+        let (areas, outdoors) = (named(features, lawns, &forbidden), frame != Frame::Metres);
         let mut site =
             Self { frame, work, forbidden, areas, outdoors, ..Self::floor(free, FIELD_MARGIN) };
         for (count, gap) in (1..).zip(gaps.iter().take(GAPS_NAMED)) {
@@ -88,7 +88,7 @@ fn named(
     features: &[Area],
     mut lawns: &[MultiPolygon],
     forbidden: &MultiPolygon,
-) -> Result<Vec<NamedArea>> {
+) -> Vec<NamedArea> {
     let (obstacles, mut areas) = (RTree::bulk_load(forbidden.0.clone()), Vec::new());
     for feature in features {
         for (label, range) in feature.labelled() {
@@ -97,9 +97,9 @@ fn named(
                 obstacles.locate_in_envelope_intersecting(bounds.to_polygon().envelope())
             });
             let ground = ground.difference(&near.cloned().collect::<MultiPolygon>());
-            areas.push(NamedArea::new(areas.len() + 1, label, ground)?);
+            areas.push(NamedArea::new(areas.len() + 1, label, ground));
         }
         lawns = &lawns[feature.polygons.len()..];
     }
-    Ok(areas)
+    areas
 }

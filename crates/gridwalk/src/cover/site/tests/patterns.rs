@@ -100,6 +100,14 @@ fn transits_keep_to_the_headland_or_a_lane_and_stripes_alternate_past_a_bed() {
 }
 
 #[test]
+fn the_way_to_the_lap_of_a_tree_near_the_edge_runs_along_a_lane() {
+    let site = floor(6.0, 4.0, &[rectangle(3.0, 1.4, 3.1, 1.5)]);
+    let plan = stripes().angle(0.0).run(&site, &quick()).unwrap();
+    let between = Line::new((1.0, 0.8), (5.0, 0.8));
+    assert!(lines(&plan).iter().all(|(line, _)| !geo::Intersects::intersects(line, &between)));
+}
+
+#[test]
 fn a_second_direction_is_taken_only_where_the_shape_needs_it() {
     let directions = |site: &Site| {
         let lanes = long(&stripes().run(site, &quick()).unwrap(), LegKind::Lane);

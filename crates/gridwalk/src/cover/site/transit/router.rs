@@ -11,10 +11,12 @@ use super::roadmap::Hop;
 use super::{Crop, Roadmap, Widener};
 use crate::cover::site::path::{Path, StretchKind};
 use crate::cover::site::space::{FreeSpace, Terminal};
-use crate::geometry::{Vector, reverse, segments, toward};
+use crate::geometry::{Vector, reverse, segments, toward, turn};
 
 /// The transits whose times are remembered.
 const MEMORY: usize = 2_000_000;
+/// In lane spacings: the way from a strip to the one beside it.
+const LONGEST_STEP: f64 = 1.5;
 /// The places whose ways into a roadmap are remembered.
 const PLACES_KEPT: usize = 100_000;
 
@@ -118,7 +120,15 @@ impl<'a> Router<'a> {
     /// The transit's corners, both ends included.
     pub fn way(&self, from: Stop, to: Stop) -> Option<Vec<Coord>> {
         let (space, straight) = (self.space(), Line::new(from.at, to.at));
-        if space.is_short(straight) && space.clearance.clear(straight) {
+        // A link may cut the edge of a crop, as a U-turn does, but may not cross a strip of it.
+        let aside = from.heading.map_or(straight.delta().norm(), |heading| {
+            toward(heading).cross(straight.delta()).abs()
+        });
+        let is_link = space.is_short(straight)
+            && (self.headland.is_none()
+                || straight.delta().norm() <= LONGEST_STEP * space.spacing()
+                || (is_u_turn(from, to) && aside <= LONGEST_STEP * space.spacing()));
+        if is_link && space.clearance.clear(straight) {
             return Some(vec![from.at, to.at]);
         }
         let tidy = self.headland.as_ref().and_then(|headland| self.on_headland(headland, from, to));
@@ -200,6 +210,10 @@ impl<'a> Router<'a> {
                 .zip(to.heading)
                 .map_or(0.0, |(old, new)| drive.turning_between(old, toward(new)))
     }
+}
+
+fn is_u_turn(from: Stop, to: Stop) -> bool {
+    from.heading.zip(to.heading).is_some_and(|(from, to)| turn(reverse(from), to) < 1e-6)
 }
 
 /// A roadmap, and the ways into it from the places asked for so far, which are dear to find.
