@@ -1,6 +1,6 @@
 //! The work ground of one pass.
 
-use geo::{Area, BooleanOps, MultiPolygon};
+use geo::{Area, BooleanOps, Buffer, ConvexHull, MultiPolygon};
 
 use super::turning::TurningSpace;
 use crate::cover::site::coverage::DoneLines;
@@ -8,6 +8,7 @@ use crate::cover::site::passes::Pass;
 use crate::cover::site::space::Region;
 use crate::geometry::{Clearance, perimeter};
 use crate::machine::Segment;
+use crate::plan::rules::is_roomy;
 
 /// In sags of a stored chord: the tool's centre stays this far inside the work ground, and laps
 /// and lanes are laid out a little further in.
@@ -48,10 +49,21 @@ impl<'a> Work<'a> {
         Self { turning, pass, done, ground, whole, edges }
     }
 
-    /// What the tool sweeps from inside the turning circles round these centres.
+    /// What the tool sweeps from the turning circles round these centres.
     pub fn within_circles(&self, centres: &MultiPolygon) -> MultiPolygon {
         let space = self.turning.space;
-        let discs = space.offset(centres, self.turning.radius);
+        let radius = self.turning.radius;
+        let mut discs = space.offset(centres, radius);
+        if let [only] = &centres.0[..]
+            && !is_roomy(only, radius)
+        {
+            // No circle of a small area goes over the middle that all of them go round.
+            let hull = only.convex_hull();
+            let each = hull.exterior().points().map(|centre| centre.buffer(radius));
+            discs = discs.difference(
+                &each.reduce(|a, b| a.intersection(&b)).unwrap_or(MultiPolygon::empty()),
+            );
+        }
         let places = if self.edges.is_some() { discs.intersection(&self.ground) } else { discs };
         let target = space.target(&places);
         if self.pass.ground.is_some() { target.intersection(&self.ground) } else { target }

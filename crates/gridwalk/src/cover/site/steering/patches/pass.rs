@@ -175,9 +175,15 @@ impl<'a> PatchFinder<'a> {
             [nearest, ahead, behind, edge.end]
         });
         let mut centres: Vec<Coord> = Vec::new();
-        for centre in on_edges.chain(about.filter(|&centre| turning.is_centre(centre))) {
-            let passes_near = ((at - centre).norm() - radius).abs() < 2.0 * reach;
-            if passes_near && centres.iter().all(|&other| (other - centre).norm() > reach / 4.0) {
+        // Of centres that lie together, the one whose circle passes nearest is kept.
+        let miss = |centre: Coord| ((at - centre).norm() - radius).abs();
+        let mut fitting: Vec<_> =
+            on_edges.chain(about.filter(|&centre| turning.is_centre(centre))).collect();
+        fitting.sort_by(|&a, &b| miss(a).total_cmp(&miss(b)));
+        for centre in fitting {
+            if miss(centre) < 2.0 * reach
+                && centres.iter().all(|&other| (other - centre).norm() > reach / 4.0)
+            {
                 centres.push(centre);
                 let outwards = (at - centre).unit();
                 let from =
