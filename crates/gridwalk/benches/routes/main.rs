@@ -109,6 +109,12 @@ fn sites() -> Vec<Case> {
             move || maps::field(across),
             |site, search| SiteCover::new(1.5).run(site, search),
         ));
+        cases.push(case(
+            format!("stripes on a field {across} m across, tool 1.5 m"),
+            (Normal, 1),
+            move || maps::field(across),
+            |site, search| SiteCover::new(1.5).pattern(Pattern::Stripes).run(site, search),
+        ));
     }
     cases
 }
