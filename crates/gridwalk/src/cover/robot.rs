@@ -63,6 +63,8 @@ pub(crate) struct Handover<P> {
     pub dock: Option<P>,
     /// Only a resumed plan hands it on.
     pub end: Option<End<P>>,
+    /// In degrees, where a machine that steers was stopped on its way.
+    pub heading: Option<f64>,
 }
 
 /// Completes `robots` from the handovers and the default start. A single robot with no start
@@ -87,7 +89,9 @@ pub(crate) fn place_robots<P: Copy>(
             dock,
             end: robot.end.or(handover.and_then(|handover| handover.end)).unwrap_or(End::Dock),
             battery_left: robot.battery_left,
-            heading: robot.heading,
+            heading: robot
+                .heading
+                .or(handover.filter(|_| robot.start.is_none()).and_then(|it| it.heading)),
         })
     };
     roster.into_iter().enumerate().map(placed).collect()

@@ -73,6 +73,7 @@ fn replay(
     }
     let handover = |(stands, robot): (Cell, &PlacedRobot<Cell>)| Handover {
         end: None,
+        heading: None,
         stands: rescale.cell(stands),
         dock: Some(rescale.cell(robot.dock)),
     };
@@ -111,5 +112,5 @@ fn follow(track: &Track, grid: &Grid, done: &mut [bool]) -> Result<Vec<Handover<
             }
         }
     }
-    Ok(vec![Handover { stands: cell_at(track.last)?, dock: None, end: None }])
+    Ok(vec![Handover { stands: cell_at(track.last)?, dock: None, end: None, heading: None }])
 }

@@ -6,16 +6,18 @@ use super::coverage::DoneLines;
 use crate::cover::robot::{Earlier, Handover};
 use crate::cover::site::space::ROUNDING;
 use crate::error::{Error, Result};
-use crate::geometry::{segments, simplified};
-use crate::plan::{Body, SiteJob, SitePlan, Stroke};
+use crate::geometry::{Vector, segments, simplified};
+use crate::machine::{Drive, Gear};
+use crate::plan::{Body, SiteJob, SitePlan, Stroke, Timeline};
 use crate::site::Frame;
 use crate::warning::{Warning, WarningKind, Warnings};
-use crate::{Position, Track};
+use crate::{Position, SiteRoute, Track};
 
 /// Adds the earlier work to `job`. Later work moves the robots on from where earlier work left
 /// them. The plan numbered `resumed` has given `job` its settings, and hands on its ends too.
 pub(super) fn take_over(
     job: &mut SiteJob,
+    frame: Frame,
     earlier: &[Earlier],
     resumed: Option<usize>,
     warnings: &mut Warnings,
@@ -28,7 +30,7 @@ pub(super) fn take_over(
                     if resumed.is_none() {
                         warnings.extend(dropped_settings(&plan.job, job));
                     }
-                    of_plan(job, plan, resumed == Some(number))
+                    of_plan(job, frame, plan, resumed == Some(number))
                 }
                 _ => Err(other_units()),
             },
@@ -98,6 +100,7 @@ fn other_units() -> Error {
 
 fn of_plan(
     job: &mut SiteJob,
+    frame: Frame,
     plan: &SitePlan,
     keeps_ends: bool,
 ) -> Result<Vec<Handover<Position>>> {
@@ -108,15 +111,26 @@ fn of_plan(
     let width = plan.job.machine().tool.spacing();
     job.done.extend(swept.map(|leg| Stroke { width, points: leg.points.clone() }));
     let handovers = plan.job.robots.iter().enumerate().map(|(robot, placed)| {
-        let routes = plan.routes.iter().filter(|route| route.robot == robot);
-        let last = routes.flat_map(|route| &route.legs).flat_map(|leg| &leg.points).next_back();
+        let routes = || plan.routes.iter().filter(move |route| route.robot == robot);
+        let last = routes().flat_map(|route| &route.legs).flat_map(|leg| &leg.points).next_back();
+        let stands = last.copied().unwrap_or(placed.start);
+        // At its dock it may have been turned by hand.
+        let faces = routes().next_back().filter(|_| job.turn_radius > 0.0 && stands != placed.dock);
         Handover {
-            stands: last.copied().unwrap_or(placed.start),
+            stands,
+            heading: faces.and_then(|route| last_heading(route, frame, job.machine().drive)),
             dock: Some(placed.dock),
             end: Some(placed.end).filter(|_| keeps_ends),
         }
     });
     Ok(handovers.collect())
+}
+
+/// The way that the body faces at the end of a route, in degrees.
+fn last_heading(route: &SiteRoute, frame: Frame, drive: Drive) -> Option<f64> {
+    let [.., before, last] = Timeline::of(route, frame, drive).waypoints[..] else { return None };
+    let ahead = if last.gear == Gear::Reverse { before.at - last.at } else { last.at - before.at };
+    Some(ahead.heading().to_degrees())
 }
 
 fn of_track(job: &mut SiteJob, track: &Track) -> Result<Vec<Handover<Position>>> {
@@ -132,6 +146,7 @@ fn of_track(job: &mut SiteJob, track: &Track) -> Result<Vec<Handover<Position>>>
         stands: Position::new(track.last[0], track.last[1])?,
         dock: None,
         end: None,
+        heading: None,
     }])
 }
 

@@ -176,3 +176,14 @@ fn resuming_keeps_the_settings_and_done_names_those_that_it_drops() {
     let plain = SiteCover::new(0.4).clearance(0.1).done(&first).run(&site, &quick()).unwrap();
     assert!(warns(&plain, "dropped: `robot-radius`, `keepout`, `battery`;"));
 }
+
+#[test]
+fn a_machine_that_steers_sets_off_as_it_was_stopped() {
+    let (site, cover) = (floor(9.0, 7.0, &[]), SiteCover::new(1.0).turn_radius(0.6));
+    let first = cut_short(&cover.run(&site, &quick()).unwrap(), 0.3);
+    let rest = SiteCover::resuming(&first).run(&site, &quick()).unwrap();
+    let step =
+        |pair: &[Position]| Coord { x: pair[1].x() - pair[0].x(), y: pair[1].y() - pair[0].y() };
+    let stopped = step(legs(&first).last().unwrap().points().last_chunk::<2>().unwrap());
+    assert!(stopped.unit().dot(step(legs(&rest).next().unwrap().points()).unit()) > 0.97);
+}
