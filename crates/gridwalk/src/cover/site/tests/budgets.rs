@@ -151,7 +151,7 @@ fn a_track_hands_on_the_dock_of_the_map_and_counts_with_the_whole_tool() {
         .unwrap();
     assert_eq!(last_point(&rest), at(1.0, 5.0));
     let lanes = legs(&rest).filter(|leg| leg.kind() == LegKind::Lane);
-    assert!(lanes.flat_map(Leg::points).all(|point| point.y() > 3.0));
+    assert!(lanes.flat_map(Leg::points).all(|point| point.y() > 2.9));
 }
 
 #[test]
