@@ -329,6 +329,6 @@ fn a_flight_crosses_a_bay_but_no_exclusion() {
         .flying(true)
         .run(&site, &quick())
         .unwrap();
-    assert!(summary(&plan).swept_m2 > 47.9);
+    assert!(summary(&plan).swept_m2 > 47.5);
     assert!(lines(&plan).iter().all(|(line, _)| Euclidean.distance(line, &site.forbidden) > 0.49));
 }

@@ -114,8 +114,9 @@ fn transits_take_the_time_that_they_cost_and_no_less_than_the_bound() {
             let (path, goal) =
                 (forward.drive(0, &[port], Some(0)).unwrap(), strips[port as usize / 2].end());
             let least = round_trip_time(&space, home, goal, 0.05);
+            let straight = 2.0 * space.machine.drive.driving((goal - home).norm() - 0.15);
             assert!(
-                0.0 < least && least <= space.machine.drive.seconds_along(&path.points),
+                straight <= least && least <= space.machine.drive.seconds_along(&path.points),
                 "{goal:?}"
             );
         }
