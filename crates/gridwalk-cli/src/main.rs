@@ -1,65 +1,8 @@
-//! The `gridwalk` command: flags, messages, progress and files around the library.
+//! The `gridwalk` command.
 
-mod args;
-mod console;
-mod contest;
-mod failure;
-mod flags;
-mod interrupt;
-mod jobs;
-mod manual;
-mod messages;
-mod output;
-mod search;
-mod source;
-
+use std::env;
 use std::process::ExitCode;
 
-use clap::Parser;
-
-use crate::args::{Cli, Command};
-use crate::failure::{Exit, Failure};
-use crate::messages::Messages;
-
 fn main() -> ExitCode {
-    let mut messages = Messages::default();
-    let command = match Cli::try_parse() {
-        Ok(cli) => cli.command,
-        Err(fault) => return refuse_usage(&fault, messages),
-    };
-    let outcome = match command {
-        Command::Contest(args) => return contest::run(args),
-        Command::Cover(args) => jobs::plan::run(&args, &mut messages),
-        Command::Visit(args) => jobs::plan::run(&args, &mut messages),
-        Command::Block(args) => jobs::plan::run(&args, &mut messages),
-        Command::Check(args) => jobs::check::run(&args, &mut messages),
-        Command::Show(args) => jobs::show::run(&args, &mut messages),
-        Command::Completions { shell } => manual::completions(shell),
-        Command::Man { command } => manual::man_page(&command),
-        Command::Schema => manual::schema(),
-    };
-    let failure = outcome.err();
-    if let Some(failure) = &failure {
-        console::tell(format_args!("error: {failure}"));
-    }
-    messages.close(failure.as_ref());
-    match failure.map(|failure| failure.exit()) {
-        None | Some(Exit::Undecided) if interrupt::is_asked() => (Exit::Interrupted as u8).into(),
-        None => ExitCode::SUCCESS,
-        Some(exit) => (exit as u8).into(),
-    }
-}
-
-/// Prints the help or the version that was asked for, or what is wrong with the flags.
-fn refuse_usage(fault: &clap::Error, mut messages: Messages) -> ExitCode {
-    if !fault.use_stderr() {
-        fault.exit();
-    }
-    // A message that cannot be shown has nowhere else to go.
-    let _ = fault.print();
-    let text = fault.to_string();
-    let reason = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
-    messages.want_json(std::env::args_os().any(|word| word == "--json"));
-    messages.close(Some(&Failure::bad_input(reason)));
-    (Exit::BadInput as u8).into()
+    gridwalk_cli::run(&env::args_os().collect::<Vec<_>>()).into()
 }

@@ -8,7 +8,6 @@ use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use clap::builder::PossibleValue;
 use format::{Failure, Problem};
@@ -81,8 +80,8 @@ impl clap::ValueEnum for Problem {
 }
 
 /// Runs the command, reports what went wrong, and returns the exit code.
-pub fn run(args: Args) -> ExitCode {
-    ExitCode::from(match args.action {
+pub fn run(args: Args) -> u8 {
+    match args.action {
         Action::Solve(source) => {
             let out = BufWriter::new(io::stdout().lock());
             let solved = source.open().and_then(|input| source.problem.solve(input, out));
@@ -106,7 +105,7 @@ pub fn run(args: Args) -> ExitCode {
                 "--shape: this problem has no grid; give `random` or `largest`",
             ),
         },
-    })
+    }
 }
 
 impl Source {
