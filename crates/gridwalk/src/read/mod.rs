@@ -30,6 +30,9 @@ mod xml;
 use std::path::{Path, PathBuf};
 
 pub use field::{Parcel, Parcels};
+pub(crate) use format::named as format_named;
+#[cfg(feature = "settings")]
+pub(crate) use grid::mask as cells_of_mask;
 pub use source::{Contents, Source};
 
 use crate::error::Result;

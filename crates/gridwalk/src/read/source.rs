@@ -3,11 +3,12 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::field::Parcels;
+use super::field::{Numbers, Parcels};
 use super::format::{self, Document};
 use super::input::{Disk, Files, Input, Memory};
 use super::{grid, track};
 use crate::error::{Error, Result};
+use crate::site::Frame;
 use crate::{Area, CellSet, Grid, Map, Plan, ReadOptions, Track};
 
 /// A file, an archive or a folder on disk, or a file in memory with the files that it needs.
@@ -26,6 +27,7 @@ pub struct Source {
     path: PathBuf,
     /// If it holds any file, the disk is not touched.
     memory: Option<Memory>,
+    in_metres: bool,
 }
 
 /// What a file holds, for showing it.
@@ -42,7 +44,7 @@ pub enum Contents {
 impl Source {
     /// The file at `path`. An archive or a folder stands for the data set in it.
     pub fn path(path: impl AsRef<Path>) -> Self {
-        Self { path: path.as_ref().to_owned(), memory: None }
+        Self { path: path.as_ref().to_owned(), memory: None, in_metres: false }
     }
 
     /// A file in memory. Its name shows in errors, and its extension is a hint of the format.
@@ -59,13 +61,24 @@ impl Source {
         self
     }
 
+    /// Takes a drawing that names no coordinate system, such as plain GeoJSON, as a floor in metres.
+    #[must_use]
+    pub fn in_metres(self) -> Self {
+        Self { in_metres: true, ..self }
+    }
+
     /// Reads a map. From a file of parcels it takes those that `areas` picks, as
     /// [`Site::select_areas`](crate::Site::select_areas) does. Any other map is read whole.
     ///
     /// # Errors
     /// Bad input, with the file, the line and the way out.
     pub fn map(&self, options: ReadOptions, areas: &[String]) -> Result<Map> {
-        self.read(options, |format, document| document.into_map(format, options, areas))
+        let mut map =
+            self.read(options, |format, document| document.into_map(format, options, areas))?;
+        if let Map::Site(site) = &mut map {
+            site.outdoors &= !(self.in_metres && site.frame == Frame::Metres);
+        }
+        Ok(map)
     }
 
     /// Reads a map as [`map`](Self::map) does, or lists the parcels where none is chosen.
@@ -141,7 +154,15 @@ impl Source {
     ) -> Result<T> {
         options.validate()?;
         let parsed = format::read(self.files(), &self.path, options);
-        let outcome = parsed.and_then(|(format, document)| finish(format, document));
+        let outcome = parsed.and_then(|(format, mut document)| {
+            if let Document::Field(field) = &mut document
+                && self.in_metres
+                && field.numbers == Numbers::Unnamed
+            {
+                field.numbers = Numbers::Metres;
+            }
+            finish(format, document)
+        });
         outcome.map_err(|error| error.in_file(&self.path))
     }
 }

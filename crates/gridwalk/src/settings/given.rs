@@ -130,6 +130,10 @@ impl<'a> Given<'a> {
         let (grid, scale) = self.context.cells.ok_or_else(|| self.misfit())?;
         let [corner, opposite] = match &self.values[0] {
             Value::File(file) => return read::mask(file, grid, scale),
+            Value::Mask(mask) => {
+                let cells = read::cells_of_mask(mask, grid, scale);
+                return cells.map_err(|error| error.about(self.setting.name));
+            }
             &Value::Corners([a, b]) => [self.cell_at(a)?, self.cell_at(b)?],
             _ => return Err(self.misfit()),
         };

@@ -95,6 +95,11 @@ impl Settings {
         self.task.settings().filter(|setting| self.has(setting.name))
     }
 
+    /// The values of a setting, in the order given.
+    pub fn values(&self, name: &str) -> &[Value] {
+        self.values.get(name).map_or(&[], Vec::as_slice)
+    }
+
     /// The files that the values name, which no output should replace.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().map(PathBuf::as_path)

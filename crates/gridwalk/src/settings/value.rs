@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::error::{Error, Result};
-use crate::{Area, Plan, Track};
+use crate::{Area, Grid, Plan, Track};
 
 /// The kind of value that a setting takes. Every kind also takes text, as users type it.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -60,6 +60,8 @@ pub enum Value {
     Corners([[f64; 2]; 2]),
     /// A file to read.
     File(PathBuf),
+    /// The forbidden cells of a grid of the map's size.
+    Mask(Box<Grid>),
     /// Ground on a site.
     Area(Area),
     /// An earlier plan.
@@ -149,6 +151,7 @@ impl Kind {
                 is_finite(both.as_flattened())
             }
             (Self::Switch, Value::Switch(_))
+            | (Self::Corners | Self::Area, Value::Mask(_))
             | (Self::Number | Self::Share | Self::Budget, Value::Number(_))
             | (Self::Area, Value::File(_) | Value::Area(_))
             | (Self::Plan | Self::Work, Value::File(_) | Value::Plan(_))

@@ -11,6 +11,8 @@ mod named;
 mod options;
 mod position;
 mod raster;
+#[cfg(feature = "read")]
+mod snapshot;
 #[cfg(test)]
 mod tests;
 

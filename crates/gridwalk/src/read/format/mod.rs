@@ -131,6 +131,11 @@ const GRID: Format = Format {
     read: |input| grid::parse(input.text()?).map(Document::Cells),
 };
 
+/// The table's own copy of a format's name.
+pub(crate) fn named(name: &str) -> Option<&'static str> {
+    FORMATS.iter().map(|format| format.name).find(|&known| known == name)
+}
+
 /// Parses a file, or the data set in a folder or an archive. Returns the format's name as well.
 pub(super) fn read(
     files: &dyn Files,

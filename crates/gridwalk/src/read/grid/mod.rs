@@ -27,7 +27,7 @@ pub(super) fn of_picture(picture: &Picture) -> Result<Grid> {
 }
 
 /// The blocked cells of `mask`, for `map` at `scale`.
-pub(super) fn mask(mask: &Grid, map: &Grid, scale: u32) -> Result<CellSet> {
+pub(crate) fn mask(mask: &Grid, map: &Grid, scale: u32) -> Result<CellSet> {
     if (mask.rows(), mask.cols()) != (map.rows(), map.cols()) {
         return Err(Error::bad_input(format!(
             "the mask has {}x{} cells, but the map has {}x{}; make them the same size",
