@@ -23,6 +23,8 @@ use clap::Parser;
 use crate::args::{Cli, Command};
 use crate::failure::{Exit, Failure};
 use crate::messages::Messages;
+#[doc(hidden)]
+pub use crate::output::save::{Unsaved, save};
 
 /// Runs the command line `words`, which begins with the program's name, and returns the exit code.
 ///

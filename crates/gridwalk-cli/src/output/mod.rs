@@ -1,6 +1,7 @@
 //! Outputs: vetted before planning, rendered in memory, and only then put in place.
 
 mod replace;
+pub mod save;
 mod target;
 
 use std::collections::HashSet;
@@ -155,7 +156,10 @@ impl<'a> Outputs<'a> {
                 exports.push((target, output));
             }
         }
-        let listing = write(&exports, printed.as_deref(), messages)?;
+        let (listing, stale) = write(&exports, printed.as_deref())?;
+        if let Some(message) = stale {
+            messages.warn(WarningKind::Stale, &message, &[]);
+        }
         match printed {
             Some(_) => Ok(()),
             None => console::print((self.for_people() + &listing).as_bytes()),
@@ -174,12 +178,11 @@ impl<'a> Outputs<'a> {
     }
 }
 
-/// Puts all the exports in place, and returns a line about each.
+/// Puts all the exports in place, and returns a line about each, and any warning of stale parts.
 fn write(
     exports: &[(&Target, Output)],
     printed: Option<&[u8]>,
-    messages: &mut Messages,
-) -> Result<String> {
+) -> Result<(String, Option<String>)> {
     let (mut files, mut earlier, mut listing) = (Vec::new(), Vec::new(), String::new());
     for (target, output) in exports {
         let paths: Vec<_> = output.files().iter().map(|file| target.path_of(file)).collect();
@@ -203,15 +206,14 @@ fn write(
     let folders = exports.iter().filter(|(target, _)| target.format.is_folder());
     let folders: Vec<_> = folders.map(|(target, _)| target.path.as_path()).collect();
     replace::all(&folders, &files, &earlier)?;
-    if let [first, others @ ..] = &earlier[..] {
+    let stale = earlier.split_first().map(|(first, others)| {
         let which = match others.len() {
             0 => first.display().to_string(),
             more => format!("{} and {more} more", first.display()),
         };
-        let message = format!("added .stale to what an earlier export left: {which}");
-        messages.warn(WarningKind::Stale, &message, &[]);
-    }
-    Ok(listing)
+        format!("added .stale to what an earlier export left: {which}")
+    });
+    Ok((listing, stale))
 }
 
 /// Returns the files that `paths` lead to.

@@ -51,6 +51,19 @@ impl Target {
             }
         };
         report.admit(format, subject)?;
+        // `/dev/stdout` leads to a plain file when the shell appends to one, which must not be replaced.
+        let target = Self::at(format, path)?;
+        if target.path.is_file()
+            && Handle::from_path(&target.path)
+                .is_ok_and(|file| Handle::stdout().is_ok_and(|out| out == file))
+        {
+            return Ok(Self::standard_output(format));
+        }
+        Ok(target)
+    }
+
+    /// Refuses a folder's name for a file, and a file's for a folder.
+    pub fn at(format: Format, path: PathBuf) -> Result<Self> {
         if format.is_folder() {
             if path.as_os_str() == "-" || path.as_os_str() == "" || path.exists() && !path.is_dir()
             {
@@ -61,13 +74,6 @@ impl Target {
         let ends_in_slash = path.to_string_lossy().ends_with(std::path::is_separator);
         if path.file_name().is_none() || ends_in_slash || path.is_dir() {
             return Err(Failure::bad_input("give the name of a file, not of a folder"));
-        }
-        // `/dev/stdout` leads to a plain file when the shell appends to one, which must not be replaced.
-        if path.is_file()
-            && Handle::from_path(&path)
-                .is_ok_and(|file| Handle::stdout().is_ok_and(|out| out == file))
-        {
-            return Ok(Self::standard_output(format));
         }
         Ok(Self { format, path })
     }
