@@ -3,7 +3,7 @@
 use clap::{Parser, Subcommand};
 use clap_complete::Shell;
 
-use crate::{contest, flags, jobs};
+use crate::{contest, flags, jobs, ui};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,6 +43,8 @@ pub enum Command {
     Check(jobs::check::Args),
     /// Say how a map is read, and draw it with axes
     Show(jobs::show::Args),
+    /// Draw the ground, set the machine and see the route, in a browser
+    Ui(ui::Args),
     /// Solve, check, validate or generate the contest problems tour, visit and turtle
     Contest(contest::Args),
     /// Print a completion script for a shell

@@ -14,6 +14,7 @@ mod messages;
 mod output;
 mod search;
 mod source;
+mod ui;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -50,6 +51,7 @@ fn dispatch(words: &[OsString]) -> u8 {
         Command::Block(args) => jobs::plan::run(&args, &mut messages),
         Command::Check(args) => jobs::check::run(&args, &mut messages),
         Command::Show(args) => jobs::show::run(&args, &mut messages),
+        Command::Ui(args) => ui::run(args),
         Command::Completions { shell } => manual::completions(shell),
         Command::Man { command } => manual::man_page(&command),
         Command::Schema => manual::schema(),

@@ -27,14 +27,19 @@ pub fn run(job: &Job<'_>, settings: &Settings, began: Instant) -> Result<Plan> {
             bar.show(share);
         }
     };
-    let limit = settings.time_limit();
-    let used = || limit.map_or(0.0, |limit| began.elapsed().div_duration_f64(limit).min(1.0));
+    let used = share_used(settings, began);
     let stop = || interrupt::is_asked() || used() >= 1.0;
     let search = settings.search()?.on_progress(&progress).pace(&used).stop_when(&stop);
     interrupt::search_begins();
     let plan = job.run(&search);
     interrupt::plan_is_in_sight();
     Ok(plan?)
+}
+
+/// The share of the time limit that has gone since `began`. Without a limit it stays 0.
+pub fn share_used(settings: &Settings, began: Instant) -> impl Fn() -> f64 + Sync + use<> {
+    let limit = settings.time_limit();
+    move || limit.map_or(0.0, |limit| began.elapsed().div_duration_f64(limit).min(1.0))
 }
 
 /// A progress bar that appears when it is first shown, never runs backwards, and leaves no trace.

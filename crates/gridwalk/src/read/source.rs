@@ -99,6 +99,19 @@ impl Source {
         })
     }
 
+    /// The GeoJSON features of a map that is drawn in degrees.
+    #[cfg(feature = "settings")]
+    pub(crate) fn features(
+        &self,
+        options: ReadOptions,
+        areas: &[String],
+    ) -> Result<Option<String>> {
+        self.read(options, |_, document| match document {
+            Document::Field(field) => field.into_drawing(options)?.into_features(areas),
+            _ => Ok(None),
+        })
+    }
+
     /// Reads a zone or a keep-out for a site: the occupied pixels of a Nav2 mask, the dark ones of
     /// an image with a resolution, or all that a field's file draws.
     ///

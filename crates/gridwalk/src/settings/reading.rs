@@ -37,6 +37,14 @@ impl Settings {
         Ok(contents)
     }
 
+    /// The polygons that [`read`](Self::read) builds a field from, as a JSON list of GeoJSON
+    /// features. `None` for a map that is not drawn in degrees. It is for the planner page, and may
+    /// change in any release.
+    #[doc(hidden)]
+    pub fn features(&self, source: &Source) -> Result<Option<String>> {
+        source.features(self.read_options()?, &self.choices()?)
+    }
+
     fn choices(&self) -> Result<Vec<String>> {
         let resumed = || Ok(self.resumed().map(Plan::areas).unwrap_or_default());
         self.named("area").map_or_else(resumed, Given::texts)
@@ -75,7 +83,11 @@ impl Settings {
         })
     }
 
-    fn read_options(&self) -> Result<ReadOptions> {
+    /// How the map is read, and with it the files of zones and keep-outs.
+    ///
+    /// # Errors
+    /// Bad input, which names the setting.
+    pub fn read_options(&self) -> Result<ReadOptions> {
         let options = self.resumed().map(Plan::read_options).unwrap_or_default();
         self.steps(Context::default()).try_fold(options, |options, step| match step {
             (Step::Read(apply), given) => apply(options, given),

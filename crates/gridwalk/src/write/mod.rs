@@ -42,6 +42,8 @@ use content::Content;
 pub use format::{Format, Subject};
 use legs::{csv, geojson, gpx, kml};
 pub use output::{File, Output};
+#[doc(hidden)]
+pub use picture::html::VIEWER;
 use picture::scene::Scene;
 use picture::sheet::Sheet;
 use picture::{html, png, svg};
@@ -202,6 +204,12 @@ impl<'a> Report<'a> {
         terminal::draw(Content::of(self.map, self.plan).ok()?, columns, rows)
     }
 
+    /// What [`VIEWER`] draws, as JSON. It is for the planner page, and may change in any release.
+    #[doc(hidden)]
+    pub fn scene_json(&self) -> Result<String> {
+        Ok(html::scene_json(self.scene(Content::of(self.map, self.plan)?)?))
+    }
+
     fn site_routes(&self, format: Format, placed: Placed<'_>) -> Result<Output> {
         let title = &*self.title;
         match format {
@@ -219,8 +227,12 @@ impl<'a> Report<'a> {
         }
     }
 
+    fn scene(&self, content: Content<'_>) -> Result<&Scene> {
+        self.scene.get_or_init(|| Scene::of(content)).as_ref().map_err(Error::clone)
+    }
+
     fn picture(&self, format: Format, content: Content<'_>) -> Result<Output> {
-        let scene = self.scene.get_or_init(|| Scene::of(content)).as_ref().map_err(Error::clone)?;
+        let scene = self.scene(content)?;
         let summary = self.summary_lines(content);
         let sheet = || Sheet::new(scene, &self.title, &summary);
         Ok(match format {

@@ -3,6 +3,8 @@
 mod coordinates;
 mod crs;
 mod drawing;
+#[cfg(feature = "settings")]
+mod features;
 pub(super) mod geojson;
 mod hints;
 pub(super) mod kml;

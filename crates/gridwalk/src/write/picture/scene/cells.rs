@@ -80,7 +80,8 @@ pub(super) fn stride<'a>(window: Window, routes: impl Iterator<Item = &'a CellRo
 fn paint_routes(scene: &mut Scene, window: Window, trips: &[(Trip, &CellRoute)]) {
     const SHADES: usize = 256;
     let (mut image, mut keys) = (window.blank_image(), Vec::new());
-    for &(trip, route) in trips {
+    let mut route_of_pixel = (trips.len() > 1).then(|| window.blank_image());
+    for (index, &(trip, route)) in (0_u32..).zip(trips) {
         keys.push(routes::key(scene, trip));
         let shades: Vec<_> =
             (0..SHADES).map(|shade| routes::colour(trip, shade as f64 / SHADES as f64)).collect();
@@ -89,9 +90,15 @@ fn paint_routes(scene: &mut Scene, window: Window, trips: &[(Trip, &CellRoute)])
             if let Some(at) = window.pixel(cell) {
                 let [red, green, blue] = shades[driven / cells_to_a_shade].0;
                 image.pixels[at] = [red, green, blue, 255];
+                if let Some(owners) = &mut route_of_pixel {
+                    owners.pixels[at] = (index << 8 | 255).to_be_bytes();
+                }
             }
         }
     }
+    // The page hides one of several routes by its pixels.
+    keys.truncate(usize::from(route_of_pixel.is_none()));
+    scene.route_of_pixel = route_of_pixel;
     let shape = Shape::Image { image, colour: palette::INK };
     scene.items.insert(0, Item { shape, keys, driven: true });
 }

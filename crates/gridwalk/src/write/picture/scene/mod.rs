@@ -30,14 +30,18 @@ pub(in crate::write) struct Scene {
     pub zoom: f64,
     pub coordinates: Coordinates,
     pub is_bare_map: bool,
-    /// The legend, whose entries are also the layers of the page.
+    /// The legend.
     pub keys: Vec<Key>,
     /// From the bottom up.
     pub items: Vec<Item>,
     /// The trips, for playing.
     pub routes: Vec<TimedRoute>,
-    /// The key that shows each route.
-    pub route_keys: Vec<usize>,
+    /// The layer that shows each route.
+    pub route_keys: Vec<Layer>,
+    /// Where several routes are one image: the index of each pixel's route, as its colour.
+    pub route_of_pixel: Option<Image>,
+    /// Cells or metres in a unit of time, between turns.
+    pub speed: f64,
     /// The width that a robot sweeps, and the radius of its body.
     pub tool_width: f64,
     pub body_radius: f64,
@@ -60,11 +64,18 @@ pub(in crate::write) struct Key {
     pub sample: Vec<Shape>,
 }
 
+/// What the page can hide. Trips may share an entry of the legend, but never a layer.
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
+pub(in crate::write) enum Layer {
+    Key(usize),
+    Trip { robot: usize, number: usize },
+}
+
 #[derive(Clone, Debug)]
 pub(in crate::write) struct Item {
     pub shape: Shape,
-    /// It is shown while all of these keys are.
-    pub keys: Vec<usize>,
+    /// It is shown while all of these are.
+    pub keys: Vec<Layer>,
     /// Part of a route, which the page fades while it plays.
     pub driven: bool,
 }
@@ -90,6 +101,8 @@ impl Scene {
             items: Vec::new(),
             routes: Vec::new(),
             route_keys: Vec::new(),
+            route_of_pixel: None,
+            speed: 1.0,
             tool_width: 1.0,
             body_radius: 0.4,
         }
@@ -113,11 +126,11 @@ impl Scene {
     }
 
     /// The legend's entry of this label, which is added if it is new.
-    fn key(&mut self, label: &str, sample: impl FnOnce() -> Vec<Shape>) -> usize {
-        self.keys.iter().position(|key| key.label == label).unwrap_or_else(|| {
+    fn key(&mut self, label: &str, sample: impl FnOnce() -> Vec<Shape>) -> Layer {
+        Layer::Key(self.keys.iter().position(|key| key.label == label).unwrap_or_else(|| {
             self.keys.push(Key { label: label.into(), sample: sample() });
             self.keys.len() - 1
-        })
+        }))
     }
 
     /// Adds a shape that is always shown, and is not in the legend.

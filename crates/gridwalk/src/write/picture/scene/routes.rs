@@ -5,7 +5,7 @@
 use geo::Coord;
 
 use super::arrows::Arrows;
-use super::{Colour, Item, Pen, Scene, Shape, Size, Symbol, palette};
+use super::{Colour, Item, Layer, Pen, Scene, Shape, Size, Symbol, palette};
 use crate::LegKind;
 use crate::machine::Gear;
 use crate::plan::Waypoint;
@@ -34,8 +34,8 @@ pub(super) fn colour(trip: Trip, share: f64) -> Colour {
     if trip.is_alone() { palette::in_order(share) } else { palette::of_trip(trip) }
 }
 
-/// The legend's entry for a trip: the order of driving, its robot's, or its own.
-pub(super) fn key(scene: &mut Scene, trip: Trip) -> usize {
+/// A trip's layer. Its entry in the legend is the order of driving, its robot's, or its own.
+pub(super) fn key(scene: &mut Scene, trip: Trip) -> Layer {
     let hues = palette::HUES.len();
     let (label, colours): (String, Vec<Colour>) = if trip.is_alone() {
         ("first to last".into(), (0..=8).map(|step| colour(trip, f64::from(step) / 8.0)).collect())
@@ -51,13 +51,14 @@ pub(super) fn key(scene: &mut Scene, trip: Trip) -> usize {
         };
         (label, vec![palette::of_trip(trip)])
     };
-    scene.key(&label, || {
+    let entry = scene.key(&label, || {
         let share = |part: usize| part as f64 / colours.len() as f64;
         let dash = |(part, &colour)| {
             Shape::dash(Pen::solid(colour, Size::pixels(4.0)), share(part), share(part + 1))
         };
         colours.iter().enumerate().map(dash).collect()
-    })
+    });
+    if trip.is_alone() { entry } else { Layer::Trip { robot: trip.robot, number: trip.number } }
 }
 
 /// Adds the lines and arrows of the scene's routes.
@@ -77,7 +78,7 @@ pub(super) fn draw(scene: &mut Scene, pens: Pens) {
             (kinds, arrow)
         }
     };
-    let trip_keys: Vec<usize> = routes.iter().map(|route| key(scene, route.trip)).collect();
+    let trip_keys: Vec<Layer> = routes.iter().map(|route| key(scene, route.trip)).collect();
     let all = routes.iter().map(TimedRoute::length).sum();
     for (kind, gear, label, width) in kinds {
         let mut arrows = Arrows::new(scene.zoom, all, 2.2 * arrow.at(scene.zoom, 1.0));

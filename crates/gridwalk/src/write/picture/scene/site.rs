@@ -44,6 +44,7 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
         ground(site, Some(job.tool_width), if job.flying { &routes } else { &[] });
     (scene.tool_width, scene.body_radius) = (job.tool_width, job.robot_radius);
     scene.routes = routes;
+    scene.speed = job.speed;
     for corner in scene.routes.iter_mut().flat_map(|route| &mut route.corners) {
         corner.at = plane.point(corner.at);
     }

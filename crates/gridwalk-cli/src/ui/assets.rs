@@ -1,0 +1,53 @@
+//! The page's files, which are part of the binary. They hold nothing of the user's, so need no token.
+
+use gridwalk::write::VIEWER;
+
+use super::reply::{self, Reply};
+
+macro_rules! embedded {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("page/", $name)))),*] };
+}
+
+const PAGE: &[(&str, &str)] = embedded![
+    "index.html",
+    "planner.css",
+    "panels.css",
+    "main.js",
+    "api.js",
+    "opening.js",
+    "planning.js",
+    "map/callout.js",
+    "map/canvas.js",
+    "map/editor.js",
+    "map/overlay.js",
+    "map/places.js",
+    "map/plane.js",
+    "map/tiles.js",
+    "map/toolbar.js",
+    "panels/background.js",
+    "panels/exports.js",
+    "panels/form.js",
+    "panels/ground.js",
+    "panels/inspector.js",
+    "panels/machine.js",
+    "panels/results.js",
+    "panels/settings.js",
+    "panels/tabs.js",
+    "work/figures.js",
+    "work/geojson.js",
+    "work/job.js",
+    "work/kinds.js",
+    "work/sizes.js",
+    "work/store.js"
+];
+
+pub fn find(path: &str) -> Option<Reply> {
+    let wanted = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
+    let (name, text) = PAGE.iter().chain(VIEWER).find(|(name, _)| *name == wanted)?;
+    let media_type = match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        _ => "text/javascript; charset=utf-8",
+    };
+    Some(reply::typed(media_type, *text))
+}

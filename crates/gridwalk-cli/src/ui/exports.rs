@@ -1,0 +1,83 @@
+//! What is taken from a finished job: its view on the page, its exports and its command's inputs.
+
+use std::io::{Cursor, Write};
+
+use gridwalk::write::{File, Format, Report, Subject};
+use hyper::header::{CONTENT_DISPOSITION, HeaderValue};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+use zip::result::ZipResult;
+use zip::write::SimpleFileOptions;
+
+use super::jobs::Job;
+use super::reply::{self, Refusal, Reply, Result};
+
+/// It holds an export's warnings, as a percent-encoded JSON list.
+const WARNINGS: &str = "gridwalk-warnings";
+
+fn report(job: &Job) -> Result<Report<'_>> {
+    let (map, plan) = job.result()?;
+    Ok(job.request.report(map)?.plan(plan))
+}
+
+pub fn view(job: &Job) -> Result<Reply> {
+    let report = report(job)?;
+    let fitting = Format::ALL.iter().filter(|&&it| report.admit(it, Subject::Routes).is_ok());
+    let format = |it: &Format| json!({"name": it.name(), "description": it.description()});
+    let facts = json!({
+        "summary": report.summary().lines().collect::<Vec<_>>(),
+        "formats": fitting.map(format).collect::<Value>(),
+        "command": job.request.command(),
+        "inputs": job.request.inputs.iter().map(|(name, _)| name).collect::<Vec<_>>(),
+        "repeatable": job.is_repeatable(),
+    });
+    Ok(reply::json_with(&facts, &[("scene", &report.scene_json()?)]))
+}
+
+/// One file, or a ZIP archive of several.
+pub fn export(job: &Job, name: &str) -> Result<Reply> {
+    let format = Format::from_name(name)
+        .ok_or_else(|| Refusal::not_found(format!("there is no format {name:?}")))?;
+    let output = report(job)?.render(format)?;
+    let mut reply = match output.files() {
+        [only] if !format.is_folder() => download(&file_name(format, only), only.bytes())?,
+        files => {
+            download(&format!("route-{format}.zip"), zipped(format, files).map_err(Refusal::bug)?)?
+        }
+    };
+    let warnings = json!(output.warnings()).to_string();
+    let warnings = utf8_percent_encode(&warnings, NON_ALPHANUMERIC).to_string();
+    reply.headers_mut().insert(WARNINGS, HeaderValue::try_from(warnings).map_err(Refusal::bug)?);
+    Ok(reply)
+}
+
+pub fn input(job: &Job, name: &str) -> Result<Reply> {
+    let found = job.request.inputs.iter().find(|(own, _)| own == name);
+    let (name, text) = found.ok_or_else(|| Refusal::not_found("the job has no such input"))?;
+    download(name, text.as_bytes())
+}
+
+fn download(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Reply> {
+    let mut reply = reply::typed("application/octet-stream", bytes);
+    let disposition = HeaderValue::try_from(format!("attachment; filename=\"{name}\""));
+    reply.headers_mut().insert(CONTENT_DISPOSITION, disposition.map_err(Refusal::bug)?);
+    Ok(reply)
+}
+
+fn file_name(format: Format, file: &File) -> String {
+    match (format, file.name_in_folder()) {
+        // Terminals look for this name.
+        (Format::IsoXml, _) => "TASKDATA.XML".into(),
+        (_, Some(name)) => format!("route/{name}"),
+        _ => format!("route{}.{}", file.suffix(), format.extension()),
+    }
+}
+
+fn zipped(format: Format, files: &[File]) -> ZipResult<Vec<u8>> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for file in files {
+        archive.start_file(file_name(format, file), SimpleFileOptions::default())?;
+        archive.write_all(file.bytes())?;
+    }
+    Ok(archive.finish()?.into_inner())
+}

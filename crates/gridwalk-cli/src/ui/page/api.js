@@ -1,0 +1,81 @@
+// Calls the server, and hands files to and from the user.
+
+import { make } from "./viewer/dom.js";
+
+export const token = new URLSearchParams(location.hash.slice(1)).get("token") ?? "";
+/** With this header a refusal comes as 200, so that the browser logs no error. It holds the status. */
+const QUIET = "Gridwalk-Refusal";
+/** In bytes. As base64 they fill the server's limit. */
+const LARGEST_UPLOAD = 70 << 20;
+
+export class Refusal extends Error {
+  /** @param {Fault} fault @param {number} status */
+  constructor({ setting, message }, status = 0) {
+    super(message);
+    this.setting = setting;
+    this.status = status;
+  }
+}
+
+/** What was caught, if it is for the user to read. Anything else is a bug, and is thrown on.
+ * @param {unknown} caught @returns {Fault} */
+export function faultOf(caught) {
+  if (caught instanceof Refusal) return caught;
+  throw caught;
+}
+
+/** @param {string} method @param {string} route @param {unknown} [body] */
+async function send(method, route, body) {
+  const headers = { Authorization: `Bearer ${token}`, [QUIET]: "quiet" };
+  const reply = await fetch(`api/${route}`, { method, headers, body: JSON.stringify(body) }).catch(() => {
+    throw new Refusal({ setting: null, message: "the planner has ended; save the ground, and start `gridwalk ui` again" });
+  });
+  const status = reply.headers.get(QUIET);
+  if (status) throw new Refusal(await reply.json(), Number(status));
+  return reply;
+}
+
+/** @template T @param {string} method @param {string} route @param {unknown} [body] @returns {Promise<T>} */
+export const call = async (method, route, body) => (await send(method, route, body)).json();
+
+/** @param {File[]} files @returns {Promise<Upload>} */
+export async function upload(files) {
+  if (files.reduce((sum, file) => sum + file.size, 0) > LARGEST_UPLOAD) {
+    const message = `the page takes ${LARGEST_UPLOAD >> 20} MiB at most; name a larger map when you start \`gridwalk ui\``;
+    throw new Refusal({ setting: null, message });
+  }
+  const sent = files.map(async (file) => ({ name: file.name, base64: await base64Of(file) }));
+  return call("POST", "files", { files: await Promise.all(sent) });
+}
+
+/** @param {File} file @returns {Promise<string>} */
+const base64Of = (file) => new Promise((resolve, reject) => {
+  const reader = new FileReader();
+  reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
+  reader.onerror = () =>
+    reject(new Refusal({ setting: null, message: `${file.name} cannot be read; for a folder, choose its files or zip it` }));
+  reader.readAsDataURL(file);
+});
+
+/** Asks for files, and calls `take` if there are any. @param {(files: File[]) => unknown} take */
+export function chooseFiles(take) {
+  const input = make("input", { type: "file", multiple: true });
+  input.addEventListener("change", () => input.files?.length && take([...input.files]));
+  input.click();
+}
+
+/** @param {string} name @param {Blob} content */
+export function save(name, content) {
+  const href = URL.createObjectURL(content);
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Saves what a route gives, and returns its name and its warnings.
+ * @param {string} route @returns {Promise<{name: string, warnings: string[]}>} */
+export async function download(route) {
+  const reply = await send("GET", route);
+  const name = reply.headers.get("Content-Disposition")?.split('"')[1] ?? "route";
+  save(name, await reply.blob());
+  return { name, warnings: JSON.parse(decodeURIComponent(reply.headers.get("Gridwalk-Warnings") ?? "[]")) };
+}

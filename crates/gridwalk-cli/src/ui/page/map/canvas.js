@@ -1,0 +1,143 @@
+// Puts the background, the figures, the editor and the plan together on the viewer.
+
+import { call, faultOf } from "../api.js";
+import { element } from "../viewer/dom.js";
+import { drawCross } from "../viewer/readout.js";
+import { toPixel } from "../viewer/shapes.js";
+import { Viewer } from "../viewer/viewer.js";
+import { bodyOf } from "../work/job.js";
+import { boundsOf } from "../work/sizes.js";
+import { Callout } from "./callout.js";
+import { Editor } from "./editor.js";
+import { Overlay } from "./overlay.js";
+import { TileLayer } from "./tiles.js";
+
+/** The metres from the middle of an empty field to the edge of the first view, and the least of any view. */
+const EMPTY_VIEW = 25;
+const LEAST_VIEW = 2;
+/** A field can be zoomed out until it is so many metres across, to find a place on the background. */
+const WIDEST_VIEW = 30_000;
+/** Of the figures and the route over a background map. */
+const OVER_TILES = 0.72;
+
+export class MapCanvas {
+  /** The source's own scene, where the figures are not the ground. @type {Scene | null} */
+  #bare = null;
+  /** @type {Scene | null} */
+  #planned = null;
+  #tiles = new TileLayer(() => this.viewer.stage.requestFrame());
+  /** @type {Viewer} */
+  viewer;
+  /** @type {Editor} */
+  editor;
+  #store;
+  #table;
+
+  /** @param {import("../work/store.js").Store} store @param {Setting[]} table */
+  constructor(store, table) {
+    this.#store = store;
+    this.#table = table;
+    const overlay = (/** @type {CanvasRenderingContext2D} */ pen, /** @type {View} */ view) => new Overlay(pen, view, store.plane);
+    this.viewer = new Viewer(store.plane, {
+      background: (pen, view) => this.#drawBackground(overlay(pen, view)),
+      underScene: (pen, view) => overlay(pen, view).ground(store.work?.figures ?? [], this.#background ? 0.3 : 1),
+      overScene: (pen, view) => overlay(pen, view).outlines(store.work?.figures ?? []),
+      foreground: (pen, view) => this.#drawForeground(overlay(pen, view)),
+      bounds: () => this.#bounds(),
+      grab: (pixel, reach) => this.editor.grab(pixel, reach),
+      tap: (pixel, reach) => this.editor.tap(pixel, reach),
+      hover: (pixel) => this.editor.hover(pixel),
+    });
+    this.editor = new Editor(store, this.viewer.stage);
+    this.callout = new Callout(store);
+    /** @type {unknown[]} */
+    let drawn = [];
+    store.listen(() => {
+      if (store.plane !== drawn[0]) this.#changeMap();
+      const now = [store.plane, store.work?.figures, store.tiles];
+      this.viewer.opacity = this.#background ? OVER_TILES : 1;
+      if (now.some((part, index) => part !== drawn[index])) this.viewer.stage.redraw();
+      else this.viewer.stage.requestFrame();
+      drawn = now;
+    });
+  }
+
+  /** Shows its plans and its faults. @param {import("../planning.js").Planning} planning */
+  follow(planning) {
+    /** @type {Fault | null} */
+    let shown = null;
+    planning.listen(() => {
+      const { result, phase, fault } = planning;
+      if ((result?.scene ?? null) !== this.#planned) this.#showPlan(result?.scene ?? null);
+      if (phase === "planning") this.viewer.outdate();
+      if (fault === shown) return;
+      shown = fault;
+      this.callout.show(fault);
+      this.viewer.stage.requestFrame();
+    });
+  }
+
+  /** @param {Scene | null} scene */
+  #showPlan(scene) {
+    this.#planned = scene;
+    this.viewer.show(scene ?? this.#bare, this.#store.plane.units !== "degrees");
+  }
+
+  /** Brings the place at fault to the middle. */
+  panToCallout() {
+    const { stage } = this.viewer;
+    if (!this.callout.point) return;
+    const [x, y] = toPixel(stage.view, this.callout.point);
+    stage.pan(stage.middle[0] - x, stage.middle[1] - y);
+  }
+
+  get #background() {
+    return this.#store.work?.units === "degrees" ? this.#store.tiles : null;
+  }
+
+  async #changeMap() {
+    const { work, plane } = this.#store;
+    [this.viewer.plane, this.#bare] = [plane, null];
+    this.viewer.leastZoom = plane.units === "degrees" ? this.viewer.stage.size[0] / WIDEST_VIEW : Infinity;
+    this.viewer.mark(null);
+    this.#showPlan(null);
+    if (work && work.units !== "degrees") {
+      // If this fails, so does the job, which says why.
+      /** @type {ShownMap | Fault} */
+      const shown = await call("POST", "show", { ...bodyOf(this.#table, work.reading), map: work.source }).catch(faultOf);
+      if (plane !== this.#store.plane || !("scene" in shown)) return;
+      this.#bare = shown.scene ?? null;
+      if (!this.#planned) this.#showPlan(null);
+    }
+    this.viewer.fit();
+  }
+
+  /** @returns {Box | null} */
+  #bounds() {
+    const { work, plane } = this.#store;
+    if (work && work.units !== "degrees") return null;
+    const points = work?.figures.flatMap((figure) => plane.outline(figure)[0]) ?? [];
+    const [least, most] = boundsOf(points.length > 0 ? points : [[0, 0]]);
+    const extent = Math.max(most[0] - least[0], most[1] - least[1]);
+    const rim = extent === 0 ? EMPTY_VIEW : Math.max(0.05 * extent, LEAST_VIEW - extent);
+    return [[least[0] - rim, least[1] - rim], [most[0] + rim, most[1] + rim]];
+  }
+
+  /** @param {Overlay} overlay */
+  #drawBackground(overlay) {
+    const [tiles, { size }, credit] = [this.#background, this.viewer.stage, element("credit", HTMLElement)];
+    if (this.#store.work?.units === "degrees") overlay.grid(size);
+    const isAlive = tiles && this.#tiles.draw(overlay.pen, overlay.view, size, overlay.plane, tiles);
+    const text = !tiles ? "" : isAlive ? tiles.credit : "The background map does not load; check its address and the network";
+    if (credit.textContent !== text) credit.textContent = text;
+  }
+
+  /** @param {Overlay} overlay */
+  #drawForeground(overlay) {
+    const [{ work, figure, corner }, { editor }, { stage }] = [this.#store, this, this.viewer];
+    if (figure) overlay.selection(editor.dragged ?? figure, corner);
+    if (work?.sketch) overlay.sketch(work.sketch, editor.aim);
+    if (editor.isKeyed) drawCross(overlay.pen, stage.middle);
+    this.callout.draw(overlay.pen, overlay.view, stage.size);
+  }
+}

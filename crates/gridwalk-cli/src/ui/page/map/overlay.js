@@ -1,0 +1,187 @@
+// Draws figures, their handles and their sizes on the map.
+
+import { INK, distance, drawTag, toPixel, toPoint } from "../viewer/shapes.js";
+import { ofKind } from "../work/figures.js";
+import { KINDS, isArea, isMarker } from "../work/kinds.js";
+import { boundsOf, lengthText, sidesOf, sizeText } from "../work/sizes.js";
+import { handlesOf, midway } from "./places.js";
+import { RADIANS } from "./plane.js";
+
+const SELECTED = "#1d5fc2";
+/** @type {Partial<Record<FigureKind, string>>} */
+const FILLS = { work: "#ffffff", navigation: "#e9e0cc", exclusion: "#f1c3cb" };
+/** In pixels: a marker's radius, the shortest side that is given its length, and the least gap in the grid. */
+const MARKER = 10;
+const SHORTEST_MEASURED = 90;
+const GRID_GAP = 24;
+
+export class Overlay {
+  /** @param {CanvasRenderingContext2D} pen @param {View} view @param {import("./plane.js").MapPlane} plane */
+  constructor(pen, view, plane) {
+    this.pen = pen;
+    this.view = view;
+    this.plane = plane;
+  }
+
+  /** Squares of a round size, to draw by where there is no background map. @param {Point} size */
+  grid(size) {
+    const { pen, view } = this;
+    const power = 10 ** Math.floor(Math.log10(GRID_GAP / view.zoom));
+    const gap = view.zoom * power * ([2, 5].find((digit) => digit * power * view.zoom >= GRID_GAP) ?? 10);
+    pen.fillStyle = "#dfe3e9";
+    for (let x = view.x % gap; x < size[0]; x += gap) pen.fillRect(Math.round(x), 0, 1, size[1]);
+    for (let y = view.y % gap; y < size[1]; y += gap) pen.fillRect(0, Math.round(y), size[0], 1);
+  }
+
+  /** What goes under a route. Work beats paths. @param {Figure[]} figures @param {number} opacity */
+  ground(figures, opacity) {
+    this.pen.globalAlpha = opacity;
+    for (const figure of [...ofKind(figures, "navigation"), ...ofKind(figures, "work")]) this.#fill(figure);
+    this.pen.globalAlpha = 1;
+  }
+
+  /** What goes over a route. @param {Figure[]} figures */
+  outlines(figures) {
+    for (const figure of ofKind(figures, "exclusion")) this.#fill(figure);
+    for (const figure of figures.filter(({ kind }) => !isMarker(kind))) this.#stroke(figure, KINDS[figure.kind].colour, 1.5);
+    for (const figure of figures.filter(({ kind, name }) => name && isArea(kind))) {
+      const [least, most] = boundsOf(this.#pixels(figure)[0]);
+      if (most[0] - least[0] < this.pen.measureText(figure.name).width + 14) continue;
+      const [x, y] = midway(least, most);
+      drawTag(this.pen, figure.name, [x, figure.kind === "work" ? y - 26 : y], KINDS[figure.kind].colour);
+    }
+    for (const figure of ofKind(figures, "line")) this.#letter(figure);
+    for (const figure of [...ofKind(figures, "dock"), ...ofKind(figures, "start")]) this.#marker(figure);
+  }
+
+  /** @param {Figure} figure @param {Corner | null} corner */
+  selection(figure, corner) {
+    const handles = handlesOf(figure, this.plane, this.view);
+    if (isMarker(figure.kind)) {
+      const [[at]] = this.#pixels(figure);
+      this.#trace([[at, ...handles.map(({ pixel }) => pixel)]], false);
+      [this.pen.strokeStyle, this.pen.lineWidth] = [SELECTED, 1.5];
+      this.pen.stroke();
+      this.#disc(at, MARKER + 5, "#1d5fc233", SELECTED);
+      this.#marker(figure);
+    } else {
+      this.#stroke(figure, "white", 5);
+      this.#stroke(figure, SELECTED, 2.5);
+      this.#measure(figure, isArea(figure.kind));
+    }
+    for (const handle of handles) {
+      const isChosen = handle.role === "corner" && String(handle.corner) === String(corner);
+      if (handle.role === "move") this.#moveHandle(figure, handle.pixel);
+      else if (handle.role === "side") this.#disc(handle.pixel, 3.5, SELECTED, "white");
+      else this.#disc(handle.pixel, isChosen ? 7 : 5.5, isChosen ? "#fbbf24" : "white", SELECTED);
+    }
+  }
+
+  /** @param {Figure} sketch @param {Point | null} aim The pixel where the next corner would go. */
+  sketch(sketch, aim) {
+    const { pen, plane } = this;
+    const [placed] = sketch.rings;
+    if (placed.length === 0) return;
+    const figure = { ...sketch, rings: [aim ? [...placed, plane.rounded(toPoint(this.view, aim))] : placed] };
+    const { colour } = KINDS[sketch.kind];
+    this.#trace(this.#pixels(figure), plane.units === "cells");
+    pen.fillStyle = `${colour}33`;
+    pen.fill();
+    for (const [style, width] of /** @type {const} */ ([["white", 5], [colour, 2.5]])) {
+      [pen.strokeStyle, pen.lineWidth] = [style, width];
+      pen.stroke();
+    }
+    this.#measure(figure, false);
+    placed.forEach((position, index) => this.#disc(toPixel(this.view, plane.point(position)), index ? 4.5 : 7, "white", colour));
+  }
+
+  /** @param {Figure} figure */
+  #pixels(figure) {
+    return this.plane.outline(figure).map((ring) => ring.map((point) => toPixel(this.view, point)));
+  }
+
+  /** @param {Point[][]} rings @param {boolean} isClosed */
+  #trace(rings, isClosed) {
+    this.pen.beginPath();
+    for (const ring of rings) {
+      this.pen.moveTo(...ring[0]);
+      for (const pixel of ring) this.pen.lineTo(...pixel);
+      if (isClosed) this.pen.closePath();
+    }
+  }
+
+  /** @param {Figure} figure */
+  #fill(figure) {
+    this.#trace(this.#pixels(figure), true);
+    this.pen.fillStyle = FILLS[figure.kind] ?? "transparent";
+    this.pen.fill("evenodd");
+  }
+
+  /** @param {Figure} figure @param {string} colour @param {number} width */
+  #stroke(figure, colour, width) {
+    const { pen } = this;
+    this.#trace(this.#pixels(figure), isArea(figure.kind));
+    [pen.strokeStyle, pen.lineWidth] = [colour, figure.kind === "line" ? width + 1 : width];
+    pen.stroke();
+  }
+
+  /** Gives each side that has the room its length, beside its middle.
+   * @param {Figure} figure @param {boolean} isClosed */
+  #measure(figure, isClosed) {
+    if (this.plane.units === "cells") return;
+    for (const [from, to] of this.#pixels(figure).flatMap((ring) => sidesOf(ring).slice(0, isClosed ? undefined : -1))) {
+      const [pixels, [x, y]] = [distance(from, to), midway(from, to)];
+      if (pixels < SHORTEST_MEASURED) continue;
+      const [across, down] = [(to[1] - from[1]) / pixels, (from[0] - to[0]) / pixels];
+      drawTag(this.pen, lengthText(pixels / this.view.zoom), [x + 32 * across, y + 17 * down], `${INK}cc`);
+    }
+  }
+
+  /** @param {Figure} line */
+  #letter(line) {
+    this.#pixels(line)[0].forEach(([x, y], end) => drawTag(this.pen, "AB"[end], [x, y - 18], KINDS.line.colour));
+  }
+
+  /** A disc with its kind's icon, and a point on the side that it faces. @param {Figure} figure */
+  #marker(figure) {
+    const { pen } = this;
+    const [[x, y], { colour, icon }] = [this.#pixels(figure)[0][0], KINDS[figure.kind]];
+    pen.save();
+    pen.translate(x, y);
+    if (figure.heading !== null) {
+      pen.rotate(-figure.heading * RADIANS);
+      this.#trace([[[2.2 * MARKER, 0], [MARKER / 2, 0.8 * MARKER], [MARKER / 2, -0.8 * MARKER]]], true);
+      [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [colour, "white", 3];
+      pen.stroke();
+      pen.fill();
+      pen.rotate(figure.heading * RADIANS);
+    }
+    this.#disc([0, 0], MARKER, colour, "white");
+    pen.transform(0.55, 0, 0, 0.55, -6.6, -6.8);
+    pen.lineWidth = 2.6;
+    pen.stroke(new Path2D(icon));
+    pen.restore();
+  }
+
+  /** @param {Figure} figure @param {Point} pixel */
+  #moveHandle(figure, [x, y]) {
+    const { pen } = this;
+    this.#disc([x, y], 11, "white", SELECTED);
+    pen.save();
+    pen.translate(x, y);
+    pen.lineWidth = 1.3;
+    pen.stroke(new Path2D("M-7 0H7M0-7V7M-5-2l-2 2 2 2M5-2l2 2-2 2M-2-5l2-2 2 2M-2 5l2 2 2-2"));
+    pen.restore();
+    if (isArea(figure.kind)) drawTag(pen, sizeText(figure, this.plane), [x, y + 25], SELECTED);
+  }
+
+  /** @param {Point} pixel @param {number} radius @param {string} fill @param {string} rim */
+  #disc(pixel, radius, fill, rim) {
+    const { pen } = this;
+    pen.beginPath();
+    pen.arc(...pixel, radius, 0, 2 * Math.PI);
+    [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [fill, rim, 2];
+    pen.fill();
+    pen.stroke();
+  }
+}

@@ -1,0 +1,74 @@
+// What lies at a pixel: a figure, or a handle of the selected one.
+
+import { distance, toPixel, toPoint } from "../viewer/shapes.js";
+import { cornerCount, isArea, isMarker } from "../work/kinds.js";
+import { areaOf, boundsOf, sidesOf } from "../work/sizes.js";
+import { RADIANS } from "./plane.js";
+
+/** @typedef {import("./plane.js").MapPlane} MapPlane */
+/** @typedef {{role: "corner" | "side", pixel: Point, corner: Corner} | {role: "move" | "turn", pixel: Point}} Handle */
+
+/** In pixels: from a marker to the handle that turns it, and the shortest side with a handle. */
+const TURN_HANDLE = 42;
+const SHORTEST_SIDE = 44;
+/** A figure that is smaller has no room for a handle in its middle, and is dragged by its inside. */
+const SMALLEST_WITH_MIDDLE = 70;
+
+/** @param {Point} a @param {Point} b @returns {Point} */
+export const midway = (a, b) => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
+
+/** A `side` handle adds the corner that it names.
+ * @param {Figure} figure @param {MapPlane} plane @param {View} view @returns {Handle[]} */
+export function handlesOf(figure, plane, view) {
+  const corners = plane.units === "cells" ? [figure.rings[0].map((cell) => plane.point(cell))] : plane.outline(figure);
+  const rings = corners.map((ring) => ring.map((point) => toPixel(view, point)));
+  if (isMarker(figure.kind)) {
+    const [[x, y], angle] = [rings[0][0], (figure.heading ?? 0) * RADIANS];
+    if (plane.units === "cells") return [];
+    return [{ role: "turn", pixel: [x + TURN_HANDLE * Math.cos(angle), y - TURN_HANDLE * Math.sin(angle)] }];
+  }
+  /** @type {Handle[]} */
+  const handles = [];
+  const bounds = boundsOf(rings[0]);
+  if (distance(...bounds) >= SMALLEST_WITH_MIDDLE) handles.push({ role: "move", pixel: midway(...bounds) });
+  const growing = cornerCount(figure.kind, plane.units) === null;
+  rings.forEach((pixels, ring) => sidesOf(pixels).forEach(([from, to], index) => {
+    handles.push({ role: "corner", pixel: from, corner: [ring, index] });
+    if (!growing || distance(from, to) < SHORTEST_SIDE) return;
+    handles.push({ role: "side", pixel: midway(from, to), corner: [ring, index + 1] });
+  }));
+  return handles;
+}
+
+/** The nearest that is within reach. @param {Handle[]} handles @param {Point} pixel @param {number} reach */
+export function handleAt(handles, pixel, reach) {
+  const near = handles.filter((handle) => distance(handle.pixel, pixel) <= reach);
+  return near.sort((a, b) => distance(a.pixel, pixel) - distance(b.pixel, pixel)).at(0) ?? null;
+}
+
+/** The index of the smallest figure there, so that what lies within another can be picked.
+ * @param {Figure[]} figures @param {MapPlane} plane @param {View} view @param {Point} pixel @param {number} reach */
+export function figureAt(figures, plane, view, pixel, reach) {
+  const point = toPoint(view, pixel);
+  const hits = figures.flatMap((figure, index) => {
+    const rings = plane.outline(figure);
+    const sides = rings.flatMap(sidesOf);
+    const range = (isMarker(figure.kind) ? reach + 4 : reach / 2) / view.zoom;
+    const isHit = sides.some((side) => distanceTo(side, point) <= range) || (isArea(figure.kind) && encloses(sides, point));
+    return isHit ? [{ index, size: isMarker(figure.kind) ? -1 : areaOf(rings) }] : [];
+  });
+  return hits.reverse().sort((a, b) => a.size - b.size).at(0)?.index ?? null;
+}
+
+/** @param {[Point, Point]} side @param {Point} point */
+function distanceTo([a, b], point) {
+  const [x, y] = [b[0] - a[0], b[1] - a[1]];
+  const share = Math.min(1, Math.max(0, ((point[0] - a[0]) * x + (point[1] - a[1]) * y) / (x * x + y * y) || 0));
+  return distance([a[0] + share * x, a[1] + share * y], point);
+}
+
+/** By the even-odd rule. @param {[Point, Point][]} sides @param {Point} point */
+function encloses(sides, [x, y]) {
+  const crossed = sides.filter(([a, b]) => a[1] > y !== b[1] > y && x < a[0] + ((y - a[1]) / (b[1] - a[1])) * (b[0] - a[0]));
+  return crossed.length % 2 === 1;
+}

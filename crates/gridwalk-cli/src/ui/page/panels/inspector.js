@@ -1,0 +1,116 @@
+// The selected figure's name, kind, heading and corners, as fields.
+
+import { midway } from "../map/places.js";
+import { parsePosition } from "../map/plane.js";
+import { element } from "../viewer/dom.js";
+import { AXES, positionText } from "../viewer/words.js";
+import { ofKind, spliced } from "../work/figures.js";
+import { KINDS, cornerCount, isArea, isMarker, kindsOn } from "../work/kinds.js";
+import { fill } from "./form.js";
+import { showTabOf } from "./tabs.js";
+
+/** The attributes by which a file gives a feature its role. They would contradict a new kind. */
+const ROLE_KEYS = /^(role|kind|category|class)$/i;
+
+/** @param {import("../work/store.js").Store} store @param {import("../map/editor.js").Editor} editor */
+export function mountInspector(store, editor) {
+  const box = element("inspector", HTMLElement);
+  const kind = element("figure-kind", HTMLSelectElement);
+  const cornerNumber = element("figure-corner", HTMLInputElement);
+  /** The corner whose position is shown. @returns {Corner} */
+  const corner = () => store.corner ?? [0, 0];
+  /** @param {Figure} figure @returns {Corner[]} */
+  const cornersOf = ({ rings }) => rings.flatMap((ring, number) => ring.map((_, index) => /** @type {Corner} */ ([number, index])));
+
+  /** @param {string} key @returns {Binding} */
+  const property = (key) => ({
+    applies: (figure) => figure.kind === "work" || (figure.kind === "zone" && figure.name !== ""),
+    text: (figure) => figure.properties[key] ?? "",
+    edited: (figure, text) => {
+      const others = Object.entries(figure.properties).filter(([other]) => other !== key);
+      if (Number.isNaN(Number(text))) return null;
+      return { ...figure, properties: Object.fromEntries(text.trim() ? [...others, [key, text]] : others) };
+    },
+  });
+  /** @typedef {{applies(figure: Figure): boolean, text(figure: Figure): string, edited(figure: Figure, text: string): Figure | null}} Binding */
+  /** @type {Record<string, Binding>} */
+  const bindings = {
+    name: { applies: () => true, text: (figure) => figure.name, edited: (figure, name) => ({ ...figure, name }) },
+    position: {
+      applies: () => true,
+      text: (figure) => positionText(figure.rings[corner()[0]][corner()[1]], store.plane.units),
+      edited: (figure, text) => {
+        const position = parsePosition(text, store.plane.units);
+        return position && spliced(figure, corner(), 1, position);
+      },
+    },
+    heading: {
+      applies: (figure) => isMarker(figure.kind) && store.plane.units !== "cells",
+      text: (figure) => String(figure.heading ?? ""),
+      edited: (figure, text) => (Number.isFinite(Number(text)) ? { ...figure, heading: text.trim() ? Number(text) : null } : null),
+    },
+    angle: property("angle"),
+    laps: property("edge_laps"),
+  };
+  const inputOf = (/** @type {string} */ name) => element(`figure-${name}`, HTMLInputElement);
+  /** @param {HTMLElement} control @param {boolean} isShown */
+  const reveal = (control, isShown) => control.closest(".field")?.toggleAttribute("hidden", !isShown);
+
+  for (const [name, { edited }] of Object.entries(bindings)) {
+    const input = inputOf(name);
+    // Half a position is another place, so it counts only once it is entered.
+    input.addEventListener(name === "position" ? "change" : "input", () => {
+      const figure = store.figure && edited(store.figure, input.value);
+      input.ariaInvalid = String(!figure);
+      if (figure) store.changeFigure(figure, `figure ${name}`);
+    });
+  }
+  kind.addEventListener("change", () => {
+    const [{ figure, plane }, chosen] = [store, kind.value];
+    const properties = Object.fromEntries(Object.entries(figure?.properties ?? {}).filter(([key]) => !ROLE_KEYS.test(key)));
+    const changed = kindsOn(plane.units).find((other) => other === chosen);
+    if (figure && changed) store.changeFigure({ ...figure, kind: changed, properties });
+  });
+  cornerNumber.addEventListener("input", () => {
+    const chosen = store.figure && cornersOf(store.figure)[cornerNumber.valueAsNumber - 1];
+    if (chosen) store.select(store.selected, chosen);
+  });
+  element("add-corner", HTMLElement).onclick = () => {
+    const [{ figure, plane }, [ring, index]] = [store, corner()];
+    if (!figure) return;
+    const points = plane.outline(figure)[ring];
+    store.changeFigure(spliced(figure, [ring, index + 1], 0, plane.rounded(midway(points[index], points[(index + 1) % points.length]))));
+    store.select(store.selected, [ring, index + 1]);
+  };
+  element("delete-figure", HTMLElement).onclick = () => editor.deleteFigure();
+
+  /** @type {number | null} */
+  let shown = null;
+  store.listen(() => {
+    const { figure, plane, selected, work } = store;
+    const isNew = selected !== shown;
+    [box.hidden, shown] = [!figure, selected];
+    if (!figure) return;
+    if (isNew) {
+      showTabOf(box);
+      kind.replaceChildren(...kindsOn(plane.units).filter(isArea).map((area) => new Option(KINDS[area].label, area)));
+    }
+    for (const [name, { applies, text }] of Object.entries(bindings)) {
+      const input = inputOf(name);
+      reveal(input, applies(figure));
+      if (!isNew && store.isTyping && input === document.activeElement) continue;
+      fill(input, text(figure));
+      input.ariaInvalid = "false";
+    }
+    const corners = cornersOf(figure);
+    fill(kind, figure.kind);
+    fill(cornerNumber, String(corners.findIndex((other) => String(other) === String(corner())) + 1));
+    cornerNumber.max = String(corners.length);
+    reveal(kind, isArea(figure.kind));
+    reveal(cornerNumber, !isMarker(figure.kind));
+    element("inspector-title", HTMLElement).textContent = KINDS[figure.kind].label;
+    element("figure-axes", HTMLElement).textContent = AXES[plane.units];
+    element("add-corner", HTMLElement).hidden = cornerCount(figure.kind, plane.units) !== null;
+    element("dock-note", HTMLElement).hidden = figure.kind !== "dock" || ofKind(work?.figures ?? [], "start").length === 0;
+  });
+}

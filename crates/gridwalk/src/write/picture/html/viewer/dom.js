@@ -1,0 +1,40 @@
+// Finds and makes elements. Text only ever goes in as text.
+
+/**
+ * @template {Element} T
+ * @param {string} id
+ * @param {new () => T} type
+ */
+export function element(id, type) {
+  const found = document.getElementById(id);
+  if (!(found instanceof type)) throw new Error(`the page has no #${id}`);
+  return found;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {Partial<HTMLElementTagNameMap[K]>} properties
+ * @param {(Node | string)[]} children
+ */
+export function make(tag, properties = {}, ...children) {
+  const made = document.createElement(tag);
+  Object.assign(made, properties);
+  // After Back, browsers would put old values into controls.
+  if (tag === "input" || tag === "select") made.setAttribute("autocomplete", "off");
+  made.append(...children);
+  return made;
+}
+
+/** @param {string} text @param {() => unknown} onclick @param {Partial<HTMLButtonElement>} properties */
+export const button = (text, onclick, properties = {}) => make("button", { type: "button", onclick, ...properties }, text);
+
+/** Whether a key pressed here means something to the element itself. @param {EventTarget | null} target */
+export const takesKeys = (target) =>
+  target instanceof Element && target.closest("input:not([type=checkbox]), select, textarea, dialog") !== null;
+
+/** Puts text on the clipboard, or selects it where the browser refuses. @param {HTMLElement} holder */
+export async function copyTextOf(holder) {
+  getSelection()?.selectAllChildren(holder);
+  await navigator.clipboard?.writeText(holder.textContent ?? "").catch(() => undefined);
+}

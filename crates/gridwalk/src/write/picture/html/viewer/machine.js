@@ -1,0 +1,58 @@
+// Draws a machine's body and its tool, at their true size and heading.
+
+import { INK, toPixel } from "./shapes.js";
+
+/** In pixels. A smaller machine gets a ring round it, so that it can be found. */
+const SMALLEST_MACHINE = 7;
+
+/** A point of the machine's own frame, on the plane. @param {Pose} pose @param {Point} own @returns {Point} */
+export function onPlane({ x, y, facing }, [ahead, left]) {
+  const [cos, sin] = [Math.cos(facing), Math.sin(facing)];
+  return [x + ahead * cos + left * sin, y + ahead * sin - left * cos];
+}
+
+/** The left and right ends of the tool, in the machine's frame. @param {Machine} machine @returns {Point[]} */
+export const toolEnds = ({ toolOffset: [x, y], toolWidth }) => [[x, y + toolWidth / 2], [x, y - toolWidth / 2]];
+
+/** @param {CanvasRenderingContext2D} pen @param {View} view @param {Machine} machine @param {Pose} pose
+ * @param {string} colour @param {boolean} isWorking */
+export function drawMachine(pen, view, machine, pose, colour, isWorking) {
+  const pixel = (/** @type {Point} */ own) => toPixel(view, onPlane(pose, own));
+  const trace = (/** @type {Point[]} */ corners) => corners.forEach((corner) => pen.lineTo(...pixel(corner)));
+  /** @param {Point} centre @param {number} radius */
+  const circle = (centre, radius) => pen.arc(...pixel(centre), radius * view.zoom, 0, 2 * Math.PI);
+  const { footprint, radius } = machine;
+  const size = footprint ? Math.max(...footprint.map((corner) => Math.hypot(...corner))) : radius;
+  pen.save();
+  if (size * view.zoom < SMALLEST_MACHINE) {
+    pen.beginPath();
+    circle([0, 0], (1.6 * SMALLEST_MACHINE) / view.zoom);
+    [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = ["#ffffffb3", colour, 2];
+    pen.fill();
+    pen.stroke();
+  }
+
+  pen.beginPath();
+  if (footprint) trace(footprint);
+  else circle([0, 0], radius);
+  pen.closePath();
+  [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [`${colour}cc`, INK, 1.5];
+  pen.fill();
+  pen.stroke();
+
+  pen.beginPath();
+  if (machine.toolShape === "bar") trace(toolEnds(machine));
+  else circle(machine.toolOffset, machine.toolWidth / 2);
+  [pen.fillStyle, pen.strokeStyle] = isWorking ? ["#fde04799", "#ca8a04"] : ["#ffffff55", "#6b7280"];
+  [pen.lineWidth, pen.lineCap] = [machine.toolShape === "bar" ? 4 : 1.5, "butt"];
+  pen.fill();
+  pen.stroke();
+
+  // An arrowhead on the point that follows the route shows the way that it faces.
+  const nose = Math.min(Math.max(0.4 * size * view.zoom, 5), 12) / view.zoom;
+  pen.beginPath();
+  trace([[nose, 0], [-0.7 * nose, 0.7 * nose], [-0.3 * nose, 0], [-0.7 * nose, -0.7 * nose]]);
+  pen.fillStyle = INK;
+  pen.fill();
+  pen.restore();
+}
