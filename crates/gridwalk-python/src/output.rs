@@ -1,0 +1,107 @@
+//! A map or a plan in one format: in memory, and then on disk.
+
+use std::path::{Path, PathBuf};
+
+use gridwalk::write::{self, Format, Report, Subject};
+use gridwalk_cli::Unsaved;
+use pyo3::prelude::*;
+
+use crate::map::Map;
+use crate::messages::{Notice, exception, notices, raised};
+use crate::plan::Plan;
+use crate::settings::Settings;
+use crate::worker;
+
+#[pyclass(frozen, module = "gridwalk._native")]
+pub struct Output {
+    format: Format,
+    rendered: write::Output,
+}
+
+#[pymethods]
+impl Output {
+    /// Renders the format of this name or, without one, that of the extension of `path`.
+    #[new]
+    fn new(
+        py: Python<'_>,
+        map: &Map,
+        plan: Option<&Plan>,
+        settings: &Settings,
+        title: String,
+        format: Option<&str>,
+        path: PathBuf,
+    ) -> PyResult<Self> {
+        let (map, plan) = (map.0.clone(), plan.map(|plan| plan.0.clone()));
+        let settings = settings.values.clone();
+        let subject = plan.as_deref().map_or(Subject::Map, Subject::of);
+        let report = settings.report(Report::new(&map)).map_err(raised)?;
+        let format = choose(format, &path, &report, subject)?;
+        let rendered = worker::run(py, move || {
+            let report = settings.report(Report::new(&map).title(title))?;
+            plan.as_deref().into_iter().fold(report, Report::plan).render(format)
+        })?;
+        Ok(Self { format, rendered })
+    }
+
+    /// The lines for people that the command prints.
+    #[staticmethod]
+    fn summary(py: Python<'_>, map: &Map, plan: Option<&Plan>) -> PyResult<String> {
+        let (map, plan) = (map.0.clone(), plan.map(|plan| plan.0.clone()));
+        worker::run(py, move || {
+            Ok(plan.as_deref().into_iter().fold(Report::new(&map), Report::plan).summary())
+        })
+    }
+
+    fn is_mission(&self) -> bool {
+        self.format.is_mission()
+    }
+
+    /// Each file's name, for a path whose stem is `stem`, and its bytes.
+    fn files(&self, stem: &str) -> Vec<(String, &[u8])> {
+        let name = |file: &write::File| match file.name_in_folder() {
+            Some(name) => name.to_owned(),
+            None => format!("{stem}{}.{}", file.suffix(), self.format.extension()),
+        };
+        self.rendered.files().iter().map(|file| (name(file), file.bytes())).collect()
+    }
+
+    /// Writes as the command does. Returns the paths, and any warning of an earlier export's parts.
+    fn save(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        inputs: Vec<PathBuf>,
+    ) -> PyResult<(Vec<PathBuf>, Option<String>)> {
+        // Ctrl-C waits, so that it leaves no half of an export.
+        let saved =
+            py.detach(|| gridwalk_cli::save(self.rendered.clone(), self.format, &path, &inputs));
+        saved.map_err(|fault| match fault {
+            Unsaved::BadName(message) => exception("BadInput", message),
+            Unsaved::Unwritten(message) => exception("Unwritten", message),
+        })
+    }
+
+    fn warnings(&self) -> Vec<Notice> {
+        notices(self.rendered.warning_details())
+    }
+}
+
+fn choose(
+    name: Option<&str>,
+    path: &Path,
+    report: &Report<'_>,
+    subject: Subject,
+) -> PyResult<Format> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    let chosen =
+        name.map_or_else(|| Format::from_extension(&extension, subject), Format::from_name);
+    chosen.ok_or_else(|| {
+        let fault = match name {
+            Some(name) => format!("there is no format {name:?}"),
+            None => format!("{} has no extension that picks a format", path.display()),
+        };
+        let fitting = Format::ALL.iter().filter(|&&format| report.admit(format, subject).is_ok());
+        let names = fitting.map(|format| format.name()).collect::<Vec<_>>().join(", ");
+        exception("BadInput", format!("{fault}; give format as one of {names}"))
+    })
+}
