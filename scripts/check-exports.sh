@@ -56,7 +56,8 @@ export PATH=$tools/venv/bin:$PWD/scripts/node_modules/.bin:$PATH PYTHONDONTWRITE
 
 sources -name '*.py' | xargs -0 ruff check --no-cache --config scripts/ruff.toml
 sources -name '*.py' | xargs -0 ruff format --check --no-cache --config scripts/ruff.toml
-sources -name '*.py' | xargs -0 mypy --config-file scripts/mypy.ini --cache-dir "$tools/mypy"
+# The package and its examples are check-python.sh's to type-check.
+sources -name '*.py' ! -path '*/python/*' | xargs -0 mypy --config-file scripts/mypy.ini --cache-dir "$tools/mypy"
 sources -name '*.js' -o -name '*.mjs' | xargs -0 eslint --max-warnings 0 --config scripts/eslint.config.mjs
 tsc --project scripts
 sources -name '*.sh' -o -path ./.ci/run | xargs -0 shellcheck
