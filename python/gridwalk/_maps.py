@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import operator
 import os
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -97,7 +98,7 @@ class Grid(Map):
     @staticmethod
     def board(rows: int, cols: int) -> Grid:
         """An empty board, all of it work."""
-        rows, cols = (max(operator.index(side), 0) for side in (rows, cols))
+        rows, cols = (min(max(operator.index(side), 0), sys.maxsize) for side in (rows, cols))
         _native.Map.admit_shape(rows, cols)
         grid = Grid.__new__(Grid)
         grid._map = _native.Map.from_cells(rows, cols, b"\1" * (rows * cols))
@@ -153,10 +154,12 @@ class Site(Map):
     ) -> None:
         drawing = Drawing(crs)
         drawing.add("work", work)
-        drawing.add("transit", transit, "navigation")
-        drawing.add("forbidden", forbidden, "exclusion")
+        if transit is not None:
+            drawing.add("transit", transit, "navigation")
+        if forbidden is not None:
+            drawing.add("forbidden", forbidden, "exclusion")
         reader = _native.Settings("show", Origin.name).read
-        self._map = drawing.read("work", reader, in_metres=drawing.system is None)
+        self._map = drawing.read(reader, in_metres=drawing.system is None)
         self._origin = Origin(crs=drawing.system)
         if drawing.system is None and max(self.info["size_m"]) < SMALLEST_SITE:
             raise bad("crs", "the ground is under 10 cm across; if it is in degrees, give 'EPSG:4326'")

@@ -133,7 +133,9 @@ def _give_shape(
         raise bad(row.keyword, "a shape has no place on cells; give an array of booleans, or a rectangle")
     drawing = Drawing(crs if getattr(shape, "crs", None) is None else None)
     drawing.add(row.keyword, shape)
+    if drawing.system and units == "metres":
+        raise bad(row.keyword, "it has a coordinate system, but the map is in metres; give the Site its crs")
     if drawing.features:
-        drawing.read(row.keyword, partial(settings.set_area, row.name), in_metres=units == "metres")
+        drawing.read(partial(settings.set_area, row.name), in_metres=units == "metres")
     elif row.name == "zone":
         raise bad(row.keyword, "it is empty, which leaves no work; give None for all")

@@ -46,11 +46,11 @@ class Drawing:
     def __init__(self, crs: object = None) -> None:
         self.system = None if crs is None else system_name(crs)
         self.features: list[dict[str, Any]] = []
+        self._keywords: dict[str, None] = {}
 
     def add(self, keyword: str, shapes: object, role: str | None = None) -> None:
         """Adds a shape, an outline as a sequence of corners, or several of those."""
-        if shapes is None:
-            return
+        self._keywords[keyword] = None
         if is_shape(shapes):
             content = geojson(shapes)
             self._adopt(keyword, getattr(shapes, "crs", None) or _named_in(content))
@@ -71,18 +71,20 @@ class Drawing:
             raise bad(keyword, f"its coordinate system is not {self.system}; convert all to one with to_crs")
         self.system = name
 
-    def read(self, keyword: str, reader: Callable[[_native.Source], T], *, in_metres: bool) -> T:
-        """Hands the drawing to `reader`. An error names `keyword`, since there is no file."""
+    def read(self, reader: Callable[[_native.Source], T], *, in_metres: bool) -> T:
+        """Hands the drawing to `reader`. An error names its keywords, since there is no file."""
+        name = " or ".join(self._keywords)
+        keyword = name if name in self._keywords else None
         collection = {"type": "FeatureCollection", "crs": self.system, "features": self.features}
         try:
             data = json.dumps(collection, allow_nan=False, default=_listed).encode()
         except ValueError:
-            raise bad(keyword, "a coordinate is not a finite number; mend the shape") from None
+            raise BadInput(f"{name}: a coordinate is not a finite number; mend it", keyword) from None
         try:
-            return reader(_native.Source(keyword, data, in_metres))
+            return reader(_native.Source(name, data, in_metres))
         except BadInput as error:
-            fault = str(error).removeprefix(f"{keyword}: ").removeprefix("line 1: ")
-            raise bad(keyword, fault.replace("the file", "the drawing")) from None
+            fault = str(error).removeprefix(f"{name}: ").removeprefix("line 1: ")
+            raise BadInput(f"{name}: {fault.replace('the file', 'the drawing')}", keyword) from None
 
 
 def _named_in(content: Mapping[str, Any]) -> str | None:

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import geopandas
 import gridwalk
 import numpy as np
 import pytest
@@ -18,6 +19,7 @@ from gridwalk import BadInput, Grid, Site, _settings
 
 BOARD = Grid.board(4, 4)
 ROOM = Site(shapely.box(0, 0, 3, 3))
+IN_DEGREES = geopandas.GeoSeries([shapely.box(1, 1, 2, 2)], crs=4326)
 
 
 @pytest.mark.parametrize(
@@ -74,6 +76,7 @@ def test_a_type_checker_sees_the_keywords() -> None:
         (ROOM, {"tool_width": 1, "zone": np.ones((3, 3), bool)}, BadInput, "^zone: an array"),
         (ROOM, {"tool_width": 1, "resolution": 1}, BadInput, "^resolution: .* give it to read"),
         (ROOM, {"tool_width": 1, "altitude": -1}, BadInput, "^altitude: "),
+        (ROOM, {"tool_width": 1, "keepout": IN_DEGREES}, BadInput, "^keepout: it has a coordinate system"),
         (BOARD, {"start": (0.5, 1)}, BadInput, "^start: .* no cell"),
         (BOARD, {"seed": -1}, BadInput, "^seed: write a whole number"),
         (BOARD, {"open": True, "end": (1, 1)}, BadInput, "^open: it cannot stand beside end"),

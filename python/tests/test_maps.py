@@ -58,7 +58,7 @@ def test_no_python_loop_runs_over_cells() -> None:
         sys.settrace(trace)
         try:
             grid = pickle.loads(pickle.dumps(Grid(free)))
-            cells = gridwalk.cover(grid, zone=grid.free, effort="fast", stop=None).routes[0].cells
+            cells = gridwalk.cover(grid, zone=grid.free, effort="fast").routes[0].cells
         finally:
             sys.settrace(earlier)
         assert len(cells) > side * side
@@ -166,7 +166,7 @@ REFUSED: list[tuple[Callable[[], object], type[Exception], str]] = [
     (lambda: Site(shapely.Point(1, 1)), BadInput, "work: .* no polygon"),
     (lambda: Site([(0, 0), (9, 0), (9, np.inf)]), BadInput, "not a finite number"),
     (lambda: Site(SQUARE, forbidden={"x": 1}), BadInput, "forbidden: the mapping has no type"),
-    (lambda: Site(SQUARE, forbidden=SQUARE), BadInput, "no ground to work"),
+    (lambda: Site(SQUARE, forbidden=SQUARE), BadInput, "work or forbidden: .* no ground to work"),
     (lambda: Site(shapely.box(11.5, 61.2, 11.501, 61.2005)), BadInput, "crs: .* in degrees"),
     (lambda: Site(shapely.box(5e5, 58e5, 500_100, 5_800_100), crs=4326), BadInput, "degrees|longitude"),
     (lambda: Site(SQUARE, crs="Mars"), BadInput, "Mars"),

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 import shapely
 from gridwalk import BadInput, Grid, Plan, Site
+from jobs import gridwalk as command
 
 ROOM = Site({"type": "Feature", "properties": {"name": "Hall"}, "geometry": shapely.box(0, 0, 6, 4)})
 FIELD = Site(shapely.box(11.5, 61.2, 11.5005, 61.2002), crs="EPSG:4326")
@@ -44,8 +45,6 @@ def test_the_legs_add_up_to_the_summary() -> None:
 
 
 def test_every_figure_of_the_stored_format_has_a_type() -> None:
-    from jobs import gridwalk as command
-
     definitions = json.loads(command("schema").stdout)["$defs"]
     summaries = (definitions[f"{kind}Summary"]["properties"] for kind in ("Cell", "Site", "Barrier"))
     assert set().union(*summaries) == gridwalk.Summary.__annotations__.keys()
