@@ -63,8 +63,10 @@ def test_the_sdist_holds_every_file_that_the_build_embeds(dist: Path) -> None:
     with tarfile.open(sdist) as archive:
         names = {name.split("/", 1)[1] for name in archive.getnames()}
     needed = {"pyproject.toml", "Cargo.lock", "README.md", "LICENSE", "python/gridwalk/py.typed"}
+    files = [*ROOT.glob("crates/*/src/**/*.*"), *EXAMPLES.glob("machines/*")]
+    needed |= {file.relative_to(ROOT).as_posix() for file in files if "__pycache__" not in file.parts}
     for source in ROOT.glob("crates/*/src/**/*.rs"):
         name = source.relative_to(ROOT)
         embedded = re.findall(r'include_(?:str|bytes)!\(\s*"(.+?)"', source.read_text())
-        needed |= {name.as_posix(), *(posixpath.normpath(name.parent / file) for file in embedded)}
+        needed |= {posixpath.normpath(name.parent / file) for file in embedded}
     assert needed - names == set()
