@@ -11,7 +11,7 @@ use std::time::Instant;
 use gridwalk::Effort::{self, Best, Fast, Normal};
 use gridwalk::{
     Block, Cell, CellCover, CellSet, Error, Grid, Pattern, Plan, Robot, Search, SiteCover, Summary,
-    Visit,
+    ToolShape, Visit,
 };
 
 type Job = Box<dyn FnOnce() -> Result<Plan, Error>>;
@@ -145,6 +145,33 @@ fn steered_sites() -> Vec<Case> {
     fields.into_iter().chain(floors).collect()
 }
 
+/// Each at a usual size, and at ten times the area.
+fn shaped_sites() -> Vec<Case> {
+    let barred = |width: f64, [front, back]: [f64; 2], ahead: f64| {
+        let side = width / 2.0;
+        let corners = [[front, side], [front, -side], [-back, -side], [-back, side]];
+        SiteCover::new(width).footprint(&corners).tool_offset(ahead, 0.0).tool_shape(ToolShape::Bar)
+    };
+    let floors = [2, 6].map(|count| {
+        case(
+            format!("shaped in {} offices, body 0.7×0.5 m", count * count),
+            (Normal, 1),
+            move || maps::offices(count),
+            move |site, search| barred(0.5, [0.45, 0.25], 0.25).run(site, search),
+        )
+    });
+    let tractor = move || barred(3.0, [3.2, 2.4], -1.9).turn_radius(6.0).speed(2.0);
+    let fields = [300.0, 950.0].map(|across| {
+        case(
+            format!("shaped on a field {across} m across, body 5.6×3 m, radius 6 m"),
+            (Normal, 1),
+            move || maps::field(across),
+            move |site, search| tractor().pattern(Pattern::Stripes).run(site, search),
+        )
+    });
+    floors.into_iter().chain(fields).collect()
+}
+
 /// Where Linux tells it.
 fn peak_mebibytes() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
@@ -171,7 +198,9 @@ fn measure(name: &str, job: Job) -> Result<(), Error> {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let cases = [tours(), other_cell_jobs(), sites(), steered_sites()].into_iter().flatten();
+    let cases = [tours(), other_cell_jobs(), sites(), steered_sites(), shaped_sites()]
+        .into_iter()
+        .flatten();
     let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     if let [flag, wanted] = &words[..]
         && flag == "--only"

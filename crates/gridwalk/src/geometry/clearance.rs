@@ -71,6 +71,12 @@ impl Clearance {
         self.centre_is_inside[square] ^ (crossed.count() % 2 == 1)
     }
 
+    /// Whether the point is on the ground, or within the distance of it.
+    pub fn holds_nearly(&self, point: Coord) -> bool {
+        let is_in_grid = self.square(self.axes.local(point)).is_some();
+        is_in_grid && (self.contain(point) || !self.clear(Line::new(point, point)))
+    }
+
     /// Whether all of `line` keeps the distance. If one end is on the ground, all of it then is.
     pub fn clear(&self, line: Line) -> bool {
         self.clear_by(line, 1.0)
@@ -78,6 +84,17 @@ impl Clearance {
 
     /// The same for a `share` of the distance, up to 1.
     pub fn clear_by(&self, line: Line, share: f64) -> bool {
+        self.passes(line, share, |_| false)
+    }
+
+    /// Whether every edge within the distance of `line` is `harmless`.
+    pub fn clear_but(&self, line: Line, harmless: impl Fn(Line) -> bool) -> bool {
+        let world = |point: Coord| self.axes.world(point.x, point.y);
+        self.passes(line, 1.0, |edge| harmless(Line::new(world(edge.start), world(edge.end))))
+    }
+
+    #[inline]
+    fn passes(&self, line: Line, share: f64, harmless: impl Fn(&Line) -> bool) -> bool {
         let line = self.axes.local_line(line);
         let (Some((mut column, mut row)), Some(last)) =
             (self.square(line.start), self.square(line.end))
@@ -88,7 +105,8 @@ impl Clearance {
         let corridor = Corridor { line, along, length, radius: self.radius * share };
         let half = Coord { x: 0.5f64.copysign(along.x), y: 0.5f64.copysign(along.y) };
         loop {
-            if self.near(row * self.columns + column).any(|edge| corridor.brushes(edge)) {
+            let mut near = self.near(row * self.columns + column);
+            if near.any(|edge| corridor.brushes(edge) && !harmless(edge)) {
                 return false;
             }
             if (column, row) == last {

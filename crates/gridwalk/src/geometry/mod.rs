@@ -1,19 +1,23 @@
 //! Plane geometry for the machine and the site planner, in metres and radians.
 
 mod axes;
+mod bisect;
 mod clearance;
 mod edge_index;
 mod polygon;
 mod raster;
 mod simplify;
+mod swath;
 mod vector;
 
 pub(crate) use axes::Axes;
+pub(crate) use bisect::farthest;
 pub(crate) use clearance::Clearance;
 pub(crate) use edge_index::EdgeIndex;
 pub(crate) use polygon::{edges, offset, perimeter, rings, swath};
 pub(crate) use raster::{Capsule, HALF_DIAGONAL, crossings};
 pub(crate) use simplify::{from_leftmost, simplified, simplified_ring, simplified_where};
+pub(crate) use swath::Swath;
 pub(crate) use vector::{
-    Vector, distance_to, meeting, nearest_on, reverse, segments, skew, toward, turn,
+    Vector, distance_to, meeting, nearest_on, reverse, segments, shorter_turn, skew, toward, turn,
 };

@@ -11,6 +11,8 @@ pub(crate) trait Vector: Copy {
     /// Turned a quarter counter-clockwise.
     fn left(self) -> Self;
     fn heading(self) -> f64;
+    /// Turned counter-clockwise by the heading of the unit vector `way`.
+    fn turned(self, way: Self) -> Self;
     /// Of length 1; +x for the zero vector.
     fn unit(self) -> Self;
 }
@@ -42,6 +44,11 @@ impl Vector for Coord {
     }
 
     #[inline]
+    fn turned(self, way: Self) -> Self {
+        way * self.x + way.left() * self.y
+    }
+
+    #[inline]
     fn unit(self) -> Self {
         let norm = self.norm();
         if norm > 0.0 { self / norm } else { Coord { x: 1.0, y: 0.0 } }
@@ -57,6 +64,11 @@ pub(crate) fn toward(heading: f64) -> Coord {
 pub(crate) fn turn(from: f64, to: f64) -> f64 {
     let change = (from - to).abs();
     change.min(TAU - change).abs()
+}
+
+/// The change from one heading to another, the shorter way round; counter-clockwise if positive.
+pub(crate) fn shorter_turn(from: f64, to: f64) -> f64 {
+    (to - from + PI).rem_euclid(TAU) - PI
 }
 
 /// The opposite of a heading within ±π.

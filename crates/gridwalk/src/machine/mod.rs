@@ -1,21 +1,27 @@
 //! The machine: its body, its tool, and the way it moves.
 //!
-//! The planner asks it whether a move clears ([`Footprint`]), what a move sweeps ([`Tool`]) and
-//! what a move costs ([`Drive`]). Lengths are in metres, angles in radians and times in seconds.
+//! The planner asks it whether a move clears ([`Footprint`], [`Collisions`]), what it sweeps
+//! ([`Tool`]) and what it costs ([`Drive`]). Lengths are in metres, angles in radians and times in seconds.
 
+pub(crate) mod collision;
 mod curve;
 mod drive;
 mod footprint;
+mod outline;
 mod segment;
 mod tool;
 
+pub(crate) use collision::Collisions;
 pub(crate) use curve::Curve;
 pub(crate) use drive::Drive;
 pub(crate) use footprint::Footprint;
+pub(crate) use outline::Outline;
 pub(crate) use segment::{Gear, Pose, Segment};
 pub(crate) use tool::Tool;
 
-/// A round body with a round tool on its centre.
+use crate::Side;
+
+/// A body, its tool and its drive.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Machine {
     pub footprint: Footprint,
@@ -31,6 +37,20 @@ impl Machine {
 
     /// How far the tool passes an edge that the body drives along; negative if it stays short.
     pub fn overhang(&self) -> f64 {
-        self.tool.width() / 2.0 - self.footprint.standoff()
+        let past = |side: Side| {
+            self.tool.width() / 2.0 + self.tool.towards(side) - self.footprint.beside(side)
+        };
+        past(Side::Left).max(past(Side::Right))
+    }
+
+    /// Whether the way that it faces changes what it touches or what it sweeps.
+    pub fn is_shaped(&self) -> bool {
+        !self.footprint.is_round() || !self.tool.is_plain()
+    }
+
+    /// How far beside its track the ground is swept, whichever way round a turning circle it goes.
+    pub fn sure_reach(&self) -> f64 {
+        let aside = if self.drive.radius > 0.0 { self.tool.offset.y.abs() } else { 0.0 };
+        (self.tool.reach() - aside).max(0.0)
     }
 }

@@ -26,6 +26,11 @@ impl Pose {
         Self { at: self.at + toward(self.heading) * metres, ..self }
     }
 
+    /// Where a point of the body's frame lies: x ahead, and y to the left.
+    pub fn place(self, point: Coord) -> Coord {
+        self.at + point.turned(toward(self.heading))
+    }
+
     /// The point so many metres to its left.
     pub fn beside(self, metres: f64) -> Coord {
         self.at + toward(self.heading).left() * metres
@@ -66,6 +71,12 @@ impl Segment {
         Self { from, length: metres.abs(), turn: metres * curvature, gear }
     }
 
+    /// The straight drive along a line.
+    pub fn along(line: Line, gear: Gear) -> Self {
+        let ahead = if gear == Gear::Reverse { -line.delta() } else { line.delta() };
+        Self::line(Pose { at: line.start, heading: ahead.heading() }, ahead.norm(), gear)
+    }
+
     /// The stretch between two distances from its start. It must not be a spin.
     pub fn part(self, from: f64, to: f64) -> Self {
         let first = |length: f64| Self { length, turn: self.turn * (length / self.length), ..self };
@@ -75,6 +86,24 @@ impl Segment {
     /// Over the same ground the other way, in the same gear.
     pub fn reversed(self) -> Self {
         Self { from: self.end().flipped(), turn: -self.turn, ..self }
+    }
+
+    /// Poses on `moves` no more than `apart` from each other, each after its distance from the
+    /// start. The start is one of them, and the end is not.
+    pub fn stations(
+        moves: impl Iterator<Item = Self>,
+        apart: f64,
+    ) -> impl Iterator<Item = (f64, Pose)> {
+        let measured = moves.scan(0.0, |driven: &mut f64, segment| {
+            Some((std::mem::replace(driven, *driven + segment.length), segment))
+        });
+        measured.flat_map(move |(start, segment)| {
+            let count = (segment.length / apart).ceil();
+            (0..count as u32).map(move |number| {
+                let along = segment.length * f64::from(number) / count;
+                (start + along, segment.part(0.0, along).end())
+            })
+        })
     }
 
     /// It lies no further than this from its chord.

@@ -14,7 +14,7 @@ pub(crate) use barrier::{BarrierJob, BarrierPlan, ProofPath};
 pub(crate) use cells::{CellJob, CellPlan, MOVE, thousandths};
 pub use cells::{CellRoute, CellSummary};
 pub(crate) use pattern::ChosenArea;
-pub use pattern::{LapOrder, Pattern, Side};
+pub use pattern::{LapOrder, Pattern, Side, ToolShape};
 pub use robot::End;
 pub(crate) use robot::PlacedRobot;
 use serde::Serialize;

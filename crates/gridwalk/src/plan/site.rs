@@ -3,13 +3,13 @@
 use geo::{BooleanOps, BoundingRect, Coord, MultiPolygon, Rect};
 use serde::{Deserialize, Serialize};
 
-use super::pattern::{ChosenArea, LapOrder, Pattern, Side};
+use super::pattern::{ChosenArea, LapOrder, Pattern, Side, ToolShape};
 use super::robot::{PlacedRobot, validate_fleet};
 use super::rules;
 use super::stored::{Kind, is_default};
 use crate::error::{Error, Result};
 use crate::limits::{self, Limit, setting_within};
-use crate::machine::{Drive, Footprint, Machine, Tool};
+use crate::machine::{Drive, Footprint, Machine, Outline, Tool};
 use crate::units::Units;
 use crate::{Area, Position, ReadOptions, Site};
 
@@ -22,6 +22,23 @@ pub(crate) struct SitePlan {
     pub routes: Vec<SiteRoute>,
     #[serde(default)]
     pub summary: SiteSummary,
+}
+
+impl SitePlan {
+    /// The lines that its own routes drive with the tool on.
+    pub fn strokes(&self) -> impl Iterator<Item = Stroke> + '_ {
+        // Any tool but a disc on the centre also sweeps in the turn from one leg to the next.
+        let tool = self.job.machine().tool;
+        let goes_on =
+            move |a: &Leg, b: &Leg| !tool.is_plain() && a.kind.is_working() && b.kind.is_working();
+        let runs = self.routes.iter().flat_map(move |route| route.legs.chunk_by(goes_on));
+        runs.filter(|legs| legs[0].kind.is_working() && !legs[0].points.is_empty()).map(
+            move |legs| {
+                let points = legs.iter().flat_map(|leg| &leg.points).copied().collect();
+                self.job.stroke(tool.spacing(), points)
+            },
+        )
+    }
 }
 
 /// All that the check of a route on a site needs beside the map. Lengths are in metres.
@@ -95,6 +112,15 @@ pub(crate) struct SiteJob {
     /// Transits keep this much further from edges, where there is room.
     #[serde(default, skip_serializing_if = "is_default")]
     pub transit_clearance: f64,
+    /// The body's corners, x ahead and y to the left, in place of `robot_radius`. Their convex
+    /// hull is used.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub footprint: Option<Vec<[f64; 2]>>,
+    /// The tool's centre in that frame.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tool_offset: [f64; 2],
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tool_shape: ToolShape,
 }
 
 /// A line that a tool has swept.
@@ -105,6 +131,17 @@ pub(crate) struct Stroke {
     /// In metres: the tool's width, less its overlap unless the line was measured.
     pub width: f64,
     pub points: Vec<Position>,
+    /// The tool's centre, ahead of the line and to its left.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tool_offset: [f64; 2],
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tool_shape: ToolShape,
+}
+
+impl Stroke {
+    pub fn tool(&self) -> Tool {
+        Tool::new(self.width, 0.0, self.tool_offset, self.tool_shape)
+    }
 }
 
 /// A site as a job sees it, in metres. Done strokes are not taken out of `work`, since the tool
@@ -149,6 +186,9 @@ impl SiteJob {
             angles: Vec::new(),
             along: None,
             transit_clearance: 0.0,
+            footprint: None,
+            tool_offset: [0.0; 2],
+            tool_shape: ToolShape::Round,
         }
     }
 
@@ -159,6 +199,11 @@ impl SiteJob {
         }
         setting_within("tool-width", self.tool_width, 0.02..=200.0)?;
         setting_within("robot-radius", self.robot_radius, 0.01..=100.0)?;
+        self.footprint.as_deref().map_or(Ok(()), Outline::admit)?;
+        let offsets = self.done.iter().map(|stroke| stroke.tool_offset).chain([self.tool_offset]);
+        for metres in offsets.flatten() {
+            setting_within("tool-offset", metres, -100.0..=100.0)?;
+        }
         setting_within("clearance", self.clearance, 0.0..=100.0)?;
         setting_within("overlap", self.overlap, 0.0..=0.9)?;
         setting_within("edge-laps", self.edge_laps.into(), 0.0..=100.0)?;
@@ -203,11 +248,30 @@ impl SiteJob {
     }
 
     pub fn machine(&self) -> Machine {
+        let footprint = match self.outline() {
+            Some(outline) => Footprint::around(&outline, self.clearance, self.turn_radius),
+            None => Footprint::disc(self.robot_radius, self.clearance),
+        };
         Machine {
-            footprint: Footprint::disc(self.robot_radius, self.clearance),
-            tool: Tool::round(self.tool_width, self.overlap),
+            footprint,
+            tool: Tool::new(self.tool_width, self.overlap, self.tool_offset, self.tool_shape),
             drive: Drive::new(self.speed, self.turn_time).steered(self.turn_radius, self.reverse),
         }
+    }
+
+    /// The side of a shaped machine that faces the edge: as asked, else that of its tool.
+    pub fn lap_side(&self) -> Side {
+        self.edge_side.or(self.machine().tool.side()).unwrap_or(Side::Right)
+    }
+
+    /// A line swept by this job's tool, at this width.
+    pub fn stroke(&self, width: f64, points: Vec<Position>) -> Stroke {
+        Stroke { width, points, tool_offset: self.tool_offset, tool_shape: self.tool_shape }
+    }
+
+    /// `None` for a round body.
+    pub fn outline(&self) -> Option<Outline> {
+        self.footprint.as_deref().map(Outline::new)
     }
 
     pub fn ground(&self, site: &Site) -> Result<SiteGround> {

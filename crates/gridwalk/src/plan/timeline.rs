@@ -1,13 +1,11 @@
 //! When a robot is where on its route. The check, the summary, the exports and the page all take
 //! their times from here. O(points).
 
-use std::f64::consts::{PI, TAU};
-
 use geo::Coord;
 
 use super::rules::SLACK;
 use super::{LegKind, SiteRoute};
-use crate::geometry::Vector;
+use crate::geometry::{Vector, shorter_turn};
 use crate::machine::{Drive, Gear, Pose, Segment};
 use crate::site::Frame;
 
@@ -53,7 +51,7 @@ impl Timeline {
                 if step.norm() > SLACK {
                     let heading = if leg.reverse { -step } else { step }.heading();
                     let from = Pose { at: last.at, heading: facing.unwrap_or(heading) };
-                    let turn = (heading - from.heading + PI).rem_euclid(TAU) - PI;
+                    let turn = shorter_turn(from.heading, heading);
                     let spin = Segment::spin(from, turn);
                     let line = Segment::line(spin.end(), step.norm(), gear);
                     let shifts = facing.is_some() && gear != last.gear;

@@ -155,7 +155,7 @@ impl Source {
         self.memory.as_ref().map_or(&Disk, |memory| memory)
     }
 
-    fn parse_text<T>(&self, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+    pub(crate) fn parse_text<T>(&self, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
         Input::open(self.files(), &self.path, ReadOptions::new(), |input| parse(input.text()?))
     }
 

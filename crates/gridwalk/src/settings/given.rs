@@ -192,7 +192,14 @@ impl<'a> Given<'a> {
             .fault(format!("the map has {fault} called {which:?}; give two ends, POS:POS{others}")))
     }
 
-    fn place(self) -> Result<[f64; 2]> {
+    pub fn outline(self) -> Result<&'a [[f64; 2]]> {
+        match &self.values[0] {
+            Value::Outline(corners) => Ok(corners),
+            _ => Err(self.misfit()),
+        }
+    }
+
+    pub fn place(self) -> Result<[f64; 2]> {
         match self.values[0] {
             Value::Place(place) => Ok(place),
             _ => Err(self.misfit()),

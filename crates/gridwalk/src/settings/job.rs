@@ -184,6 +184,7 @@ impl Settings {
             StandIn { absent: "start", source: "done", how: AT_THE_START },
             StandIn { absent: "start", source: "resume", how: AT_THE_START },
             StandIn { absent: "start", source: "dock", how: "also the start" },
+            StandIn { absent: "robot-radius", source: "footprint", how: "the body" },
             StandIn { absent: "robot-radius", source: "tool-width", how: "twice the radius" },
             StandIn { absent: "done", source: "resume", how: "the earlier work" },
         ];

@@ -20,6 +20,7 @@
 
 mod given;
 mod job;
+mod machine_file;
 mod reading;
 mod setting;
 mod shown;
@@ -28,12 +29,13 @@ mod table;
 mod tests;
 mod value;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use self::given::{Context, Given};
 pub use self::job::Job;
+pub use self::machine_file::machine_file;
 use self::setting::Step;
 pub use self::setting::{Setting, Suits, Task};
 pub use self::value::{Kind, Value};
@@ -46,6 +48,8 @@ use crate::{Plan, Search, read};
 pub struct Settings {
     task: Task,
     values: BTreeMap<&'static str, Vec<Value>>,
+    /// The settings whose values are a machine file's, and give way to any other.
+    from_machine: BTreeSet<&'static str>,
     files: Vec<PathBuf>,
     map_name: String,
 }
@@ -53,7 +57,8 @@ pub struct Settings {
 impl Settings {
     /// Every setting at its default.
     pub fn new(task: Task) -> Self {
-        Self { task, values: BTreeMap::new(), files: Vec::new(), map_name: "the map".into() }
+        let (values, from_machine, files) = Default::default();
+        Self { task, values, from_machine, files, map_name: "the map".into() }
     }
 
     /// What messages call the map. The default is `the map`.
@@ -65,8 +70,8 @@ impl Settings {
     /// file: a front end that must open none refuses a [`Value::File`] from [`Setting::admit`].
     ///
     /// # Errors
-    /// Bad input: a name that the task lacks, a value of another kind, or a plan to resume that
-    /// cannot be read.
+    /// Bad input: a name that the task lacks, a value of another kind, or a plan to resume or
+    /// a machine file that cannot be read.
     pub fn set(&mut self, name: &str, value: impl Into<Value>) -> Result<&mut Self> {
         let setting =
             self.task.settings().find(|setting| setting.name == name).ok_or_else(|| {
@@ -74,7 +79,40 @@ impl Settings {
                 let (task, names) = (self.task.name(), names.join(", "));
                 Error::bad_input(format!("{task} has no setting {name:?}; give one of {names}"))
             })?;
-        let mut value = setting.admit(value)?;
+        let value = setting.admit(value)?;
+        for other in self.task.settings().filter(|other| other.rivals(setting)) {
+            if self.from_machine.remove(other.name) {
+                self.values.remove(other.name);
+            }
+        }
+        if let (Kind::Machine, Value::File(file)) = (setting.kind, &value) {
+            self.take_machine(file)?;
+        }
+        self.store(setting, value)?;
+        Ok(self)
+    }
+
+    /// Takes the values of a machine file that no other value overrides.
+    fn take_machine(&mut self, file: &Path) -> Result<()> {
+        for name in std::mem::take(&mut self.from_machine) {
+            self.values.remove(name);
+        }
+        let mut values = machine_file(&read::Source::path(file))?;
+        let given: Vec<_> =
+            self.task.settings().filter(|other| self.values.contains_key(other.name)).collect();
+        values.retain(|(setting, _)| !given.iter().any(|other| other.rivals(setting)));
+        for (setting, value) in values {
+            self.from_machine.insert(setting.name);
+            let value = match value {
+                Value::File(named) => file.with_file_name("").join(named).into(),
+                value => value,
+            };
+            self.store(setting, value)?;
+        }
+        Ok(())
+    }
+
+    fn store(&mut self, setting: &'static Setting, mut value: Value) -> Result<()> {
         if let Value::File(file) = &value {
             self.files.push(file.clone());
             // Reading the map and making the job both need it, and a pipe can be read only once.
@@ -87,12 +125,17 @@ impl Settings {
             values.clear();
         }
         values.push(value);
-        Ok(self)
+        Ok(())
     }
 
-    /// The settings that have been given, without the switches that are off.
+    /// The settings that have been given, without the switches that are off. What a machine file
+    /// says of missions and of ROS maps is left out too: it serves the jobs that have them.
     pub fn given(&self) -> impl Iterator<Item = &'static Setting> {
-        self.task.settings().filter(|setting| self.has(setting.name))
+        let is_optional = |setting: &Setting| {
+            matches!(setting.suits, Suits::Missions | Suits::Ros)
+                && self.from_machine.contains(setting.name)
+        };
+        self.task.settings().filter(move |setting| self.has(setting.name) && !is_optional(setting))
     }
 
     /// The values of a setting, in the order given.

@@ -141,6 +141,13 @@ impl Setting {
         steps: &[],
     };
 
+    /// Whether the two are one setting, or cannot stand side by side.
+    pub(super) fn rivals(&self, other: &Self) -> bool {
+        self.name == other.name
+            || self.excludes.contains(&other.name)
+            || other.excludes.contains(&self.name)
+    }
+
     /// The value in the form that this setting keeps. Text is read as users type it.
     ///
     /// # Errors

@@ -40,6 +40,10 @@ pub enum Kind {
     Plan,
     /// A file, a [`Plan`] or a [`Track`].
     Work,
+    /// Corners in the machine's own frame: `[[x,y],[x,y],…]`.
+    Outline,
+    /// A file of settings: see [`machine_file`](super::machine_file).
+    Machine,
 }
 
 /// A value for a setting.
@@ -58,6 +62,8 @@ pub enum Value {
     Place([f64; 2]),
     /// Two opposite corners, or the two ends of a line.
     Corners([[f64; 2]; 2]),
+    /// The corners of a body.
+    Outline(Vec<[f64; 2]>),
     /// A file to read.
     File(PathBuf),
     /// The forbidden cells of a grid of the map's size.
@@ -125,7 +131,8 @@ impl Kind {
                     .contains(|c: char| c.is_alphabetic() || std::path::is_separator(c))
                     .then(|| Value::File(text.into()))?,
             },
-            Self::Plan | Self::Work => Value::File(text.into()),
+            Self::Plan | Self::Work | Self::Machine => Value::File(text.into()),
+            Self::Outline => Value::Outline(outline(text)?),
         };
         self.narrow(value)
     }
@@ -146,6 +153,7 @@ impl Kind {
                 return self.narrow(Value::Corners([place; 2]));
             }
             (Self::Time, &Value::Number(seconds)) => Duration::try_from_secs_f64(seconds).is_ok(),
+            (Self::Outline, Value::Outline(corners)) => is_finite(corners.as_flattened()),
             (Self::Place, Value::Place(place)) => is_finite(place),
             (Self::Corners | Self::Line | Self::Area, Value::Corners(both)) => {
                 is_finite(both.as_flattened())
@@ -155,6 +163,7 @@ impl Kind {
             | (Self::Number | Self::Share | Self::Budget, Value::Number(_))
             | (Self::Area, Value::File(_) | Value::Area(_))
             | (Self::Plan | Self::Work, Value::File(_) | Value::Plan(_))
+            | (Self::Machine, Value::File(_))
             | (Self::Work, Value::Track(_)) => true,
             _ => false,
         };
@@ -177,6 +186,8 @@ impl Kind {
             }
             Self::Line => "write two ends, POS:POS, or the name or #N of an AB line",
             Self::Crs => "write an EPSG code such as EPSG:25832",
+            Self::Outline => "write corners such as [[0.5,0.3],[0.5,-0.3],[-0.2,-0.3],[-0.2,0.3]]",
+            Self::Machine => "give a TOML file of settings",
             Self::Plan => "give a stored plan",
             Self::Work => "give a stored plan or a driven track",
         };
@@ -190,6 +201,13 @@ fn place(text: &str) -> Option<[f64; 2]> {
     let number = |text: &str| text.trim().parse().ok().filter(|value: &f64| value.is_finite());
     let (first, second) = bare.split_once(',')?;
     Some([number(first)?, number(second)?])
+}
+
+/// Takes `[[1, 2], [3, 4]]` as Nav2 writes it, and pairs in round brackets.
+fn outline(text: &str) -> Option<Vec<[f64; 2]>> {
+    let pairs =
+        text.split([']', ')']).map(|pair| pair.trim_start_matches(|c| "[(, \t\r\n".contains(c)));
+    pairs.filter(|pair| !pair.is_empty()).map(place).collect()
 }
 
 /// A single place is the rectangle of that one cell.
@@ -235,6 +253,13 @@ mod tests {
         let rectangle = Value::Corners([[-1.0, 2.0], [3.0, 0.4]]);
         reads(Kind::Area, &["-1,2:3,4e-1"], rectangle, &["1,2:3", "1,2,3,4"]);
         reads(Kind::Area, &[r"C:\a,b.kml"], PathBuf::from(r"C:\a,b.kml"), &[]);
+    }
+
+    #[test]
+    fn an_outline_is_pairs_in_brackets() {
+        let good = ["[[0.5,0.3],[-0.2,0]]", "[ [.5, .3], [-0.2, 0.], ]", "((0.5, 0.3), (-0.2, 0))"];
+        let bad = ["0.5,0.3,-0.2,0", "[[0.5,0.3],[-0.2]]", "[[0,5,0,3]]", "[[nan,1]]"];
+        reads(Kind::Outline, &good, Value::Outline(vec![[0.5, 0.3], [-0.2, 0.0]]), &bad);
     }
 
     #[test]

@@ -37,7 +37,8 @@ impl Thinning {
     pub fn new(Placed { site, plan, .. }: Placed<'_>) -> Result<Self> {
         let (free, machine) = (plan.job.ground(site)?.free, plan.job.machine());
         Ok(Self {
-            clearance: (!free.0.is_empty()).then(|| machine.footprint.clearance(&free, 0.0)),
+            clearance: (!free.0.is_empty())
+                .then(|| machine.footprint.outer().clearance(&free, 0.0)),
             turn_radius: plan.job.turn_radius,
             working_sag: SHARE_OF_OVERLAP * (machine.tool.width() - machine.tool.spacing()) / 2.0,
         })

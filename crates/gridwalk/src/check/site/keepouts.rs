@@ -37,8 +37,14 @@ impl Keepouts {
 
     /// The first point of `step` that is within `radius` of a keep-out's edge.
     pub fn first_near(&self, step: Line, radius: f64) -> Option<Coord> {
+        let first = self.near(step, radius).map(|(_, from)| from).reduce(f64::min)?;
+        Some(step.start + direction(step) * first)
+    }
+
+    /// The edges within `radius` of `step`, each with the metres from which it is.
+    pub fn near(&self, step: Line, radius: f64) -> impl Iterator<Item = (Line, f64)> + '_ {
         // A drawn edge need not border anything, as where a hole sticks out of its outline.
-        let borders = |edge: Line, point: Coord| {
+        let borders = move |edge: Line, point: Coord| {
             let along = direction(edge);
             let nearest =
                 (point - edge.start).dot_product(along).clamp(0.0, edge.delta().magnitude());
@@ -48,11 +54,10 @@ impl Keepouts {
                 beside.flat_map(|aside| [along, -along].map(|way| aside + way * (SLACK / 2.0)));
             around.any(|offset| self.hold(at + offset))
         };
-        let point = |metres: f64| step.start + direction(step) * metres;
+        let point = move |metres: f64| step.start + direction(step) * metres;
         let near =
             self.edges.near_edges(step, radius).map(|(edge, (from, _))| (edge, from.max(0.0)));
-        let near = near.filter(|&(edge, from)| borders(edge, point(from)));
-        near.map(|(_, from)| from).reduce(f64::min).map(point)
+        near.filter(move |&(edge, from)| borders(edge, point(from)))
     }
 
     fn hold(&self, point: Coord) -> bool {

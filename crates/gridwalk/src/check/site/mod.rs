@@ -5,7 +5,7 @@
 //! job gives the share to sweep, the ground missed is measured as polygons too.
 
 mod area_times;
-mod circles;
+mod body;
 mod coverage;
 mod edges;
 mod keepouts;
@@ -20,9 +20,10 @@ mod steering;
 #[cfg(test)]
 mod tests;
 
-use geo::{Coord, MultiPolygon};
+use geo::{Coord, Line, MultiPolygon};
 
 use self::area_times::AreaTimes;
+use self::body::Body;
 use self::coverage::Coverage;
 use self::edges::Edges;
 use self::keepouts::Keepouts;
@@ -32,6 +33,7 @@ use self::residue::Residue;
 use self::scan::Scan;
 use super::trips;
 use crate::error::{Error, Result};
+use crate::machine::{Gear, Machine};
 use crate::plan::rules::SLACK;
 use crate::plan::{SiteJob, SitePlan};
 use crate::warning::Warnings;
@@ -41,6 +43,9 @@ use crate::{Position, Site, SiteSummary};
 struct Scene<'a> {
     site: &'a Site,
     job: &'a SiteJob,
+    machine: Machine,
+    /// `None` for a round one.
+    body: Option<Body>,
     free: MultiPolygon,
     work: MultiPolygon,
     walls: Edges,
@@ -55,7 +60,19 @@ impl<'a> Scene<'a> {
         let walls = Edges::of(&ground.free);
         let work_edges = (ground.work != ground.free).then(|| Edges::of(&ground.work));
         let keepouts = Keepouts::new(&job.keepout, site.frame);
-        Ok(Self { site, job, free: ground.free, work: ground.work, walls, work_edges, keepouts })
+        let (machine, body) =
+            (job.machine(), job.outline().map(|it| Body::new(&it, job.clearance)));
+        Ok(Self {
+            site,
+            job,
+            machine,
+            body,
+            free: ground.free,
+            work: ground.work,
+            walls,
+            work_edges,
+            keepouts,
+        })
     }
 
     fn metres(&self, position: Position) -> Result<Coord> {
@@ -76,12 +93,32 @@ impl<'a> Scene<'a> {
 
     /// How far the body's centre has to stay from every wall.
     fn standoff(&self) -> f64 {
-        self.job.machine().footprint.standoff()
+        self.machine.footprint.standoff()
     }
 
     /// How far from every wall the body's centre is where a passage counts as open.
     fn roomy(&self) -> f64 {
         self.standoff() + self.site.margin
+    }
+
+    /// The same, where the body can turn right round on the spot.
+    fn room_to_spin(&self) -> f64 {
+        self.machine.footprint.swing() + self.site.margin
+    }
+
+    /// The walls and the drawn edges of keep-outs within `radius` of a step.
+    fn edges_near(&self, step: Line, radius: f64) -> Vec<Line> {
+        let near = self.walls.near_edges(step, radius).map(|(edge, _)| edge);
+        near.chain(self.keepouts.near(step, radius).map(|(edge, _)| edge)).collect()
+    }
+
+    /// Whether the body has `spare` metres of room on a forward step.
+    fn has_room_along(&self, step: Line, spare: f64) -> bool {
+        self.walls.first_near(step, self.standoff() + spare).is_none()
+            && self.body.as_ref().is_none_or(|body| {
+                let edges = self.edges_near(step, body.range() + spare);
+                body.clears_step(step, Gear::Forward, &edges, spare + SLACK)
+            })
     }
 }
 
@@ -100,7 +137,7 @@ pub(super) fn replay(site: &Site, plan: &mut SitePlan) -> Result<Warnings> {
     }
 
     let (places, strokes) =
-        (reach::working_places(&scene, &plan.routes)?, scan::strokes(&scene, &plan.routes)?);
+        (reach::working_places(&scene, &plan.routes)?, scan::strokes(&scene, plan)?);
     let scan = Scan::new(&scene, &places, &strokes)?;
     let mut coverage = Coverage::default();
     scan.rows().for_each(|row| coverage.add(&scan, &row));

@@ -20,7 +20,7 @@ pub(crate) struct LeftOut {
 pub(crate) fn left_out(site: &Site, plan: &SitePlan) -> Result<LeftOut> {
     let scene = Scene::new(site, &plan.job)?;
     let places = reach::working_places(&scene, &plan.routes)?;
-    let scan = Scan::new(&scene, &places, &scan::strokes(&scene, &plan.routes)?)?;
+    let scan = Scan::new(&scene, &places, &scan::strokes(&scene, plan)?)?;
     let (mut missed, mut unreachable) = (Stitcher::new(&scan), Stitcher::new(&scan));
     for row in scan.rows() {
         missed.add(row.y, &row.missed);

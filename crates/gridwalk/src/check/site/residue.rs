@@ -9,9 +9,11 @@ use geo::buffer::{BufferStyle, LineJoin};
 use geo::{Area, BooleanOps, Buffer, Coord, InteriorPoint, MultiPolygon, Polygon, Vector2DOps};
 
 use super::edges::direction;
+use super::scan::Strokes;
 use super::spans::Capsule;
 use super::{SLACK, Scene};
 use crate::error::Result;
+use crate::geometry::Swath;
 use crate::limits::Limit;
 use crate::plan::rules::WIDEST_SLIVER;
 
@@ -34,15 +36,22 @@ pub(super) struct Residue {
 }
 
 impl Residue {
-    /// `places` are where the tool can be on, and each stroke has the radius that it sweeps.
-    pub fn new(scene: &Scene<'_>, places: &MultiPolygon, strokes: &[Capsule]) -> Result<Self> {
+    /// `places` are where the tool can be on.
+    pub fn new(scene: &Scene<'_>, places: &MultiPolygon, strokes: &Strokes) -> Result<Self> {
         let corners = |stroke: &Capsule| 2 * half_turn_chords(stroke.radius + SLACK) as u64;
-        CORNERS.admit(strokes.iter().map(corners).sum()).map_err(|error| error.about("sweep"))?;
-        let mut left = grown(places, scene.job.machine().tool.reach()).intersection(&scene.work);
+        CORNERS
+            .admit(strokes.tracks.iter().map(corners).sum())
+            .map_err(|error| error.about("sweep"))?;
+        let mut left = grown(places, scene.machine.sure_reach().max(SAG)).intersection(&scene.work);
         let within_reach = left.unsigned_area();
-        for batch in strokes.chunks(BATCH) {
+        for batch in strokes.tracks.chunks(BATCH) {
             left =
                 left.difference(&geo::unary_union(&batch.iter().map(outline).collect::<Vec<_>>()));
+        }
+        for batch in strokes.bars.chunks(BATCH) {
+            left = left.difference(&geo::unary_union(
+                &batch.iter().map(Swath::polygon).collect::<Vec<_>>(),
+            ));
         }
         let wide = grown(&left, -WIDEST_SLIVER / 2.0);
         let largest = wide.iter().max_by(|a, b| a.unsigned_area().total_cmp(&b.unsigned_area()));

@@ -2,10 +2,12 @@
 
 use geo::{Coord, Line, Vector2DOps};
 
+use super::body::Body;
 use super::edges::{Edges, direction};
 use super::{SLACK, Scene, steering};
 use crate::check::trips::Terms;
 use crate::error::{Error, Result};
+use crate::machine::Segment;
 use crate::plan::Timeline;
 use crate::plan::rules::{self, JOINT};
 use crate::{LegKind, Position, SiteRoute};
@@ -59,10 +61,13 @@ pub(super) fn drive(
                 scene.walls.admit_effort()?;
                 scene.keepouts.admit_effort()?;
                 judge(keeps_clear(scene, step))?;
-                if let Some(edges) = scene.work_edges.as_ref().filter(|_| leg.kind.is_working()) {
-                    edges.admit_effort()?;
-                    judge(stays_on_work(scene, edges, step))?;
-                }
+            }
+        }
+        if let Some(edges) = scene.work_edges.as_ref().filter(|_| leg.kind.is_working()) {
+            let goes_on = index.checked_sub(1).filter(|&last| route.legs[last].kind.is_working());
+            for step in tool_track(scene, goes_on.map(|last| &legs[last][..]), points) {
+                edges.admit_effort()?;
+                judge(stays_on_work(scene, edges, step))?;
             }
         }
         here = points[points.len() - 1];
@@ -73,8 +78,13 @@ pub(super) fn drive(
         return Err(fault(format!("ends at {}, not at {end}", scene.position(here))));
     }
 
-    let timeline = Timeline::of(route, scene.site.frame, scene.job.machine().drive);
+    let timeline = Timeline::of(route, scene.site.frame, scene.machine.drive);
     if let Some((index, what)) = steering::fault(scene, route, &timeline, terms.heading) {
+        return Err(leg_fault(index, what));
+    }
+    if let Some(body) = &scene.body
+        && let Some((index, what)) = contact(scene, body, &timeline, terms.heading)?
+    {
         return Err(leg_fault(index, what));
     }
     let seconds = timeline.seconds();
@@ -106,6 +116,54 @@ fn keeps_clear(scene: &Scene<'_>, step: Line) -> Verdict {
         )),
         None => Ok(()),
     }
+}
+
+/// The number of the first leg on which the outline comes too near an edge, and where.
+fn contact(
+    scene: &Scene<'_>,
+    body: &Body,
+    timeline: &Timeline,
+    first_heading: Option<f64>,
+) -> Result<Option<(usize, String)>> {
+    let mut facing = first_heading.map(f64::to_radians);
+    for (number, pair) in timeline.waypoints.windows(2).enumerate() {
+        scene.walls.admit_effort()?;
+        let (step, gear) = (Line::new(pair[0].at, pair[1].at), pair[1].gear);
+        let heading = Segment::along(step, gear).from.heading;
+        let turn = facing.replace(heading).map(|before| (before, heading));
+        let near = |line: Line| scene.edges_near(line, body.range());
+        let fits_at = |at: Coord| {
+            let nudge = direction(step) * (SLACK / 10.0);
+            body.clears_step(Line::new(at, at + nudge), gear, &near(Line::new(at, at)), 0.0)
+        };
+        // A body that overhangs the edge in its dock can only be driven straight out, or in.
+        let terminal = if number == 0 { step.start } else { step.end };
+        let is_docking = pair[1].kind == LegKind::Dock && !fits_at(terminal);
+        let around = near(Line::new(step.start, step.start));
+        let (from, to) = (scene.position(step.start), scene.position(step.end));
+        let fault = if !(is_docking && number == 0)
+            && turn.is_some_and(|turn| !body.clears_turn(step.start, turn, &around))
+        {
+            format!("swings the body into an obstacle as it turns at {from}")
+        } else if !is_docking && !body.clears_step(step, gear, &near(step), 0.0) {
+            format!("takes the body's outline too near an obstacle between {from} and {to}")
+        } else {
+            continue;
+        };
+        return Ok(Some((pair[1].leg, fault)));
+    }
+    Ok(None)
+}
+
+/// The way of the tool's centre on a leg through `points`, with the turn from a working leg `before`.
+fn tool_track(scene: &Scene<'_>, before: Option<&[Coord]>, points: &[Coord]) -> Vec<Line> {
+    let tool = scene.machine.tool;
+    if tool.is_plain() {
+        return steps(points).collect();
+    }
+    let last_step =
+        before.and_then(|before| before.iter().rfind(|&&at| apart(at, points[0]) > SLACK));
+    tool.track(&last_step.into_iter().chain(points).copied().collect::<Vec<_>>())
 }
 
 fn stays_on_work(scene: &Scene<'_>, edges: &Edges, step: Line) -> Verdict {
@@ -141,8 +199,8 @@ fn dock(scene: &Scene<'_>, points: &[Coord], leaves: bool, enters: bool) -> Verd
 /// `step` leads from the terminal to open ground.
 fn undocks(scene: &Scene<'_>, step: Line) -> Verdict {
     let (room, length) = (scene.walls.distance(step.start), apart(step.start, step.end));
-    let longest = rules::longest_dock_leg(scene.roomy());
-    if room > scene.roomy() + SLACK {
+    let longest = rules::longest_dock_leg(scene.room_to_spin());
+    if room > scene.room_to_spin() + SLACK {
         return Err(format!(
             "is a dock leg, but {} is not too near a wall; make it a transit",
             scene.position(step.start)

@@ -13,9 +13,10 @@ use geo::{Coord, Line, LinesIter, MultiPolygon};
 use super::reach::EXCESS;
 use super::spans::{Capsule, Spans};
 use super::{SLACK, Scene, route};
-use crate::SiteRoute;
 use crate::error::Result;
+use crate::geometry::Swath;
 use crate::limits::Limit;
+use crate::plan::SitePlan;
 
 /// The cosine and the sine of the lines' angle, about 28.07°.
 const SLANT: (f64, f64) = (15.0 / 17.0, 8.0 / 17.0);
@@ -30,6 +31,9 @@ const MEETINGS: Limit = Limit::new(
     "plan the map in zones, or use a wider tool",
 );
 
+const TOOL_MOVES: Limit =
+    Limit::new(30_000_000, "steps and parts of turns with the tool on", "plan the map in zones");
+
 fn to_scan(Coord { x, y }: Coord) -> Coord {
     Coord { x: SLANT.0 * x + SLANT.1 * y, y: SLANT.0 * y - SLANT.1 * x }
 }
@@ -41,7 +45,7 @@ pub(super) fn to_site(Coord { x, y }: Coord) -> Coord {
 /// The work ground on one line.
 pub(super) struct Row {
     pub y: f64,
-    /// Within reach, and swept.
+    /// Swept, and within reach; for a shaped machine, swept anywhere.
     pub swept: Spans,
     /// Within reach, and not swept.
     pub missed: Spans,
@@ -56,6 +60,8 @@ pub(super) struct Row {
 pub(super) struct Scan {
     /// Metres between two lines.
     pub spacing: f64,
+    /// Whether ground that is swept beyond reach counts as swept.
+    counts_beyond: bool,
     bottom: f64,
     lines: usize,
     work: Layer,
@@ -64,66 +70,98 @@ pub(super) struct Scan {
     /// The same, with the distance past which unreachable ground is cut off.
     surroundings: Layer,
     strokes: Layer,
+    bars: Layer<Swath>,
     /// The strokes again, each with a tool's width.
     neighbourhoods: Layer,
 }
 
-/// Every step that is swept, now or earlier, with the radius that it sweeps.
-pub(super) fn strokes(scene: &Scene<'_>, routes: &[SiteRoute]) -> Result<Vec<Capsule>> {
-    let (job, reach) = (scene.job, scene.job.machine().tool.reach());
-    let legs = routes.iter().flat_map(|route| &route.legs).filter(|leg| leg.kind.is_working());
-    let lines = legs.map(|leg| (&leg.points, reach));
-    let mut strokes = Vec::new();
-    for (points, radius) in lines.chain(job.done.iter().map(|s| (&s.points, s.width / 2.0))) {
-        let points = scene.line(points)?;
-        strokes.extend(route::steps(&points).map(|axis| Capsule { axis, radius }));
+/// What is swept, now or earlier.
+#[derive(Default)]
+pub(super) struct Strokes {
+    /// Each step of a tool's centre, with the radius that it sweeps: none for a bar.
+    pub tracks: Vec<Capsule>,
+    /// With the slack at either end of the bar.
+    pub bars: Vec<Swath>,
+}
+
+pub(super) fn strokes(scene: &Scene<'_>, plan: &SitePlan) -> Result<Strokes> {
+    let mut strokes = Strokes::default();
+    for mut stroke in plan.strokes().chain(scene.job.done.iter().cloned()) {
+        let (points, tool) = (scene.line(&stroke.points)?, stroke.tool());
+        let radius = if tool.is_bar { 0.0 } else { tool.reach() };
+        let track =
+            if tool.is_plain() { route::steps(&points).collect() } else { tool.track(&points) };
+        strokes.tracks.extend(track.into_iter().map(|axis| Capsule { axis, radius }));
+        stroke.width += 2.0 * SLACK;
+        strokes.bars.extend(stroke.tool().bar_swaths(&points));
+        TOOL_MOVES.admit((strokes.tracks.len() + strokes.bars.len()) as u64)?;
     }
     Ok(strokes)
 }
 
 impl Scan {
     /// `places` are where the tool can be on.
-    pub fn new(scene: &Scene<'_>, places: &MultiPolygon, strokes: &[Capsule]) -> Result<Self> {
-        let (job, reach) = (scene.job, scene.job.machine().tool.reach());
+    pub fn new(scene: &Scene<'_>, places: &MultiPolygon, strokes: &Strokes) -> Result<Self> {
+        let (job, reach) = (scene.job, scene.machine.tool.reach());
+        let bars = Layer::new(strokes.bars.iter().copied());
         let widened = |radius: &dyn Fn(f64) -> f64| {
-            Layer::new(strokes.iter().map(|&old| Capsule { radius: radius(old.radius), ..old }))
+            Layer::new(
+                strokes.tracks.iter().map(|&old| Capsule { radius: radius(old.radius), ..old }),
+            )
         };
         let neighbourhoods = widened(&|radius| job.tool_width.max(2.0 * radius) + SLACK);
         let strokes = widened(&|radius| radius + SLACK);
 
-        let surroundings = Layer::edges(places, reach + scene.roomy());
-        let places = Layer::edges(places, reach + EXCESS);
+        let surroundings =
+            Layer::edges(places, reach + scene.room_to_spin() + scene.machine.footprint.sway());
+        let places = Layer::edges(places, scene.machine.sure_reach() + EXCESS);
         let work = Layer::edges(&scene.work, 0.0);
 
-        let bottom = work.0.first().map_or(0.0, lowest);
-        let top = work.0.iter().map(highest).fold(bottom, f64::max);
+        let bottom = work.0.first().map_or(0.0, |edge| edge.heights().0);
+        let top = work.0.iter().map(|edge| edge.heights().1).fold(bottom, f64::max);
         let layers = [&work, &places, &surroundings, &strokes, &neighbourhoods];
-        let height = |capsule| (highest(capsule).min(top) - lowest(capsule).max(bottom)).max(0.0);
-        let heights =
-            top - bottom + layers.iter().flat_map(|layer| &layer.0).map(height).sum::<f64>();
+        let heights: f64 = layers.iter().map(|layer| layer.heights(bottom, top)).sum();
+        let heights = top - bottom + heights + bars.heights(bottom, top);
         MEETINGS.admit((heights / reach) as u64)?;
         let fine = (reach / LINES_A_REACH).min((top - bottom) / FEWEST_LINES);
         let spacing = fine.max(heights / EFFORT).clamp(1e-6, reach);
         let lines = ((top - bottom) / spacing).ceil() as usize;
-        Ok(Self { spacing, bottom, lines, work, places, surroundings, strokes, neighbourhoods })
+        Ok(Self {
+            spacing,
+            counts_beyond: scene.machine.is_shaped(),
+            bottom,
+            lines,
+            work,
+            places,
+            surroundings,
+            strokes,
+            bars,
+            neighbourhoods,
+        })
     }
 
     /// From the bottom up.
     pub fn rows(&self) -> impl Iterator<Item = Row> + '_ {
         let mut layers =
             [&self.work, &self.places, &self.surroundings, &self.strokes, &self.neighbourhoods]
-                .map(|layer| Front { coming: layer.0.iter().peekable(), met: Vec::new() });
+                .map(Layer::front);
+        let mut bars = self.bars.front();
         (0..self.lines).map(move |line| {
             let y = self.bottom + (line as f64 + 0.5) * self.spacing;
             layers.iter_mut().for_each(|front| front.advance(y));
+            bars.advance(y);
             let [work, places, surroundings, strokes, neighbourhoods] = &layers;
             let work = work.inside(y);
             let beyond = work.without(&places.inside(y)).without(&places.covered(y));
-            let (within, swept) = (work.without(&beyond), strokes.covered(y));
-            let (missed, unreachable) = (within.without(&swept), beyond.without(&swept));
+            let (within, swept, barred) =
+                (work.without(&beyond), strokes.covered(y), bars.covered(y));
+            let [missed, unreachable] =
+                [&within, &beyond].map(|it| it.without(&swept).without(&barred));
             Row {
                 y,
-                swept: within.without(&missed),
+                swept: if self.counts_beyond { &work } else { &within }
+                    .without(&missed)
+                    .without(&unreachable),
                 far_from_tool: missed.without(&neighbourhoods.covered(y)),
                 cut_off: unreachable.without(&surroundings.covered(y)),
                 missed,
@@ -133,51 +171,90 @@ impl Scan {
     }
 }
 
-/// Capsules in the scan's coordinates, the lowest first.
-struct Layer(Vec<Capsule>);
+/// Something convex that a line may meet.
+trait Figure: Copy {
+    /// Its least and its greatest y.
+    fn heights(&self) -> (f64, f64);
+    fn at_height(&self, y: f64) -> Option<(f64, f64)>;
+    fn in_scan(self) -> Self;
+}
 
-impl Layer {
-    fn new(capsules: impl Iterator<Item = Capsule>) -> Self {
-        let turned = |Capsule { axis, radius }| Capsule {
-            axis: Line::new(to_scan(axis.start), to_scan(axis.end)),
-            radius,
-        };
-        let mut capsules: Vec<_> = capsules.map(turned).collect();
-        capsules.sort_unstable_by(|a, b| lowest(a).total_cmp(&lowest(b)));
-        Self(capsules)
+impl Figure for Capsule {
+    fn heights(&self) -> (f64, f64) {
+        let Self { axis: Line { start, end }, radius } = *self;
+        (start.y.min(end.y) - radius, start.y.max(end.y) + radius)
     }
 
+    fn at_height(&self, y: f64) -> Option<(f64, f64)> {
+        self.span(y)
+    }
+
+    fn in_scan(self) -> Self {
+        Self { axis: Line::new(to_scan(self.axis.start), to_scan(self.axis.end)), ..self }
+    }
+}
+
+impl Figure for Swath {
+    fn heights(&self) -> (f64, f64) {
+        self.extent()
+    }
+
+    fn at_height(&self, y: f64) -> Option<(f64, f64)> {
+        self.span(y)
+    }
+
+    fn in_scan(self) -> Self {
+        self.map(to_scan)
+    }
+}
+
+/// Figures in the scan's coordinates, the lowest first.
+struct Layer<T = Capsule>(Vec<T>);
+
+impl<T: Figure> Layer<T> {
+    fn new(figures: impl Iterator<Item = T>) -> Self {
+        let mut figures: Vec<_> = figures.map(T::in_scan).collect();
+        figures.sort_unstable_by(|a, b| a.heights().0.total_cmp(&b.heights().0));
+        Self(figures)
+    }
+
+    /// The sum of its figures' heights between two levels.
+    fn heights(&self, bottom: f64, top: f64) -> f64 {
+        let within = |(low, high): (f64, f64)| (high.min(top) - low.max(bottom)).max(0.0);
+        self.0.iter().map(T::heights).map(within).sum()
+    }
+
+    fn front(&self) -> Front<'_, T> {
+        Front { coming: self.0.iter().peekable(), met: Vec::new() }
+    }
+}
+
+impl Layer {
     fn edges(ground: &MultiPolygon, radius: f64) -> Self {
         Self::new(ground.lines_iter().map(|axis| Capsule { axis, radius }))
     }
 }
 
-fn lowest(capsule: &Capsule) -> f64 {
-    capsule.axis.start.y.min(capsule.axis.end.y) - capsule.radius
+/// The figures of a layer that the present line meets.
+struct Front<'a, T> {
+    coming: Peekable<std::slice::Iter<'a, T>>,
+    met: Vec<T>,
 }
 
-fn highest(capsule: &Capsule) -> f64 {
-    capsule.axis.start.y.max(capsule.axis.end.y) + capsule.radius
-}
-
-/// The capsules of a layer that the present line meets.
-struct Front<'a> {
-    coming: Peekable<std::slice::Iter<'a, Capsule>>,
-    met: Vec<Capsule>,
-}
-
-impl Front<'_> {
+impl<T: Figure> Front<'_, T> {
     fn advance(&mut self, y: f64) {
-        while let Some(&capsule) = self.coming.next_if(|capsule| lowest(capsule) <= y) {
-            self.met.push(capsule);
+        while let Some(&figure) = self.coming.next_if(|figure| figure.heights().0 <= y) {
+            self.met.push(figure);
         }
-        self.met.retain(|capsule| highest(capsule) >= y);
+        self.met.retain(|figure| figure.heights().1 >= y);
     }
 
     fn covered(&self, y: f64) -> Spans {
-        Spans::union(self.met.iter().filter_map(|capsule| capsule.span(y)))
+        Spans::union(self.met.iter().filter_map(|figure| figure.at_height(y)))
     }
+}
 
+impl Front<'_, Capsule> {
     /// For a layer of closed rings.
     fn inside(&self, y: f64) -> Spans {
         Spans::inside(self.met.iter().map(|capsule| capsule.axis), y)

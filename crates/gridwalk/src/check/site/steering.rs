@@ -1,12 +1,11 @@
 //! Judges the gears of a route and, for a machine that steers, its turns and its first heading.
 //! O(points).
 
-use std::f64::consts::{PI, TAU};
-
 use geo::Vector2DOps;
 
 use super::Scene;
 use crate::SiteRoute;
+use crate::geometry::shorter_turn;
 use crate::machine::Gear;
 use crate::plan::Timeline;
 use crate::plan::rules::{KINK, STRETCH_TURN, sharpest_turn};
@@ -46,7 +45,7 @@ fn tight_turn(
         let facing = if pair[1].gear == Gear::Reverse { -step } else { step };
         let (heading, length) = (facing.y.atan2(facing.x), step.magnitude());
         let Some((last_heading, last_length)) = before.replace((heading, length)) else { continue };
-        let turn = (heading - last_heading + PI).rem_euclid(TAU) - PI;
+        let turn = shorter_turn(last_heading, heading);
         let due = STRETCH_TURN * last_length / radius;
         excess = [(excess[0] - due).max(0.0) + turn, (excess[1] - due).max(0.0) - turn];
         if turn.abs() > sharpest_turn(last_length, length, radius)

@@ -13,6 +13,10 @@ type Xy = (f64, f64);
 
 const HOME: Xy = (0.25, 0.25);
 
+fn stroke(width: f64, points: Vec<Position>) -> Stroke {
+    SiteJob::new(width).stroke(width, points)
+}
+
 fn at((x, y): Xy) -> Position {
     Position(x, y)
 }
@@ -160,7 +164,7 @@ fn a_missed_lane_fails_unless_it_is_done_or_the_trips_run_out() {
     plan.routes[0].legs[4].kind = Transit;
     assert_rejected(plan.clone(), "sweeps 87.");
     let mut resumed = plan.clone();
-    resumed.job.done.push(Stroke { width: 0.5, points: plan.routes[0].legs[4].points.clone() });
+    resumed.job.done.push(stroke(0.5, plan.routes[0].legs[4].points.clone()));
     replay(&rooms(), &mut resumed).unwrap();
     assert_eq!(resumed.summary.missed_m2, 0.0);
 
@@ -177,7 +181,7 @@ fn a_small_far_corner_fails_though_99_percent_is_swept() {
     // Lanes both ways leave only the square metre in the far corner.
     for offset in (0..38).map(|lane| 0.25 + 0.5 * f64::from(lane)) {
         for ends in [[(0.0, offset), (20.0, offset)], [(offset, 0.0), (offset, 20.0)]] {
-            plan.job.done.push(Stroke { width: 0.5, points: ends.map(at).to_vec() });
+            plan.job.done.push(stroke(0.5, ends.map(at).to_vec()));
         }
     }
     let error = replay(&site, &mut plan).unwrap_err().to_string();
@@ -296,7 +300,7 @@ fn areas_and_patches_agree_with_a_lattice() {
         (plan.job.battery, plan.job.trips, plan.job.tool_width) = (Some(1.0), Some(1), 0.3);
         for _ in 0..12 {
             let points = vec![at(random_point(&mut rng)), at(random_point(&mut rng))];
-            plan.job.done.push(Stroke { width: rng.random_range(0.1..1.0), points });
+            plan.job.done.push(stroke(rng.random_range(0.1..1.0), points));
         }
         replay(&site, &mut plan).unwrap();
         let SiteSummary { swept_m2, missed_m2, unreachable_m2, .. } = plan.summary;
@@ -362,12 +366,11 @@ fn the_exact_residue_agrees_with_the_rows() {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let (site, mut plan) = (rooms(), full_plan());
         plan.routes[0].legs.clear();
-        let stroke =
-            |_| Stroke { width: 0.5, points: (0..3).map(|_| at(random_point(&mut rng))).collect() };
+        let stroke = |_| stroke(0.5, (0..3).map(|_| at(random_point(&mut rng))).collect());
         plan.job.done = (0..4).map(stroke).collect();
         let scene = Scene::new(&site, &plan.job).unwrap();
         let places = reach::working_places(&scene, &plan.routes).unwrap();
-        let strokes = scan::strokes(&scene, &plan.routes).unwrap();
+        let strokes = scan::strokes(&scene, &plan).unwrap();
         let (scan, mut rows) = (Scan::new(&scene, &places, &strokes).unwrap(), Coverage::default());
         scan.rows().for_each(|row| rows.add(&scan, &row));
         let exact = Residue::new(&scene, &places, &strokes).unwrap();

@@ -2,7 +2,7 @@
 
 use crate::cover::robot::{Earlier, Robot};
 use crate::plan::{Body, SiteJob};
-use crate::{Area, LapOrder, Pattern, Plan, Position, Side, Track};
+use crate::{Area, LapOrder, Pattern, Plan, Position, Side, ToolShape, Track};
 
 /// Routes in metres over all the work ground that the robots can reach.
 ///
@@ -48,7 +48,7 @@ impl SiteCover {
         Self::new(1.0).resume(plan)
     }
 
-    /// The diameter of the round tool. Unless it was given, the body's radius follows it.
+    /// The width of the tool. Unless it was given, the body's radius follows it.
     #[must_use]
     pub fn tool_width(mut self, metres: f64) -> Self {
         if self.job.robot_radius == self.job.tool_width / 2.0 {
@@ -68,7 +68,30 @@ impl SiteCover {
     /// The radius of the round body. The default is half the tool's width.
     #[must_use]
     pub fn robot_radius(mut self, metres: f64) -> Self {
-        self.job.robot_radius = metres;
+        (self.job.robot_radius, self.job.footprint) = (metres, None);
+        self
+    }
+
+    /// The body's corners, in place of a radius: metres ahead of the point that follows the route,
+    /// and to its left. Their convex hull is used.
+    #[must_use]
+    pub fn footprint(mut self, corners: &[[f64; 2]]) -> Self {
+        self.job.footprint = Some(corners.to_vec());
+        self
+    }
+
+    /// Where the tool's centre is, in metres from the point that follows the route. The default is
+    /// on that point.
+    #[must_use]
+    pub fn tool_offset(mut self, ahead: f64, left: f64) -> Self {
+        self.job.tool_offset = [ahead, left];
+        self
+    }
+
+    /// The default is [`ToolShape::Round`].
+    #[must_use]
+    pub fn tool_shape(mut self, shape: ToolShape) -> Self {
+        self.job.tool_shape = shape;
         self
     }
 

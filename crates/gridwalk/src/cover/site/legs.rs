@@ -1,11 +1,11 @@
 //! From a path in metres to the legs that a plan stores.
 
-use geo::Coord;
+use geo::{Coord, Line};
 
 use super::passes::Pass;
 use super::path::{Path, StretchKind};
-use super::space::FreeSpace;
 use crate::geometry::{Clearance, offset};
+use crate::machine::Gear;
 use crate::plan::rules::SLACK;
 use crate::site::Frame;
 use crate::{Leg, LegKind};
@@ -34,17 +34,24 @@ impl<'a> AreaNames<'a> {
     }
 }
 
-/// A lane starts a leg of its own, and a link goes on with the leg before it.
-pub(super) fn of(path: &Path, space: &FreeSpace, frame: Frame, names: &AreaNames<'_>) -> Vec<Leg> {
+/// A lane starts a leg of its own, and a link goes on with the leg before it. A dock leg that
+/// `is_clear` is a transit.
+pub(super) fn of(
+    path: &Path,
+    is_clear: impl Fn(Line) -> bool,
+    frame: Frame,
+    names: &AreaNames<'_>,
+) -> Vec<Leg> {
     let mut legs: Vec<Leg> = Vec::new();
     for (line, stretch) in path.stretches() {
-        let needs_no_dock = stretch == StretchKind::Dock && space.is_clear_enough(line);
+        let needs_no_dock = stretch == StretchKind::Dock && is_clear(line);
+        let reverse = stretch.gear() == Gear::Reverse;
         let kind = if needs_no_dock { LegKind::Transit } else { stretch.leg_kind() };
         let area = kind.is_working().then(|| names.at((line.start + line.end) / 2.0)).flatten();
         let goes_on = |leg: &&mut Leg| match stretch {
             StretchKind::Link => leg.kind.is_working(),
             _ => {
-                (leg.kind, leg.area()) == (kind, area)
+                (leg.kind, leg.reverse, leg.area()) == (kind, reverse, area)
                     && matches!(kind, LegKind::Lap | LegKind::Transit)
             }
         };
@@ -52,6 +59,7 @@ pub(super) fn of(path: &Path, space: &FreeSpace, frame: Frame, names: &AreaNames
         match legs.last_mut().filter(goes_on) {
             Some(leg) => leg.points.push(end),
             None => legs.push(Leg {
+                reverse,
                 area: area.map(str::to_owned),
                 ..Leg::new(kind, vec![frame.to_position(line.start), end])
             }),

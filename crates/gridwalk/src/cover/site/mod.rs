@@ -4,7 +4,8 @@
 //! Headlands and lanes are laid out (`layout`), ordered by the true times of the transits between
 //! them (`transit`), and polished (`polish`) while the ground missed is counted (`coverage`). That
 //! route (`single_route`) is then shared between robots and trips (`fleet`). Plans are safe and
-//! complete by construction; their time is heuristic.
+//! complete by construction; their time is heuristic. Machines that steer (`steering`), and those
+//! whose body or tool is not a disc on the centre (`shaped`), have planners of their own.
 
 mod bound;
 mod builder;
@@ -20,6 +21,7 @@ mod planner;
 mod polish;
 mod region_plan;
 mod resume;
+mod shaped;
 mod single_route;
 mod space;
 mod steering;

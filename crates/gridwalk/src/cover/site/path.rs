@@ -5,7 +5,8 @@ use std::ops::Range;
 use geo::{Coord, Line};
 
 use crate::LegKind;
-use crate::geometry::Vector;
+use crate::geometry::{Vector, shorter_turn};
+use crate::machine::{Drive, Gear, Pose, Segment};
 
 /// What a straight stretch is for.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -17,6 +18,9 @@ pub(crate) enum StretchKind {
     Link,
     Transit,
     Dock,
+    /// A transit in reverse gear, and such a dock leg.
+    Backing,
+    BackingDock,
 }
 
 impl StretchKind {
@@ -28,8 +32,16 @@ impl StretchKind {
         match self {
             Self::Lap => LegKind::Lap,
             Self::Lane | Self::Link => LegKind::Lane,
-            Self::Transit => LegKind::Transit,
-            Self::Dock => LegKind::Dock,
+            Self::Transit | Self::Backing => LegKind::Transit,
+            Self::Dock | Self::BackingDock => LegKind::Dock,
+        }
+    }
+
+    pub fn gear(self) -> Gear {
+        if matches!(self, Self::Backing | Self::BackingDock) {
+            Gear::Reverse
+        } else {
+            Gear::Forward
         }
     }
 }
@@ -62,6 +74,11 @@ impl Path {
         }
     }
 
+    /// Drives on along `next`, which begins where this ends.
+    pub fn extend(&mut self, next: &Self) {
+        next.stretches().for_each(|(line, kind)| self.push(line.end, kind));
+    }
+
     pub fn reverse(&mut self) {
         self.points.reverse();
         self.kinds.reverse();
@@ -86,6 +103,53 @@ impl Path {
         let middle = (start + end) / 2.0;
         let half = |points: [Coord; 2]| Self::through(points.to_vec(), self.kinds[0]);
         ((end - start).norm() > shortest).then(|| [[start, middle], [middle, end]].map(half))
+    }
+
+    /// The part between two distances from its start. No step at its ends is under `shortest`
+    /// metres: it is left out.
+    pub fn between(&self, (from, to): (f64, f64), shortest: f64) -> Option<Self> {
+        let (mut part, mut driven) = (None::<Self>, 0.0);
+        for (line, kind) in self.stretches() {
+            let length = line.delta().norm();
+            let (first, last) = ((from - driven).max(0.0), (to - driven).min(length));
+            let at = |metres: f64| {
+                if metres == length {
+                    line.end
+                } else {
+                    line.start + line.delta() * (metres / length)
+                }
+            };
+            if last - first >= shortest.min(length) {
+                part.get_or_insert_with(|| Self::at(at(first))).push(at(last), kind);
+            }
+            driven += length;
+        }
+        part
+    }
+
+    /// The body's straight moves.
+    pub fn moves(&self) -> impl DoubleEndedIterator<Item = Segment> + '_ {
+        self.stretches().map(|(line, kind)| Segment::along(line, kind.gear()))
+    }
+
+    /// Poses no more than `apart` from each other, each after its distance from the start.
+    pub fn stations(&self, apart: f64) -> impl Iterator<Item = (f64, Pose)> + '_ {
+        Segment::stations(self.moves(), apart)
+    }
+
+    pub fn metres(&self) -> f64 {
+        self.stretches().map(|(line, _)| line.delta().norm()).sum()
+    }
+
+    /// With its turns and its changes of gear, from the forward gear and back to it.
+    pub fn seconds(&self, drive: Drive) -> f64 {
+        let mut facing = None;
+        drive.seconds_of(self.moves().map(|step| {
+            let turn = facing
+                .replace(step.from.heading)
+                .map_or(0.0, |old| shorter_turn(old, step.from.heading));
+            (step.gear, drive.turning(turn.abs()) + drive.seconds(step))
+        }))
     }
 
     fn part(&self, stretches: Range<usize>) -> Self {

@@ -6,10 +6,11 @@ use super::bound::sweeping_time;
 use super::fleet::{RegionFleet, place};
 use super::legs::{self, AreaNames};
 use super::passes::Pass;
+use super::path::Path;
 use super::region_plan::RegionPlanner;
 use super::resume;
 use super::space::{FreeSpace, ROUNDING, TerminalFinder};
-use super::steering::{self, Steered, Steering};
+use super::{shaped, steering};
 use crate::cover::robot::{Handover, Robot};
 use crate::error::{Error, Result};
 use crate::geometry::perimeter;
@@ -17,13 +18,17 @@ use crate::limits::{self, Limit};
 use crate::machine::Machine;
 use crate::plan::{SiteGround, SiteJob, SitePlan, rules};
 use crate::warning::{WarningKind, Warnings};
-use crate::{Pattern, Position, Search, Site, SiteRoute, SiteSummary};
+use crate::{Leg, Pattern, Position, Search, Site, SiteRoute, SiteSummary};
 
 const WIDTHS: Limit = Limit::new(
     4_000_000,
     "tool widths of laps and lanes",
     "plan the map in zones, or check the tool's width and the map's scale",
 );
+
+/// The most of the ground within reach that can be asked of a machine that is shaped or steers.
+/// The last slivers would each need a pass of their own, with two turns.
+const MOST_TO_SWEEP: f64 = 0.999;
 
 /// The plan, with only the lower bound in its summary. Its warnings are added to `warnings`.
 pub(super) fn plan(
@@ -39,14 +44,19 @@ pub(super) fn plan(
     let finder = TerminalFinder::new(&space, site)?;
     let (pattern, passes) =
         (pattern(&job, site), Pass::of_site(&job, site, &space.work, warnings)?);
+    let machine = space.machine;
+    let disc_space = (machine.is_shaped() && job.turn_radius == 0.0)
+        .then(|| shaped::disc_space(&space))
+        .transpose()?;
+    let disc_finder =
+        disc_space.as_ref().map(|space| TerminalFinder::new(space, site)).transpose()?;
+    let open = disc_finder.as_ref().unwrap_or(&finder);
     let default_start = || match pattern {
-        Pattern::Stripes | Pattern::Rings if job.turn_radius == 0.0 => {
-            finder.edge_spot(passes[0].ground.as_ref())
-        }
         _ if job.turn_radius > 0.0 => {
-            steering::edge_spot(&space).unwrap_or_else(|| finder.roomy_spot())
+            steering::edge_spot(&space).unwrap_or_else(|| open.roomy_spot())
         }
-        _ => finder.roomy_spot(),
+        Pattern::Stripes | Pattern::Rings => open.edge_spot(passes[0].ground.as_ref()),
+        Pattern::Fastest => open.roomy_spot(),
     };
     job.robots = place(site, &finder, robots, default_start, warnings)?;
     job.validate()?;
@@ -54,10 +64,12 @@ pub(super) fn plan(
     if !job.flying {
         warn_of_overhang(&space.machine, warnings);
     }
-    fleets.iter().for_each(|fleet| fleet.warn_of_dock_legs(&space, frame, warnings));
+    if !machine.is_shaped() {
+        fleets.iter().for_each(|fleet| fleet.warn_of_dock_legs(&space, frame, warnings));
+    }
     let done = resume::done(&job, frame)?;
 
-    let names = AreaNames::new(&passes);
+    let names = std::cell::LazyCell::new(|| AreaNames::new(&passes));
     let planner = RegionPlanner {
         job: &job,
         pattern,
@@ -67,35 +79,28 @@ pub(super) fn plan(
         frame,
         done: &done,
     };
+    // Where a shaped machine needs a dock leg is for its own planner to say.
+    let is_clear = |line| !machine.is_shaped() && space.is_clear_enough(line);
+    let stored = |trips: Vec<Vec<Path>>| -> Vec<Vec<Vec<Leg>>> {
+        let legs = |path: &Path| legs::of(path, is_clear, frame, &names);
+        trips.iter().map(|trips| trips.iter().map(legs).collect()).collect()
+    };
     let (mut routes, mut targets) = (Vec::new(), Vec::new());
     let shares = fleets.len() as f64;
     for (number, fleet) in (0u32..).zip(&fleets) {
         let stage = search.stage(f64::from(number) / shares, f64::from(number + 1) / shares);
-        if job.turn_radius > 0.0 {
-            let steering = Steering {
-                site,
-                job: &job,
-                pattern,
-                passes: &passes,
-                space: &space,
-                finder: &finder,
-                done: &done,
+        let (trips, target) = if job.turn_radius > 0.0 {
+            steering::plan(&planner, fleet, &stage, warnings)?
+        } else {
+            let (trips, target) = match disc_space.as_ref().zip(disc_finder.as_ref()) {
+                Some(discs) => shaped::plan(&planner, discs, fleet, &stage, warnings)?,
+                None => planner.run(fleet, &stage, warnings)?,
             };
-            let Steered { trips, sure } = steering.plan(fleet, &stage, warnings)?;
-            targets.push(sure);
-            for (&robot, trips) in fleet.numbers.iter().zip(trips) {
-                routes.extend(trips.into_iter().map(|legs| SiteRoute { robot, legs }));
-            }
-            continue;
-        }
-        let (trips, target) = planner.run(fleet, &stage, warnings)?;
+            (stored(trips), target)
+        };
         targets.push(target);
         for (&robot, trips) in fleet.numbers.iter().zip(trips) {
-            routes.extend(
-                trips
-                    .iter()
-                    .map(|path| SiteRoute { robot, legs: legs::of(path, &space, frame, &names) }),
-            );
+            routes.extend(trips.into_iter().map(|legs| SiteRoute { robot, legs }));
         }
     }
     routes.sort_by_key(|route| route.robot);
@@ -142,10 +147,21 @@ fn admit(job: &SiteJob, SiteGround { free, work }: &SiteGround) -> Result<()> {
             format!("no work ground{of} is left by the zones and keep-outs; check their positions");
         return Err(Error::bad_input(message).about(setting));
     }
-    let Machine { footprint, tool, .. } = job.machine();
+    let machine @ Machine { footprint, tool, .. } = job.machine();
+    if (job.turn_radius > 0.0 || machine.is_shaped()) && job.share_to_sweep() > MOST_TO_SWEEP {
+        let kind = if job.turn_radius > 0.0 {
+            "a turning radius"
+        } else {
+            "a footprint, a bar or an offset tool"
+        };
+        let message = format!(
+            "a machine with {kind} cannot be planned to sweep more than {MOST_TO_SWEEP} of the ground; give that or less"
+        );
+        return Err(Error::bad_input(message).about("sweep"));
+    }
     let spacing = tool.spacing();
     WIDTHS.admit(((work.unsigned_area() / spacing + perimeter(work)) / spacing) as u64)?;
-    rules::admit_crowding(free, footprint.standoff().max(tool.reach()))
+    rules::admit_crowding(free, footprint.swing().max(tool.reach()))
 }
 
 fn warn_of_overhang(machine: &Machine, warnings: &mut Warnings) {

@@ -134,7 +134,7 @@ impl RegionPlanner<'_> {
             .map(|(pass, own)| (pass, own.as_ref().unwrap_or(route.region)));
         let mut passes: Vec<_> = passes.filter(|(_, region)| !region.places.0.is_empty()).collect();
         if job.areas.is_empty() {
-            nearest_first(&mut passes, route.terminals[route.ends.0].exit);
+            nearest_first(&mut passes, |pass| pass.1, route.terminals[route.ends.0].exit);
         }
         let may_miss = 1.0 - job.sweep.unwrap_or(TIDY_SWEEP);
         let style =
@@ -213,10 +213,14 @@ fn take_in_links(space: &FreeSpace, strips: &mut [Path]) {
 }
 
 /// Orders lawns that were given in no order: each is the nearest to the middle of the one before.
-fn nearest_first(passes: &mut [(&Pass, &Region<'_>)], mut here: Coord) {
+pub(super) fn nearest_first<'a, T>(
+    passes: &mut [T],
+    region_of: impl Fn(&T) -> &Region<'a>,
+    mut here: Coord,
+) {
     for next in 0..passes.len() {
         let distance = |&number: &usize| {
-            let region = passes[number].1;
+            let region = region_of(&passes[number]);
             if region.holds(here) {
                 0.0
             } else {
@@ -228,6 +232,6 @@ fn nearest_first(passes: &mut [(&Pass, &Region<'_>)], mut here: Coord) {
         let nearest =
             (next..passes.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(next);
         passes.swap(next, nearest);
-        here = passes[next].1.places.centroid().map_or(here, |middle| middle.0);
+        here = region_of(&passes[next]).places.centroid().map_or(here, |middle| middle.0);
     }
 }

@@ -6,7 +6,7 @@ use super::coverage::DoneLines;
 use crate::cover::robot::{Earlier, Handover};
 use crate::cover::site::space::ROUNDING;
 use crate::error::{Error, Result};
-use crate::geometry::{Vector, segments, simplified};
+use crate::geometry::{Vector, simplified};
 use crate::machine::{Drive, Gear};
 use crate::plan::{Body, SiteJob, SitePlan, Stroke, Timeline};
 use crate::site::Frame;
@@ -57,8 +57,11 @@ pub(super) fn take_over(
 fn dropped_settings(old: &SiteJob, new: &SiteJob) -> Option<Warning> {
     /// Whether a job gives a setting.
     type Gives = fn(&SiteJob, &SiteJob) -> bool;
-    const SETTINGS: [(&str, Gives); 22] = [
+    const SETTINGS: [(&str, Gives); 25] = [
         ("robot-radius", |job, plain| job.robot_radius != plain.robot_radius),
+        ("footprint", |job, _| job.footprint.is_some()),
+        ("tool-offset", |job, plain| job.tool_offset != plain.tool_offset),
+        ("tool-shape", |job, plain| job.tool_shape != plain.tool_shape),
         ("clearance", |job, plain| job.clearance != plain.clearance),
         ("keepout", |job, _| !job.keepout.is_empty()),
         ("zone", |job, _| job.zone.is_some()),
@@ -106,16 +109,14 @@ fn of_plan(
 ) -> Result<Vec<Handover<Position>>> {
     plan.job.validate().map_err(Error::without_setting)?;
     job.done.extend(plan.job.done.iter().cloned());
-    let legs = plan.routes.iter().flat_map(|route| &route.legs);
-    let swept = legs.filter(|leg| leg.kind.is_working() && !leg.points.is_empty());
-    let width = plan.job.machine().tool.spacing();
-    job.done.extend(swept.map(|leg| Stroke { width, points: leg.points.clone() }));
+    job.done.extend(plan.strokes());
+    let has_heading = job.turn_radius > 0.0 || job.footprint.is_some();
     let handovers = plan.job.robots.iter().enumerate().map(|(robot, placed)| {
         let routes = || plan.routes.iter().filter(move |route| route.robot == robot);
         let last = routes().flat_map(|route| &route.legs).flat_map(|leg| &leg.points).next_back();
         let stands = last.copied().unwrap_or(placed.start);
         // At its dock it may have been turned by hand.
-        let faces = routes().next_back().filter(|_| job.turn_radius > 0.0 && stands != placed.dock);
+        let faces = routes().next_back().filter(|_| has_heading && stands != placed.dock);
         Handover {
             stands,
             heading: faces.and_then(|route| last_heading(route, frame, job.machine().drive)),
@@ -140,7 +141,7 @@ fn of_track(job: &mut SiteJob, track: &Track) -> Result<Vec<Handover<Position>>>
     for stroke in &track.strokes {
         let points = stroke.iter().map(|&[x, y]| Position::new(x, y)).collect::<Result<_>>()?;
         // The overlap is a reserve for steering error, which a measured track already holds.
-        job.done.push(Stroke { width: job.machine().tool.width(), points });
+        job.done.push(job.stroke(job.tool_width, points));
     }
     Ok(vec![Handover {
         stands: Position::new(track.last[0], track.last[1])?,
@@ -165,16 +166,20 @@ pub(super) fn done(job: &SiteJob, frame: Frame) -> Result<Vec<DoneLines>> {
     let mut strokes: Vec<_> = job.done.iter().collect();
     strokes.sort_by(|a, b| a.width.total_cmp(&b.width));
     let of_one_width = |strokes: &[&Stroke]| {
-        let mut lines = Vec::new();
+        let (mut lines, mut bars) = (Vec::new(), Vec::new());
         for stroke in strokes {
             let points = stroke.points.iter().map(|&position| in_metres(frame, position, "done"));
             let mut points = simplified(&points.collect::<Result<Vec<_>>>()?, ROUNDING, |_| true);
             if let [only] = points[..] {
                 points.push(only);
             }
-            lines.extend(segments(&points));
+            lines.extend(stroke.tool().track(&points));
+            bars.extend(stroke.tool().bar_swaths(&points));
         }
-        Ok(DoneLines { reach: strokes[0].width / 2.0, lines })
+        Ok(DoneLines { reach: strokes[0].width / 2.0, lines, bars })
     };
-    strokes.chunk_by(|a, b| a.width == b.width).map(of_one_width).collect()
+    strokes
+        .chunk_by(|a, b| (a.width, a.tool_shape) == (b.width, b.tool_shape))
+        .map(of_one_width)
+        .collect()
 }

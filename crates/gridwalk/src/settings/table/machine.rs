@@ -1,7 +1,8 @@
 //! The settings that describe a machine on a site.
 
+use crate::ToolShape;
 use crate::settings::setting::Step;
-use crate::settings::{Kind, Setting, Suits};
+use crate::settings::{Kind, Setting, Suits, Task};
 
 const ROW: Setting = Setting {
     heading: "The machine, on a site",
@@ -13,8 +14,18 @@ const ROW: Setting = Setting {
 
 pub(super) const MACHINE: &[Setting] = &[
     Setting {
+        name: "machine",
+        kind: Kind::Machine,
+        placeholder: "FILE",
+        suits: Suits::Any,
+        help: "A TOML file of these settings, and any others, by their names. Those given here \
+               override it",
+        steps: &[Step::Named(&[Task::Cover])],
+        ..ROW
+    },
+    Setting {
         name: "tool-width",
-        help: "The diameter of the round tool, in metres. Required on a site, unless a plan is resumed",
+        help: "The width of the tool, in metres. Required on a site, unless a plan is resumed",
         steps: &[Step::Site(|job, given| Ok(job.tool_width(given.number()?)))],
         ..ROW
     },
@@ -23,6 +34,36 @@ pub(super) const MACHINE: &[Setting] = &[
         help: "The radius of the round body",
         default: "half the tool",
         steps: &[Step::Site(|job, given| Ok(job.robot_radius(given.number()?)))],
+        ..ROW
+    },
+    Setting {
+        name: "footprint",
+        kind: Kind::Outline,
+        placeholder: "CORNERS",
+        help: "The body's corners, in place of a radius: [[x,y],[x,y],…] with x ahead of the \
+               point that follows the route, and y to its left",
+        excludes: &["robot-radius"],
+        steps: &[Step::Site(|job, given| Ok(job.footprint(given.outline()?)))],
+        ..ROW
+    },
+    Setting {
+        name: "tool-offset",
+        kind: Kind::Place,
+        placeholder: "X,Y",
+        help: "The tool's centre: metres ahead of that point, and to its left",
+        default: "0,0",
+        steps: &[Step::Site(|job, given| given.place().map(|[x, y]| job.tool_offset(x, y)))],
+        ..ROW
+    },
+    Setting {
+        name: "tool-shape",
+        kind: Kind::Choice(&["round", "bar"]),
+        placeholder: "SHAPE",
+        help: "A disc, or a line across the machine, such as a squeegee, a boom or a plough",
+        default: "round",
+        steps: &[Step::Site(|job, given| {
+            Ok(job.tool_shape(given.choice(&[ToolShape::Round, ToolShape::Bar])?))
+        })],
         ..ROW
     },
     Setting {

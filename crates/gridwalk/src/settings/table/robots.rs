@@ -10,8 +10,8 @@ const ROW: Setting = Setting {
     ..Setting::BLANK
 };
 const PLACE: Setting = Setting { kind: Kind::Place, placeholder: "POS", repeats: true, ..ROW };
-/// A resumed plan may bring the battery.
-const A_BATTERY: &[&str] = &["battery", "resume"];
+/// A resumed plan or a machine file may bring the battery.
+const A_BATTERY: &[&str] = &["battery", "resume", "machine"];
 
 pub(super) const ROBOTS: &[Setting] = &[
     // It makes the robot, and so comes first.

@@ -30,14 +30,16 @@ pub(super) fn sweeping_time(
 ) -> f64 {
     let swept = |length: f64, reach: f64| (2.0 * length + PI * reach) * reach;
     let mut left = area;
-    for DoneLines { reach, lines } in done {
+    for DoneLines { reach, lines, .. } in done {
         for stroke in lines.chunk_by(|a, b| a.end == b.start) {
             let length = stroke.iter().map(|line| line.delta().norm()).sum();
             left -= swept(length, reach + SLACK + 2.0 * ROUNDING);
         }
     }
     let reach = machine.tool.reach() + SLACK;
-    machine.drive.driving((left / robots as f64 - swept(0.0, reach)).max(0.0) / (2.0 * reach))
+    let metres = (left / robots as f64 - swept(0.0, reach)).max(0.0) / (2.0 * reach);
+    // A tool off the centre also moves in a turn, by no more than its lever for each radian.
+    machine.drive.driving(metres).min(machine.drive.turning(metres / machine.tool.lever()))
 }
 
 /// For each of `places`, seconds that any drive from there to within `near` metres of `goal` takes.

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use geo::{Coord, CoordsIter, Line, MultiPolygon};
 
-use crate::geometry::{Axes, Capsule, crossings, edges};
+use crate::geometry::{Axes, Capsule, Swath, crossings, edges};
 
 /// The whole steps into which a row is cut.
 const TICKS: f64 = (1 << 30) as f64;
@@ -80,6 +80,19 @@ impl Scanlines {
         for some in lines.chunks(100_000) {
             self.merge(self.along(some.iter().copied(), radius, 1), 1);
         }
+    }
+
+    /// Takes what a bar has swept out of the target.
+    pub fn exempt_swaths(&mut self, swaths: &[Swath]) {
+        let mut rows = vec![Vec::new(); self.rows.len()];
+        for swath in swaths.iter().map(|swath| swath.map(|corner| self.axes.local(corner))) {
+            let (low, high) = swath.extent();
+            let numbers = low.ceil() as usize..(high.ceil() as usize).min(rows.len());
+            for (row, span) in numbers.filter_map(|row| Some((row, swath.span(row as f64)?))) {
+                rows[row].extend(self.events_of(span, 1));
+            }
+        }
+        self.merge(rows, 1);
     }
 
     /// Counts a pass along each line.

@@ -213,9 +213,7 @@ impl Sharing<'_> {
             longest_lane: longest,
             mixed: true,
         };
-        let trip =
-            (whole / self.fleet.robots.len() as f64).min(job.battery.unwrap_or(f64::INFINITY));
-        let longest = (trip / STRIPS_A_TRIP).max(finest);
+        let longest = (self.usual_trip(whole) / STRIPS_A_TRIP).max(finest);
         let coarse =
             strips(path, machine.drive, size((whole / USUAL_STRIPS).min(longest / 2.0), longest));
         let Some(battery) = job.battery.filter(|_| job.trips.is_none()) else { return Ok(coarse) };

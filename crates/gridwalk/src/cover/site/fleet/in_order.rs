@@ -28,15 +28,15 @@ const SHORTEST_PART: f64 = 8.0;
 type Score = (usize, f64);
 
 /// A strip, or a part of one.
-struct Piece {
-    path: Path,
-    seconds: f64,
-    pass: usize,
+pub(crate) struct Piece {
+    pub path: Path,
+    pub seconds: f64,
+    pub pass: usize,
     /// Whether a trip that ends before it breaks a strip.
-    goes_on: bool,
+    pub goes_on: bool,
 }
 
-pub(super) struct InOrder<'a> {
+pub(crate) struct InOrder<'a> {
     sharing: &'a Sharing<'a>,
     router: &'a Router<'a>,
     pieces: Vec<Piece>,
@@ -52,8 +52,7 @@ impl<'a> InOrder<'a> {
         let (router, drive) = (&sequence.router, sequence.router.space().machine.drive);
         let whole: f64 =
             sequence.strips.iter().map(|strip| drive.seconds_along(&strip.points)).sum();
-        let usual_trip = (whole / sharing.fleet.robots.len() as f64)
-            .min(sharing.job.battery.unwrap_or(f64::INFINITY));
+        let usual_trip = sharing.usual_trip(whole);
         let part = (usual_trip / PARTS_A_TRIP).max(drive.driving(router.space().spacing()));
         let size = StripSize {
             shortest: part,
@@ -68,14 +67,28 @@ impl<'a> InOrder<'a> {
                 this.add(path, pass, goes_on)?;
             }
         }
+        this.timed()
+    }
+
+    /// For `pieces` that cannot be cut. `None` if no transit joins two of them.
+    pub fn of_pieces(
+        sharing: &'a Sharing<'a>,
+        router: &'a Router<'a>,
+        pieces: Vec<Piece>,
+    ) -> Option<Self> {
+        let usual_trip = sharing.usual_trip(pieces.iter().map(|piece| piece.seconds).sum());
+        Self { sharing, router, pieces, starts: Vec::new(), usual_trip }.timed()
+    }
+
+    fn timed(mut self) -> Option<Self> {
         let mut seconds = 0.0;
-        for (number, piece) in this.pieces.iter().enumerate() {
-            this.starts.push(seconds);
-            let next = this.pieces.get(number + 1).map(|next| Stop::start_of(&next.path));
+        for (number, piece) in self.pieces.iter().enumerate() {
+            self.starts.push(seconds);
+            let next = self.pieces.get(number + 1).map(|next| Stop::start_of(&next.path));
             seconds += piece.seconds
-                + next.map_or(0.0, |next| router.seconds(Stop::end_of(&piece.path), next));
+                + next.map_or(0.0, |next| self.router.seconds(Stop::end_of(&piece.path), next));
         }
-        seconds.is_finite().then_some(this)
+        seconds.is_finite().then_some(self)
     }
 
     /// Adds `path` in as few halves as each fit into a trip.
@@ -102,13 +115,14 @@ impl<'a> InOrder<'a> {
 
     /// Each robot's trips; `None` if no way was found to keep the order.
     pub fn share(&self) -> Option<Vec<Vec<Path>>> {
-        let robots = &self.sharing.fleet.robots;
-        let runs = self.runs()?;
-        robots
-            .iter()
-            .zip(runs)
-            .map(|(robot, run)| self.drive(robot, &self.trips(robot, run)?))
-            .collect()
+        let robots = self.sharing.fleet.robots.iter();
+        robots.zip(self.shares()?).map(|(robot, trips)| self.drive(robot, &trips)).collect()
+    }
+
+    /// The same, as the numbers of each trip's pieces.
+    pub fn shares(&self) -> Option<Vec<Vec<Range<usize>>>> {
+        let robots = self.sharing.fleet.robots.iter();
+        robots.zip(self.runs()?).map(|(robot, run)| self.trips(robot, run)).collect()
     }
 
     /// The pieces of each robot.

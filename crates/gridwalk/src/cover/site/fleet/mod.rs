@@ -2,10 +2,14 @@
 
 mod any_order;
 mod in_order;
+mod messages;
 mod placement;
 mod refusals;
 
-use self::in_order::InOrder;
+pub(crate) use self::in_order::{InOrder, Piece};
+pub(crate) use self::messages::{
+    no_trip, no_way_out, warn_of_dock_leg, warn_of_forward_only, warn_of_turning_by_hand,
+};
 pub(crate) use self::placement::{RegionFleet, place};
 use super::path::Path;
 use super::pattern::Sequence;
@@ -21,6 +25,7 @@ const FINEST: f64 = 0.125;
 /// The radians by which rounding may add to a trip's turns, beyond the share that grows with it.
 const ROUNDED_TURNS: f64 = 0.016;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Sharing<'a> {
     pub route: &'a SingleRoute<'a>,
     pub fleet: &'a RegionFleet,
@@ -48,8 +53,13 @@ impl Sharing<'_> {
         Ok(trips)
     }
 
+    /// About the seconds of a trip, where all the work takes `whole`.
+    pub fn usual_trip(&self, whole: f64) -> f64 {
+        (whole / self.fleet.robots.len() as f64).min(self.job.battery.unwrap_or(f64::INFINITY))
+    }
+
     /// Refuses a route of so many seconds if it surely needs too many trips.
-    fn admit_trips(&self, whole: f64) -> Result<()> {
+    pub fn admit_trips(&self, whole: f64) -> Result<()> {
         let Some(battery) = self.job.battery.filter(|_| self.job.trips.is_none()) else {
             return Ok(());
         };
@@ -59,7 +69,7 @@ impl Sharing<'_> {
     }
 
     /// A budget less a reserve for the rounding of a stored route's corners.
-    fn usable(&self, budget: f64) -> f64 {
+    pub fn usable(&self, budget: f64) -> f64 {
         let turns = self.route.region.space.machine.drive.turning(ROUNDED_TURNS);
         ((1.0 - rules::BATTERY_SLACK_SHARE) * budget - turns).max(0.0)
     }

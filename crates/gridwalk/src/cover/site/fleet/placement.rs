@@ -2,6 +2,7 @@
 
 use geo::{Intersects, Line, MultiPolygon};
 
+use super::warn_of_dock_leg;
 use crate::cover::robot::{Handover, Robot, place_robots};
 use crate::cover::routing::{APART, Costs};
 use crate::cover::site::resume::in_metres;
@@ -43,6 +44,7 @@ pub(crate) fn place(
 }
 
 /// The robots whose starts lie in one region.
+#[derive(Clone)]
 pub(crate) struct RegionFleet {
     pub component: usize,
     /// Their places are numbers of `terminals`.
@@ -105,12 +107,7 @@ impl RegionFleet {
     pub fn warn_of_dock_legs(&self, space: &FreeSpace, frame: Frame, warnings: &mut Warnings) {
         for (&Terminal { at, exit, .. }, setting) in self.terminals.iter().zip(&self.settings) {
             if !space.is_clear_enough(Line::new(at, exit)) {
-                let message = format!(
-                    "the {setting} {} is too near a wall for the body; a straight dock leg of {:.2} m joins it to the route",
-                    frame.to_position(at),
-                    (exit - at).norm()
-                );
-                warnings.add(WarningKind::NearEdge, message);
+                warn_of_dock_leg(setting, frame.to_position(at), (exit - at).norm(), warnings);
             }
         }
     }

@@ -7,7 +7,7 @@ use super::laps::{Laps, Ring};
 use super::remainder;
 use super::stripes::{Stripes, stripes};
 use super::task::{Task, Work};
-use crate::cover::site::coverage::DoneLines;
+use crate::cover::site::coverage::{DoneLines, ODD_HEADING};
 use crate::cover::site::passes::Pass;
 use crate::cover::site::path::Path;
 use crate::cover::site::single_route::SingleRoute;
@@ -17,9 +17,6 @@ use crate::cover::site::{coverage, layout};
 use crate::error::Result;
 use crate::geometry::segments;
 use crate::{LapOrder, Pattern, Search, Side};
-
-/// An odd heading for scanlines, which few edges run along.
-const ODD_HEADING: f64 = 0.49;
 
 /// The owner's choices for all passes.
 #[derive(Clone, Copy)]
@@ -148,6 +145,7 @@ impl Layout {
             done.push(DoneLines {
                 reach,
                 lines: rings.iter().flat_map(|ring| segments(ring)).collect(),
+                bars: Vec::new(),
             });
             let terminals: Vec<_> = std::iter::once(*here).chain(end).collect();
             let edge_laps = if laps_apart { 0 } else { route.edge_laps };

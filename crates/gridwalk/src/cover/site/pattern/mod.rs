@@ -19,6 +19,7 @@ use rayon::prelude::*;
 
 pub(super) use self::layout::{Layout, Style};
 use self::order::Problem;
+pub(super) use self::task::beginning_near;
 use self::task::{Task, Variant, Work};
 use super::path::Path;
 use super::single_route::{STRIPS, SingleRoute};

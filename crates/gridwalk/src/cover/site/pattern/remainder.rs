@@ -28,6 +28,7 @@ pub(super) fn done_along(done: &[DoneLines], heading: f64) -> Vec<DoneLines> {
         .map(|done| DoneLines {
             reach: done.reach,
             lines: done.lines.iter().filter(along).copied().collect(),
+            bars: Vec::new(),
         })
         .collect()
 }

@@ -139,7 +139,7 @@ fn spread(ring: &Ring) -> impl Iterator<Item = Coord> + '_ {
 }
 
 /// The whole ring from its nearest point to `near`, or from a corner within `snap` metres of that.
-fn beginning_near(ring: &Ring, near: Coord, snap: f64) -> Vec<Coord> {
+pub(crate) fn beginning_near(ring: &[Coord], near: Coord, snap: f64) -> Vec<Coord> {
     let by_distance = |a: &(usize, Line), b: &(usize, Line)| {
         distance_to(a.1, near).total_cmp(&distance_to(b.1, near))
     };

@@ -21,7 +21,7 @@ const USUAL_LANE: f64 = 30.0;
 
 /// Shares of the site's margin. The planner keeps a shade less than all of it, so that a door
 /// with exactly the margin to spare stays open.
-const MARGIN_KEPT: f64 = 0.98;
+pub(crate) const MARGIN_KEPT: f64 = 0.98;
 /// Outlines may be simplified by this much and are still safe to drive.
 const MARGIN_TO_SIMPLIFY: f64 = 0.4;
 /// Chords lie this near to the arcs that they stand for.

@@ -4,6 +4,6 @@ mod free_space;
 mod region;
 mod terminals;
 
-pub(crate) use free_space::{FreeSpace, ROUNDING, numbered_outlines};
+pub(crate) use free_space::{FreeSpace, MARGIN_KEPT, ROUNDING, numbered_outlines};
 pub(crate) use region::Region;
 pub(crate) use terminals::{Terminal, TerminalFinder};

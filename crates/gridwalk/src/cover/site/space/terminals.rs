@@ -1,5 +1,7 @@
 //! Starts, docks and ends: whether the body can stand there, and how it gets into the open.
 
+use std::f64::consts::{PI, TAU};
+
 use geo::{
     Area, BooleanOps, BoundingRect, Contains, Coord, CoordsIter, InteriorPoint, Line, MultiPolygon,
 };
@@ -10,7 +12,7 @@ use crate::geometry::Clearance;
 use crate::geometry::{
     Axes, EdgeIndex, Vector, distance_to, edges, nearest_on, segments, simplified_ring,
 };
-use crate::plan::rules;
+use crate::plan::rules::{self, SLACK};
 use crate::units::Units;
 use crate::{Position, Site};
 
@@ -58,18 +60,13 @@ impl<'a> TerminalFinder<'a> {
         if !walls.contain(at) {
             return Err(self.off_the_ground(at, setting));
         }
-        let mut ways = self.outlines.around(at).take(TRIES);
         let terminal = if walls.clear(Line::new(at, at)) {
-            let sees = |&(edge, _): &(Line, usize)| {
-                self.inside.contain(at)
-                    || walls.clear_by(Line::new(at, nearest_on(edge, at)), SIGHT)
-            };
-            ways.find(sees).map(|(_, component)| Terminal { at, exit: at, component })
+            self.component_in_sight(at).map(|component| Terminal { at, exit: at, component })
         } else {
             let share = (self.share_kept(at) - LENIENCE / self.space.machine.footprint.standoff())
                 .max(1e-9);
             let longest = DOCK_LEG_SHARE * rules::longest_dock_leg(self.space.room());
-            let exits = ways.flat_map(|(edge, component)| {
+            let exits = self.outlines.around(at).take(TRIES).flat_map(|(edge, component)| {
                 [nearest_on(edge, at), edge.start, edge.end].map(|exit| Terminal {
                     at,
                     exit,
@@ -117,8 +114,36 @@ impl<'a> TerminalFinder<'a> {
         self.outlines.nearest(at).map_or(at, |(edge, _)| nearest_on(edge, at))
     }
 
+    /// The ways that a machine may face at a terminal, the likeliest first: as `given`, or else
+    /// along its leg, along the nearest wall, and evenly round.
+    pub fn headings(&self, Terminal { at, exit, .. }: Terminal, given: Option<f64>) -> Vec<f64> {
+        const EVEN: u32 = 12;
+        if let Some(heading) = given {
+            return vec![heading];
+        }
+        let wall = self.outlines.nearest(at).map(|(wall, _)| wall.delta().heading());
+        let special = (exit != at).then(|| (exit - at).heading()).into_iter().chain(wall);
+        let even = (0..EVEN).map(|number| TAU * f64::from(number) / f64::from(EVEN));
+        special.flat_map(|heading| [heading, heading + PI]).chain(even).collect()
+    }
+
+    /// Whether a dock leg along `line` comes nowhere nearer a wall than it begins.
+    pub fn leads_away(&self, line: Line) -> bool {
+        let lenience = SLACK / 2.0 / self.space.machine.footprint.standoff();
+        self.space.clearance.clear_by(line, (self.share_kept(line.start) - lenience).max(1e-9))
+    }
+
+    /// The component that `at` lies in, or else the nearest in sight.
+    pub fn component_in_sight(&self, at: Coord) -> Option<usize> {
+        let sees = |&(edge, _): &(Line, usize)| {
+            self.inside.contain(at)
+                || self.space.clearance.clear_by(Line::new(at, nearest_on(edge, at)), SIGHT)
+        };
+        self.outlines.around(at).take(TRIES).find(sees).map(|(_, component)| component)
+    }
+
     /// The share of the standoff that a place keeps from the walls, by bisection.
-    pub fn share_kept(&self, at: Coord) -> f64 {
+    fn share_kept(&self, at: Coord) -> f64 {
         (1..=20).map(|bit| 0.5f64.powi(bit)).fold(0.0, |share, more| {
             let fits = self.space.clearance.clear_by(Line::new(at, at), share + more);
             if fits { share + more } else { share }

@@ -1,6 +1,6 @@
 //! The ground that the lower bound may rest on.
 
-use geo::{Distance, Euclidean, MultiPolygon, Point};
+use geo::{BooleanOps, Distance, Euclidean, MultiPolygon, Point};
 
 use super::turning::TurningSpace;
 use crate::cover::site::fleet::RegionFleet;
@@ -11,7 +11,7 @@ use crate::plan::rules::{home_area, is_roomy};
 pub(super) fn surely_within_reach(turning: &TurningSpace<'_>, fleet: &RegionFleet) -> MultiPolygon {
     let (space, start) = (turning.space, fleet.terminals[fleet.robots[0].start]);
     let open = space.surely_open(fleet.component, std::iter::once(start.exit));
-    let sure = space.offset(&open, -turning.radius - turning.sag);
+    let sure = space.offset(&open, -turning.radius - space.machine.footprint.sway() - turning.sag);
     let away = |centres: &geo::Polygon| Euclidean.distance(&Point(start.at), centres);
     let is_only = sure.0.len() == 1 && turning.centres.0.len() == 1;
     let is_nearest = |home: &geo::Polygon| {
@@ -21,5 +21,9 @@ pub(super) fn surely_within_reach(turning: &TurningSpace<'_>, fleet: &RegionFlee
     let home = home_area(&sure, turning.radius, start.at).map(|home| &sure.0[home]);
     let home = home.filter(|home| is_roomy(home, turning.radius) && (is_only || is_nearest(home)));
     let circles = space.offset(&home.into_iter().cloned().collect(), turning.radius);
-    space.target(&space.working_places(&circles))
+    let places = space.working_places(&circles);
+    match turning.is_one_way() {
+        true => space.offset(&places, space.machine.sure_reach()).intersection(&space.work),
+        false => space.target(&places),
+    }
 }

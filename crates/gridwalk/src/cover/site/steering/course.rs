@@ -87,19 +87,16 @@ impl Course {
     /// Poses no more than `apart` from each other, each after its distance from the start. The
     /// start is one of them, and the end is not.
     pub fn stations(&self, apart: f64) -> impl Iterator<Item = (f64, Pose)> + '_ {
-        self.measured().flat_map(move |(start, Move { segment, .. })| {
-            let count = (segment.length / apart).ceil();
-            (0..count as u32).map(move |number| {
-                let along = segment.length * f64::from(number) / count;
-                (start + along, segment.part(0.0, along).end())
-            })
-        })
+        Segment::stations(self.0.iter().map(|step| step.segment), apart)
     }
 
-    /// Chords within `sag` of the moves that have the tool on.
-    pub fn swept(&self, sag: f64) -> impl Iterator<Item = Line> + '_ {
-        let working = self.0.iter().filter(|step| step.kind.is_working());
-        working.flat_map(move |step| step.segment.chords(sag))
+    /// The points of each run with the tool on, on chords within `sag` of its moves.
+    pub fn working_runs(&self, sag: f64) -> impl Iterator<Item = Vec<Coord>> + '_ {
+        let runs = self.0.chunk_by(|a, b| a.kind.is_working() == b.kind.is_working());
+        runs.filter(|run| run[0].kind.is_working()).map(move |run| {
+            let chords = run.iter().flat_map(|step| step.segment.chords(sag));
+            std::iter::once(run[0].segment.from.at).chain(chords.map(|chord| chord.end)).collect()
+        })
     }
 
     /// As a trip from `start`, with chords within `sag` of its arcs. `names` has the area of each pass.

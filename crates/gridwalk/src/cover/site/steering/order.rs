@@ -7,14 +7,15 @@ use geo::Coord;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
-use super::course::Course;
+use super::course::{Course, Move};
 use super::layout::Lap;
 use super::transit::{Endpoint, Roadmap, Transits};
+use super::work::Work;
 use crate::cover::routing::order::order;
 use crate::cover::routing::{APART, Costs, Port, Trip};
 use crate::cover::site::tuning;
 use crate::geometry::{EdgeIndex, Vector};
-use crate::machine::Pose;
+use crate::machine::{Gear, Pose, Segment};
 use crate::{LapOrder, Search, Side};
 
 /// Turns are dear to price, so ordering takes this share of the steps that it takes for a machine
@@ -40,6 +41,8 @@ pub(super) struct Ordering<'a> {
     pub edge_side: Option<Side>,
     /// Whether lanes are to be worked side by side, as far as the turns allow.
     pub is_tidy: bool,
+    /// Of each pass.
+    pub works: &'a [Work<'a>],
 }
 
 impl Ordering<'_> {
@@ -98,7 +101,29 @@ impl Ordering<'_> {
             let first: Trip = trip.iter().map(right_way).collect();
             trip = order(&transits, ends, Some(first), steps, search);
         }
-        trip.into_iter().map(|port| transits.entered(port)).collect()
+        let entered = |port: Port| match self.roadmap.linker.turning.is_one_way() && port % 2 == 1 {
+            true => self.turned_round(&courses[port as usize / 2]),
+            false => transits.entered(port),
+        };
+        trip.into_iter().map(entered).collect()
+    }
+
+    /// The course that takes an offset tool over the same ground the other way. Where there is
+    /// none, as for any but a straight lane, it stays as it is.
+    fn turned_round(&self, course: &Course) -> Course {
+        let mut working = course.0.iter().filter(|step| step.kind.is_working());
+        let lane =
+            working.next().filter(|lane| lane.segment.turn == 0.0 && working.next().is_none());
+        let turned = lane.and_then(|&lane| {
+            let (work, end) = (&self.works[lane.pass], lane.segment.end());
+            let offset = work.turning.space.machine.tool.offset;
+            let from = Pose { at: end.place(offset * 2.0), ..end.flipped() };
+            let segment = Segment::line(from, lane.segment.length, Gear::Forward);
+            let turned = Course(vec![Move { segment, ..lane }]);
+            let fits = work.turning.holds(from) && work.can_sweep(segment);
+            (fits && self.roadmap.can_drive(&turned)).then_some(turned)
+        });
+        turned.unwrap_or_else(|| course.clone())
     }
 
     /// Whether the machine can drive a lap with the edge on the side that is asked for.
@@ -209,9 +234,7 @@ impl Entry {
 /// For each inner lap, the number of the nearest lap just outside it, and its own.
 fn outer_laps(laps: &[Lap]) -> impl Iterator<Item = (usize, usize)> + '_ {
     let chords = laps.iter().enumerate().flat_map(|(number, lap)| {
-        let chord = |step: &super::course::Move| {
-            geo::Line::new(step.segment.from.at, step.segment.end().at)
-        };
+        let chord = |step: &Move| geo::Line::new(step.segment.from.at, step.segment.end().at);
         lap.course
             .0
             .iter()

@@ -14,15 +14,15 @@ use super::trips::Sharing;
 use super::turning::TurningSpace;
 use super::warnings::{warn_of_limits, warn_of_sides};
 use super::work::Work;
-use super::{Steered, Steering};
 use crate::cover::site::fleet::RegionFleet;
+use crate::cover::site::region_plan::{RegionPlanner, nearest_first};
 use crate::error::{Error, Result};
-use crate::geometry::{Vector, offset, skew};
+use crate::geometry::{offset, skew};
 use crate::limits::Limit;
 use crate::machine::Pose;
 use crate::plan::rules::{admit_crowding, home_area, is_roomy};
 use crate::warning::{WarningKind, Warnings};
-use crate::{LapOrder, Pattern, Search, Side};
+use crate::{LapOrder, Leg, Pattern, Search, Side};
 
 const COURSES: Limit =
     Limit::new(100_000, "laps and lanes", "plan the map in zones, or clean it of specks");
@@ -38,24 +38,25 @@ const MOST_LAP_PIECES: f64 = 50.0;
 /// Directions this close, in radians, are one.
 const PARALLEL: f64 = 1e-6;
 
-pub(super) fn plan(
-    steering: &Steering<'_>,
+/// For each robot the legs of each trip, and ground that any plan has to count as within reach.
+pub(crate) fn plan(
+    planner: &RegionPlanner<'_>,
     fleet: &RegionFleet,
     search: &Search<'_>,
     warnings: &mut Warnings,
-) -> Result<Steered> {
-    let Steering { site, job, pattern, passes, space, done, .. } = *steering;
+) -> Result<(Vec<Vec<Vec<Leg>>>, MultiPolygon)> {
+    let RegionPlanner { frame, job, pattern, passes, space, done, .. } = *planner;
     admit_crowding(&space.components.0[fleet.component].clone().into(), job.turn_radius)?;
-    let turning = TurningSpace::new(space, fleet.component);
+    let turning = TurningSpace::new(space, fleet.component, job);
     let starts: Vec<_> =
         fleet.robots.iter().map(|robot| fleet.terminals[robot.start].exit).collect();
     let homes = starts.iter().map(|&start| home_area(&turning.centres, turning.radius, start));
-    let homes = homes.collect::<Option<Vec<_>>>().ok_or_else(|| no_room(steering, starts[0]))?;
+    let homes = homes.collect::<Option<Vec<_>>>().ok_or_else(|| no_room(planner, starts[0]))?;
 
     let mut works: Vec<_> = passes.par_iter().map(|pass| Work::new(&turning, pass, done)).collect();
     works.retain(|work| work.whole.area > 0.0);
     if job.areas.is_empty() {
-        nearest_first(&mut works, starts[0]);
+        nearest_first(&mut works, |work| &work.whole, starts[0]);
     }
     let laying = search.stage(0.0, LAID_OUT);
     let layouts: Vec<_> = works
@@ -71,32 +72,40 @@ pub(super) fn plan(
     let anywhere = (Pose { at: starts[0], heading: 0.0 }, space.spacing());
     let mut roadmap =
         Roadmap::new(&linker, largest.map_or(anywhere, |block| (block.first, block.pitch)));
-    let terminals = settle(steering, &mut roadmap, fleet, homes[0])?;
-    let served = served(steering, &roadmap, &homes, warnings)?;
+    let terminals = settle(planner, &mut roadmap, fleet, homes[0])?;
+    let served = served(planner, &roadmap, &homes, warnings)?;
     search.advance(MAPPED);
 
     let ordering = Ordering {
         roadmap: &roadmap,
-        edge_side: job.edge_side,
+        edge_side: turning.edge_side,
         is_tidy: pattern != Pattern::Fastest,
+        works: &works,
     };
     let (mut stages, mut cramped) = (Vec::new(), 0.0);
     for (number, (work, layout)) in works.iter().zip(&layouts).enumerate() {
         let mut courses = layout.courses(work, &roadmap);
         let first_lanes = courses.lanes.first().into_iter().flatten();
-        let laid: Vec<_> = courses.laps.iter().map(|lap| &lap.course).chain(first_lanes).collect();
+        let laid: Vec<_> = courses
+            .laps
+            .iter()
+            .map(|lap| lap.driven(turning.edge_side))
+            .chain(first_lanes.cloned())
+            .collect();
         COURSES.admit(laid.len() as u64)?;
         let headings = headings(layout.blocks.first().into_iter().flatten());
         let Patched { patches, cramped: left } =
             patches(work, &roadmap, &served, (&laid, headings), job.share_to_sweep());
         cramped += left;
-        add_patches(&mut courses, patches, job.laps.is_some() || job.edge_side.is_some());
+        let arcs_are_laps =
+            (job.laps.is_some() || job.edge_side.is_some()) && !turning.is_one_way();
+        add_patches(&mut courses, patches, arcs_are_laps);
         courses.belong_to(number);
-        warn_of_sides(steering, &ordering, &courses.laps, warnings);
-        stages.extend(stages_of(steering, &roadmap, courses));
+        warn_of_sides(planner, &ordering, &courses.laps, warnings);
+        stages.extend(stages_of(planner, &roadmap, courses));
     }
     search.advance(PATCHED);
-    warn_of_limits(steering, &terminals, cramped, warnings);
+    warn_of_limits(planner, &terminals, cramped, warnings);
 
     let stops = terminals.stops[0];
     let end =
@@ -106,36 +115,21 @@ pub(super) fn plan(
         (&terminals.endpoints[stops.start], end),
         &search.stage(PATCHED, ORDERED),
     );
-    let sharing =
-        Sharing { roadmap: &roadmap, terminals: &terminals, fleet, job, frame: site.frame };
+    let sharing = Sharing { roadmap: &roadmap, terminals: &terminals, fleet, job, frame };
     let names: Vec<_> = works.iter().map(|work| work.pass.name.clone()).collect();
     let legs =
-        |(start, course): (Coord, Course)| course.legs(start, turning.sag, site.frame, &names);
+        |(start, course): (Coord, Course)| course.legs(start, turning.stored_sag(), frame, &names);
     let trips = sharing.share(order, &search.stage(ORDERED, 1.0))?;
     let trips = trips.into_iter().map(|trips| trips.into_iter().map(legs).collect()).collect();
-    Ok(Steered { trips, sure: surely_within_reach(&turning, fleet) })
+    Ok((trips, surely_within_reach(&turning, fleet)))
 }
 
-/// Each next to where the one before was nearest.
-fn nearest_first(works: &mut [Work<'_>], mut here: Coord) {
-    for first in 0..works.len() {
-        let nearest = (first..works.len())
-            .filter_map(|number| Some((number, works[number].whole.nearest_place(here)?.0)));
-        if let Some((number, place)) =
-            nearest.min_by(|a, b| (a.1 - here).norm().total_cmp(&(b.1 - here).norm()))
-        {
-            works.swap(first, number);
-            here = place;
-        }
-    }
-}
-
-fn no_room(steering: &Steering<'_>, start: Coord) -> Error {
-    let radius = steering.job.turn_radius;
+fn no_room(planner: &RegionPlanner<'_>, start: Coord) -> Error {
+    let radius = planner.job.turn_radius;
     Error::impossible(format!(
         "the ground round the start {} has no room to turn: a turning radius of {radius} m needs a place {:.2} m wide",
-        steering.site.frame.to_position(start),
-        (200.0 * (radius + steering.space.room())).ceil() / 100.0
+        planner.frame.to_position(start),
+        (200.0 * (radius + planner.space.room() + planner.space.machine.footprint.sway())).ceil() / 100.0
     ))
     .about("turn-radius")
 }
@@ -184,27 +178,22 @@ fn linker<'a>(
 /// Keeps the roadmap to the circles of the home area. Where the machine cannot change between left
 /// and right circles there, its terminals decide which it drives.
 fn settle(
-    steering: &Steering<'_>,
+    planner: &RegionPlanner<'_>,
     roadmap: &mut Roadmap<'_>,
     fleet: &RegionFleet,
     home: usize,
 ) -> Result<Terminals> {
+    let edge_side = roadmap.linker.turning.edge_side;
     let mut on = |left_circles: bool| {
         roadmap.settle(home, left_circles);
-        Terminals::new(
-            roadmap,
-            steering.finder,
-            fleet,
-            steering.job.battery.is_some(),
-            steering.site.frame,
-        )
+        Terminals::new(roadmap, planner, fleet)
     };
-    let left_circles = steering.job.edge_side != Some(Side::Left);
+    let left_circles = edge_side != Some(Side::Left);
     on(left_circles).or_else(|_| on(!left_circles))
 }
 
 fn served(
-    steering: &Steering<'_>,
+    planner: &RegionPlanner<'_>,
     roadmap: &Roadmap<'_>,
     homes: &[usize],
     warnings: &mut Warnings,
@@ -219,7 +208,7 @@ fn served(
     let no_way = |areas: MultiPolygon| {
         let largest =
             areas.into_iter().max_by(|a, b| a.unsigned_area().total_cmp(&b.unsigned_area()))?;
-        let place = steering.site.frame.to_position(largest.interior_point()?.0);
+        let place = planner.frame.to_position(largest.interior_point()?.0);
         Some(format!(
             "no way was found to the ground round {place} and back with a turning radius of {} m",
             turning.radius
@@ -256,15 +245,15 @@ fn add_patches(courses: &mut Courses, patches: Vec<Course>, laps_have_rules: boo
     }
 }
 
-fn stages_of(steering: &Steering<'_>, roadmap: &Roadmap<'_>, courses: Courses) -> Vec<Stage> {
-    let (job, Courses { laps, mut lanes }) = (steering.job, courses);
-    let order = job.laps.or(match steering.pattern {
+fn stages_of(planner: &RegionPlanner<'_>, roadmap: &Roadmap<'_>, courses: Courses) -> Vec<Stage> {
+    let (job, Courses { laps, mut lanes }) = (planner.job, courses);
+    let order = job.laps.or(match planner.pattern {
         Pattern::Rings => Some(LapOrder::First),
-        Pattern::Fastest if job.edge_side.is_none() => None,
+        Pattern::Fastest if roadmap.linker.turning.edge_side.is_none() => None,
         _ => Some(LapOrder::Last),
     });
     if order.is_none() {
-        let piece = LAP_PIECE * roadmap.linker.turning.radius.max(steering.space.spacing());
+        let piece = LAP_PIECE * roadmap.linker.turning.radius.max(planner.space.spacing());
         let cut =
             |lap: &Lap| roadmap.cut(&lap.course, piece.max(lap.course.metres() / MOST_LAP_PIECES));
         lanes[0].par_extend(laps.par_iter().flat_map_iter(cut));

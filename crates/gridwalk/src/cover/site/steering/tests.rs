@@ -16,24 +16,25 @@ use crate::search::Rng;
 use crate::{Area, Position, Site};
 
 /// 12 × 8 m with a wall half across it and a post, for a body of 0.3 m and a radius of 1 m.
-fn hall(reverse: bool) -> FreeSpace {
+fn hall(reverse: bool) -> (FreeSpace, SiteJob) {
     let rectangle = |[a, b, c, d]: [f64; 4]| Area::rectangle(Position(a, b), Position(c, d));
     let obstacles = [[6.0, -1.0, 6.1, 5.5], [9.0, 3.0, 9.3, 3.3]].map(rectangle);
     let site = Site::from_areas(&[rectangle([0.0, 0.0, 12.0, 8.0])], &[], &obstacles).unwrap();
     let job = SiteJob { turn_radius: 1.0, reverse, ..SiteJob::new(0.6) };
-    FreeSpace::new(job.machine(), job.ground(&site).unwrap(), site.margin)
+    (FreeSpace::new(job.machine(), job.ground(&site).unwrap(), site.margin), job)
 }
 
 fn random_pose(turning: &TurningSpace<'_>, rng: &mut Rng) -> Pose {
     let place = || Coord { x: rng.random_range(0.0..12.0), y: rng.random_range(0.0..8.0) };
-    let at = std::iter::repeat_with(place).find(|&at| turning.holds(at)).unwrap();
+    let at =
+        std::iter::repeat_with(place).find(|&at| turning.holds(Pose { at, heading: 0.0 })).unwrap();
     Pose { at, heading: rng.random_range(0.0..TAU) }
 }
 
 #[test]
 fn an_arc_clears_just_when_its_close_chords_keep_from_every_edge() {
-    let space = hall(false);
-    let (turning, rng) = (TurningSpace::new(&space, 0), &mut Rng::seed_from_u64(1));
+    let (space, job) = hall(false);
+    let (turning, rng) = (TurningSpace::new(&space, 0, &job), &mut Rng::seed_from_u64(1));
     let mut clear = 0;
     for _ in 0..500 {
         let curvature = f64::from(rng.random_range(-1..=1));
@@ -56,8 +57,8 @@ fn an_arc_clears_just_when_its_close_chords_keep_from_every_edge() {
 #[test]
 fn a_transit_costs_what_a_whole_search_finds_and_is_driven_in_that_time() {
     for reverse in [false, true] {
-        let space = hall(reverse);
-        let (turning, rng) = (TurningSpace::new(&space, 0), &mut Rng::seed_from_u64(2));
+        let (space, job) = hall(reverse);
+        let (turning, rng) = (TurningSpace::new(&space, 0, &job), &mut Rng::seed_from_u64(2));
         let linker = Linker::new(&turning, 0.0, &[]);
         let mut roadmap = Roadmap::new(&linker, (random_pose(&turning, rng), 1.0));
         roadmap.settle(0, true);

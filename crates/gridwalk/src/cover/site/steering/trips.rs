@@ -11,7 +11,7 @@ use super::transit::{Roadmap, Transits};
 use crate::Search;
 use crate::cover::routing::fleet::{Fleet, RobotPorts, Shares, Stranded};
 use crate::cover::routing::{APART, Costs, Port, Trip};
-use crate::cover::site::fleet::RegionFleet;
+use crate::cover::site::fleet::{RegionFleet, no_trip};
 use crate::cover::site::transit::milliseconds;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -142,12 +142,7 @@ impl Sharing<'_> {
 
     fn too_far(&self, times: &TripTimes<'_>, place: Coord) -> Error {
         let Some(battery) = self.job.battery else { return self.no_way(place) };
-        Error::undecided(format!(
-            "no trip within a battery of {battery} s was found for the ground at {}; a battery of {} s would do, or limit the trips to cover only a part",
-            self.frame.to_position(place),
-            self.enough(times)
-        ))
-        .about("battery")
+        no_trip(battery, self.frame.to_position(place), self.enough(times))
     }
 
     /// For the region's robot at `index`.

@@ -5,9 +5,11 @@ use std::f64::consts::PI;
 use geo::algorithm::orient::Direction;
 use geo::{Coord, Line, MultiPolygon, Orient};
 
+use crate::Side;
 use crate::cover::site::space::{FreeSpace, ROUNDING, numbered_outlines};
 use crate::geometry::{Clearance, EdgeIndex};
-use crate::machine::{Drive, Gear, Pose, Segment};
+use crate::machine::{Collisions, Drive, Gear, Pose, Segment};
+use crate::plan::{SiteJob, rules};
 
 /// Tighter arcs than of so many metres cannot be stored: rounding would hide their headings.
 const LEAST_RADIUS: f64 = 0.1;
@@ -37,10 +39,16 @@ pub(super) struct TurningSpace<'a> {
     walls: Clearance,
     standoff: f64,
     coarse_sag: f64,
+    /// For a body that is not round, facing either way: on lines, and on arcs.
+    outline: Option<[Collisions; 2]>,
+    /// That body as it is, with nothing to spare.
+    pub true_body: Option<Collisions>,
+    /// The side that faces the edge on every lap.
+    pub edge_side: Option<Side>,
 }
 
 impl<'a> TurningSpace<'a> {
-    pub fn new(space: &'a FreeSpace, component: usize) -> Self {
+    pub fn new(space: &'a FreeSpace, component: usize, job: &SiteJob) -> Self {
         let drive = space.machine.drive;
         let drive = drive.steered(drive.radius.max(LEAST_RADIUS), drive.reverses);
         let (radius, sag) = (drive.radius, MARGIN_TO_SAG * space.margin);
@@ -48,12 +56,37 @@ impl<'a> TurningSpace<'a> {
         let standoff = space.machine.footprint.standoff() + ROUNDING;
         let coarse_sag = (COARSE_SAG * radius).min(standoff).max(sag);
         let (centres, walls) = rayon::join(
-            || space.offset(&places, -radius).orient(Direction::Default),
+            || {
+                space
+                    .offset(&places, -radius - space.machine.footprint.sway())
+                    .orient(Direction::Default)
+            },
             || Clearance::new(&space.free, standoff + coarse_sag),
         );
         let (centre_edges, inside_centres) =
             (numbered_outlines(&centres), Clearance::new(&centres, 0.0));
+        let outline = job.outline().map(|outline| {
+            let (outline, spare) = (outline.either_way(), job.clearance + ROUNDING + sag);
+            let outer = outline.farthest_from(0.0);
+            [spare, spare + rules::wobble(outer)]
+                .map(|spare| Collisions::new(&space.free, Some(&outline), outer, spare))
+        });
+        let edge_side = if space.machine.tool.offset == Coord::zero() {
+            job.edge_side
+        } else {
+            Some(job.lap_side())
+        };
         Self {
+            outline,
+            true_body: job.outline().map(|it| {
+                Collisions::new(
+                    &space.free,
+                    Some(&it),
+                    it.farthest_from(0.0),
+                    job.clearance + ROUNDING,
+                )
+            }),
+            edge_side,
             space,
             drive,
             radius,
@@ -74,15 +107,29 @@ impl<'a> TurningSpace<'a> {
         self.drive.driving(PI * self.radius + across) + self.drive.turning(PI)
     }
 
-    /// Whether the body can stand there.
-    pub fn holds(&self, point: Coord) -> bool {
-        self.walls.contain(point) && self.keeps(Line::new(point, point), self.sag)
+    /// Whether a course sweeps other ground if it is driven the other way.
+    pub fn is_one_way(&self) -> bool {
+        self.space.machine.tool.offset != Coord::zero()
+    }
+
+    /// How far the chords of a plan lie from their arcs. A long body needs shorter ones.
+    pub fn stored_sag(&self) -> f64 {
+        let fine = self.radius * rules::SHAPED_ARC_STEP.powi(2) / 8.0;
+        if self.space.machine.is_shaped() { self.sag.min(fine) } else { self.sag }
+    }
+
+    /// Whether the body can stand so.
+    pub fn holds(&self, pose: Pose) -> bool {
+        self.walls.contain(pose.at) && self.clears(Segment::line(pose, 0.0, Gear::Forward))
     }
 
     /// Whether a move from a place on the ground is clear, however it is cut into stored chords.
     ///
     /// A long chord that has its own sag to spare settles most arcs. Others are halved.
     pub fn clears(&self, segment: Segment) -> bool {
+        if let Some(outline) = &self.outline {
+            return outline[usize::from(segment.turn != 0.0)].clears(segment);
+        }
         let (sag, end) = (segment.sag(), segment.end().at);
         if sag <= self.coarse_sag && self.keeps(Line::new(segment.from.at, end), sag.max(self.sag))
         {

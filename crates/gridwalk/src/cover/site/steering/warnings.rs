@@ -1,22 +1,20 @@
 //! What a steered machine's plan cannot do as it was asked.
 
-use super::Steering;
 use super::layout::Lap;
 use super::order::Ordering;
 use super::terminals::Terminals;
+use crate::cover::site::fleet::{warn_of_dock_leg, warn_of_forward_only, warn_of_turning_by_hand};
+use crate::cover::site::region_plan::RegionPlanner;
 use crate::warning::{Warning, WarningKind, Warnings};
 
-/// Ground is worth a warning from so many squares of a lane's spacing on.
-const WORTH_A_WARNING: f64 = 1.0;
-
 pub(super) fn warn_of_sides(
-    steering: &Steering<'_>,
+    planner: &RegionPlanner<'_>,
     ordering: &Ordering<'_>,
     laps: &[Lap],
     warnings: &mut Warnings,
 ) {
     if let Some(lap) = laps.iter().find(|lap| !ordering.keeps_side(lap)) {
-        let place = steering.site.frame.to_position(lap.course.start().at);
+        let place = planner.frame.to_position(lap.course.start().at);
         let message = format!(
             "the lap at {place} can be driven only with the other side to the edge than `edge-side` asks"
         );
@@ -26,22 +24,19 @@ pub(super) fn warn_of_sides(
 
 /// `cramped` square metres lie beyond the turning circles, and are not swept.
 pub(super) fn warn_of_limits(
-    steering: &Steering<'_>,
+    planner: &RegionPlanner<'_>,
     terminals: &Terminals,
     cramped: f64,
     warnings: &mut Warnings,
 ) {
-    if !steering.job.reverse && cramped > WORTH_A_WARNING * steering.space.spacing().powi(2) {
-        let message = format!(
-            "corners and dead ends are too tight to drive forwards; `reverse` would gain up to {cramped:.2} m²"
-        );
-        warnings.push(Warning::new(WarningKind::LeftOut, message).naming("reverse"));
-    }
+    warn_of_forward_only(planner.job, cramped, warnings);
     if let Some(&dock) = terminals.turned_by_hand.first() {
-        let message = format!(
-            "the machine cannot leave the dock {} facing as it arrives; it has to be turned round there between trips",
-            steering.site.frame.to_position(dock)
-        );
-        warnings.add(WarningKind::NearEdge, message);
+        warn_of_turning_by_hand(planner.frame.to_position(dock), warnings);
+    }
+    // A round body's dock legs are known, and warned of, before it is planned for.
+    for &(setting, at, metres) in
+        terminals.dock_legs.iter().filter(|_| planner.space.machine.is_shaped())
+    {
+        warn_of_dock_leg(setting, planner.frame.to_position(at), metres, warnings);
     }
 }

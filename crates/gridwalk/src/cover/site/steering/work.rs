@@ -3,12 +3,13 @@
 use geo::{Area, BooleanOps, Buffer, ConvexHull, MultiPolygon};
 
 use super::turning::TurningSpace;
+use crate::Side;
 use crate::cover::site::coverage::DoneLines;
 use crate::cover::site::passes::Pass;
 use crate::cover::site::space::Region;
-use crate::geometry::{Clearance, perimeter};
-use crate::machine::Segment;
-use crate::plan::rules::is_roomy;
+use crate::geometry::{Clearance, Vector, farthest, perimeter};
+use crate::machine::{Gear, Pose, Segment};
+use crate::plan::rules::{self, is_roomy};
 
 /// In sags of a stored chord: the tool's centre stays this far inside the work ground, and laps
 /// and lanes are laid out a little further in.
@@ -33,11 +34,13 @@ impl<'a> Work<'a> {
             .ground
             .as_ref()
             .map_or_else(|| space.work.clone(), |own| own.intersection(&space.work));
-        let edges = (ground != space.free).then(|| Clearance::new(&ground, INSIDE * turning.sag));
+        let wobble = rules::wobble(space.machine.tool.offset.norm());
+        let edges =
+            (ground != space.free).then(|| Clearance::new(&ground, INSIDE * turning.sag + wobble));
         let places = match edges {
-            Some(_) => {
-                turning.places.intersection(&space.offset(&ground, -LAID_INSIDE * turning.sag))
-            }
+            Some(_) => turning
+                .places
+                .intersection(&space.offset(&ground, -LAID_INSIDE * turning.sag - wobble)),
             None => turning.places.clone(),
         };
         let mut whole = Region::new(space, &places, u32::MAX);
@@ -71,10 +74,33 @@ impl<'a> Work<'a> {
 
     /// Whether a move from a place on the ground may be driven with the tool on.
     pub fn can_sweep(&self, segment: Segment) -> bool {
+        let tool = self.turning.space.machine.tool;
         let on_work = |edges: &Clearance| {
-            edges.contain(segment.from.at)
-                && segment.chords(self.turning.sag).all(|chord| edges.clear(chord))
+            let mut track = tool.track_on(segment, self.turning.sag);
+            edges.contain(segment.from.place(tool.offset)) && track.all(|chord| edges.clear(chord))
         };
         self.turning.clears(segment) && self.edges.as_ref().is_none_or(on_work)
+    }
+
+    /// The same for a part of a lap, which is laid out with the edge on its right.
+    pub fn can_lap(&self, segment: Segment) -> bool {
+        let is_turned = self.turning.is_one_way() && self.turning.edge_side == Some(Side::Left);
+        self.can_sweep(if is_turned { segment.reversed() } else { segment })
+    }
+
+    /// The part of a straight drive that takes the tool's centre along `lane`, and is clear.
+    pub fn carried_along(&self, lane: Segment) -> Option<Segment> {
+        let machine = self.turning.space.machine;
+        let from = Pose { at: lane.from.place(-machine.tool.offset), ..lane.from };
+        if !machine.is_shaped() {
+            return Some(lane).filter(|&lane| self.can_sweep(lane));
+        }
+        let middle =
+            Some(from.ahead(lane.length / 2.0)).filter(|&pose| self.turning.holds(pose))?;
+        let [behind, ahead] = [-lane.length, lane.length].map(|metres| {
+            farthest(metres / 2.0, |metres| self.can_sweep(Segment::steered(middle, metres, 0.0)))
+        });
+        (ahead - behind > self.turning.step())
+            .then(|| Segment::line(middle.ahead(behind), ahead - behind, Gear::Forward))
     }
 }

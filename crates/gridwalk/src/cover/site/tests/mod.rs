@@ -4,6 +4,7 @@ mod budgets;
 mod jobs;
 mod patterns;
 mod random;
+mod shapes;
 mod twins;
 
 use geo::Coord;

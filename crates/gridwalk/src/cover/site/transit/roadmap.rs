@@ -64,11 +64,46 @@ impl<'a> Roadmap<'a> {
         Self::build(space, None, (ground, tolerance), &[])
     }
 
-    /// On the headland of `crop`, and along `lanes` through it.
-    pub fn around(space: &'a FreeSpace, crop: &'a Crop, lanes: &[Line]) -> Self {
-        Self::build(space, Some(crop), (&crop.headland, space.tolerance()), lanes)
+    /// The same, with `passages` that join places in `ground` where only the true body fits.
+    pub fn with_passages(
+        space: &'a FreeSpace,
+        ground: &MultiPolygon,
+        passages: &[Vec<Coord>],
+    ) -> Self {
+        let ends = |passage: &Vec<Coord>| Line::new(passage[0], passage[passage.len() - 1]);
+        let mut roadmap = Self::build(
+            space,
+            None,
+            (ground, space.tolerance()),
+            &passages.iter().map(ends).collect::<Vec<_>>(),
+        );
+        let first = roadmap.corners.len() - 2 * passages.len();
+        for (passage, start) in passages.iter().zip((first as u32..).step_by(2)) {
+            // Its bends are in no tree, so nothing enters it halfway.
+            let inner = &passage[1..passage.len() - 1];
+            let bends = roadmap.corners.len() as u32..(roadmap.corners.len() + inner.len()) as u32;
+            roadmap
+                .corners
+                .extend(inner.iter().map(|&at| Corner { at, sides: [Coord::zero(); 2] }));
+            roadmap.hops.resize(roadmap.corners.len(), Vec::new());
+            let way: Vec<_> = std::iter::once(start).chain(bends).chain([start + 1]).collect();
+            way.windows(2).for_each(|pair| roadmap.join(pair[0], pair[1]));
+        }
+        roadmap
     }
 
+    /// On the headland of `crop`, and along `lanes` through it.
+    pub fn around(space: &'a FreeSpace, crop: &'a Crop, lanes: &[Line]) -> Self {
+        let mut roadmap =
+            Self::build(space, Some(crop), (&crop.headland, space.tolerance()), lanes);
+        let corners = roadmap.corners.len() as u32;
+        (corners - 2 * lanes.len() as u32..corners)
+            .step_by(2)
+            .for_each(|end| roadmap.join(end, end + 1));
+        roadmap
+    }
+
+    /// The ends of `lanes` are its last corners, and are not yet joined to each other.
     fn build(
         space: &'a FreeSpace,
         crop: Option<&'a Crop>,
@@ -88,7 +123,6 @@ impl<'a> Roadmap<'a> {
                 pairs.push(((first + at) as u32, (first + (at + 1) % count) as u32));
             }
         }
-        let first_lane = corners.len() as u32;
         let ends = lanes.iter().flat_map(|lane| [lane.start, lane.end]);
         corners.extend(ends.map(|at| Corner { at, sides: [Coord::zero(); 2] }));
         let tree = |wanted: fn(&Corner) -> bool| {
@@ -107,18 +141,16 @@ impl<'a> Roadmap<'a> {
         pairs.sort_unstable();
         pairs.dedup();
         let sees = |&(a, b): &(u32, u32)| a != b && roadmap.sees(roadmap.at(a), b);
-        let mut hops = vec![Vec::new(); roadmap.corners.len()];
-        let along_lanes =
-            (first_lane..roadmap.corners.len() as u32).step_by(2).map(|end| (end, end + 1));
-        for (a, b) in
-            pairs.into_par_iter().filter(sees).collect::<Vec<_>>().into_iter().chain(along_lanes)
-        {
-            let hop = roadmap.hop(roadmap.at(a), b);
-            hops[a as usize].push(hop);
-            hops[b as usize].push(Hop { to: a, heading: reverse(hop.heading), ..hop });
-        }
-        roadmap.hops = hops;
+        let pairs: Vec<_> = pairs.into_par_iter().filter(sees).collect();
+        roadmap.hops = vec![Vec::new(); roadmap.corners.len()];
+        pairs.into_iter().for_each(|(a, b)| roadmap.join(a, b));
         roadmap
+    }
+
+    fn join(&mut self, a: u32, b: u32) {
+        let hop = self.hop(self.at(a), b);
+        self.hops[a as usize].push(hop);
+        self.hops[b as usize].push(Hop { to: a, heading: reverse(hop.heading), ..hop });
     }
 
     /// Whether a transit may take this straight line.

@@ -71,10 +71,10 @@ pub(in crate::write) fn scene_json(scene: &Scene) -> String {
 fn machine(scene: &Scene) -> Value {
     json!({
         "radius": scene.body_radius,
-        "footprint": null,
+        "footprint": (!scene.outline.is_empty()).then(|| scene.outline.iter().map(Coord::x_y).collect::<Vec<_>>()),
         "toolWidth": scene.tool_width,
-        "toolOffset": [0, 0],
-        "toolShape": "round",
+        "toolOffset": scene.tool_offset.x_y(),
+        "toolShape": if scene.tool_is_bar { "bar" } else { "round" },
     })
 }
 

@@ -6,6 +6,7 @@
 mod arrows;
 mod barrier;
 mod cells;
+mod machine;
 pub(in crate::write) mod palette;
 mod routes;
 mod shape;
@@ -45,6 +46,11 @@ pub(in crate::write) struct Scene {
     /// The width that a robot sweeps, and the radius of its body.
     pub tool_width: f64,
     pub body_radius: f64,
+    /// The body's corners, x ahead and y to the left; none for a round one.
+    pub outline: Vec<Coord>,
+    /// The tool's centre in that frame.
+    pub tool_offset: Coord,
+    pub tool_is_bar: bool,
 }
 
 /// How a scene's points become the positions that a user types.
@@ -105,6 +111,9 @@ impl Scene {
             speed: 1.0,
             tool_width: 1.0,
             body_radius: 0.4,
+            outline: Vec::new(),
+            tool_offset: Coord::zero(),
+            tool_is_bar: false,
         }
     }
 

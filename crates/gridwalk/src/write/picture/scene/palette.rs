@@ -23,6 +23,7 @@ pub const LEFT_OUT: Colour = Colour::hex(0xfac4c0);
 pub const UNREACHABLE: Colour = Colour::hex(0xf7b267);
 pub const TOOL_OFF: Colour = Colour::hex(0xd6336c);
 pub const REVERSING: Colour = Colour::hex(0x9a3412);
+pub const TOOL: Colour = Colour::hex(0xf59e0b);
 pub const START: Colour = Colour::hex(0x0b8a3e);
 pub const END: Colour = Colour::hex(0xc81e1e);
 pub const FROM: Colour = Colour::hex(0x2563eb);

@@ -5,6 +5,7 @@ use geo::{
     Rect,
 };
 
+use super::machine;
 use super::routes::{self, Pens, Station};
 use super::{Colour, Coordinates, Item, Pen, Scene, Shape, Size, Symbol, palette, rectangle};
 use crate::check::site::left_out;
@@ -43,6 +44,8 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
     let (plane, mut scene) =
         ground(site, Some(job.tool_width), if job.flying { &routes } else { &[] });
     (scene.tool_width, scene.body_radius) = (job.tool_width, job.robot_radius);
+    scene.outline = job.outline().map(|it| it.polygon().exterior().0.clone()).unwrap_or_default();
+    (scene.tool_offset, scene.tool_is_bar) = (job.tool_offset.into(), job.machine().tool.is_bar);
     scene.routes = routes;
     scene.speed = job.speed;
     for corner in scene.routes.iter_mut().flat_map(|route| &mut route.corners) {
@@ -67,11 +70,13 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
         let shown = site.forbidden.intersection(&plane.extent.to_polygon());
         scene.layer("forbidden", plane.area(&shown, palette::SITE_WALL));
     }
-    for strokes in job.done.chunk_by(|a, b| a.width == b.width) {
+    for strokes in job.done.chunk_by(|a, b| {
+        (a.width, a.tool_offset, a.tool_shape) == (b.width, b.tool_offset, b.tool_shape)
+    }) {
         let line = |points: &[Position]| points.iter().map(|&point| plane.place(point)).collect();
         let lines = strokes.iter().map(|stroke| line(&stroke.points)).collect();
-        let pen = Pen::solid(palette::DONE, Size::true_to_scale(strokes[0].width));
-        scene.layer("done earlier", Shape::Lines { lines, pen });
+        let tool = (strokes[0].width, strokes[0].tool_offset.into(), strokes[0].tool().is_bar);
+        scene.layer("done earlier", machine::band(lines, tool, palette::DONE));
     }
     let left_out = left_out(site, plan)?;
     // Ground that the trips allowed cannot cover is no fault, and may be most of the picture.
@@ -98,6 +103,9 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
         .robots
         .iter()
         .map(|placed| Station { start: plane.place(placed.start), dock: plane.place(placed.dock) });
+    if job.machine().is_shaped() {
+        machine::draw(&mut scene);
+    }
     routes::mark(&mut scene, &stations.collect::<Vec<_>>());
     Ok(scene)
 }
@@ -171,13 +179,16 @@ fn draw_swept(scene: &mut Scene, stripe_width: Option<f64>) {
     ];
     let mut swept = Vec::new();
     for (is_chosen, width, is_dark) in bands {
-        let Some(width) = width.map(Size::true_to_scale) else { continue };
+        let Some(width) = width else { continue };
         let (plain, paleness) =
             if is_dark { (palette::STRIPE, 0.7) } else { (palette::SWEPT, 0.86) };
         for route in &scene.routes {
             let tint = palette::of_trip(route.trip).towards(palette::PAPER, paleness);
-            let pen = Pen::solid(if route.trip.is_alone() { plain } else { tint }, width);
-            let shape = Shape::Lines { lines: routes::shaded(route, is_chosen, 1).concat(), pen };
+            let shape = machine::band(
+                routes::shaded(route, is_chosen, 1).concat(),
+                (width, scene.tool_offset, scene.tool_is_bar),
+                if route.trip.is_alone() { plain } else { tint },
+            );
             if !shape.is_empty() {
                 let label = if is_dark { "swept the other way" } else { "swept" };
                 swept.push((label, plain, route.trip, shape));

@@ -54,7 +54,7 @@ pub(super) fn follow(work: &Work<'_>, ring: &[Coord], leeway: f64, sag: f64) -> 
     let (drive, radius, spacing) = (turning.drive, turning.radius, turning.space.spacing());
     let stations = stations(ring, radius.max(spacing / 4.0));
     let price = drive.driving(1.0) / spacing;
-    let holds: Vec<_> = stations.iter().map(|station| turning.holds(station.pose.at)).collect();
+    let holds: Vec<_> = stations.iter().map(|station| turning.holds(station.pose)).collect();
 
     // For each station: the cost up to it, and the station and the curve before it.
     let mut best: Vec<(f64, usize, Option<Curve>)> = vec![(0.0, 0, None)];
@@ -82,7 +82,7 @@ pub(super) fn follow(work: &Work<'_>, ring: &[Coord], leeway: f64, sag: f64) -> 
             let pieces: Vec<_> = curve.segments(stations[from].pose, radius).collect();
             if pieces.iter().all(|piece| piece.turn.abs() <= LONGEST_ARC) {
                 let cost = least + price * straying(&pieces, &stations[from..=to], leeway);
-                if cost < found.0 && pieces.iter().all(|&piece| work.can_sweep(piece)) {
+                if cost < found.0 && pieces.iter().all(|&piece| work.can_lap(piece)) {
                     found = (cost, from, Some(curve));
                 }
             }

@@ -7,9 +7,9 @@ use rayon::prelude::*;
 use super::super::course::Course;
 use super::super::work::Work;
 use super::follow::follow;
-use crate::LegKind;
 use crate::cover::site::space::numbered_outlines;
 use crate::geometry::{offset, perimeter, rings, segments, simplified, simplified_ring, swath};
+use crate::{LegKind, Side};
 
 /// The first lap's corners are this much wider than the tightest, which leaves its curves room.
 const CORNER_RADIUS: f64 = 1.05;
@@ -32,6 +32,13 @@ pub(in super::super) struct Lap {
     pub is_closed: bool,
     /// How many laps lie between it and the edge.
     pub depth: u32,
+}
+
+impl Lap {
+    /// With this side to the edge.
+    pub fn driven(&self, side: Option<Side>) -> Course {
+        if side == Some(Side::Left) { self.course.reversed() } else { self.course.clone() }
+    }
 }
 
 #[derive(Clone)]
@@ -82,7 +89,22 @@ impl<'a> Headland<'a> {
             let courses = track.runs.into_iter().map(|run| Course::of(run, LegKind::Lap));
             let courses = courses.filter(|course| course.metres() > reach);
             self.laps.extend(courses.map(|course| Lap { course, is_closed, depth }));
-            lines.extend(segments(&simplified(&track.line, rough / 2.0, |_| true)));
+            let mut line = simplified(&track.line, rough / 2.0, |_| true);
+            if work.turning.is_one_way() && work.turning.edge_side == Some(Side::Left) {
+                line.reverse();
+            }
+            let centres = space.machine.tool.track(&line);
+            let centres: Vec<_> = centres
+                .first()
+                .map(|first| first.start)
+                .into_iter()
+                .chain(centres.iter().map(|it| it.end))
+                .collect();
+            lines.extend(segments(&if work.turning.is_one_way() {
+                simplified(&centres, rough, |_| true)
+            } else {
+                line
+            }));
         }
         let inside = if self.depth == 0 { &self.infield.union(&outlines) } else { &self.infield };
         let left = inside.difference(&swath(&lines, reach, rough / 2.0));
@@ -98,11 +120,15 @@ impl<'a> Headland<'a> {
     /// As near to the edge of the work as the body and the tool allow, with round corners and no dead ends.
     fn outermost(&self) -> MultiPolygon {
         let (work, space) = (self.work, self.work.turning.space);
-        let inset = FIRST_REACH_SHARE * space.machine.tool.reach();
-        let places = match work.ground == space.free && inset <= space.room() {
+        let inset = FIRST_REACH_SHARE * space.machine.tool.reach() + self.tool_outwards();
+        let mut places = match work.ground == space.free && inset <= space.room() {
             true => work.whole.places.clone(),
             false => work.whole.places.intersection(&space.offset(&work.ground, -inset)),
         };
+        let sway = space.machine.footprint.sway();
+        if sway > 0.0 {
+            places = places.intersection(&space.offset(&work.turning.places, -sway));
+        }
         let radius = CORNER_RADIUS * work.turning.radius;
         let rounded = space.offset(&space.offset(&places, -radius), radius);
         let passages = self.passages(&places, &rounded);
@@ -125,9 +151,15 @@ impl<'a> Headland<'a> {
         grown(&passages.map(|(part, _)| part).collect()).intersection(places)
     }
 
+    /// How far the tool's centre lies from a lap towards the edge.
+    fn tool_outwards(&self) -> f64 {
+        let turning = self.work.turning;
+        turning.edge_side.map_or(0.0, |side| turning.space.machine.tool.towards(side))
+    }
+
     fn next_outlines(&self, rough: f64) -> MultiPolygon {
         let turning = self.work.turning;
-        let inset = REACH_SHARE * turning.space.machine.tool.reach();
+        let inset = REACH_SHARE * turning.space.machine.tool.reach() + self.tool_outwards();
         let mut ground = self.infield.simplify(rough / 2.0);
         if !self.rounds_obstacles {
             ground = geo::unary_union(

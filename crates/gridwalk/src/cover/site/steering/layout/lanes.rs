@@ -184,6 +184,8 @@ impl Block {
         let turning = work.turning;
         let (drive, radius) = (turning.drive, turning.radius);
         let end_turns = if drive.reverses { END_TURNS_REVERSING } else { END_TURNS };
+        // A turn begins where the tool has left one lane, and ends before it enters the next.
+        let lead = turning.space.machine.tool.offset.x.abs();
         let (rows, mut seconds) = (self.spans(radius), 0.0);
         // A turn at a slanting edge also drives the difference in length between its two lanes.
         let skipped = (2.0 * radius / self.pitch).max(1.0);
@@ -195,9 +197,11 @@ impl Block {
                     apart.fold(STEEPEST * self.pitch, f64::min)
                 };
                 seconds += drive.driving(
-                    to - from + skipped * (slant(|span| span.0) + slant(|span| span.1)) / 2.0,
+                    to - from
+                        + 2.0 * lead
+                        + skipped * (slant(|span| span.0) + slant(|span| span.1)) / 2.0,
                 );
-                for end in [self.pose(row, from), self.pose(row, to)] {
+                for end in [self.pose(row, from - lead), self.pose(row, to + lead)] {
                     let fitting =
                         [radius, -radius].map(|side| usize::from((turns.fits)(end.beside(side))));
                     seconds += end_turns[fitting[0] + fitting[1]] * turning.u_turn();
@@ -228,7 +232,7 @@ impl Block {
                     .into_iter()
                     .map(lane)
                     .filter(|&lane| self.is_worthwhile(lane, &ground, work));
-                lanes.extend(worthwhile.filter(|&lane| work.can_sweep(lane)));
+                lanes.extend(worthwhile.filter_map(|lane| work.carried_along(lane)));
             }
         }
         lanes

@@ -71,7 +71,8 @@ impl Layout {
         let fits = |at: Coord| {
             roomy.as_ref().map_or_else(|| turning.is_centre(at), |roomy| roomy.contain(at))
         };
-        let needed = ((2.0 * turning.radius + clearance) / space.spacing()).ceil() as u32;
+        let lead = space.machine.tool.offset.x.abs();
+        let needed = ((2.0 * turning.radius + lead + clearance) / space.spacing()).ceil() as u32;
         let enough = needed + 1;
         let most =
             enough + if pattern == Pattern::Stripes { MORE_LAPS_IN_STRIPES } else { MORE_LAPS };
@@ -107,7 +108,7 @@ impl Layout {
         };
         // Lanes that may swerve need no headland at small obstacles. Laps that ignore those run into
         // them sooner or later, so there are no more of these than the turns need.
-        let swerves = pattern == Pattern::Fastest;
+        let swerves = pattern == Pattern::Fastest && !turning.is_one_way();
         let has_obstacles = headland.infield.iter().any(|part| !part.interiors().is_empty());
         let mut outer_only = headland.clone();
         outer_only.rounds_obstacles = false;

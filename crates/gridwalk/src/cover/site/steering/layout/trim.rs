@@ -6,16 +6,11 @@ use super::super::course::Course;
 use super::super::transit::Roadmap;
 use super::super::work::Work;
 use super::Lap;
-use crate::LegKind;
-use crate::cover::site::coverage::Scanlines;
+use crate::cover::site::coverage::{ODD_HEADING, Scanlines, undone_stretches};
 use crate::cover::site::tuning::SCANLINES_TO_SEARCH;
 use crate::machine::Pose;
+use crate::{LegKind, Side};
 
-/// The scanlines of the done ground run at an odd angle, which few lanes share.
-const ODD_ANGLE: f64 = 0.49;
-/// In shares of the reach: the points across a swath at which work is looked for. A course is
-/// driven where two that lie side by side are missed, and thinner slivers are left to the patches.
-const ACROSS: [f64; 5] = [-0.8, -0.4, 0.0, 0.4, 0.8];
 /// A done stretch is driven over if that takes fewer U-turns than this.
 const BRIDGE: f64 = 2.0;
 /// An end with no circle beside it is drawn back by at most so many radii.
@@ -31,18 +26,18 @@ pub(super) struct Trimmer<'a> {
 impl<'a> Trimmer<'a> {
     pub fn new(work: &'a Work<'a>, roadmap: &'a Roadmap<'a>) -> Self {
         let left = (!work.done.is_empty())
-            .then(|| work.whole.scanlines(work.done, ODD_ANGLE, SCANLINES_TO_SEARCH));
+            .then(|| work.whole.scanlines(work.done, ODD_HEADING, SCANLINES_TO_SEARCH));
         Self { work, roadmap, left }
     }
 
     pub fn lanes(&self, lanes: Vec<Course>) -> Vec<Course> {
-        let pieces = lanes.into_par_iter().flat_map_iter(|lane| self.undone(&lane));
+        let pieces = lanes.into_par_iter().flat_map_iter(|lane| self.undone(&lane, false));
         pieces.filter_map(|piece| self.with_ends(&piece)).collect()
     }
 
     pub fn laps(&self, laps: &[Lap]) -> Vec<Lap> {
         let trimmed = |lap: &Lap| {
-            let pieces = self.undone(&lap.course);
+            let pieces = self.undone(&lap.course, self.work.turning.edge_side == Some(Side::Left));
             let is_closed = lap.is_closed
                 && matches!(&pieces[..], [only] if only.metres() > lap.course.metres() - self.work.turning.sag);
             let courses: Vec<_> = match is_closed {
@@ -55,25 +50,19 @@ impl<'a> Trimmer<'a> {
         laps.par_iter().flat_map_iter(trimmed).collect()
     }
 
-    fn undone(&self, course: &Course) -> Vec<Course> {
+    /// With `is_turned`, it will be driven from its end.
+    fn undone(&self, course: &Course, is_turned: bool) -> Vec<Course> {
         let Some(left) = &self.left else { return vec![course.clone()] };
         let turning = self.work.turning;
-        let reach = turning.space.machine.tool.reach();
-        let has_work = |pose: Pose| {
-            let missed = ACROSS.map(|share| left.misses(pose.beside(share * reach)));
-            missed.windows(2).any(|pair| pair[0] && pair[1])
-        };
-        let mut spans: Vec<(f64, f64)> = Vec::new();
-        for (along, _) in course.stations(reach / 2.0).filter(|&(_, pose)| has_work(pose)) {
-            match spans.last_mut() {
-                Some(last) if turning.drive.driving(along - last.1) < BRIDGE * turning.u_turn() => {
-                    last.1 = along
-                }
-                _ => spans.push((along, along)),
-            }
-        }
-        let long = spans.into_iter().filter(|(from, to)| to - from > 2.0 * reach);
-        long.map(|(from, to)| course.part(from - reach / 2.0, to + reach)).collect()
+        let (tool, bridge) =
+            (turning.space.machine.tool, BRIDGE * turning.u_turn() / turning.drive.driving(1.0));
+        let stations = course.stations(tool.reach() / 2.0);
+        let stations =
+            stations.map(|(along, pose)| (along, if is_turned { pose.flipped() } else { pose }));
+        undone_stretches(left, tool, stations, bridge)
+            .into_iter()
+            .map(|(from, to)| course.part(from, to))
+            .collect()
     }
 
     /// A closed lap, from a pose that the machine can get to and away from.

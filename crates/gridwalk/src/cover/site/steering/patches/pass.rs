@@ -8,12 +8,15 @@ use geo::Coord;
 use super::super::course::Course;
 use super::super::transit::Roadmap;
 use super::super::work::Work;
-use super::specks::Speck;
 use crate::LegKind;
-use crate::geometry::{
-    EdgeIndex, Vector, distance_to, nearest_on, rings, segments, simplified_ring, skew, toward,
+use crate::cover::site::coverage::{
+    Cover, DoneLines, Goal, PassFinder, Speck, area_within, worthwhile_stretch,
 };
-use crate::machine::{Pose, Segment};
+use crate::geometry::{
+    EdgeIndex, Vector, distance_to, farthest, nearest_on, rings, segments, simplified_ring, skew,
+    toward,
+};
+use crate::machine::{Pose, Segment, Tool};
 
 /// Straight passes are tried in so many even directions, and along so many of the nearest walls.
 const DIRECTIONS: u32 = 8;
@@ -23,8 +26,6 @@ const SHIFTS: [f64; 5] = [0.0, 0.5, -0.5, 0.95, -0.95];
 /// Circles are tried round so many centres about the point, and at so many edges of the turning areas.
 const CIRCLES: u32 = 8;
 const CENTRE_EDGES: usize = 12;
-/// A pass goes on for as long as it sweeps this share of its width.
-const LEAST_FILL: f64 = 0.03;
 /// The way to a pass and on from it is taken to cost so many U-turns.
 const OVERHEAD: f64 = 1.5;
 /// An arc has to be this much better than a straight pass, and a pass along the lanes may be this
@@ -41,12 +42,14 @@ const CUT_OFF_TRIES: usize = 8;
 const SHORT_RUN_OUT: f64 = 2.0;
 /// In shares of the reach: the shortest pass.
 const SHORTEST: f64 = 0.125;
-/// The end of a pass at an obstacle is found by so many halvings.
-const HALVINGS: u32 = 8;
+/// A pass is chosen by the specks within so many spacings or radii, and then lengthened by those
+/// so many times as far.
+const SIGHT: f64 = 4.0;
+const FAR_SIGHT: f64 = 12.0;
 
 /// An endless line or a turning circle, from a place near the missed point.
 #[derive(Clone, Copy)]
-pub(super) struct Track {
+struct Track {
     from: Pose,
     /// To the left; 0 for a line.
     curvature: f64,
@@ -54,23 +57,31 @@ pub(super) struct Track {
 }
 
 impl Track {
-    /// For each speck that the tool can pass over: from and to where along the track it does.
-    fn spans<'a>(
-        self,
-        specks: &'a [Speck],
-        reach: f64,
-    ) -> impl Iterator<Item = (f64, f64, f64)> + 'a {
+    /// Of each speck that the tool can pass over.
+    fn covers(self, specks: &[Speck], tool: Tool) -> impl Iterator<Item = Cover> + '_ {
         let (ahead, radius) = (toward(self.from.heading), self.curvature.recip());
+        let on_line = Speck::along_line(self.from, tool);
+        // The tool goes round the centre at this arm from it. The body's own is (radius, 0).
+        let arm = Coord { x: radius - tool.offset.y, y: tool.offset.x };
         specks.iter().filter_map(move |speck| {
-            let way = speck.at - self.from.at;
-            let (mut along, mut aside) = (ahead.dot(way), ahead.cross(way));
-            if self.curvature > 0.0 {
-                let outwards = Coord { x: radius - aside, y: along };
-                aside = radius - outwards.norm();
-                along = if aside.abs() <= reach { radius * outwards.heading() } else { 0.0 };
+            if self.curvature == 0.0 {
+                return on_line(speck);
             }
-            let half = (aside.abs() <= reach).then(|| (reach * reach - aside * aside).sqrt())?;
-            Some((along - half, along + half, speck.area))
+            let way = speck.at - self.from.at;
+            let outwards = Coord { x: radius - ahead.cross(way), y: ahead.dot(way) };
+            // A bar passes over the speck with the point of it that is as far from the centre.
+            let arm = if tool.is_bar {
+                Coord { x: (outwards.dot(outwards) - arm.y * arm.y).sqrt(), ..arm }
+            } else {
+                arm
+            };
+            let aside = if tool.is_bar {
+                radius - tool.offset.y - arm.x
+            } else {
+                arm.norm() - outwards.norm()
+            };
+            speck.cover(tool, 0.0, aside)?;
+            speck.cover(tool, radius * (outwards.heading() - arm.heading()), aside)
         })
     }
 
@@ -101,19 +112,12 @@ struct End {
     seconds: f64,
 }
 
-pub(super) struct Patch {
-    pub track: Track,
+struct Patch {
+    track: Track,
     /// With any straight drives to where the machine can turn.
-    pub course: Course,
+    course: Course,
     /// The square metres that it sweeps in a second.
-    pub rate: f64,
-}
-
-/// A missed point, and how near to it the tool's centre has to come.
-#[derive(Clone, Copy)]
-pub(super) struct Aim {
-    pub at: Coord,
-    pub within: f64,
+    rate: f64,
 }
 
 pub(super) struct PatchFinder<'a> {
@@ -122,6 +126,7 @@ pub(super) struct PatchFinder<'a> {
     /// The edges of the places where the tool may be on, without their pixel steps.
     walls: EdgeIndex,
     lane_headings: Vec<f64>,
+    tool: Tool,
     reach: f64,
 }
 
@@ -136,10 +141,17 @@ impl<'a> PatchFinder<'a> {
             );
         }
         let walls = EdgeIndex::new(walls.into_iter().map(|wall| (wall, ())));
-        Self { work, roadmap, walls, lane_headings, reach: space.machine.tool.reach() }
+        Self {
+            work,
+            roadmap,
+            walls,
+            lane_headings,
+            tool: space.machine.tool,
+            reach: space.machine.tool.reach(),
+        }
     }
 
-    pub fn tracks(&self, at: Coord) -> Vec<Track> {
+    fn tracks(&self, at: Coord) -> Vec<Track> {
         let (turning, reach) = (self.work.turning, self.reach);
         let Some((place, edge)) = self.work.whole.nearest_place(at) else { return Vec::new() };
         let is_near = |wall: &geo::Line| distance_to(*wall, place) < 2.0 * (turning.radius + reach);
@@ -154,8 +166,12 @@ impl<'a> PatchFinder<'a> {
                 headings.push(heading);
                 let shifted = SHIFTS.map(|shift| Pose { at, heading }.beside(shift * reach));
                 let places = shifted.into_iter().chain((place != at).then_some(place));
-                tracks.extend(places.map(|at| Track {
-                    from: Pose { at, heading },
+                let ways =
+                    [heading, heading + PI].into_iter().take(1 + usize::from(turning.is_one_way()));
+                let poses =
+                    places.flat_map(|at| ways.clone().map(move |heading| Pose { at, heading }));
+                tracks.extend(poses.map(|tool| Track {
+                    from: Pose { at: tool.place(-self.tool.offset), ..tool },
                     curvature: 0.0,
                     preference,
                 }));
@@ -185,7 +201,8 @@ impl<'a> PatchFinder<'a> {
                 && centres.iter().all(|&other| (other - centre).norm() > reach / 4.0)
             {
                 centres.push(centre);
-                let outwards = (at - centre).unit();
+                let lead = self.tool.offset.x.atan2(radius - self.tool.offset.y);
+                let outwards = (at - centre).unit().turned(toward(-lead));
                 let from =
                     Pose { at: centre + outwards * radius, heading: outwards.left().heading() };
                 tracks.push(Track {
@@ -195,12 +212,12 @@ impl<'a> PatchFinder<'a> {
                 });
             }
         }
-        tracks.retain(|track| turning.holds(track.from.at));
+        tracks.retain(|track| turning.holds(track.from));
         tracks
     }
 
     /// The best pass along any of `tracks`, which counts the `specks` that it sweeps.
-    pub fn best(&self, aim: Aim, tracks: &[Track], specks: &[Speck]) -> Option<Patch> {
+    fn best(&self, aim: Goal, tracks: &[Track], specks: &[Speck]) -> Option<Patch> {
         let mut hopes: Vec<_> = tracks.iter().map(|&track| self.hope(track, specks)).collect();
         hopes.sort_by(|a, b| b.0.total_cmp(&a.0));
         let (mut best, mut cramped, mut cut_off) = (None::<Patch>, CRAMPED_TRIES, 0);
@@ -214,10 +231,9 @@ impl<'a> PatchFinder<'a> {
             }
             let Some(pass) = self.pass(track, span, aim, &mut cramped) else { continue };
             let Pass { segment, first, last } = pass;
-            let specks = track.spans(specks, self.reach);
-            let swept = specks.filter(|speck| speck.0 <= last.along && speck.1 >= first.along);
+            let swept = area_within(track.covers(specks, self.tool), (first.along, last.along));
             let seconds = first.seconds + self.work.turning.drive.seconds(segment) + last.seconds;
-            let rate = self.rate(track, swept.map(|speck| speck.2).sum(), seconds);
+            let rate = self.rate(track, swept, seconds);
             if rate > to_beat {
                 match self.roadmap.oriented(self.course(pass)) {
                     Some(course) => best = Some(Patch { track, course, rate }),
@@ -234,39 +250,18 @@ impl<'a> PatchFinder<'a> {
 
     /// The stretch of a track that is worth driving, and its rate were nothing in the way.
     fn hope(&self, track: Track, specks: &[Speck]) -> (f64, Track, (f64, f64)) {
-        let (mut area, mut sides) = (0.0, [Vec::new(), Vec::new()]);
-        for (from, to, speck) in track.spans(specks, self.reach) {
-            match (to < 0.0, from > 0.0) {
-                (true, _) => sides[0].push((-to, speck)),
-                (_, true) => sides[1].push((from, speck)),
-                _ => area += speck,
-            }
-        }
-        let [behind, ahead] = sides.map(|mut side| {
-            side.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-            let (mut swept, mut best) = (0.0, (0.0, 0.0, 0.0));
-            for (metres, speck) in side {
-                swept += speck;
-                let worth = swept - LEAST_FILL * 2.0 * self.reach * metres;
-                best = if worth > best.0 { (worth, metres, swept) } else { best };
-            }
-            area += best.2;
-            // A speck stands for the ground round it.
-            best.1 + self.reach / 4.0
-        });
-        let seconds = self.work.turning.drive.driving(behind + ahead);
-        (self.rate(track, area, seconds), track, (-behind, ahead))
+        let (span, area) = worthwhile_stretch(track.covers(specks, self.tool), self.reach);
+        (self.rate(track, area, self.work.turning.drive.driving(span.1 - span.0)), track, span)
     }
 
     /// As much of the span as is clear and can be left.
-    fn pass(&self, track: Track, span: (f64, f64), aim: Aim, cramped: &mut usize) -> Option<Pass> {
+    fn pass(&self, track: Track, span: (f64, f64), aim: Goal, cramped: &mut usize) -> Option<Pass> {
         let (from, to) = (self.clear_to(track, span.0), self.clear_to(track, span.1));
         let first = self.end(track, (from, to), true, cramped)?;
         let last = self.end(track, (to, first.along), false, cramped)?;
         let segment = track.segment(first.along, last.along);
-        let mut chords = segment.chords(self.work.turning.sag);
         let is_good = last.along - first.along > SHORTEST * self.reach
-            && chords.any(|chord| distance_to(chord, aim.at) <= aim.within)
+            && self.swept(&Course::of([segment], LegKind::Lane)).meets(aim)
             && self.work.can_sweep(segment);
         is_good.then_some(Pass { segment, first, last })
     }
@@ -322,14 +317,30 @@ impl<'a> PatchFinder<'a> {
 
     /// How far towards so many metres the tool may stay on.
     fn clear_to(&self, track: Track, metres: f64) -> f64 {
-        let is_clear = |metres: f64| {
+        farthest(metres, |metres| {
             self.work.can_sweep(Segment::steered(track.from, metres, track.curvature))
-        };
-        if is_clear(metres) {
-            return metres;
-        }
-        (1..=HALVINGS)
-            .map(|halving| metres / f64::from(1 << halving))
-            .fold(0.0, |clear, more| if is_clear(clear + more) { clear + more } else { clear })
+        })
+    }
+}
+
+impl PassFinder for PatchFinder<'_> {
+    type Pass = Course;
+
+    const WORTHWHILE: f64 = 0.15;
+
+    fn find(
+        &self,
+        goal: Goal,
+        near: &dyn Fn(f64) -> Vec<Speck>,
+        is_final: bool,
+    ) -> Option<(f64, Course)> {
+        let sight = SIGHT * self.work.turning.radius.max(self.tool.spacing());
+        let patch = self.best(goal, &self.tracks(goal.at), &near(sight))?;
+        let longer = is_final.then(|| self.best(goal, &[patch.track], &near(FAR_SIGHT * sight)));
+        Some((patch.rate, longer.flatten().map_or(patch.course, |longer| longer.course)))
+    }
+
+    fn swept(&self, course: &Course) -> DoneLines {
+        DoneLines::of(self.tool, course.working_runs(self.work.turning.stored_sag()))
     }
 }

@@ -60,8 +60,12 @@ impl<'a> Linker<'a> {
             .iter()
             .map(|(heading, ground)| (*heading, Clearance::new(ground, 0.0)))
             .collect();
-        let wide_berth =
-            (clearance > 0.0).then(|| space.machine.footprint.clearance(&space.free, clearance));
+        let wide_berth = (clearance > 0.0).then(|| {
+            space
+                .machine
+                .footprint
+                .clearance(&space.free, clearance + space.machine.footprint.sway())
+        });
         Self { turning, clearance, striped, wide_berth }
     }
 

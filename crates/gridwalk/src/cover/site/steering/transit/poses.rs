@@ -90,12 +90,12 @@ impl Poses {
         let mut anchors = Vec::new();
         for &centre in centres {
             let aside = |metres: f64| Pose { at: centre.beside(metres), ..centre };
-            if turning.holds(aside(-turning.radius).at) {
+            if turning.holds(aside(-turning.radius)) {
                 anchors.push(self.all.len());
                 self.all.push(aside(-turning.radius));
             }
             let wide = (clearance > 0.0).then(|| aside(clearance - turning.radius));
-            self.all.extend(wide.into_iter().chain([centre]).filter(|pose| turning.holds(pose.at)));
+            self.all.extend(wide.into_iter().chain([centre]).filter(|&pose| turning.holds(pose)));
         }
         self.successors
             .extend(anchors.iter().copied().zip(anchors.iter().copied().cycle().skip(1)));
@@ -165,7 +165,7 @@ fn middle_of_passage(
     turning: &TurningSpace<'_>,
 ) -> Option<(f64, Pose)> {
     let inwards = edge.delta().unit().left();
-    let (mut half, mut across) = (turning.radius, None);
+    let (mut half, mut across) = (turning.radius + turning.space.machine.footprint.sway(), None);
     for _ in 0..SHRINKINGS {
         let centre = at + inwards * half;
         let nearest = nearest_on(outline.nearest(centre)?.0, centre);
@@ -177,6 +177,6 @@ fn middle_of_passage(
     }
     let (across, middle) = (across?, at + inwards * half);
     let faces = (across - inwards * half).unit().dot(-inwards) <= OPPOSITE;
-    (faces && turning.holds(middle))
-        .then(|| (half, Pose { at: middle, heading: across.left().heading() }))
+    let pose = Pose { at: middle, heading: across.left().heading() };
+    (faces && turning.holds(pose)).then_some((half, pose))
 }

@@ -213,12 +213,14 @@ impl<'a> Roadmap<'a> {
         self.can_enter(course.start()) && self.can_leave(course.end())
     }
 
-    /// The course, or else its reverse, if the machine can get to it and away again.
+    /// The course, or else its reverse, if the machine can get to it and away again, and
+    /// sweep the same ground.
     pub fn oriented(&self, course: Course) -> Option<Course> {
         if self.can_drive(&course) {
             return Some(course);
         }
-        Some(course.reversed()).filter(|back| self.can_drive(back))
+        Some(course.reversed())
+            .filter(|back| !self.linker.turning.is_one_way() && self.can_drive(back))
     }
 
     /// Pieces of about so many metres, cut where the machine can leave and come back.

@@ -9,16 +9,16 @@ use std::f64::consts::TAU;
 
 use geo::buffer::{BufferStyle, LineJoin};
 use geo::{
-    BooleanOps, BoundingRect, Buffer, ConvexHull, Coord, CoordsIter, Intersects, Line, LineString,
-    LinesIter, MultiPolygon, Orient, Polygon, Simplify, Vector2DOps, orient::Direction,
+    BooleanOps, BoundingRect, Buffer, ConvexHull, Coord, CoordsIter, Intersects, Line, LinesIter,
+    MultiPolygon, Orient, Polygon, Simplify, Vector2DOps, orient::Direction,
 };
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
-use super::edges::direction;
-use super::reach::{EXCESS, eroded};
-use super::{Scene, route};
+use super::{EXCESS, eroded};
 use crate::SiteRoute;
+use crate::check::site::edges::direction;
+use crate::check::site::{Scene, route};
 use crate::error::Result;
 use crate::plan::rules;
 
@@ -38,7 +38,8 @@ pub(super) fn steered_places(
 ) -> Result<MultiPolygon> {
     let (job, mut reached) = (scene.job, Vec::new());
     for region in places {
-        let centres = eroded(&region.clone().into(), job.turn_radius)?;
+        let centres =
+            eroded(&region.clone().into(), job.turn_radius + scene.machine.footprint.sway())?;
         let mut areas = TurningAreas::new(centres, job.turn_radius);
         // A start belongs to the region that is nearest, as it may lie just outside all of them.
         let away =
@@ -50,16 +51,16 @@ pub(super) fn steered_places(
             home.into_iter().for_each(|home| areas.counts[home] = true);
         }
         areas.count_those_worked(scene, routes)?;
-        let needs_runs = job.reverse || areas.counts.contains(&false);
+        let needs_runs =
+            !scene.machine.is_shaped() && (job.reverse || areas.counts.contains(&false));
         let runs = if needs_runs { runs(scene, region, &areas)? } else { Vec::new() };
         areas.count_those_joined(&runs, job.reverse);
         reached.extend(areas.circles());
         let leaves_a_circle = |run: &&Run| run.areas.iter().any(|&area| areas.counts[area]);
         let backed_out_of = runs.iter().filter(|_| job.reverse).filter(leaves_a_circle);
-        reached.extend(backed_out_of.map(|run| hairline(run.beside_wall)));
+        reached.extend(backed_out_of.map(|run| rules::hairline(run.beside_wall)));
     }
-    reached.iter_mut().for_each(|part| *part = part.orient(Direction::Default));
-    Ok(geo::unary_union(&reached))
+    Ok(rules::united(reached))
 }
 
 struct TurningAreas {
@@ -178,7 +179,7 @@ fn runs(scene: &Scene<'_>, region: &Polygon, areas: &TurningAreas) -> Result<Vec
     let (job, margin) = (scene.job, scene.site.margin);
     let Some(around) = region.bounding_rect() else { return Ok(Vec::new()) };
     let across = around.width().hypot(around.height());
-    let apart = job.machine().tool.reach().max(job.turn_radius / MOST_RUNS);
+    let apart = scene.machine.tool.reach().max(job.turn_radius / MOST_RUNS);
     let outline = region.simplify(margin).orient(Direction::Default);
     let is_long = |wall: &Line| wall.delta().magnitude() >= SHORTEST_WALL * job.tool_width;
     let mut runs = Vec::new();
@@ -207,11 +208,4 @@ fn runs(scene: &Scene<'_>, region: &Polygon, areas: &TurningAreas) -> Result<Vec
         }
     }
     Ok(runs)
-}
-
-/// A line as a polygon.
-fn hairline(line: Line) -> Polygon {
-    let aside = direction(line).left() * (EXCESS / 2.0);
-    let corners = [line.start - aside, line.end - aside, line.end + aside, line.start + aside];
-    Polygon::new(LineString::from(corners.to_vec()), Vec::new())
 }

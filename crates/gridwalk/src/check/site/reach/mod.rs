@@ -1,5 +1,8 @@
 //! Where a robot can be with its tool on: joined to a start, with room to spare from every wall.
 
+mod circles;
+mod spins;
+
 use geo::buffer::{BufferStyle, LineJoin};
 use geo::{
     BooleanOps, Buffer, Closest, ClosestPoint, Coord, Intersects, Line, LinesIter, MultiPolygon,
@@ -8,7 +11,7 @@ use geo::{
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
-use super::{SLACK, Scene, circles};
+use super::{SLACK, Scene};
 use crate::error::Result;
 use crate::plan::rules;
 use crate::{LegKind, SiteRoute};
@@ -27,7 +30,8 @@ pub(super) fn working_places(scene: &Scene<'_>, routes: &[SiteRoute]) -> Result<
     }
     let holds_a_start = |region: &&Polygon| starts.iter().any(|start| region.intersects(start));
     let regions = MultiPolygon(scene.free.iter().filter(holds_a_start).cloned().collect());
-    let parts = eroded(&regions, scene.roomy())?;
+    let steers = scene.job.turn_radius > 0.0;
+    let parts = eroded(&regions, if steers { scene.roomy() } else { scene.room_to_spin() })?;
 
     let edges = parts.iter().enumerate().flat_map(|(index, part)| {
         part.lines_iter().map(move |edge| GeomWithData::new(edge, index))
@@ -41,11 +45,12 @@ pub(super) fn working_places(scene: &Scene<'_>, routes: &[SiteRoute]) -> Result<
         }
     }
     let places =
-        parts.iter().zip(joined).filter(|(_, joined)| *joined).map(|(part, _)| part.clone());
-    let mut places = MultiPolygon(places.collect());
-    if scene.job.turn_radius > 0.0 {
-        places = circles::steered_places(scene, &places, &starts, routes)?;
-    }
+        parts.iter().zip(&joined).filter(|(_, joined)| **joined).map(|(part, _)| part.clone());
+    let places = match (steers, scene.machine.is_shaped()) {
+        (true, _) => circles::steered_places(scene, &places.collect(), &starts, routes)?,
+        (false, true) => spins::shaped_places(scene, &parts, joined, routes)?,
+        (false, false) => places.collect(),
+    };
     Ok(if scene.work_edges.is_some() { places.intersection(&scene.work) } else { places })
 }
 

@@ -5,86 +5,132 @@ use std::collections::{BTreeMap, BinaryHeap, HashSet};
 use geo::Coord;
 use rayon::prelude::*;
 
-use super::super::course::Course;
-use super::super::work::Work;
-use super::pass::{Aim, PatchFinder};
-use super::specks::{Speck, Specks};
+use super::specks::{Speck, Specks, specks};
+use super::{Coverage, DoneLines};
 use crate::geometry::Clearance;
+use crate::machine::Machine;
 
-/// A pass that no rule asks for has to sweep at this share of a lane's rate.
-const WORTHWHILE: f64 = 0.15;
+/// Of what the rules let a plan miss, it misses at most this share. The rest is a reserve for the
+/// errors of measuring.
+pub(crate) const ALLOWANCE: f64 = 0.85;
+/// Of the inner ground, where the machine has room to turn, it misses this share of that.
+pub(crate) const INNER_ALLOWANCE: f64 = 0.07;
+/// The ground is measured again at most so often.
+pub(crate) const ROUNDS: u32 = 12;
 /// Ground is near the tool within this share of its width, wherever the scanlines lie.
 const NEAR: f64 = 0.76;
-/// A pass is chosen by the specks within so many spacings or radii, and then lengthened by those
-/// so many times as far.
-const SIGHT: f64 = 4.0;
-const FAR_SIGHT: f64 = 12.0;
 /// The squares with most missed ground that are looked at together.
 const BATCH: usize = 400;
 
 /// So many square metres of some ground may stay missed.
-pub(super) struct Quota {
-    pub ground: Clearance,
-    pub allowed: f64,
+pub(crate) struct Quota {
+    ground: Clearance,
+    allowed: f64,
+}
+
+impl Quota {
+    pub fn new(ground: &geo::MultiPolygon, allowed: f64) -> Self {
+        Self { ground: Clearance::new(ground, 0.0), allowed }
+    }
+}
+
+/// A missed point, and what a pass for it has to do.
+#[derive(Clone, Copy)]
+pub(crate) struct Goal {
+    pub at: Coord,
+    /// How near to it the tool's centre has to come, unless it is to be swept.
+    pub within: Option<f64>,
+    /// In square metres a second. A slower pass is not wanted.
+    pub least_rate: f64,
+}
+
+/// Finds short passes for one kind of machine.
+pub(crate) trait PassFinder: Sync {
+    type Pass: Send + Sync;
+
+    /// A pass that no rule asks for has to sweep at this share of a lane's rate.
+    const WORTHWHILE: f64;
+
+    /// The best pass for a goal, and the square metres that it sweeps in a second. `near` gives
+    /// the wanted specks within so many metres. Only one that `is_final` will be driven.
+    fn find(
+        &self,
+        goal: Goal,
+        near: &dyn Fn(f64) -> Vec<Speck>,
+        is_final: bool,
+    ) -> Option<(f64, Self::Pass)>;
+
+    fn swept(&self, pass: &Self::Pass) -> DoneLines;
 }
 
 /// A square of a grid over the ground, a tool's reach wide.
 type Square = [i64; 2];
 
-pub(super) struct Patcher<'a> {
-    finder: PatchFinder<'a>,
-    work: &'a Work<'a>,
+pub(crate) struct GreedyPasses<F: PassFinder> {
+    finder: F,
+    machine: Machine,
     pub specks: Specks,
     /// Where no pass was found. Such ground is out of reach.
     hopeless: HashSet<Square>,
     /// Ground that is known to be so.
     cut_off: Clearance,
-    pub patches: Vec<Course>,
+    /// Of this round.
+    patches: Vec<F::Pass>,
 }
 
-impl<'a> Patcher<'a> {
-    pub fn new(work: &'a Work<'a>, finder: PatchFinder<'a>, cut_off: Clearance) -> Self {
+impl<F: PassFinder> GreedyPasses<F> {
+    pub fn new(finder: F, machine: Machine, cut_off: Clearance) -> Self {
         let (specks, hopeless, patches) = Default::default();
-        Self { finder, work, specks, hopeless, cut_off, patches }
+        Self { finder, machine, specks, hopeless, cut_off, patches }
+    }
+
+    /// The passes that keep the `quotas`, and leave none of the `required` ground far from the
+    /// tool. With `extras`, those that are worth their time follow the first quota's.
+    pub fn round(
+        &mut self,
+        coverage: &Coverage,
+        quotas: &[Quota],
+        required: &Clearance,
+        extras: bool,
+    ) -> Vec<F::Pass> {
+        self.specks = Specks::new(specks(&coverage.swept, self.reach()).collect());
+        self.fill(Some(&quotas[0]));
+        if extras {
+            self.fill(None);
+        }
+        let far = specks(&coverage.near_tool, self.reach()).map(|speck| speck.at);
+        self.approach(far.filter(|&at| required.holds_nearly(at)).collect());
+        quotas[1..].iter().for_each(|quota| self.fill(Some(quota)));
+        std::mem::take(&mut self.patches)
     }
 
     fn reach(&self) -> f64 {
-        self.work.turning.space.machine.tool.reach()
+        self.machine.tool.reach()
     }
 
     fn square(&self, at: Coord) -> Square {
         [at.x, at.y].map(|metres| (metres / self.reach()).floor() as i64)
     }
 
-    /// The rate and the course of the best pass for an aim, by the specks that are `wanted`.
-    fn pass(&self, aim: Aim, wanted: &[bool], lengthened: bool) -> Option<(f64, Course)> {
-        let turning = self.work.turning;
-        let unit = turning.radius.max(turning.space.spacing());
-        let within = |units: f64| -> Vec<_> {
-            let near = self.specks.around(aim.at, units * unit).filter(|&number| wanted[number]);
+    /// The rate and the best pass for a goal, by the specks that are `wanted`.
+    fn pass(&self, goal: Goal, wanted: &[bool], is_final: bool) -> Option<(f64, F::Pass)> {
+        let near = |metres: f64| -> Vec<_> {
+            let near = self.specks.around(goal.at, metres).filter(|&number| wanted[number]);
             near.map(|number| self.specks.all[number]).collect()
         };
-        let patch = self.finder.best(aim, &self.finder.tracks(aim.at), &within(SIGHT))?;
-        let longer =
-            lengthened.then(|| self.finder.best(aim, &[patch.track], &within(SIGHT * FAR_SIGHT)));
-        Some((patch.rate, longer.flatten().map_or(patch.course, |longer| longer.course)))
+        self.finder.find(goal, &near, is_final)
     }
 
     /// Returns the specks that it sweeps, each with the area that it had.
-    fn take(&mut self, patch: Course) -> Vec<(usize, f64)> {
-        let mut swept = Vec::new();
-        for line in patch.swept(self.work.turning.sag) {
-            for number in self.specks.beside(line, self.reach()) {
-                swept.push((number, std::mem::take(&mut self.specks.all[number].area)));
-            }
-        }
+    fn take(&mut self, patch: F::Pass) -> Vec<(usize, f64)> {
+        let numbers = self.specks.under(&self.finder.swept(&patch));
         self.patches.push(patch);
-        swept
+        numbers.into_iter().map(|it| (it, std::mem::take(&mut self.specks.all[it].area))).collect()
     }
 
     /// Takes passes until a quota is kept or, without one, while they are worth their time.
-    pub fn fill(&mut self, quota: Option<&Quota>) {
-        let (turning, within) = (self.work.turning, self.reach());
+    fn fill(&mut self, quota: Option<&Quota>) {
+        let Machine { tool, drive, .. } = self.machine;
         let is_wanted = |speck: &Speck| {
             !self.hopeless.contains(&self.square(speck.at))
                 && !self.cut_off.contain(speck.at)
@@ -93,7 +139,7 @@ impl<'a> Patcher<'a> {
         let mut wanted: Vec<_> = self.specks.all.iter().map(is_wanted).collect();
         let (allowed, least_rate) = match quota {
             Some(quota) => (quota.allowed, 0.0),
-            None => (0.0, WORTHWHILE * turning.space.spacing() / turning.drive.driving(1.0)),
+            None => (0.0, F::WORTHWHILE * tool.spacing() / drive.driving(1.0)),
         };
         loop {
             let mut squares: BTreeMap<Square, Vec<usize>> = BTreeMap::new();
@@ -124,7 +170,11 @@ impl<'a> Patcher<'a> {
                     .map(|&number| specks.all[number])
                     .filter(|speck| speck.area > 0.0)
                     .collect();
-                left.get(left.len() / 2).map(|speck| Aim { at: speck.at, within })
+                left.get(left.len() / 2).map(|speck| Goal {
+                    at: speck.at,
+                    within: None,
+                    least_rate,
+                })
             };
             let rate = |(_, square): &(f64, Vec<usize>)| {
                 Some(self.pass(aim(&self.specks, square)?, &wanted, false)?.0)
@@ -169,21 +219,22 @@ impl<'a> Patcher<'a> {
         }
     }
 
-    /// Takes the tool near to each of these points. It was measured before patch number `first`.
-    pub fn approach(&mut self, far: Vec<Coord>, first: usize) {
-        let turning = self.work.turning;
-        let within = NEAR * turning.space.machine.tool.width();
+    /// Takes the tool near to each of these points. They were found before this round's passes.
+    fn approach(&mut self, far: Vec<Coord>) {
+        let within = NEAR * self.machine.tool.width();
         let mut far = Specks::new(far.into_iter().map(|at| Speck { at, area: 1.0 }).collect());
-        let (wanted, mut counted) = (vec![true; self.specks.all.len()], first);
+        let (wanted, mut counted) = (vec![true; self.specks.all.len()], 0);
         let mut tried = HashSet::new();
         for number in 0..far.all.len() {
-            for line in self.patches[counted..].iter().flat_map(|patch| patch.swept(turning.sag)) {
+            for line in
+                self.patches[counted..].iter().flat_map(|patch| self.finder.swept(patch).lines)
+            {
                 far.beside(line, within).into_iter().for_each(|near| far.all[near].area = 0.0);
             }
             counted = self.patches.len();
             let Speck { at, area } = far.all[number];
             if area > 0.0 && !tried.contains(&self.square(at)) && !self.cut_off.contain(at) {
-                match self.pass(Aim { at, within }, &wanted, true) {
+                match self.pass(Goal { at, within: Some(within), least_rate: 0.0 }, &wanted, true) {
                     Some((_, patch)) => drop(self.take(patch)),
                     None => drop(tried.insert(self.square(at))),
                 }

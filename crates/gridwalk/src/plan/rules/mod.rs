@@ -1,9 +1,15 @@
 //! The rules that a plan on a site has to keep. The check judges by them, and the planner and its
 //! bounds derive their own margins from them.
 
-use geo::{ConvexHull, Coord, CoordsIter, Distance, Euclidean, MultiPolygon, Point, Polygon};
+pub(crate) mod spins;
+
+use geo::{
+    ConvexHull, Coord, CoordsIter, Distance, Euclidean, Line, LineString, MultiPolygon, Orient,
+    Point, Polygon, orient::Direction,
+};
 
 use crate::error::Result;
+use crate::geometry::Vector;
 use crate::limits::Limit;
 
 /// The share of the work ground within reach that has to be swept, unless the job gives another.
@@ -57,6 +63,28 @@ pub(crate) fn sharpest_turn(before: f64, after: f64, radius: f64) -> f64 {
     const ROUNDED: f64 = 0.0005;
     let shorter = if before > 0.0 { before.min(after) } else { after };
     POINT_TURN * before.midpoint(after) / radius + ROUNDED / shorter
+}
+
+/// The most radians that one step of a shaped machine's arc spans.
+pub(crate) const SHAPED_ARC_STEP: f64 = 2.5_f64.to_radians();
+
+/// How far such steps put a body of this outer radius from its place on the true arc. A turning
+/// circle fits only where there is this much more room.
+pub(crate) fn wobble(radius: f64) -> f64 {
+    radius * SHAPED_ARC_STEP / 2.0
+}
+
+/// A line as a polygon.
+pub(crate) fn hairline(line: Line) -> Polygon {
+    let aside = line.delta().unit().left() * (SLACK / 4.0);
+    let corners = [line.start - aside, line.end - aside, line.end + aside, line.start + aside];
+    Polygon::new(LineString::from(corners.to_vec()), Vec::new())
+}
+
+/// The union of polygons that wind either way.
+pub(crate) fn united(mut parts: Vec<Polygon>) -> MultiPolygon {
+    parts.iter_mut().for_each(|part| *part = part.orient(Direction::Default));
+    geo::unary_union(&parts)
 }
 
 /// Whether two of these centres of turning circles lie three radii apart. A machine can then

@@ -1,0 +1,102 @@
+//! Searches for a short manoeuvre out of a place where the body cannot turn round.
+//!
+//! It is a greedy A* over small turns and steps, which starts from every pose on the straight drive
+//! ahead. So a long aisle takes none of its tries.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashSet};
+
+use geo::Coord;
+
+use crate::machine::{Collisions, Gear, Machine, Pose, Segment};
+
+/// In swings: the length of a step.
+const STEP: f64 = 0.3;
+/// The turns before a step, in degrees. The least has to be possible beside a wall.
+const TURNS: [f64; 9] = [0.0, 2.0, -2.0, 7.0, -7.0, 20.0, -20.0, 50.0, -50.0];
+/// The most steps of the straight drive.
+const LONGEST_RUN: usize = 2000;
+/// The distance left counts so many times, and is measured so many steps ahead.
+const GREED: f64 = 8.0;
+const LOOK_AHEAD: f64 = 1.5;
+
+pub(super) struct LeadSearch<'a> {
+    pub machine: &'a Machine,
+    pub body: &'a Collisions,
+    pub is_goal: &'a dyn Fn(Coord) -> bool,
+    /// To the nearest goal.
+    pub distance: &'a dyn Fn(Coord) -> f64,
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    pose: Pose,
+    seconds: f64,
+    parent: usize,
+}
+
+impl LeadSearch<'_> {
+    /// The corners of a way in one gear from `from` to a goal, with so many `tries`.
+    pub fn find(&self, from: Pose, gear: Gear, tries: usize) -> Option<Vec<Coord>> {
+        if (self.is_goal)(from.at) {
+            return Some(vec![from.at]);
+        }
+        let (drive, step) = (self.machine.drive, STEP * self.machine.footprint.swing());
+        let onward = |node: Node, parent: usize, turn: f64| {
+            let spin = Segment::spin(node.pose, turn);
+            let line = Segment::line(spin.end(), step, gear);
+            let clears = self.body.clears(line) && (turn == 0.0 || self.body.clears(spin));
+            let seconds = node.seconds + drive.seconds(spin) + drive.seconds(line);
+            clears.then(|| Node { pose: line.end(), seconds, parent })
+        };
+        let mut nodes = vec![Node { pose: from, seconds: 0.0, parent: 0 }];
+        let mut best = None;
+        while let Some(node) = onward(nodes[nodes.len() - 1], nodes.len() - 1, 0.0)
+            .filter(|_| nodes.len() < LONGEST_RUN)
+        {
+            nodes.push(node);
+            if (self.is_goal)(node.pose.at) {
+                best = Some(nodes.len() - 1);
+                break;
+            }
+        }
+
+        let rank = |node: &Node| {
+            let ahead = Segment::line(node.pose, LOOK_AHEAD * step, gear).end().at;
+            let left = if (self.is_goal)(ahead) { 0.0 } else { (self.distance)(ahead) };
+            // Positive floats are ordered as their bits are.
+            (node.seconds + GREED * drive.driving(left)).to_bits()
+        };
+        let mut open: BinaryHeap<_> = nodes.iter().map(rank).zip(0..).map(Reverse).collect();
+        let mut seen = HashSet::new();
+        for _ in 0..tries {
+            let to_beat = best.map_or(f64::INFINITY, |best: usize| nodes[best].seconds);
+            let Some(Reverse((_, number))) =
+                open.pop().filter(|top| f64::from_bits(top.0.0) + drive.driving(step) < to_beat)
+            else {
+                break;
+            };
+            for turn in TURNS.map(f64::to_radians) {
+                let Some(node) = onward(nodes[number], number, turn) else { continue };
+                let Pose { at, heading } = node.pose;
+                let state = [4.0 * at.x / step, 4.0 * at.y / step, heading.to_degrees() / TURNS[1]];
+                if (self.is_goal)(at) {
+                    best = best
+                        .filter(|&best| nodes[best].seconds <= node.seconds)
+                        .or(Some(nodes.len()));
+                } else if seen.insert(state.map(|value| value.round() as i64)) {
+                    open.push(Reverse((rank(&node), nodes.len())));
+                }
+                nodes.push(node);
+            }
+        }
+
+        let way =
+            std::iter::successors(best, |&number| Some(nodes[number].parent).filter(|&it| it > 0));
+        let mut poses: Vec<_> = way.map(|number| nodes[number].pose).collect();
+        poses.dedup_by_key(|pose| pose.heading);
+        best.map(|_| {
+            std::iter::once(from.at).chain(poses.iter().rev().map(|pose| pose.at)).collect()
+        })
+    }
+}

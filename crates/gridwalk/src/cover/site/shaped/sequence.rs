@@ -1,0 +1,133 @@
+//! Tasks in their driving order: searched for, linked, and added to.
+
+use geo::Line;
+
+use super::space::SpinSpace;
+use crate::Search;
+use crate::cover::routing::order::order;
+use crate::cover::site::coverage::DoneLines;
+use crate::cover::site::path::{Path, StretchKind};
+use crate::cover::site::space::Terminal;
+use crate::cover::site::transit::{Roadmap, Router, Stop, Transits};
+use crate::cover::site::tuning;
+use crate::geometry::Vector;
+
+/// A patch is tried in so many of the nearest gaps between two tasks.
+const GAPS: usize = 8;
+
+/// Work that begins and ends at turning places.
+#[derive(Clone)]
+pub(super) struct Task {
+    /// As it is driven, and perhaps a way to sweep the same ground in the other direction.
+    pub ways: Vec<Path>,
+    /// What stands for both in the search for an order.
+    pub nominal: Path,
+    pub pass: usize,
+}
+
+impl Task {
+    pub fn new(ways: Vec<Path>, pass: usize) -> Self {
+        Self { nominal: ways[0].clone(), ways, pass }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.ways[0]
+    }
+
+    /// In the other direction, if it has one.
+    fn turned_round(mut self) -> Self {
+        if self.ways.len() > 1 {
+            self.ways.reverse();
+            self.nominal.reverse();
+        }
+        self
+    }
+}
+
+/// `tasks` in a quick order from the first of `ends` to the second, or to anywhere.
+pub(super) fn ordered(
+    roadmap: &Roadmap<'_>,
+    tasks: &[Task],
+    ends: &[Terminal],
+    search: &Search<'_>,
+) -> Vec<Task> {
+    let strips: Vec<_> = tasks.iter().map(|task| task.nominal.clone()).collect();
+    let transits = Transits::new(roadmap, &strips, ends);
+    let ports = (transits.terminal(0), ends.get(1).map(|_| transits.terminal(1)));
+    let steps = tuning::ordering_steps(tasks.len()) * tuning::work_factor(search.effort) / 2.0;
+    let entered = |port: u32| {
+        let task = tasks[port as usize / 2].clone();
+        if port % 2 == 1 { task.turned_round() } else { task }
+    };
+    order(&transits, ports, None, steps as u64, search).into_iter().map(entered).collect()
+}
+
+/// Makes each short way to the next task a part of the one before, with the tool on.
+pub(super) fn linked(spins: &SpinSpace<'_>, router: &Router<'_>, tasks: &[Task]) -> Vec<Task> {
+    let link = |task: &Task, next: &Task| {
+        let (from, to) = (task.path(), next.path());
+        let line = Line::new(from.end(), to.points[0]);
+        let joins = task.pass == next.pass && from.kinds.last()?.sweeps() && to.kinds[0].sweeps();
+        let is_straight =
+            || router.way(Stop::end_of(from), Stop::start_of(to)).is_some_and(|way| way.len() == 2);
+        (joins && spins.discs.is_short(line) && spins.discs.clearance.clear(line) && is_straight())
+            .then_some(line.end)
+    };
+    let with_link = |(number, task): (usize, &Task)| {
+        let mut path = task.path().clone();
+        tasks
+            .get(number + 1)
+            .and_then(|next| link(task, next))
+            .inspect(|&end| path.push(end, StretchKind::Link));
+        Task::new(vec![path], task.pass)
+    };
+    tasks.iter().enumerate().map(with_link).collect()
+}
+
+/// What `tasks` sweep, driven in their order.
+pub(super) fn swept(spins: &SpinSpace<'_>, tasks: &[Task]) -> DoneLines {
+    let mut whole =
+        Path::at(tasks.first().map_or_else(Default::default, |task| task.path().points[0]));
+    for task in tasks {
+        whole.push(task.path().points[0], StretchKind::Transit);
+        whole.extend(task.path());
+    }
+    DoneLines::of(
+        spins.machine.tool,
+        spins.lifted(&whole).working_runs().into_iter().map(|run| run.points),
+    )
+}
+
+/// Puts `patch` where it adds least time to a drive over `tasks` from `start`.
+pub(super) fn insert(
+    router: &Router<'_>,
+    tasks: &mut Vec<Task>,
+    patch: Task,
+    (start, end): (Stop, Option<Stop>),
+) {
+    let drive = router.space().machine.drive;
+    let sides = |gap: usize| {
+        let from = gap.checked_sub(1).map_or(start, |before| Stop::end_of(tasks[before].path()));
+        (from, tasks.get(gap).map(|next| Stop::start_of(next.path())).or(end))
+    };
+    let (first, last) = (patch.path().points[0], patch.path().end());
+    let detour = |gap: usize| {
+        let (from, to) = sides(gap);
+        let onward = to.map_or(0.0, |to| (to.at - last).norm() - (to.at - from.at).norm());
+        (first - from.at).norm() + onward
+    };
+    let mut gaps: Vec<_> = (0..=tasks.len()).map(|gap| (detour(gap), gap)).collect();
+    gaps.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let added = |gap: usize, way: &Path| {
+        let (from, to) = sides(gap);
+        let onward =
+            to.map_or(0.0, |to| router.seconds(Stop::end_of(way), to) - router.seconds(from, to));
+        router.seconds(from, Stop::start_of(way)) + way.seconds(drive) + onward
+    };
+    let tries =
+        gaps.iter().take(GAPS).flat_map(|&(_, gap)| patch.ways.iter().map(move |way| (gap, way)));
+    let best =
+        tries.map(|(gap, way)| (added(gap, way), gap, way)).min_by(|a, b| a.0.total_cmp(&b.0));
+    let (_, gap, way) = best.expect("there is a gap and a way");
+    tasks.insert(gap, Task::new(vec![way.clone()], patch.pass));
+}

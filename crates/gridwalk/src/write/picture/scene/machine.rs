@@ -1,0 +1,74 @@
+//! The band that a tool sweeps, and a shaped machine at its true size where each robot sets off.
+
+use std::f64::consts::TAU;
+
+use geo::Coord;
+
+use super::{Colour, Pen, Scene, Shape, Size, palette};
+use crate::ToolShape;
+use crate::geometry::{Swath, rings, toward};
+use crate::machine::{Pose, Segment, Tool};
+
+/// The corners of the polygon that stands for a disc.
+const DISC_CORNERS: u32 = 32;
+
+/// What a tool sweeps on `lines` of a scene. It has a width and an offset, and may be a bar.
+pub(super) fn band(
+    lines: Vec<Vec<Coord>>,
+    (width, offset, is_bar): (f64, Coord, bool),
+    colour: Colour,
+) -> Shape {
+    let shape = if is_bar { ToolShape::Bar } else { ToolShape::Round };
+    let tool = Tool::new(width, 0.0, mirrored(offset).into(), shape);
+    if is_bar {
+        let swaths = lines.iter().flat_map(|line| tool.bar_swaths(line));
+        let swept =
+            geo::unary_union(&swaths.map(|swath| Swath::polygon(&swath)).collect::<Vec<_>>());
+        return Shape::Area { rings: rings(&swept).map(|ring| ring.0.clone()).collect(), colour };
+    }
+    let centres = |line: Vec<Coord>| match tool.track(&line) {
+        track if tool.is_plain() || track.is_empty() => line,
+        track => std::iter::once(track[0].start).chain(track.iter().map(|step| step.end)).collect(),
+    };
+    let pen = Pen::solid(colour, Size::true_to_scale(width));
+    Shape::Lines { lines: lines.into_iter().map(centres).collect(), pen }
+}
+
+pub(super) fn draw(scene: &mut Scene) {
+    let first_steps = scene.routes.iter().filter(|route| route.trip.number == 1);
+    let poses: Vec<_> = first_steps
+        .filter_map(|route| route.stretches().next())
+        .map(|(from, to)| Segment::along(geo::Line::new(from.at, to.at), to.gear).from)
+        .collect();
+    let disc = |centre: Coord, radius: f64| -> Vec<Coord> {
+        let corner =
+            |number| centre + toward(TAU * f64::from(number) / f64::from(DISC_CORNERS)) * radius;
+        (0..=DISC_CORNERS).map(corner).collect()
+    };
+    let (centre, half) = (scene.tool_offset, Coord { x: 0.0, y: scene.tool_width / 2.0 });
+    let tool =
+        if scene.tool_is_bar { vec![centre - half, centre + half] } else { disc(centre, half.y) };
+    let body = if scene.outline.is_empty() {
+        disc(Coord::zero(), scene.body_radius)
+    } else {
+        scene.outline.clone()
+    };
+    let placed = |line: &[Coord]| -> Vec<Vec<Coord>> {
+        let at = |pose: &Pose| line.iter().map(|&point| pose.place(mirrored(point))).collect();
+        poses.iter().map(at).collect()
+    };
+    scene.backdrop(Shape::Area { rings: placed(&body), colour: palette::PAPER });
+    for (label, line, colour, pixels) in
+        [("body", &body, palette::INK, 2.0), ("tool", &tool, palette::TOOL, 3.0)]
+    {
+        scene.layer(
+            label,
+            Shape::Lines { lines: placed(line), pen: Pen::solid(colour, Size::pixels(pixels)) },
+        );
+    }
+}
+
+/// A scene's y runs down, so the machine's left and right change places.
+fn mirrored(point: Coord) -> Coord {
+    Coord { y: -point.y, ..point }
+}
