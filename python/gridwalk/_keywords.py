@@ -90,8 +90,12 @@ class CoverSettings(_RouteSettings, ReadSettings, OutputSettings, total=False):
     battery: Time | None
     battery_left: Time | Iterable[Time] | None
     trips: int | None
+    machine: File | None
     tool_width: float | None
     robot_radius: float | None
+    footprint: Places | None
+    tool_offset: Place | None
+    tool_shape: Literal["round", "bar"] | None
     clearance: float | None
     overlap: float | str | None
     speed: float | None

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 # The kinds of setting whose one value may be a sequence of numbers, or two corners.
 OF_POINTS = ("Place", "Corners", "Area", "Text")
 OF_RECTANGLES = ("Corners", "Area")
+# The kinds that take any text for a file's name, and what else they take.
+OF_FILES = {"Machine": "a path", "Plan": "a Plan or a path", "Work": "a Plan, a Track or a path"}
 
 
 class Track:
@@ -88,7 +90,7 @@ def text(row: Setting, value: object) -> str:
         return value
     if isinstance(value, timedelta):
         return f"{value.total_seconds():f}s"
-    if row.kind in ("Plan", "Work") or isinstance(value, bytes | os.PathLike):
+    if row.kind in OF_FILES or isinstance(value, bytes | os.PathLike):
         raise _misfit(row, value)
     if is_shape(value):
         value = _corners(row, value)
@@ -123,5 +125,5 @@ def _corners(row: Setting, shape: object) -> object:
 
 
 def _misfit(row: Setting, value: object) -> TypeError:
-    wanted = {"Plan": "; give a Plan or a path", "Work": "; give a Plan, a Track or a path"}.get(row.kind, "")
+    wanted = f"; give {OF_FILES[row.kind]}" if row.kind in OF_FILES else ""
     return TypeError(f"{row.keyword} cannot be {type(value).__name__}{wanted}")

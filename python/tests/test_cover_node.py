@@ -53,11 +53,13 @@ def run_node(start: str = "-0.5 2.5") -> object:
 
 
 def test_it_sweeps_the_map_and_keeps_off_the_walls(nav2: Robot) -> None:
-    assert run_node() == 0
-    assert nav2.paths[0][0] == nav2.paths[-1][-1] == (-0.5, 2.5)
+    # From a dock by the wall, so that some pieces have the tool off.
+    assert run_node(start="-0.9 2.5") == 0
+    assert nav2.paths[0][0] == nav2.paths[-1][-1] == (-0.9, 2.5)
     assert [path[-1] for path in nav2.paths[:-1]] == [path[0] for path in nav2.paths[1:]]
     lines = np.array([shapely.LineString(path) for path in nav2.paths])
-    assert FLOOR.buffer(-0.245).covers(lines).all()
+    assert FLOOR.covers(lines).all()
+    assert FLOOR.buffer(-0.245).covers(lines[nav2.tool_while_driving]).all()
     swept = shapely.union_all(shapely.buffer(lines[nav2.tool_while_driving], 0.25))
     assert FLOOR.buffer(-0.1).difference(swept).area < 0.01 * FLOOR.area
     assert set(nav2.tool_while_driving) == {True, False}

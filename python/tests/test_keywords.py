@@ -1,6 +1,7 @@
 """Keywords: their types, their errors and their warnings."""
 
 import inspect
+import json
 import math
 import pickle
 import re
@@ -137,3 +138,24 @@ def test_an_odd_value_gives_a_plan_or_a_refusal_that_says_where(keyword: str) ->
             except (gridwalk.Impossible, gridwalk.Undecided):
                 pass
     assert vague == []
+
+
+def test_a_footprint_is_pairs_an_array_or_a_polygon() -> None:
+    corners = [(0.4, 0.3), (-0.3, 0.3), (-0.3, -0.3), (0.4, -0.3)]
+    for footprint in corners, np.array(corners), shapely.Polygon(corners):
+        plan = gridwalk.cover(
+            ROOM, footprint=footprint, tool_width=0.8, tool_offset=(-0.1, 0), tool_shape="bar", effort="fast"
+        )
+        job = json.loads(plan.to_json())["job"]
+        assert sorted(map(tuple, job["footprint"])) == sorted(corners)
+        assert (job["tool_offset"], job["tool_shape"]) == ([-0.1, 0], "bar")
+
+
+def test_a_machine_file_serves_the_job_and_its_outputs() -> None:
+    Path("mower.toml").write_text('tool-width = 2\nspeed = 3\ntool-relay = 4\nunknown = "free"\n')
+    with pytest.warns(gridwalk.GridwalkWarning, match="the machine's unknown"):
+        plan = gridwalk.cover(ROOM, speed=1, machine=Path("mower.toml"), datum=(9, 52), effort="fast")
+    plain = gridwalk.cover(ROOM, tool_width=2, speed=1, effort="fast")
+    assert plan == plain
+    assert plan.render("waypoints") == plain.render("waypoints", datum=(9, 52), tool_relay=4)
+    assert plan.render("csv") == plain.render("csv")
