@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Lints and type-checks the repository's Python, JavaScript and shell, then reads gridwalk's
-# exports back with independent readers and drives its page in Chromium.
+# exports back with independent readers and drives its two pages in Chromium.
 #
 # Usage: scripts/check-exports.sh BINARY [PYTEST_ARGUMENT...]
 # It needs Debian 12 or later, and installs the rest when it is missing:
@@ -61,4 +61,5 @@ sources -name '*.py' ! -path '*/python/*' | xargs -0 mypy --config-file scripts/
 sources -name '*.js' -o -name '*.mjs' | xargs -0 eslint --max-warnings 0 --config scripts/eslint.config.mjs
 tsc --project scripts
 sources -name '*.sh' -o -path ./.ci/run | xargs -0 shellcheck
-pytest --quiet -p no:cacheprovider crates/gridwalk-cli/tests/exports "$@"
+# The settings in pyproject.toml are those of the Python package.
+pytest --config-file /dev/null --rootdir . --quiet -p no:cacheprovider crates/gridwalk-cli/tests/exports "$@"

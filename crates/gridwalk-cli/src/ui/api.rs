@@ -31,6 +31,12 @@ impl Api {
                 "tiles": self.tiles,
             }))),
             ("POST", ["files"]) => Ok(reply::json(&self.uploads.add(&object(body)?)?)),
+            ("POST", ["machine"]) => {
+                let body = object(body)?;
+                let text = body.get("text").and_then(Value::as_str);
+                let text = text.ok_or_else(|| Refusal::bad(r#"send {"text": …}"#))?;
+                Ok(reply::json(&form::machine(text)?))
+            }
             ("POST", ["show"]) => maps::show(&request(Task::Show)?),
             ("POST", ["jobs"]) => {
                 Ok(reply::json(&json!({"id": self.jobs.start(request(Task::Cover)?)?})))

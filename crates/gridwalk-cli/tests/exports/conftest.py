@@ -1,10 +1,13 @@
-"""The plans that the tests export. Each is made once."""
+"""The plans that the tests export, and the browser. Each is made once."""
 
+import os
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
 from jobs import EXAMPLES, MARKUP, Job
+from playwright.sync_api import Browser, expect, sync_playwright
 
 FLOOR_JOBS = {
     "one route": "--start -1.5,1",
@@ -39,3 +42,14 @@ def office(tmp_path_factory: pytest.TempPathFactory) -> Job:
 def barrier(tmp_path_factory: pytest.TempPathFactory) -> Job:
     flags = "--from 1,1:6,9 --to 16,32:18,40"
     return Job.run(tmp_path_factory.mktemp("barrier"), "block", EXAMPLES / "office.txt", flags)
+
+
+@pytest.fixture(scope="session")
+def browser() -> Iterator[Browser]:
+    """$CHROMIUM names a browser off the PATH."""
+    program = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
+    # Some waits are for a plan, on a machine that may be busy.
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=flags)

@@ -1,67 +1,44 @@
-"""The page and the SVG picture in headless Chromium. $CHROMIUM names a browser off the PATH."""
+"""The exported page and the SVG picture in headless Chromium."""
 
-import io
-import os
-import shutil
+import json
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pytest
+from browsing import LAPTOP, PHONE, centre_of, decoded, drawn, touch, watched
 from jobs import EXAMPLES, MARKUP, Job, gridwalk
-from numpy.typing import NDArray
-from PIL import Image
-from playwright.sync_api import Browser, Page, expect, sync_playwright
+from playwright.sync_api import Browser, Page, expect
 
-START_MARK, BLOCK = (0x0B, 0x8A, 0x3E), (0xDC, 0x26, 0x26)
-Pixels = NDArray[np.int_]
-
-
-@pytest.fixture(scope="module")
-def browser() -> Iterator[Browser]:
-    program = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=flags)
+START_MARK, BLOCK, TOOL_ON = (0x0B, 0x8A, 0x3E), (0xDC, 0x26, 0x26), (0xE0, 0xA4, 0x00)
 
 
 @pytest.fixture
 def page(browser: Browser) -> Iterator[Page]:
-    """Fails its test on any console message, error, dialog or request beyond the file itself."""
-    page = browser.new_page(viewport={"width": 1200, "height": 800}, offline=True)
-    complaints: list[str] = []
-    requests: list[str] = []
-    page.on("console", lambda message: complaints.append(message.text))
-    page.on("pageerror", lambda error: complaints.append(error.message))
-    page.on("dialog", lambda dialog: complaints.append(dialog.message))
-    page.on("request", lambda request: requests.append(request.url))
-    yield page
-    assert complaints == []
-    assert [url for url in requests if not url.startswith("data:")] == [page.url]
-    page.close()
+    with watched(browser, LAPTOP) as page:
+        yield page
 
 
-def decoded(png: bytes) -> Pixels:
-    return np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), dtype=int)
-
-
-def drawn(page: Page) -> Pixels:
-    """The map once it has been drawn. Its top left corner is the window's."""
-    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    return decoded(page.locator("#map").screenshot())
-
-
-def centre_of(pixels: Pixels, colour: tuple[int, int, int]) -> tuple[float, float]:
-    """Of the topmost mark in this colour."""
-    rows, columns = np.nonzero((pixels == colour).all(axis=2))
-    near = np.hypot(rows - rows[0], columns - columns[0]) < 18
-    return float(columns[near].mean()) + 0.5, float(rows[near].mean()) + 0.5
+@pytest.fixture
+def phone(browser: Browser) -> Iterator[Page]:
+    with watched(browser, PHONE) as page:
+        yield page
 
 
 def click_the_start(page: Page) -> list[float]:
     page.mouse.click(*centre_of(drawn(page), START_MARK))
     assert page.inner_text("#pointer") == page.inner_text("#picked")
     return [float(number) for number in page.inner_text("#picked").split(",")]
+
+
+def seconds(clock: str) -> int:
+    hours, minutes, whole = map(int, clock.split(":"))
+    return 3600 * hours + 60 * minutes + whole
+
+
+def clock(page: Page) -> list[int]:
+    """The time now, and at the end."""
+    return [seconds(part) for part in page.inner_text("#clock").split(" of ")]
 
 
 def show(page: Page, job: Job, folder: Path) -> None:
@@ -71,20 +48,22 @@ def show(page: Page, job: Job, folder: Path) -> None:
 def test_a_click_names_its_cell_after_any_pan_and_zoom(page: Page, office: Job, tmp_path: Path) -> None:
     show(page, office, tmp_path)
     assert f"{office.plan['summary']['moves']} moves" in page.inner_text("#summary")
-    assert click_the_start(page) == [8, 1]
-    fitted = drawn(page)
-    x, y = centre_of(fitted, START_MARK)
+    x, y = centre_of(drawn(page), START_MARK)
+    page.mouse.move(x, y)
     page.mouse.down()
     page.mouse.move(x + 200, y - 100)
     page.mouse.up()
     page.mouse.wheel(0, -300)
-    page.locator("#map").press("ArrowLeft")
+    page.locator("#fit").press("ArrowLeft")
+    page.wait_for_timeout(400)
     moved = drawn(page)
     assert centre_of(moved, START_MARK) == pytest.approx((x + 260, y - 100), abs=2)
     assert click_the_start(page) == [8, 1]
     page.click("#zoom-out")
     assert (drawn(page) != moved).any()
     page.click("#fit")
+    page.mouse.click(2, 2)
+    expect(page.locator("#picked")).to_be_hidden()
     assert centre_of(drawn(page), START_MARK) == (x, y)
 
 
@@ -92,7 +71,8 @@ def test_a_click_on_a_floor_gives_metres(page: Page, floor: Job, tmp_path: Path)
     show(page, floor, tmp_path)
     starts = [pytest.approx(robot["start"], abs=0.03) for robot in floor.plan["job"]["robots"]]
     assert click_the_start(page) in starts
-    expect(page.get_by_role("checkbox", name="robot")).to_have_count(len(starts) if len(starts) > 1 else 0)
+    trips = len(floor.trips) if len(starts) > 1 else 0
+    expect(page.get_by_role("checkbox", name=", trip")).to_have_count(trips)
 
 
 def test_a_click_on_a_field_gives_degrees(page: Page, field: Job, tmp_path: Path) -> None:
@@ -106,31 +86,99 @@ def test_a_click_on_a_field_gives_degrees(page: Page, field: Job, tmp_path: Path
 def test_playing_and_scrubbing_move_along_the_route(page: Page, floor: Job, tmp_path: Path) -> None:
     show(page, floor, tmp_path)
     summary = floor.plan["summary"]
-    hours, minutes, seconds = map(int, page.inner_text("#clock").split(" of ")[1].split(":"))
-    whole_time = summary.get("makespan", summary["time_s"])
-    assert 3600 * hours + 60 * minutes + seconds == pytest.approx(whole_time, abs=1.5)
+    assert clock(page)[1] == pytest.approx(summary.get("makespan", summary["time_s"]), abs=1.5)
     whole = drawn(page)
     page.click("#play")
     expect(page.locator("#play")).to_have_text("Pause")
     expect(page.locator("#clock")).not_to_contain_text("0:00:00 of")
     darkness = []
-    for share in ("0.1", "0.5", "0.9"):
+    for share in ("10", "50", "90"):
         page.fill("#scrub", share)
         darkness.append((255 - drawn(page)).sum())
     expect(page.locator("#play")).to_have_text("Play")
     assert darkness[0] < darkness[1] < darkness[2]
-    page.fill("#scrub", "1")
+    page.press("#scrub", "ArrowLeft")
+    assert page.input_value("#scrub") == "89"
+    page.fill("#scrub", "100")
     assert (drawn(page) == whole).all()
 
 
-def test_each_layer_can_be_hidden(page: Page, field: Job, tmp_path: Path) -> None:
+@pytest.mark.parametrize("share", ["100", "99"])
+def test_each_layer_can_be_hidden(page: Page, field: Job, tmp_path: Path, share: str) -> None:
     show(page, field, tmp_path)
+    page.fill("#scrub", share)
     whole = drawn(page)
     for label in ("transit ground", "swept", "lap", "lane", "transit, tool off", "start"):
         page.get_by_label(label, exact=True).uncheck()
-        assert (drawn(page) != whole).any(), label
+        # More than a faded line's worth, so that the trail of a playing route has to go too.
+        assert abs(drawn(page) - whole).max() > (20 if "ground" in label or label == "swept" else 80), label
         page.get_by_label(label, exact=True).check()
     assert (drawn(page) == whole).all()
+
+
+def test_a_phone_has_a_long_slider_and_marks_a_shaky_tap(phone: Page, office: Job, tmp_path: Path) -> None:
+    show(phone, office, tmp_path)
+    assert phone.locator("#scrub").evaluate("slider => slider.clientWidth") > 300
+    bare = drawn(phone)
+    x, y = centre_of(bare, START_MARK)
+    touch(phone, [(x, y)], [(x + 6, y + 5)])
+    expect(phone.locator("#picked")).to_have_text("8,1")
+    expect(phone.locator("#picked")).to_be_in_viewport(ratio=1)
+    near = np.s_[int(y) - 20 : int(y) + 20, int(x) : int(x) + 20]
+    assert (drawn(phone)[near] != bare[near]).any()
+    phone.mouse.click(x + 100, y, button="right")
+    expect(phone.locator("#picked")).to_have_text("8,1")
+
+
+def test_each_trip_has_a_box_and_a_time_and_hidden_ones_are_skipped(page: Page, tmp_path: Path) -> None:
+    (tmp_path / "hall.txt").write_text(("." * 17 + "\n") * 17)
+    job = Job.run(tmp_path, "cover", tmp_path / "hall.txt", "--start 8,8 --battery 34 --effort fast")
+    costs = [len(route["moves"]) for route in job.plan["routes"]]
+    assert len(costs) > 10
+    (tmp_path / "page").mkdir()
+    show(page, job, tmp_path / "page")
+    assert page.locator(".nested .time").all_inner_texts() == [f"cost {cost}" for cost in costs]
+    whole = drawn(page)
+    page.get_by_label("all trips").uncheck()
+    for number in (2, 11):
+        page.locator(".nested input").nth(number - 1).check()
+    page.fill("#scrub", "0")
+    expect(page.locator("#clock")).to_have_text(f"cost {costs[0]} of {sum(costs[:11])}")
+    page.fill("#scrub", "75")
+    assert sum(costs[:10]) < int(page.inner_text("#clock").split()[1]) < sum(costs[:11])
+
+    page.goto("about:blank")
+    page.go_back()
+    assert page.locator("#layers input:not(:checked)").count() == 0
+    assert page.input_value("#scrub") == "100"
+    assert (drawn(page) == whole).all()
+
+
+def test_a_robot_keeps_the_plans_clock_and_stands_to_turn(page: Page, tmp_path: Path) -> None:
+    """A bar 1 m behind the axle shows both where the machine is and how it faces."""
+    (tmp_path / "room.pgm").write_text("P2 10 10 255 " + "254 " * 100)
+    flags = "--resolution 1 --tool-width 1 --tool-shape bar --tool-offset -1,0 --speed 1 --turn-time 8"
+    job = Job.run(tmp_path, "cover", tmp_path / "room.pgm", f"{flags} --start 2,2 --open --effort fast")
+    plan = job.plan
+    plan["job"]["trips"], plan["job"]["battery"], plan["summary"] = 1, 100, {}
+    plan["routes"][0]["legs"] = [{"kind": "lane", "points": [[2, 2], [8, 2], [8, 8]]}]
+    job.file.write_text(json.dumps(plan))
+    (tmp_path / "page").mkdir()
+    show(page, job, tmp_path / "page")
+    assert clock(page) == [20, 20]
+    for time, bar in ((3, (4, 2)), (6, (7, 2)), (10, (7.29, 1.29)), (14, (8, 1)), (17, (8, 4))):
+        page.fill("#scrub", str(5 * time))
+        rows, columns = np.nonzero((drawn(page) == TOOL_ON).all(axis=2))
+        page.mouse.move(columns.mean(), rows.mean())
+        assert [float(it) for it in page.inner_text("#pointer").split(",")] == pytest.approx(bar, abs=0.06)
+
+    page.clock.install()
+    page.clock.pause_at(2**32)
+    page.fill("#scrub", "0")
+    page.select_option("#pace", label="1×")  # noqa: RUF001
+    page.click("#play")
+    page.clock.fast_forward(7000)
+    assert clock(page) == [7, 20]
 
 
 def test_a_barrier_shows_its_blocks_sides_and_proof(page: Page, barrier: Job, tmp_path: Path) -> None:
@@ -141,13 +189,21 @@ def test_a_barrier_shows_its_blocks_sides_and_proof(page: Page, barrier: Job, tm
     assert page.inner_text("#picked") in {f"{row},{col}" for row, col in barrier.plan["blocked"]}
 
 
-def test_a_map_too_large_for_lines_is_drawn_as_an_image(page: Page, tmp_path: Path) -> None:
-    gridwalk("cover", "--board", "300x2100", "--effort", "fast", "-o", tmp_path / "a.html")
+def test_a_map_too_large_for_lines_hides_each_robot_alone(page: Page, tmp_path: Path) -> None:
+    starts = "--start", "0,0", "--start", "0,1099"
+    gridwalk("cover", "--board", "60x1100", *starts, "--effort", "fast", "-o", tmp_path / "a.html")
     page.goto((tmp_path / "a.html").as_uri())
-    middle = np.s_[340:400, 100:800]
-    assert not (drawn(page)[middle] == 255).all(axis=2).any()
-    page.get_by_label("first to last").uncheck()
-    assert (drawn(page)[middle] == 255).mean() > 0.99
+
+    def bare_share() -> float:
+        pixels = drawn(page)
+        middle = pixels.shape[0] // 2
+        return float((pixels[middle - 15 : middle + 15, 60:-60] == 255).all(axis=2).mean())
+
+    assert bare_share() < 0.01
+    page.get_by_label("robot 0").uncheck()
+    assert bare_share() == pytest.approx(0.5, abs=0.15)
+    page.get_by_label("robot 1").uncheck()
+    assert bare_share() > 0.99
 
 
 @pytest.mark.parametrize(
@@ -173,10 +229,7 @@ def test_two_fingers_zoom_a_heavy_scene(page: Page, tmp_path: Path) -> None:
     page.goto((tmp_path / "a.html").as_uri())
     fitted = drawn(page)
     x, y = centre_of(fitted, START_MARK)
-    touch = page.context.new_cdp_session(page)
-    for kind, gaps in (("touchStart", [0, 50]), ("touchMove", [0, 250]), ("touchEnd", [])):
-        fingers = [{"x": x + gap, "y": y, "id": finger} for finger, gap in enumerate(gaps)]
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    touch(page, [(x, y), (x + 50, y)], [(x, y), (x + 250, y)])
     page.wait_for_timeout(600)
     assert (drawn(page) == START_MARK).all(axis=2).sum() < 2 * (fitted == START_MARK).all(axis=2).sum()
     cell = 0.94 * fitted.shape[0] / 300 * 5

@@ -58,7 +58,7 @@ export class Opening {
     try {
       /** @type {ShownMap | {parcels: Parcel[]}} */
       const shown = await call("POST", "show", { ...bodyOf(this.#offer.settings, reading), map: source });
-      if ("parcels" in shown) return this.ask(source, reading, shown.parcels);
+      if ("parcels" in shown) return this.#ask(source, reading, shown.parcels);
       const [drawn, marks] = [figuresOf(shown.features), figuresOf(shown.features && shown.marks)];
       const hasDock = shown.features && shown.dock && ofKind(marks, "dock").length === 0;
       const figures = [...drawn, ...marks, ...(hasDock && shown.dock ? [newFigure("dock", [[shown.dock]])] : [])];
@@ -71,17 +71,25 @@ export class Opening {
       });
     } catch (caught) {
       const fault = faultOf(caught);
-      if (fault.setting && fault.setting !== "map") this.ask(source, reading, [], fault);
+      if (fault.setting && fault.setting !== "map") this.#ask(source, reading, [], fault);
       else this.welcome(fault);
     }
   }
 
+  /** Asks again what was asked of the open file, or else how it is to be read. */
+  reopen() {
+    const { source, reading } = this.#store.work ?? {};
+    if (source && reading?.area) this.open(source, { ...reading, area: "" });
+    else if (source) this.#ask(source, reading ?? {});
+  }
+
   /** Asks how a file is to be read, or which of its parcels.
    * @param {Upload} source @param {Values} reading @param {Parcel[]} parcels @param {Fault | null} fault */
-  ask(source, reading, parcels = [], fault = null) {
+  #ask(source, reading, parcels = [], fault = null) {
     let values = reading;
-    const asked = this.#offer.settings.filter((setting) => isForReading(setting) || setting.name === "area");
-    const form = new Form(parcels.length > 0 ? asked.filter(({ name }) => name === "area") : asked, "reading", (name, value) => {
+    const isChoice = parcels.length > 0 || fault?.setting === "area";
+    const asked = this.#offer.settings.filter((setting) => (isChoice ? setting.name === "area" : isForReading(setting)));
+    const form = new Form(asked, "reading", (name, value) => {
       values = { ...values, [name]: value };
     });
     const boxes = parcels.slice(0, LISTED_PARCELS).map(({ number }) => make("input", { type: "checkbox", value: `#${number}` }));
@@ -116,12 +124,13 @@ export class Opening {
       origin ? "" : "Give decimal degrees with a point: a latitude within ±90, and a longitude within ±180.";
     if (!origin) return;
     const empty = { source: null, reading: {}, format: null, figures: [], asOpened: null, abLines: [], warnings: [] };
-    this.#begin({ ...empty, units: "degrees", origin }, newFigure("work", [[]]));
+    this.#begin({ ...empty, units: "degrees", origin });
+    this.#store.change({ sketch: newFigure("work", [[]]) });
   }
 
   /** Starts with the example machine that suits the ground.
-   * @param {Omit<Work, "settings" | "sketch">} map @param {Figure | null} sketch */
-  #begin(map, sketch = null) {
+   * @param {Omit<Work, "settings" | "sketch">} map */
+  #begin(map) {
     const plane = new MapPlane(map.units, map.origin);
     const area = ofKind(map.figures, "work").reduce((sum, figure) => sum + areaOf(plane.outline(figure)), 0);
     const isIndoors = map.units === "metres" && map.format !== "OpenMower map";
@@ -130,7 +139,7 @@ export class Opening {
     const { work } = this.#store;
     // The same file, read in another way, keeps its settings.
     const isSame = work && work.source?.file === map.source?.file && work.units === map.units;
-    this.#store.replace({ ...map, sketch, settings: isSame ? work.settings : settings });
+    this.#store.replace({ ...map, sketch: null, settings: isSame ? work.settings : settings });
     this.#welcome.close();
     this.#questions.close();
   }

@@ -116,7 +116,7 @@ export class MapCanvas {
   #bounds() {
     const { work, plane } = this.#store;
     if (work && work.units !== "degrees") return null;
-    const points = work?.figures.flatMap((figure) => plane.outline(figure)[0]) ?? [];
+    const points = work?.figures.flatMap((figure) => plane.bounds(figure)) ?? [];
     const [least, most] = boundsOf(points.length > 0 ? points : [[0, 0]]);
     const extent = Math.max(most[0] - least[0], most[1] - least[1]);
     const rim = extent === 0 ? EMPTY_VIEW : Math.max(0.05 * extent, LEAST_VIEW - extent);
@@ -135,6 +135,7 @@ export class MapCanvas {
   /** @param {Overlay} overlay */
   #drawForeground(overlay) {
     const [{ work, figure, corner }, { editor }, { stage }] = [this.#store, this, this.viewer];
+    overlay.labels(work?.figures.map((other) => (other === figure && editor.dragged) || other) ?? []);
     if (figure) overlay.selection(editor.dragged ?? figure, corner);
     if (work?.sketch) overlay.sketch(work.sketch, editor.aim);
     if (editor.isKeyed) drawCross(overlay.pen, stage.middle);

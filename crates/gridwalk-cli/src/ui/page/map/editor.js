@@ -124,7 +124,7 @@ export class Editor {
     };
     return {
       move: (to) => {
-        if (!this.dragged) store.select(index, handle?.role === "side" ? null : corner);
+        if (!this.dragged) store.select(index, handle?.role === "corner" ? corner : null);
         this.dragged = handle?.role === "turn" ? this.#turned(figure, to)
           : this.#moved(grown, corner, [to[0] - pixel[0], to[1] - pixel[1]]);
         this.#stage.requestFrame();

@@ -3,7 +3,7 @@
 import { INK, distance, drawTag, toPixel, toPoint } from "../viewer/shapes.js";
 import { ofKind } from "../work/figures.js";
 import { KINDS, isArea, isMarker } from "../work/kinds.js";
-import { boundsOf, lengthText, sidesOf, sizeText } from "../work/sizes.js";
+import { lengthText, sidesOf, signedArea, sizeText } from "../work/sizes.js";
 import { handlesOf, midway } from "./places.js";
 import { RADIANS } from "./plane.js";
 
@@ -44,10 +44,15 @@ export class Overlay {
   outlines(figures) {
     for (const figure of ofKind(figures, "exclusion")) this.#fill(figure);
     for (const figure of figures.filter(({ kind }) => !isMarker(kind))) this.#stroke(figure, KINDS[figure.kind].colour, 1.5);
+  }
+
+  /** Names and markers, which keep their size while the view moves. @param {Figure[]} figures */
+  labels(figures) {
     for (const figure of figures.filter(({ kind, name }) => name && isArea(kind))) {
-      const [least, most] = boundsOf(this.#pixels(figure)[0]);
+      const [least, most] = this.plane.bounds(figure).map((point) => toPixel(this.view, point));
       if (most[0] - least[0] < this.pen.measureText(figure.name).width + 14) continue;
       const [x, y] = midway(least, most);
+      // Something else often lies in the middle of a work area.
       drawTag(this.pen, figure.name, [x, figure.kind === "work" ? y - 26 : y], KINDS[figure.kind].colour);
     }
     for (const figure of ofKind(figures, "line")) this.#letter(figure);
@@ -70,11 +75,11 @@ export class Overlay {
       this.#measure(figure, isArea(figure.kind));
     }
     for (const handle of handles) {
-      const isChosen = handle.role === "corner" && String(handle.corner) === String(corner);
       if (handle.role === "move") this.#moveHandle(figure, handle.pixel);
       else if (handle.role === "side") this.#disc(handle.pixel, 3.5, SELECTED, "white");
-      else this.#disc(handle.pixel, isChosen ? 7 : 5.5, isChosen ? "#fbbf24" : "white", SELECTED);
+      else this.#disc(handle.pixel, 5.5, "white", SELECTED);
     }
+    if (corner) this.#disc(toPixel(this.view, this.plane.point(figure.rings[corner[0]][corner[1]])), 7, "#fbbf24", SELECTED);
   }
 
   /** @param {Figure} sketch @param {Point | null} aim The pixel where the next corner would go. */
@@ -125,14 +130,16 @@ export class Overlay {
     pen.stroke();
   }
 
-  /** Gives each side that has the room its length, beside its middle.
+  /** Puts its length outside each side that has the room.
    * @param {Figure} figure @param {boolean} isClosed */
   #measure(figure, isClosed) {
     if (this.plane.units === "cells") return;
-    for (const [from, to] of this.#pixels(figure).flatMap((ring) => sidesOf(ring).slice(0, isClosed ? undefined : -1))) {
+    const [outline] = this.#pixels(figure);
+    const outwards = signedArea(outline) < 0 ? -1 : 1;
+    for (const [from, to] of sidesOf(outline).slice(0, isClosed ? undefined : -1)) {
       const [pixels, [x, y]] = [distance(from, to), midway(from, to)];
       if (pixels < SHORTEST_MEASURED) continue;
-      const [across, down] = [(to[1] - from[1]) / pixels, (from[0] - to[0]) / pixels];
+      const [across, down] = [to[1] - from[1], from[0] - to[0]].map((part) => (outwards * part) / pixels);
       drawTag(this.pen, lengthText(pixels / this.view.zoom), [x + 32 * across, y + 17 * down], `${INK}cc`);
     }
   }

@@ -11,6 +11,8 @@ import { RADIANS } from "./plane.js";
 /** In pixels: from a marker to the handle that turns it, and the shortest side with a handle. */
 const TURN_HANDLE = 42;
 const SHORTEST_SIDE = 44;
+/** Of corners that lie closer, only some get a handle until the view is closer too. */
+const CORNER_GAP = 10;
 /** A figure that is smaller has no room for a handle in its middle, and is dragged by its inside. */
 const SMALLEST_WITH_MIDDLE = 70;
 
@@ -32,11 +34,14 @@ export function handlesOf(figure, plane, view) {
   const bounds = boundsOf(rings[0]);
   if (distance(...bounds) >= SMALLEST_WITH_MIDDLE) handles.push({ role: "move", pixel: midway(...bounds) });
   const growing = cornerCount(figure.kind, plane.units) === null;
-  rings.forEach((pixels, ring) => sidesOf(pixels).forEach(([from, to], index) => {
-    handles.push({ role: "corner", pixel: from, corner: [ring, index] });
-    if (!growing || distance(from, to) < SHORTEST_SIDE) return;
-    handles.push({ role: "side", pixel: midway(from, to), corner: [ring, index + 1] });
-  }));
+  for (const [ring, pixels] of rings.entries()) {
+    /** @type {Point} */
+    let last = [Infinity, Infinity];
+    for (const [index, [from, to]] of sidesOf(pixels).entries()) {
+      if (distance(from, last) >= CORNER_GAP || !growing) handles.push({ role: "corner", pixel: (last = from), corner: [ring, index] });
+      if (distance(from, to) >= SHORTEST_SIDE && growing) handles.push({ role: "side", pixel: midway(from, to), corner: [ring, index + 1] });
+    }
+  }
   return handles;
 }
 

@@ -3,6 +3,7 @@
 
 import { positionText } from "../viewer/words.js";
 import { isArea } from "../work/kinds.js";
+import { boundsOf } from "../work/sizes.js";
 
 const EQUATOR_RADIUS = 6_378_137;
 const ECCENTRICITY_SQUARED = 6.694_379_990_14e-3;
@@ -33,6 +34,8 @@ export function parsePosition(text, units) {
 export class MapPlane {
   /** @type {WeakMap<Figure, Point[][]>} */
   #outlines = new WeakMap();
+  /** @type {WeakMap<Figure, Box>} */
+  #bounds = new WeakMap();
 
   /** @param {Units} units @param {Point} origin */
   constructor(units, origin) {
@@ -71,6 +74,13 @@ export class MapPlane {
   place({ positions }) {
     const [[x, y], [rightX, rightY]] = [this.point(positions[0]), this.point(positions[2])];
     return { x, y, facing: Math.atan2(rightY - y, rightX - x) };
+  }
+
+  /** @param {Figure} figure */
+  bounds(figure) {
+    const bounds = this.#bounds.get(figure) ?? boundsOf(this.outline(figure)[0]);
+    this.#bounds.set(figure, bounds);
+    return bounds;
   }
 
   /** A figure's rings on the plane. On cells, an area goes round the outside of its corner cells.

@@ -13,7 +13,7 @@ const SHORT_DEFAULT = 14;
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** @param {string} name */
-export const labelOf = (name) => capitalised(name.replaceAll("-", " "));
+export const labelOf = (name) => (name === "crs" ? "CRS" : capitalised(name.replaceAll("-", " ")));
 
 /** One of the library's messages, with what it has in backquotes as code. @param {string} text */
 export function sentence(text) {

@@ -21,7 +21,7 @@ export function mountGround(store, editor, opening) {
   const list = element("figures", HTMLElement);
   element("save", HTMLElement).onclick = () => filesOf(store.work).forEach(([name, content]) =>
     save(name, new Blob([JSON.stringify(content), "\n"], { type: "application/geo+json" })));
-  element("reread", HTMLElement).onclick = () => store.work?.source && opening.ask(store.work.source, store.work.reading);
+  element("reread", HTMLElement).onclick = () => opening.reopen();
   /** @type {Work | null} */
   let shown = null;
   store.listen(() => {

@@ -32,7 +32,7 @@ export function mountMachine(store, { machines, settings: table }) {
   element("machines", HTMLElement).append(...examples);
   element("load-machine", HTMLElement).onclick = () => chooseFiles(async ([file]) => {
     await call("POST", "machine", { text: await file.text() })
-      .then(take, (caught) => note.replaceChildren(`${file.name}: `, ...sentence(faultOf(caught).message)));
+      .then(take, (caught) => note.replaceChildren(...sentence(faultOf(caught).message)));
   });
 
   const draw = () => canvas.clientWidth > 0 && drawDiagram(canvas, store.work?.settings ?? {});
@@ -91,7 +91,7 @@ function drawDiagram(canvas, values) {
     pen.stroke();
   }
   pen.setLineDash([]);
-  drawMachine(pen, view, machine, UPRIGHT, "#8db4ea", true);
+  drawMachine(pen, view, machine, UPRIGHT, { colour: "#8db4ea" });
 
   const gap = 8 / zoom;
   /** @param {Point} from @param {Point} to @param {string} text @param {Point} shift Of the text, in pixels. */

@@ -3,9 +3,9 @@
 import { ofKind } from "./figures.js";
 import { collectionOf } from "./geojson.js";
 
-/** The settings that only figures give, and the kind of figure that stands for each setting. */
+/** The settings that only figures give. */
 export const ONLY_DRAWN = ["start", "heading", "dock", "along"];
-/** @type {Partial<Record<string, FigureKind[]>>} */
+/** The kinds of figure that a setting's error may be about. @type {Partial<Record<string, FigureKind[]>>} */
 export const DRAWN_AS = {
   start: ["start", "dock"], heading: ["start", "dock"], dock: ["dock"], along: ["line"], keepout: ["exclusion"], zone: ["zone"],
 };
@@ -39,7 +39,8 @@ export function jobOf(work, table) {
   if (isDrawn && ofKind(figures, "work").length === 0) return null;
   const usesSource = !isDrawn || groundText(figures) === work.asOpened;
   const map = usesSource ? work.source : collectionOf(ofKind(figures, "work", "navigation", "exclusion"));
-  const body = bodyOf(table.filter((setting) => suits(setting, work)), { ...(usesSource && work.reading), ...work.settings });
+  const suited = table.filter((setting) => suits(setting, work));
+  const body = { ...bodyOf(table, usesSource ? work.reading : {}), ...bodyOf(suited, work.settings) };
 
   /** @param {Figure} figure */
   const places = ({ rings }) => rings[0].map(([x, y]) => (units === "cells" ? [y, x] : [x, y]));

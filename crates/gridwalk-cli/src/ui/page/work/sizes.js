@@ -28,12 +28,11 @@ export function durationText(seconds) {
 /** Each side of a closed ring. @param {Point[]} ring @returns {[Point, Point][]} */
 export const sidesOf = (ring) => ring.map((corner, index) => [corner, ring[(index + 1) % ring.length]]);
 
+/** Positive where the ring runs clockwise on the screen. @param {Point[]} ring */
+export const signedArea = (ring) => sidesOf(ring).reduce((sum, [a, b]) => sum + a[0] * b[1] - a[1] * b[0], 0) / 2;
+
 /** Within the first ring, less the others. @param {Point[][]} rings */
-export function areaOf(rings) {
-  const within = (/** @type {Point[]} */ ring) =>
-    Math.abs(sidesOf(ring).reduce((sum, [a, b]) => sum + a[0] * b[1] - a[1] * b[0], 0)) / 2;
-  return rings.reduce((sum, ring, index) => sum + (index === 0 ? within(ring) : -within(ring)), 0);
-}
+export const areaOf = (rings) => rings.reduce((sum, ring, index) => sum + (index ? -1 : 1) * Math.abs(signedArea(ring)), 0);
 
 /** @param {Point[]} points @returns {Box} */
 export function boundsOf(points) {

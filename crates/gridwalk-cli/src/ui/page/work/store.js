@@ -57,7 +57,8 @@ export class Store {
   /** One step for undo. Changes that are typed in the same field, one after the other, are one step.
    * @param {Work} work @param {string | null} field */
   replace(work, field = null) {
-    if (this.work && (field === null || field !== this.#typedIn)) this.past = [...this.past.slice(1 - UNDO_STEPS), this.work];
+    if (this.work?.sketch && !work.sketch) this.#forgetSketch(work);
+    else if (this.work && (field === null || field !== this.#typedIn)) this.past = [...this.past.slice(1 - UNDO_STEPS), this.work];
     [this.future, this.#typedIn] = [[], field];
     this.#show(work);
   }
@@ -92,6 +93,13 @@ export class Store {
 
   redo() {
     this.#step(this.future, this.past);
+  }
+
+  /** A figure that is finished is one step, and one that is given up is none. @param {Work} next */
+  #forgetSketch(next) {
+    this.past = this.past.filter(({ sketch }) => !sketch);
+    const before = this.past.at(-1);
+    if (before?.figures === next.figures && before.settings === next.settings) this.past.pop();
   }
 
   /** @param {Work[]} from @param {Work[]} to */

@@ -21,6 +21,8 @@ const DECIMALS: usize = 3;
 const WAYS: [&str; 5] = ["lap", "lane", "transit, tool off", "dock leg, tool off", "reversing"];
 /// The legend's labels for the map itself, which an editor draws in its own way.
 const GROUND: [&str; 2] = ["forbidden", "transit ground"];
+/// The legend's labels for the machine at its start. While it plays, they stand for the moving one.
+const PARTS: [&str; 2] = ["body", "tool"];
 
 pub(in crate::write) fn scene_json(scene: &Scene) -> String {
     let units = match scene.coordinates {
@@ -39,11 +41,12 @@ pub(in crate::write) fn scene_json(scene: &Scene) -> String {
     };
     let labelled = |label: &str| scene.keys.iter().position(|key| key.label == label);
     let ground = GROUND.map(|label| labelled(label).map(Layer::Key));
+    let parts = PARTS.map(|label| labelled(label).map(Layer::Key));
     let item = |Item { shape: own, keys, driven }: &Item| {
         json!({
             "shape": shape(own, scene),
             "keys": keys.iter().map(number).collect::<Value>(),
-            "driven": driven,
+            "driven": *driven || keys.iter().any(|&key| parts.contains(&Some(key))),
             "ground": !driven && keys.iter().all(|&key| ground.contains(&Some(key))),
         })
     };
@@ -59,6 +62,7 @@ pub(in crate::write) fn scene_json(scene: &Scene) -> String {
         "items": scene.items.iter().map(item).collect::<Value>(),
         "tripOfPixel": scene.route_of_pixel.as_ref().map(data_address),
         "wayKeys": WAYS.map(labelled),
+        "partKeys": PARTS.map(labelled),
         "sweptKey": labelled("swept"),
         "reversingColour": palette::REVERSING.to_string(),
         "speed": scene.speed,
@@ -69,9 +73,10 @@ pub(in crate::write) fn scene_json(scene: &Scene) -> String {
 }
 
 fn machine(scene: &Scene) -> Value {
+    let outline: Vec<_> = scene.outline.iter().map(Coord::x_y).collect();
     json!({
         "radius": scene.body_radius,
-        "footprint": (!scene.outline.is_empty()).then(|| scene.outline.iter().map(Coord::x_y).collect::<Vec<_>>()),
+        "footprint": (!scene.outline.is_empty()).then_some(outline),
         "toolWidth": scene.tool_width,
         "toolOffset": scene.tool_offset.x_y(),
         "toolShape": if scene.tool_is_bar { "bar" } else { "round" },

@@ -19,5 +19,6 @@ function position(point) {
 }
 
 const viewer = new Viewer({ units: scene.units, position, place: () => ({ x: 0, y: 0, facing: 0 }) });
+element("player", HTMLElement).hidden = scene.trips.length === 0;
 viewer.show(scene);
 viewer.fit();

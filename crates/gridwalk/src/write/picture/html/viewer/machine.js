@@ -15,8 +15,8 @@ export function onPlane({ x, y, facing }, [ahead, left]) {
 export const toolEnds = ({ toolOffset: [x, y], toolWidth }) => [[x, y + toolWidth / 2], [x, y - toolWidth / 2]];
 
 /** @param {CanvasRenderingContext2D} pen @param {View} view @param {Machine} machine @param {Pose} pose
- * @param {string} colour @param {boolean} isWorking */
-export function drawMachine(pen, view, machine, pose, colour, isWorking) {
+ * @param {{colour: string, isWorking?: boolean, hasBody?: boolean, hasTool?: boolean}} look */
+export function drawMachine(pen, view, machine, pose, { colour, isWorking = true, hasBody = true, hasTool = true }) {
   const pixel = (/** @type {Point} */ own) => toPixel(view, onPlane(pose, own));
   const trace = (/** @type {Point[]} */ corners) => corners.forEach((corner) => pen.lineTo(...pixel(corner)));
   /** @param {Point} centre @param {number} radius */
@@ -32,20 +32,33 @@ export function drawMachine(pen, view, machine, pose, colour, isWorking) {
     pen.stroke();
   }
 
-  pen.beginPath();
-  if (footprint) trace(footprint);
-  else circle([0, 0], radius);
-  pen.closePath();
-  [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [`${colour}cc`, INK, 1.5];
+  const traceBody = () => {
+    pen.beginPath();
+    if (!hasBody) return;
+    if (footprint) trace(footprint);
+    else circle([0, 0], radius);
+    pen.closePath();
+  };
+  const isBar = machine.toolShape === "bar";
+  const drawTool = () => {
+    if (!hasTool) return;
+    pen.beginPath();
+    if (isBar) trace(toolEnds(machine));
+    else circle(machine.toolOffset, machine.toolWidth / 2);
+    [pen.fillStyle, pen.strokeStyle] = isWorking ? ["#fde68af2", "#e0a400"] : ["#e5e7ebcc", "#6b7280"];
+    [pen.lineWidth, pen.lineCap] = [isBar ? 5 : 2.5, "butt"];
+    pen.fill();
+    pen.stroke();
+  };
+  // A tool that would hide the body goes under it.
+  const isToolUnder = !isBar && machine.toolWidth / 2 >= size;
+  if (isToolUnder) drawTool();
+  traceBody();
+  pen.fillStyle = `${colour}cc`;
   pen.fill();
-  pen.stroke();
-
-  pen.beginPath();
-  if (machine.toolShape === "bar") trace(toolEnds(machine));
-  else circle(machine.toolOffset, machine.toolWidth / 2);
-  [pen.fillStyle, pen.strokeStyle] = isWorking ? ["#fde04799", "#ca8a04"] : ["#ffffff55", "#6b7280"];
-  [pen.lineWidth, pen.lineCap] = [machine.toolShape === "bar" ? 4 : 1.5, "butt"];
-  pen.fill();
+  if (!isToolUnder) drawTool();
+  traceBody();
+  [pen.strokeStyle, pen.lineWidth] = [INK, 1.5];
   pen.stroke();
 
   // An arrowhead on the point that follows the route shows the way that it faces.

@@ -24,12 +24,10 @@ export class Player {
   });
   #clock = make("span", { id: "clock" });
   #pace = make("select", { id: "pace", ariaLabel: "Pace" });
-  #holder;
   #onMove;
 
   /** @param {HTMLElement} holder @param {() => void} onMove */
   constructor(holder, onMove) {
-    this.#holder = holder;
     this.#onMove = onMove;
     holder.append(this.#play, this.#scrub, this.#clock, this.#pace);
     this.#scrub.addEventListener("input", () => this.#pauseAt(this.#scrub.valueAsNumber / 100));
@@ -60,7 +58,6 @@ export class Player {
     const option = (/** @type {number} */ pace) =>
       new Option(this.#units === "cells" ? `${pace}/s` : `${pace}×`, String(pace), false, pace === offered);
     this.#pace.replaceChildren(...PACES.filter((pace) => pace <= 10 * offered).map(option));
-    this.#holder.hidden = this.#length === 0;
     this.#pauseAt(1);
   }
 
@@ -99,6 +96,7 @@ export class Player {
     const clock = `${clockText(this.time, this.#units)} of ${clockText(this.#end, this.#units)}`;
     this.#clock.textContent = this.#scrub.ariaValueText = this.#units === "cells" ? `cost ${clock}` : clock;
     this.#scrub.valueAsNumber = 100 * this.share;
+    this.#play.disabled = this.#scrub.disabled = this.#pace.disabled = this.#length === 0;
     const verb = this.#playedAt === null ? "Play" : "Pause";
     // A button whose text is replaced under the pointer loses its click in some browsers.
     if (this.#play.textContent !== verb) this.#play.textContent = verb;

@@ -66,8 +66,9 @@ interface Scene {
   trips: Trip[];
   /** Where several trips are one image: the index of each pixel's trip, as its colour. */
   tripOfPixel: string | null;
-  /** The layer of each `Way`, and of the swept ground, where there is one. */
+  /** The layer of each `Way`, of the body and the tool, and of the swept ground, where there is one. */
   wayKeys: (number | null)[];
+  partKeys: (number | null)[];
   sweptKey: number | null;
   reversingColour: string;
   /** Between turns. */

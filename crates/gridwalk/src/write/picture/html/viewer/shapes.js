@@ -6,10 +6,11 @@ const FONT = "12px system-ui, sans-serif";
 /** A context that counts in CSS pixels, on a canvas cleared and set to this size.
  * @param {HTMLCanvasElement} canvas @param {Point} size */
 export function penOn(canvas, [width, height]) {
-  canvas.width = Math.max(1, Math.round(width * devicePixelRatio));
-  canvas.height = Math.max(1, Math.round(height * devicePixelRatio));
   const pen = canvas.getContext("2d");
   if (!pen) throw new Error("the browser has no canvas");
+  const [across, down] = [width, height].map((side) => Math.max(1, Math.round(side * devicePixelRatio)));
+  if (canvas.width === across && canvas.height === down) pen.reset();
+  else [canvas.width, canvas.height] = [across, down];
   pen.scale(devicePixelRatio, devicePixelRatio);
   pen.lineCap = pen.lineJoin = "round";
   pen.font = FONT;

@@ -172,14 +172,14 @@ export class Viewer {
 
   /** A robot is drawn on the trip that it is driving, or at the end of its last.
    * @param {CanvasRenderingContext2D} pen @param {View} view @param {Scene} scene */
-  #drawRobots(pen, view, { trips, machine, speed }) {
-    const { time } = this.#player;
+  #drawRobots(pen, view, { trips, machine, speed, partKeys }) {
+    const [{ time }, [hasBody, hasTool]] = [this.#player, partKeys.map(this.#layers.isShown)];
     trips.forEach((trip, index) => {
       const isLast = trips[index + 1]?.robot !== trip.robot;
       if (!this.#layers.isShown(trip.key) || time < trip.begins) return;
       if (!isLast && time >= trip.begins + tripTime(trip)) return;
       const { pose, isWorking } = stateAt(trip, time, speed);
-      drawMachine(pen, view, machine, pose, trip.colour, isWorking);
+      drawMachine(pen, view, machine, pose, { colour: trip.colour, isWorking, hasBody, hasTool });
     });
   }
 }

@@ -1,0 +1,120 @@
+#!/usr/bin/env python3
+"""Times the planner page in headless Chromium: from an edit to its route, and the frames of a pan.
+
+Usage: target/check-exports/venv/bin/python scripts/bench_planner.py BINARY
+`scripts/check-exports.sh` installs that Python and the browser. Give it a release build.
+"""
+
+import json
+import math
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+LAWN = Path(__file__).resolve().parents[1] / "examples" / "lawn.kml"
+EDITS, FRAMES, HECTARES = 7, 180, 200
+
+# From the key that moves the selected figure, to the frame after the one that shows the new route.
+TIME_AN_EDIT = """async key => {
+    const frame = () => new Promise(requestAnimationFrame);
+    const began = performance.now();
+    document.body.dispatchEvent(new KeyboardEvent("keydown", {key, shiftKey: true, bubbles: true}));
+    while (document.getElementById("results").dataset.phase === "planning") await frame();
+    await frame();
+    await frame();
+    return performance.now() - began;
+}"""
+# One small step of a pan in every frame.
+TIME_A_PAN = """async frames => {
+    const [map, times] = [document.getElementById("map"), []];
+    for (let frame = 0; frame <= frames; frame++) {
+        const key = ["ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown"][Math.floor(frame / 45) % 4];
+        map.dispatchEvent(new KeyboardEvent("keydown", {key, altKey: true, bubbles: true}));
+        await new Promise(requestAnimationFrame);
+        times.push(performance.now());
+    }
+    return times.slice(1).map((time, index) => time - times[index]);
+}"""
+
+
+@contextmanager
+def planned(browser: Browser, binary: str, map_file: Path) -> Iterator[Page]:
+    """The page, with the example machine that it picks, once its search is over."""
+    command = [binary, "ui", str(map_file), "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            assert server.stdout
+            page = browser.new_page(viewport={"width": 1366, "height": 768})
+            page.goto(server.stdout.readline().strip())
+            wait_for_the_plan(page)
+            yield page
+            page.close()
+        finally:
+            server.terminate()
+
+
+def wait_for_the_plan(page: Page) -> None:
+    page.wait_for_selector("[data-phase=done], [data-phase=failed]", timeout=600_000)
+    if page.get_attribute("#results", "data-phase") == "failed":
+        sys.exit(page.inner_text("#status"))
+
+
+def large_field() -> object:
+    """An oval with two ponds, at 52° north."""
+
+    def oval(east: float, north: float, area: float) -> list[tuple[float, float]]:
+        radius, turns = math.sqrt(area / math.pi), [math.tau * (step % 24) / 24 for step in range(25)]
+        metres = [(east + 1.25 * radius * math.cos(it), north + 0.8 * radius * math.sin(it)) for it in turns]
+        return [(9 + x / 68_678, 52 + y / 111_267) for x, y in metres]
+
+    rings = [oval(0, 0, (HECTARES + 5) * 1e4), oval(300, 100, 1e4), oval(-400, -200, 1e4)]
+    return {"type": "Polygon", "coordinates": rings}
+
+
+def time_edits(browser: Browser, binary: str) -> None:
+    times = []
+    with planned(browser, binary, LAWN) as page:
+        page.locator("#figures button").last.click()
+        for _ in range(EDITS):
+            times.append(page.evaluate(TIME_AN_EDIT, "ArrowLeft"))
+            wait_for_the_plan(page)
+    print(f"lawn, edit to route: median {statistics.median(times):.0f} ms, longest {max(times):.0f} ms")
+
+
+def time_pans(browser: Browser, binary: str) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        (field := Path(folder) / "field.geojson").write_text(json.dumps(large_field()))
+        with planned(browser, binary, field) as page:
+            size = page.locator("#figures .faint").first.inner_text()
+            for view, zooms in (("whole", 0), ("close", 6)):
+                for _ in range(zooms):
+                    page.keyboard.press("+")
+                page.wait_for_timeout(1000)
+                times = sorted(page.evaluate(TIME_A_PAN, FRAMES))
+                print(
+                    f"{size}, {view}, frames of a pan: median {statistics.median(times):.0f} ms, "
+                    f"95% within {times[int(0.95 * FRAMES)]:.0f} ms, longest {times[-1]:.0f} ms"
+                )
+
+
+def main() -> None:
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    program = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=flags)
+        time_edits(browser, sys.argv[1])
+        time_pans(browser, sys.argv[1])
+
+
+if __name__ == "__main__":
+    main()
