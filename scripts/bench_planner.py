@@ -20,12 +20,13 @@ from pathlib import Path
 from playwright.sync_api import Browser, Page, sync_playwright
 
 LAWN = Path(__file__).resolve().parents[1] / "examples" / "lawn.kml"
-EDITS, FRAMES, HECTARES = 7, 180, 200
+EDITS, FRAMES, HECTARES = 5, 180, 200
 
 # From the key that moves the selected figure, to the frame after the one that shows the new route.
-TIME_AN_EDIT = """async key => {
+TIME_AN_EDIT = """async () => {
     const frame = () => new Promise(requestAnimationFrame);
     const began = performance.now();
+    const key = "ArrowLeft";
     document.body.dispatchEvent(new KeyboardEvent("keydown", {key, shiftKey: true, bubbles: true}));
     while (document.getElementById("results").dataset.phase === "planning") await frame();
     await frame();
@@ -46,7 +47,7 @@ TIME_A_PAN = """async frames => {
 
 
 @contextmanager
-def planned(browser: Browser, binary: str, map_file: Path) -> Iterator[Page]:
+def planned(browser: Browser, binary: str, map_file: Path, effort: str) -> Iterator[Page]:
     """The page, with the example machine that it picks, once its search is over."""
     command = [binary, "ui", str(map_file), "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
@@ -54,6 +55,10 @@ def planned(browser: Browser, binary: str, map_file: Path) -> Iterator[Page]:
             assert server.stdout
             page = browser.new_page(viewport={"width": 1366, "height": 768})
             page.goto(server.stdout.readline().strip())
+            page.get_by_role("tab", name="Job").click()
+            page.get_by_text("Search", exact=True).click()
+            page.select_option("#set-effort", effort)
+            page.get_by_role("tab", name="Ground").click()
             wait_for_the_plan(page)
             yield page
             page.close()
@@ -81,10 +86,10 @@ def large_field() -> object:
 
 def time_edits(browser: Browser, binary: str) -> None:
     times = []
-    with planned(browser, binary, LAWN) as page:
+    with planned(browser, binary, LAWN, "normal") as page:
         page.locator("#figures button").last.click()
         for _ in range(EDITS):
-            times.append(page.evaluate(TIME_AN_EDIT, "ArrowLeft"))
+            times.append(page.evaluate(TIME_AN_EDIT))
             wait_for_the_plan(page)
     print(f"lawn, edit to route: median {statistics.median(times):.0f} ms, longest {max(times):.0f} ms")
 
@@ -92,7 +97,7 @@ def time_edits(browser: Browser, binary: str) -> None:
 def time_pans(browser: Browser, binary: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         (field := Path(folder) / "field.geojson").write_text(json.dumps(large_field()))
-        with planned(browser, binary, field) as page:
+        with planned(browser, binary, field, "fast") as page:
             size = page.locator("#figures .faint").first.inner_text()
             for view, zooms in (("whole", 0), ("close", 6)):
                 for _ in range(zooms):

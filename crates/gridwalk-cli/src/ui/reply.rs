@@ -32,11 +32,13 @@ pub struct Refusal {
     pub status: StatusCode,
     setting: Option<String>,
     message: String,
+    /// Whether more effort might find a plan.
+    undecided: bool,
 }
 
 impl Refusal {
     pub fn new(status: StatusCode, message: impl Into<String>) -> Self {
-        Self { status, setting: None, message: message.into() }
+        Self { status, setting: None, message: message.into(), undecided: false }
     }
 
     pub fn bad(message: impl Into<String>) -> Self {
@@ -56,7 +58,7 @@ impl Refusal {
     }
 
     pub fn to_json(&self) -> Value {
-        json!({"setting": self.setting, "message": self.message})
+        json!({"setting": self.setting, "message": self.message, "undecided": self.undecided})
     }
 
     pub fn into_reply(self) -> Reply {
@@ -73,6 +75,7 @@ impl From<gridwalk::Error> for Refusal {
             ErrorKind::Bug => StatusCode::INTERNAL_SERVER_ERROR,
             _ => StatusCode::UNPROCESSABLE_ENTITY,
         };
-        Self { status, setting: error.setting().map(str::to_owned), message: error.to_string() }
+        let (setting, message) = (error.setting().map(str::to_owned), error.to_string());
+        Self { status, setting, message, undecided: error.kind() == ErrorKind::Undecided }
     }
 }

@@ -208,11 +208,16 @@ def test_dropped_files_open_or_say_what_they_lack(browser: Browser, tmp_path: Pa
         ui.set_effort("fast")
         ui.tab("Machine")
         expect(page.get_by_role("button", name="Vacuum")).to_have_attribute("aria-pressed", "true")
+        (tmp_path / "own.toml").write_text("tool-width = 0.6\nangle = [0]")
+        with page.expect_file_chooser() as event:
+            ui.press("Load a machine file…")
+        event.value.set_files(tmp_path / "own.toml")
+        expect(ui.field("Robot radius")).to_have_value("")
         ui.says()
         ui.draw("Zone", (0.1, 0.25), (0.4, 0.25), (0.4, 0.7), (0.1, 0.7), (0.1, 0.7))
         ui.draw("Exclusion", (0.2, 0.4), (0.25, 0.4), (0.25, 0.5), (0.25, 0.5))
         job = ui.plan_and_check_its_command(tmp_path)["job"]
-        assert (len(job["zone"]), len(job["keepout"])) == (1, 1)
+        assert (len(job["zone"]), len(job["keepout"]), job["tool_width"], job["angle"]) == (1, 1, 0.6, 0)
 
 
 def test_a_search_on_cells_can_be_stopped(browser: Browser, tmp_path: Path) -> None:

@@ -10,9 +10,10 @@ const LARGEST_UPLOAD = 70 << 20;
 
 export class Refusal extends Error {
   /** @param {Fault} fault @param {number} status */
-  constructor({ setting, message }, status = 0) {
+  constructor({ setting, message, undecided }, status = 0) {
     super(message);
     this.setting = setting;
+    this.undecided = undecided;
     this.status = status;
   }
 }

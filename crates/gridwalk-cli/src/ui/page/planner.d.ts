@@ -79,6 +79,8 @@ interface Offer {
 interface Fault {
   setting: string | null;
   message: string;
+  /** Whether more effort might find a plan. */
+  undecided?: boolean;
 }
 
 interface Parcel {

@@ -78,11 +78,15 @@ export class Planning {
     report({ phase: "planning", progress: 0, fault: null });
     await pause(delay);
     try {
-      let result = await this.#run({ ...job, effort: "fast" }, search, report);
-      if (result && job.effort !== "fast" && !search.isStopped) {
-        report({ phase: "improving", progress: 0, result, previous });
+      const hasLongerSearch = job.effort !== "fast";
+      let result = await this.#run({ ...job, effort: "fast" }, search, report).catch((caught) => {
+        if (hasLongerSearch && faultOf(caught).undecided) return null;
+        throw caught;
+      });
+      if (hasLongerSearch && !search.isStopped) {
+        if (result) report({ phase: "improving", progress: 0, result, previous });
         const better = await this.#run(job, search, report);
-        if (better && !isWorse(better.figures, result.figures)) result = better;
+        if (better && !(result && isWorse(better.figures, result.figures))) result = better;
       }
       report({ phase: search.isStopped ? "stopped" : "done", result, previous });
     } catch (caught) {

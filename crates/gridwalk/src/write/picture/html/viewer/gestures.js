@@ -14,7 +14,8 @@ const FINE_KEY_PAN = 4;
 /** @type {Partial<Record<string, Point>>} */
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** @param {import("./stage.js").Stage} stage @param {Required<Pick<Additions, "grab" | "tap" | "hover">>} actions */
+/** @param {import("./stage.js").Stage} stage
+ * @param {Required<Pick<Additions, "grab" | "hover">> & {tap(pixel: Point, reach: number): void}} actions */
 export function listenToPointers(stage, actions) {
   const { canvas } = stage;
   /** The pointers that are down, each at the pixel that was last acted on. @type {Map<number, Point>} */

@@ -61,10 +61,7 @@ export class Viewer {
     listenToKeys(stage, { fit: () => this.fit(), play: () => this.#player.toggle() });
     listenToPointers(stage, {
       grab: (pixel, reach) => additions.grab?.(pixel, reach) ?? null,
-      tap: (pixel, reach) => {
-        this.mark(additions.tap?.(pixel, reach) ? null : toPoint(stage.view, pixel));
-        return true;
-      },
+      tap: (pixel, reach) => this.mark(additions.tap?.(pixel, reach) ? null : toPoint(stage.view, pixel)),
       hover: (pixel) => {
         this.#readout.hover(this.plane, pixel && toPoint(stage.view, pixel));
         additions.hover?.(pixel);
