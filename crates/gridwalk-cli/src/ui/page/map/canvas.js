@@ -41,7 +41,7 @@ export class MapCanvas {
     this.viewer = new Viewer(store.plane, {
       background: (pen, view) => this.#drawBackground(overlay(pen, view)),
       underScene: (pen, view) => overlay(pen, view).ground(store.work?.figures ?? [], this.#background ? 0.3 : 1),
-      overScene: (pen, view) => overlay(pen, view).outlines(store.work?.figures ?? []),
+      overScene: (pen, view) => overlay(pen, view).outlines(store.work?.figures ?? [], this.#background !== null),
       foreground: (pen, view) => this.#drawForeground(overlay(pen, view)),
       bounds: () => this.#bounds(),
       grab: (pixel, reach) => this.editor.grab(pixel, reach),

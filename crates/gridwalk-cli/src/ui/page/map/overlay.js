@@ -40,10 +40,14 @@ export class Overlay {
     this.pen.globalAlpha = 1;
   }
 
-  /** What goes over a route. @param {Figure[]} figures */
-  outlines(figures) {
+  /** What goes over a route. Over a picture, lines need a white rim.
+   * @param {Figure[]} figures @param {boolean} hasRims */
+  outlines(figures, hasRims) {
     for (const figure of ofKind(figures, "exclusion")) this.#fill(figure);
-    for (const figure of figures.filter(({ kind }) => !isMarker(kind))) this.#stroke(figure, KINDS[figure.kind].colour, 1.5);
+    for (const figure of figures.filter(({ kind }) => !isMarker(kind))) {
+      if (hasRims) this.#stroke(figure, "white", 5);
+      this.#stroke(figure, KINDS[figure.kind].colour, 1.5);
+    }
   }
 
   /** Names and markers, which keep their size while the view moves. @param {Figure[]} figures */

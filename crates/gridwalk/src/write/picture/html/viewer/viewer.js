@@ -144,13 +144,14 @@ export class Viewer {
     this.#additions.background?.(pen, view);
     pen.globalAlpha = this.opacity;
     this.stage.paste(pen);
-    pen.globalAlpha = 1;
     if (this.#isMidway) {
       this.#extendTrail();
-      pen.globalCompositeOperation = "multiply";
+      // The map shows through the trail, but a background picture would only darken it.
+      if (this.opacity === 1) pen.globalCompositeOperation = "multiply";
       this.stage.paste(pen, this.#trail.pen.canvas);
       pen.globalCompositeOperation = "source-over";
     }
+    pen.globalAlpha = 1;
     this.#additions.foreground?.(pen, view);
     if (this.#isMidway) this.#inPlace(pen, view, (own, scene) => this.#drawRobots(pen, own, scene));
     this.#readout.draw(pen, view);
