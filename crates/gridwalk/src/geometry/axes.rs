@@ -37,6 +37,7 @@ impl Axes {
         Self { unit, size: self.size * (self.unit / unit), ..self }
     }
 
+    #[inline]
     pub fn local(&self, point: Coord) -> Coord {
         let from = (point - self.origin) * self.unit.recip();
         Coord { x: self.along.dot(from), y: self.along.cross(from) }
@@ -46,6 +47,7 @@ impl Axes {
         Line::new(self.local(line.start), self.local(line.end))
     }
 
+    #[inline]
     pub fn world(&self, x: f64, y: f64) -> Coord {
         self.origin + (self.along * x + self.along.left() * y) * self.unit
     }

@@ -5,7 +5,7 @@ use geo::{ConvexHull, Coord, Line, LineString, Polygon};
 use super::Vector;
 
 /// The convex hull of the bar's ends before the move and after it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Swath(pub [Coord; 4]);
 
 impl Swath {

@@ -82,12 +82,14 @@ pub(crate) fn skew(one: f64, other: f64) -> f64 {
     change.min(PI - change)
 }
 
+#[inline]
 pub(crate) fn nearest_on(line: Line, point: Coord) -> Coord {
     let along = line.delta();
     let share = (point - line.start).dot(along) / along.dot(along).max(f64::MIN_POSITIVE);
     line.start + along * share.clamp(0.0, 1.0)
 }
 
+#[inline]
 pub(crate) fn distance_to(line: Line, point: Coord) -> f64 {
     (nearest_on(line, point) - point).norm()
 }

@@ -84,6 +84,13 @@ impl<F: PassFinder> GreedyPasses<F> {
         Self { finder, machine, specks, hopeless, cut_off, patches }
     }
 
+    /// The passes that sweep so many `times` as fast as they need to be worth their time.
+    pub fn best(&mut self, coverage: &Coverage, times: f64) -> Vec<F::Pass> {
+        self.specks = Specks::new(specks(&coverage.swept, self.reach()).collect());
+        self.fill(None, times);
+        std::mem::take(&mut self.patches)
+    }
+
     /// The passes that keep the `quotas`, and leave none of the `required` ground far from the
     /// tool. With `extras`, those that are worth their time follow the first quota's.
     pub fn round(
@@ -94,13 +101,13 @@ impl<F: PassFinder> GreedyPasses<F> {
         extras: bool,
     ) -> Vec<F::Pass> {
         self.specks = Specks::new(specks(&coverage.swept, self.reach()).collect());
-        self.fill(Some(&quotas[0]));
+        self.fill(Some(&quotas[0]), 0.0);
         if extras {
-            self.fill(None);
+            self.fill(None, 1.0);
         }
         let far = specks(&coverage.near_tool, self.reach()).map(|speck| speck.at);
         self.approach(far.filter(|&at| required.holds_nearly(at)).collect());
-        quotas[1..].iter().for_each(|quota| self.fill(Some(quota)));
+        quotas[1..].iter().for_each(|quota| self.fill(Some(quota), 0.0));
         std::mem::take(&mut self.patches)
     }
 
@@ -128,8 +135,8 @@ impl<F: PassFinder> GreedyPasses<F> {
         numbers.into_iter().map(|it| (it, std::mem::take(&mut self.specks.all[it].area))).collect()
     }
 
-    /// Takes passes until a quota is kept or, without one, while they are worth their time.
-    fn fill(&mut self, quota: Option<&Quota>) {
+    /// Takes passes until a quota is kept or, without one, while they are worth so many `times` their time.
+    fn fill(&mut self, quota: Option<&Quota>, times: f64) {
         let Machine { tool, drive, .. } = self.machine;
         let is_wanted = |speck: &Speck| {
             !self.hopeless.contains(&self.square(speck.at))
@@ -137,10 +144,8 @@ impl<F: PassFinder> GreedyPasses<F> {
                 && quota.is_none_or(|quota| quota.ground.contain(speck.at))
         };
         let mut wanted: Vec<_> = self.specks.all.iter().map(is_wanted).collect();
-        let (allowed, least_rate) = match quota {
-            Some(quota) => (quota.allowed, 0.0),
-            None => (0.0, F::WORTHWHILE * tool.spacing() / drive.driving(1.0)),
-        };
+        let allowed = quota.map_or(0.0, |quota| quota.allowed);
+        let least_rate = times * F::WORTHWHILE * tool.spacing() / drive.driving(1.0);
         loop {
             let mut squares: BTreeMap<Square, Vec<usize>> = BTreeMap::new();
             for (number, speck) in self

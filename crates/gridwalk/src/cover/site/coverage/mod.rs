@@ -168,13 +168,9 @@ impl Coverage {
         );
     }
 
-    /// What a bar has swept cannot be replaced again.
-    pub fn add(&mut self, swept: &DoneLines) {
-        if swept.bars.is_empty() {
-            return self.sweep(&swept.lines);
-        }
-        self.swept.exempt_swaths(&swept.bars);
-        self.near_tool.sweep(swept.lines.iter().copied());
+    pub fn add(&mut self, lines: &DoneLines) {
+        let Self { swept, near_tool } = self;
+        rayon::join(|| swept.count(lines), || near_tool.sweep(lines.lines.iter().copied()));
     }
 
     pub fn replace(&mut self, old: &[Line], new: &[Line]) {

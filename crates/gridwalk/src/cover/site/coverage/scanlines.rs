@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use geo::{Coord, CoordsIter, Line, MultiPolygon};
 
+use super::DoneLines;
 use crate::geometry::{Axes, Capsule, Swath, crossings, edges};
 
 /// The whole steps into which a row is cut.
@@ -38,6 +39,7 @@ pub(crate) struct Scanlines {
     /// The rows priced so far: a measure of work.
     pub work: u64,
     capsules: Vec<(Capsule, Range<usize>, i32)>,
+    bars: Vec<(Swath, Range<usize>, i32)>,
     events: Vec<Step>,
 }
 
@@ -57,6 +59,7 @@ impl Scanlines {
             missed_ticks: 0,
             work: 0,
             capsules,
+            bars: Vec::new(),
             events,
         };
         scanlines.merge(scanlines.inside(target, -1), 1);
@@ -82,17 +85,17 @@ impl Scanlines {
         }
     }
 
-    /// Takes what a bar has swept out of the target.
+    /// Takes what a bar has swept out of the target, before any pass is counted.
     pub fn exempt_swaths(&mut self, swaths: &[Swath]) {
-        let mut rows = vec![Vec::new(); self.rows.len()];
-        for swath in swaths.iter().map(|swath| swath.map(|corner| self.axes.local(corner))) {
-            let (low, high) = swath.extent();
-            let numbers = low.ceil() as usize..(high.ceil() as usize).min(rows.len());
-            for (row, span) in numbers.filter_map(|row| Some((row, swath.span(row as f64)?))) {
-                rows[row].extend(self.events_of(span, 1));
-            }
+        self.merge(self.under(swaths), 1);
+    }
+
+    /// Counts what any tool has swept.
+    pub fn count(&mut self, swept: &DoneLines) {
+        match &swept.bars[..] {
+            [] => self.sweep(swept.lines.iter().copied()),
+            bars => self.merge(self.under(bars), i32::MAX),
         }
-        self.merge(rows, 1);
     }
 
     /// Counts a pass along each line.
@@ -122,7 +125,24 @@ impl Scanlines {
 
     /// Replaces the passes `old`, which must have been counted, by `new`.
     pub fn replace(&mut self, old: &[Line], new: &[Line]) {
-        for row in self.prepare(old, new) {
+        let rows = self.prepare(old, new);
+        self.replace_rows(rows);
+    }
+
+    /// As [`price`](Self::price), for any tool.
+    pub fn price_swept(&mut self, old: &DoneLines, new: &DoneLines) -> f64 {
+        let rows = self.prepare_swept(old, new);
+        self.price_rows(rows)
+    }
+
+    /// As [`replace`](Self::replace), for any tool.
+    pub fn replace_swept(&mut self, old: &DoneLines, new: &DoneLines) {
+        let rows = self.prepare_swept(old, new);
+        self.replace_rows(rows);
+    }
+
+    fn replace_rows(&mut self, rows: Range<usize>) {
+        for row in rows {
             self.gather(row);
             for (from, to, change) in stretches(&self.events) {
                 self.missed_ticks +=
@@ -211,6 +231,7 @@ impl Scanlines {
 
     fn prepare(&mut self, old: &[Line], new: &[Line]) -> Range<usize> {
         self.capsules.clear();
+        self.bars.clear();
         let (mut first, mut last) = (usize::MAX, 0);
         for (lines, count) in [(old, -1), (new, 1)] {
             for &line in lines {
@@ -223,6 +244,48 @@ impl Scanlines {
         first.min(last)..last
     }
 
+    /// What both have in common is left out.
+    fn prepare_swept(&mut self, old: &DoneLines, new: &DoneLines) -> Range<usize> {
+        fn differing<'a, T: PartialEq>(old: &'a [T], new: &'a [T]) -> (&'a [T], &'a [T]) {
+            let first = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+            let (old, new) = (&old[first..], &new[first..]);
+            let last = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
+            (&old[..old.len() - last], &new[..new.len() - last])
+        }
+        if old.bars.is_empty() && new.bars.is_empty() {
+            let (old, new) = differing(&old.lines, &new.lines);
+            return self.prepare(old, new);
+        }
+        self.prepare(&[], &[]);
+        let (old, new) = differing(&old.bars, &new.bars);
+        for (bars, count) in [(old, -1), (new, 1)] {
+            for bar in bars {
+                let (bar, rows) = self.bar(bar);
+                self.bars.push((bar, rows, count));
+            }
+        }
+        let rows = self.bars.iter().map(|(_, rows, _)| rows.clone());
+        rows.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default()
+    }
+
+    /// In these axes, and the rows that it meets.
+    fn bar(&self, swath: &Swath) -> (Swath, Range<usize>) {
+        let swath = swath.map(|corner| self.axes.local(corner));
+        let (low, high) = swath.extent();
+        let row = |y: f64| (y.ceil() as usize).min(self.rows.len());
+        (swath, row(low)..row(high))
+    }
+
+    fn under(&self, swaths: &[Swath]) -> Vec<Vec<Step>> {
+        let mut rows = vec![Vec::new(); self.rows.len()];
+        for (swath, numbers) in swaths.iter().map(|swath| self.bar(swath)) {
+            for (row, span) in numbers.filter_map(|row| Some((row, swath.span(row as f64)?))) {
+                rows[row].extend(self.events_of(span, 1));
+            }
+        }
+        rows
+    }
+
     fn gather(&mut self, row: usize) {
         self.work += 1;
         self.events.clear();
@@ -231,6 +294,10 @@ impl Scanlines {
                 let events = self.events_of(capsule.span(row), *count);
                 self.events.extend(events);
             }
+        }
+        for (bar, _, count) in self.bars.iter().filter(|(_, rows, _)| rows.contains(&row)) {
+            let events = bar.span(row as f64).map(|span| self.events_of(span, *count));
+            self.events.extend(events.into_iter().flatten());
         }
         self.events.sort_unstable_by_key(|event| event.x);
     }

@@ -13,7 +13,7 @@ use crate::machine::{Collisions, Gear, Machine, Pose, Segment};
 /// In swings: the length of a step.
 const STEP: f64 = 0.3;
 /// The turns before a step, in degrees. The least has to be possible beside a wall.
-const TURNS: [f64; 9] = [0.0, 2.0, -2.0, 7.0, -7.0, 20.0, -20.0, 50.0, -50.0];
+const TURNS: [f64; 11] = [0.0, 1.2, -1.2, 3.0, -3.0, 8.0, -8.0, 20.0, -20.0, 50.0, -50.0];
 /// The most steps of the straight drive.
 const LONGEST_RUN: usize = 2000;
 /// The distance left counts so many times, and is measured so many steps ahead.

@@ -5,7 +5,7 @@
 //! begins and ends at such a place, by a short manoeuvre (`leads`) where need be. So transits are
 //! those of the disc round the body, and strips can be driven in any order. `laps` follow the walls
 //! as closely as the outline allows (`follow`), `lanes` fill the rest, and `patches` take aisles,
-//! dead ends and what else is missed. They form one `sequence`, which is cut into `trips` between
+//! dead ends and what else is missed. They form one `sequence`, which is improved (`polish`) and cut into `trips` between
 //! the `terminals`. Plans clear the edges by construction; their time is heuristic.
 
 mod follow;
@@ -14,6 +14,7 @@ mod laps;
 mod leads;
 mod passages;
 mod patches;
+mod polish;
 mod region;
 mod sequence;
 mod space;

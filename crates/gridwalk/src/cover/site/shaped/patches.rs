@@ -30,6 +30,8 @@ const SIGHT: f64 = 4.0;
 const FAR_SIGHT: f64 = 25.0;
 /// After so many searches for a lead that fail, only ends at turning places are tried.
 const FAILED_LEADS: usize = 8;
+/// Leads count as at most so many U-turns, or no dead end would be worth backing out of.
+const DEAREST_LEADS: f64 = 0.5;
 
 /// An endless line, from the pose at which the tool is by the missed point.
 #[derive(Clone, Copy)]
@@ -48,33 +50,35 @@ struct Patch {
 
 pub(super) struct PatchFinder<'a> {
     work: &'a Work<'a>,
-    /// The lines along which the body hugs a wall, and those through the passages.
-    walls: EdgeIndex,
+    /// The lines along which the body hugs a wall, which are marked, and those through the passages.
+    walls: EdgeIndex<bool>,
     lane_headings: Vec<f64>,
 }
 
 impl<'a> PatchFinder<'a> {
     pub fn new(work: &'a Work<'a>, lane_headings: Vec<f64>) -> Self {
         let space = work.spins.space;
-        let mut walls: Vec<_> = work.spins.passages.iter().flat_map(|way| segments(way)).collect();
+        let mut walls: Vec<_> = work
+            .spins
+            .passages
+            .iter()
+            .flat_map(|way| segments(way))
+            .map(|line| (line, false))
+            .collect();
         for ring in rings(&work.whole.places) {
             let ring = simplified_ring(ring, space.tolerance(), |_| true);
-            walls.extend(
-                segments(&ring).filter(|wall| wall.delta().norm() > space.machine.tool.reach()),
-            );
+            let long =
+                segments(&ring).filter(|wall| wall.delta().norm() > space.machine.tool.reach());
+            walls.extend(long.map(|wall| (wall, true)));
         }
-        Self {
-            work,
-            walls: EdgeIndex::new(walls.into_iter().map(|wall| (wall, ()))),
-            lane_headings,
-        }
+        Self { work, walls: EdgeIndex::new(walls.into_iter()), lane_headings }
     }
 
     fn tracks(&self, at: Coord) -> Vec<Track> {
         let (spins, tool) = (self.work.spins, self.work.spins.machine.tool);
         let range = spins.machine.footprint.swing() + tool.width();
-        let walls = self.walls.around(at).take(WALLS).map(|(wall, ())| wall);
-        let walls: Vec<_> = walls.filter(|&wall| distance_to(wall, at) < range).collect();
+        let walls = self.walls.around(at).take(WALLS);
+        let walls: Vec<_> = walls.filter(|&(wall, _)| distance_to(wall, at) < range).collect();
         let both_ways = |heading: f64| [heading, heading + PI];
         // The tool's centre is abreast of the point, or a disc just gets to it.
         let placed = |heading: f64, aside: f64, preference: f64| {
@@ -87,10 +91,10 @@ impl<'a> PatchFinder<'a> {
             Track { from: Pose { at: from, heading }, preference }
         };
         let mut tracks = Vec::new();
-        for &wall in &walls {
+        for &(wall, hugs) in &walls {
             for heading in both_ways(wall.delta().heading()) {
                 let aside = toward(heading).cross(at - nearest_on(wall, at)) - tool.offset.y;
-                tracks.push(placed(heading, aside, ALONG_WALL));
+                tracks.push(placed(heading, aside, if hugs { ALONG_WALL } else { 1.0 }));
             }
         }
         let even = (0..DIRECTIONS).map(|number| PI * f64::from(number) / f64::from(DIRECTIONS));
@@ -99,7 +103,7 @@ impl<'a> PatchFinder<'a> {
             .lane_headings
             .iter()
             .copied()
-            .chain(walls.iter().map(|wall| wall.delta().heading()))
+            .chain(walls.iter().map(|(wall, _)| wall.delta().heading()))
             .chain(even)
         {
             if headings.iter().all(|&other| skew(other, heading) > 1e-3) {
@@ -189,7 +193,7 @@ impl<'a> PatchFinder<'a> {
     ) -> Option<(f64, Path)> {
         let spins = self.work.spins;
         let swing = spins.machine.footprint.swing();
-        let drawn_back = [0.0, 0.5, 1.5]
+        let drawn_back = [0.0, 0.5, 1.5, 4.0]
             .into_iter()
             .map(|swings| swings * swing)
             .filter(|&metres| metres <= along.abs());
@@ -218,7 +222,7 @@ impl PassFinder for PatchFinder<'_> {
     /// The ways to drive it.
     type Pass = Vec<Path>;
 
-    const WORTHWHILE: f64 = 0.1;
+    const WORTHWHILE: f64 = 0.08;
 
     fn find(
         &self,

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::laps::laps;
 use super::patches::PatchFinder;
+use super::polish::polished;
 use super::sequence::{self, Task};
 use super::space::{SpinSpace, no_room};
 use super::trips::{Trips, cut};
@@ -35,6 +36,8 @@ const STRIPED: f64 = 0.3;
 const PATCHED: f64 = 0.95;
 /// A lap that need not be whole may be left for a patch every so many spacings.
 const LAP_PART: f64 = 4.0;
+/// Before polishing, patches are taken only if they are worth so many times their time.
+const FIRST_PATCHES: f64 = 2.0;
 /// The most directions of lanes that patches prefer.
 const MOST_HEADINGS: usize = 2;
 
@@ -246,37 +249,40 @@ impl PassPlanner<'_> {
             spins.machine,
             cut_off,
         );
-        let mut patches = |tasks: &[Task], extras: bool| -> Vec<Task> {
-            let coverage =
-                work.whole.coverage_by(self.planner.done, &sequence::swept(spins, tasks));
-            let found = patcher.round(&coverage, &quotas, &required, extras);
-            found.into_iter().map(|ways| Task::new(ways, self.number)).collect()
-        };
+        let done = self.planner.done;
+        let coverage =
+            |tasks: &[Task]| work.whole.coverage_by(done, &sequence::swept(spins, tasks));
+        let task = |ways| Task::new(ways, self.number);
         let linked = |tasks: &[Task]| sequence::linked(spins, self.router, tasks);
 
         if is_free {
-            tasks = self.ordered(&tasks, self.ends, &search.stage(0.0, 0.3));
-            tasks.extend(patches(&linked(&tasks), true));
-            tasks = self.ordered(&tasks, self.ends, &search.reseeded(1).stage(0.6, 0.9));
+            tasks = self.ordered(&tasks, self.ends, &search.stage(0.0, 0.2));
+            tasks.extend(
+                patcher.best(&coverage(&linked(&tasks)), FIRST_PATCHES).into_iter().map(task),
+            );
+            tasks = self.ordered(&tasks, self.ends, &search.reseeded(1).stage(0.4, 0.6));
         }
-        tasks = linked(&tasks);
+        tasks =
+            polished(work, &linked(&tasks), done, self.planner.pattern == Pattern::Fastest, search);
         if is_free {
             let parts =
                 tasks.iter().flat_map(|task| cut(spins, task, LAP_PART * space.spacing(), false));
-            tasks = parts.map(|part| Task::new(vec![part.core], self.number)).collect();
+            tasks = parts.map(|part| task(vec![part.core])).collect();
         }
         let stops = (Stop::leaving(self.ends[0]), self.ends.get(1).map(|&end| Stop::entering(end)));
         for round in 0..ROUNDS {
-            let added = patches(&tasks, round == 0 && !is_free);
+            let added = patcher.round(&coverage(&tasks), &quotas, &required, round == 0);
             if added.is_empty() {
                 break;
             }
             added
                 .into_iter()
-                .for_each(|patch| sequence::insert(self.router, &mut tasks, patch, stops));
+                .for_each(|patch| sequence::insert(self.router, &mut tasks, task(patch), stops));
         }
         search.advance(1.0);
-        let is_beyond = |at: Coord| !required.holds_nearly(at);
+        // No gear would gain the rim along the walls.
+        let rim = Clearance::new(&work.required, spins.machine.footprint.swing());
+        let is_beyond = |at: Coord| !rim.holds_nearly(at);
         (
             tasks,
             patcher.specks.left().filter(|speck| is_beyond(speck.at)).map(|speck| speck.area).sum(),

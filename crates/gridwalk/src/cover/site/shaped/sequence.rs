@@ -1,6 +1,6 @@
 //! Tasks in their driving order: searched for, linked, and added to.
 
-use geo::Line;
+use geo::{Coord, Line};
 
 use super::space::SpinSpace;
 use crate::Search;
@@ -14,6 +14,8 @@ use crate::geometry::Vector;
 
 /// A patch is tried in so many of the nearest gaps between two tasks.
 const GAPS: usize = 8;
+/// The most that rounding leaves of a product of vectors that are in line.
+const IN_LINE: f64 = 1e-6;
 
 /// Work that begins and ends at turning places.
 #[derive(Clone)]
@@ -75,13 +77,44 @@ pub(super) fn linked(spins: &SpinSpace<'_>, router: &Router<'_>, tasks: &[Task])
     };
     let with_link = |(number, task): (usize, &Task)| {
         let mut path = task.path().clone();
-        tasks
-            .get(number + 1)
-            .and_then(|next| link(task, next))
-            .inspect(|&end| path.push(end, StretchKind::Link));
+        if let Some((next, end)) =
+            tasks.get(number + 1).and_then(|next| Some((next, link(task, next)?)))
+        {
+            match square_corner(spins, &path, next.path()) {
+                Some(corner)
+                    if (corner - path.end()).cross(path.end() - path.points[0]).abs() < IN_LINE =>
+                {
+                    path.points[1] = corner
+                }
+                corner => {
+                    corner.into_iter().for_each(|corner| path.push(corner, StretchKind::Link))
+                }
+            }
+            path.push(end, StretchKind::Link);
+        }
         Task::new(vec![path], task.pass)
     };
     tasks.iter().enumerate().map(with_link).collect()
+}
+
+/// An offset tool puts the end of one lane out of line with the start of the next. This is the
+/// corner that makes the turn between them square, and so sweeps the ground before both.
+fn square_corner(spins: &SpinSpace<'_>, lane: &Path, next: &Path) -> Option<Coord> {
+    let (&[start, end], &[next_start, next_end]) = (&lane.points[..], &next.points[..]) else {
+        return None;
+    };
+    let (ahead, most) = ((end - start).unit(), 2.0 * spins.machine.tool.offset.x.abs());
+    let beyond = ahead.dot(next_start - end).clamp(-most, most);
+    let corner = if beyond > 0.0 { end + ahead * beyond } else { next_start - ahead * beyond };
+    let is_clear = |line: Line| {
+        line.delta().norm() >= spins.shortest() / 2.0 && spins.discs.clearance.clear(line)
+    };
+    let is_u_turn = ahead.dot((next_end - next_start).unit()) < -1.0 + IN_LINE;
+    (is_u_turn
+        && spins.can_spin(corner)
+        && is_clear(Line::new(end, corner))
+        && is_clear(Line::new(corner, next_start)))
+    .then_some(corner)
 }
 
 /// What `tasks` sweep, driven in their order.

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::super::course::Course;
 use super::super::work::Work;
 use super::follow::follow;
+use super::hug::hugging;
 use crate::cover::site::space::numbered_outlines;
 use crate::geometry::{offset, perimeter, rings, segments, simplified, simplified_ring, swath};
 use crate::{LegKind, Side};
@@ -23,6 +24,8 @@ const ROUGHNESS: f64 = 0.008;
 const ROOM_TO_LAP: f64 = 0.9;
 /// Ground that is on average narrower than this share of a lane is left to the patches.
 const SLIVER: f64 = 0.25;
+/// In swings: a lap that hugs a straight edge still keeps this much more than the standoff.
+const DRIFT_ROOM: f64 = 0.05;
 
 #[derive(Clone)]
 pub(in super::super) struct Lap {
@@ -77,7 +80,12 @@ impl<'a> Headland<'a> {
         };
         let outlines = outlines.orient(Direction::Default);
         let simple = rings(&outlines).map(|ring| simplified_ring(ring, tolerance, |_| true));
-        let simple: Vec<_> = simple.filter(|ring| ring.len() > 3).collect();
+        let mut simple: Vec<_> = simple.filter(|ring| ring.len() > 3).collect();
+        if self.depth == 0 && self.is_held_off() {
+            for ring in &mut simple {
+                *ring = simplified(&hugging(work.turning, ring), tolerance, |_| true);
+            }
+        }
         let tracks: Vec<_> =
             simple.par_iter().map(|ring| follow(work, ring, leeway, rough)).collect();
         if tracks.is_empty() {
@@ -149,6 +157,14 @@ impl<'a> Headland<'a> {
         }
         let passages = narrows.into_iter().zip(mouths).filter(|&(_, mouths)| mouths > 1);
         grown(&passages.map(|(part, _)| part).collect()).intersection(places)
+    }
+
+    /// Whether it is the body's sway that keeps the first lap from the edge, and not the tool.
+    fn is_held_off(&self) -> bool {
+        let (work, space) = (self.work, self.work.turning.space);
+        let inset = FIRST_REACH_SHARE * space.machine.tool.reach() + self.tool_outwards();
+        let body = space.room() + DRIFT_ROOM * space.machine.footprint.swing();
+        space.machine.footprint.sway() > 0.0 && work.ground == space.free && inset <= body
     }
 
     /// How far the tool's centre lies from a lap towards the edge.

@@ -6,6 +6,7 @@
 mod dodge;
 mod follow;
 mod headland;
+mod hug;
 mod lanes;
 mod split;
 mod trim;

@@ -83,7 +83,7 @@ pub(super) fn patches(
         coverage.add(&swept(&added));
         patches.extend(added);
     }
-    let within_circles = Clearance::new(&circles, 0.0);
-    let cramped = patcher.specks.left().filter(|speck| !within_circles.contain(speck.at));
+    let within_circles = Clearance::new(&circles, turning.space.machine.footprint.sway());
+    let cramped = patcher.specks.left().filter(|speck| !within_circles.holds_nearly(speck.at));
     Patched { cramped: cramped.map(|speck| speck.area).sum(), patches }
 }

@@ -1,0 +1,52 @@
+//! Takes a long body's first lap closer to the edge wherever that runs straight.
+//!
+//! At full lock the nose and the tail swing far out, and on a gentle bend hardly at all. So each
+//! point of the lap keeps the room that the bends near it need, and the lap drifts between those.
+
+use geo::Coord;
+
+use super::super::turning::TurningSpace;
+use crate::geometry::{Vector, segments, shorter_turn};
+use crate::plan::rules;
+
+/// In radians: the angle at which the lap drifts towards the edge, and away from it.
+const DRIFT: f64 = 0.025;
+/// Bends within so many swings of a point count as one.
+const NEAR: f64 = 1.5;
+
+/// `ring` is closed, has the ground on its left, and keeps the room for full lock from the edge.
+pub(super) fn hugging(turning: &TurningSpace<'_>, ring: &[Coord]) -> Vec<Coord> {
+    let footprint = turning.space.machine.footprint;
+    let (sway, swing) = (footprint.sway(), footprint.swing());
+    let spaced = segments(ring).flat_map(|edge| {
+        let parts = (edge.delta().norm() / turning.radius.max(swing)).ceil();
+        (0..parts as u32).map(move |part| edge.start + edge.delta() * (f64::from(part) / parts))
+    });
+    let points: Vec<_> = spaced.collect();
+    let count = points.len();
+    let step = |number: usize| points[(number + 1) % count] - points[number % count];
+    let bend = |number: usize| {
+        shorter_turn(step(number + count - 1).heading(), step(number).heading()).abs()
+    };
+    let room = |number: usize| {
+        let near = |&other: &usize| (points[other % count] - points[number]).norm() < NEAR * swing;
+        let ahead = (number..number + count).take_while(near);
+        let bends: f64 =
+            ahead.chain((number + 1..number + count).rev().take_while(near)).map(bend).sum();
+        swing * (bends + 1.5 * DRIFT) + rules::wobble(swing)
+    };
+    let mut spare: Vec<_> = (0..count).map(|number| (sway - room(number)).max(0.0)).collect();
+    for number in 0..2 * count {
+        let next = (number + 1) % count;
+        spare[next] = spare[next].min(spare[number % count] + DRIFT * step(number).norm());
+    }
+    for number in (0..2 * count).rev() {
+        let here = number % count;
+        spare[here] = spare[here].min(spare[(number + 1) % count] + DRIFT * step(number).norm());
+    }
+    let outwards =
+        |number: usize| -(step(number + count - 1).unit() + step(number).unit()).unit().left();
+    (0..=count)
+        .map(|number| points[number % count] + outwards(number) * spare[number % count])
+        .collect()
+}
