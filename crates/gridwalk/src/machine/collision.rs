@@ -8,7 +8,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use geo::{Coord, Line, MultiPolygon};
 
 use super::{Gear, Outline, Segment};
-use crate::geometry::{Clearance, Vector, distance_to, shorter_turn, toward};
+use crate::geometry::{Clearance, Vector, distance_to, nearest_on, shorter_turn, toward};
 
 /// A longer arc is tested in halves, so that it stays near its chords: in shares of the body's
 /// outer radius.
@@ -23,8 +23,9 @@ pub(crate) struct Collisions {
     most_sag: f64,
     /// The outline's sides, moved outwards; none for a round body.
     sides: Vec<Line>,
-    /// Its least and greatest y.
-    across: [f64; 2],
+    /// The half planes that hold it, as outward unit vectors and their distances from 0,0. Two more
+    /// than its sides bound it on a straight drive.
+    limits: Vec<(Coord, f64)>,
 }
 
 impl Collisions {
@@ -41,9 +42,13 @@ impl Collisions {
             .map(|number| Line::new(mitre(number), mitre((number + 1) % normals.len())))
             .collect();
         let ys = || normals.iter().map(|(corner, _)| corner.y);
-        let across = [ys().fold(0.0, f64::min) - spare, ys().fold(0.0, f64::max) + spare];
+        let up = Coord { x: 0.0, y: 1.0 };
+        let beside = [(up, ys().fold(0.0, f64::max)), (-up, -ys().fold(0.0, f64::min))];
+        let own = normals.iter().map(|&(corner, outwards)| (outwards, outwards.dot(corner)));
+        let limits =
+            beside.into_iter().chain(own).map(|(outwards, far)| (outwards, far + spare)).collect();
         let (radius, most_sag) = (radius + spare, MOST_SAG * radius);
-        Self { near: Clearance::new(free, radius + most_sag), radius, most_sag, sides, across }
+        Self { near: Clearance::new(free, radius + most_sag), radius, most_sag, sides, limits }
     }
 
     /// Whether a move from a place on the ground touches no edge. A round body's arcs are not judged.
@@ -55,12 +60,16 @@ impl Collisions {
         }
         let (chord, back) = (Line::new(from.at, segment.end().at), toward(-from.heading));
         let metres = if gear == Gear::Reverse { -length } else { length };
+        // No point of the body strays further than this from where a straight drive would take it.
+        let stray = turn.abs() * (self.radius + length / 2.0);
         let is_harmless = |edge: Line| {
             let own = |point: Coord| (point - from.at).turned(back);
             let own = Line::new(own(edge.start), own(edge.end));
-            let misses_outline = || match turn == 0.0 {
-                true => !self.meets(own, metres),
-                false => !self.meets(own, 0.0) && !self.turns_into(own, metres / turn, turn),
+            let misses_outline = || {
+                !self.meets(own, metres, stray)
+                    || (turn != 0.0
+                        && !self.meets(own, 0.0, 0.0)
+                        && !self.turns_into(own, metres / turn, turn))
             };
             (!self.sides.is_empty() && misses_outline())
                 || gap(chord, edge) > self.radius + segment.sag()
@@ -68,15 +77,12 @@ impl Collisions {
         self.near.clear_but(chord, is_harmless)
     }
 
-    /// Whether the outline meets an edge in its own frame on a straight drive of so many metres.
-    fn meets(&self, edge: Line, metres: f64) -> bool {
-        let up = Coord { x: 0.0, y: 1.0 };
-        let limits = self.sides.iter().map(|side| {
-            let outwards = -side.delta().left();
-            (outwards, outwards.dot(side.start) + (outwards.x * metres).max(0.0))
-        });
+    /// Whether the outline, made `wider`, meets an edge in its own frame on a straight drive of so
+    /// many metres.
+    fn meets(&self, edge: Line, metres: f64, wider: f64) -> bool {
         let mut shares = (0.0_f64, 1.0_f64);
-        limits.chain([(-up, -self.across[0]), (up, self.across[1])]).all(|(outwards, limit)| {
+        self.limits.iter().all(|&(outwards, far)| {
+            let limit = far + wider + (outwards.x * metres).max(0.0);
             let (start, end) = (outwards.dot(edge.start) - limit, outwards.dot(edge.end) - limit);
             match (start > 0.0, end > 0.0) {
                 (true, true) => return false,
@@ -92,7 +98,11 @@ impl Collisions {
     /// runs into the edge or a side runs into one of its ends.
     fn turns_into(&self, edge: Line, left: f64, turn: f64) -> bool {
         let pivot = Coord { x: 0.0, y: left };
-        self.sides.iter().any(|&side| {
+        let square = |point: Coord| (point - pivot).dot(point - pivot);
+        let nearest = square(nearest_on(edge, pivot));
+        let mut reaching =
+            self.sides.iter().filter(|side| square(side.start).max(square(side.end)) >= nearest);
+        reaching.any(|&side| {
             circles_into(side.start, edge, pivot, turn)
                 || [edge.start, edge.end]
                     .into_iter()
@@ -117,6 +127,7 @@ fn normals(outline: &Outline, spare: f64) -> Vec<(Coord, Coord)> {
 }
 
 /// Whether `point` meets `line` in a `turn` about `pivot`.
+#[inline]
 fn circles_into(point: Coord, line: Line, pivot: Coord, turn: f64) -> bool {
     let (arm, start, way) = (point - pivot, line.start - pivot, line.delta());
     let nearest = -start.dot(way) / way.dot(way);

@@ -16,8 +16,10 @@ const STEP: f64 = 0.3;
 const TURNS: [f64; 11] = [0.0, 1.2, -1.2, 3.0, -3.0, 8.0, -8.0, 20.0, -20.0, 50.0, -50.0];
 /// The most steps of the straight drive.
 const LONGEST_RUN: usize = 2000;
+/// A way with turns has to save so many steps on the straight drive.
+const LEAST_SAVING: f64 = 5.0;
 /// The distance left counts so many times, and is measured so many steps ahead.
-const GREED: f64 = 8.0;
+const GREED: f64 = 100.0;
 const LOOK_AHEAD: f64 = 1.5;
 
 pub(super) struct LeadSearch<'a> {
@@ -61,33 +63,34 @@ impl LeadSearch<'_> {
             }
         }
 
-        let rank = |node: &Node| {
+        let left = |node: &Node| {
             let ahead = Segment::line(node.pose, LOOK_AHEAD * step, gear).end().at;
-            let left = if (self.is_goal)(ahead) { 0.0 } else { (self.distance)(ahead) };
-            // Positive floats are ordered as their bits are.
-            (node.seconds + GREED * drive.driving(left)).to_bits()
+            if (self.is_goal)(ahead) { 0.0 } else { drive.driving((self.distance)(ahead)) }
         };
-        let mut open: BinaryHeap<_> = nodes.iter().map(rank).zip(0..).map(Reverse).collect();
+        let straight = best.map_or(f64::INFINITY, |best| nodes[best].seconds);
+        // Positive floats are ordered as their bits are.
+        let entry = |node: &Node, number: usize| {
+            let left = left(node);
+            let may_gain = node.seconds + left + drive.driving(LEAST_SAVING * step) < straight;
+            may_gain.then(|| Reverse(((node.seconds + GREED * left).to_bits(), number)))
+        };
+        let mut open: BinaryHeap<_> =
+            nodes.iter().zip(0..).filter_map(|(node, number)| entry(node, number)).collect();
         let mut seen = HashSet::new();
-        for _ in 0..tries {
-            let to_beat = best.map_or(f64::INFINITY, |best: usize| nodes[best].seconds);
-            let Some(Reverse((_, number))) =
-                open.pop().filter(|top| f64::from_bits(top.0.0) + drive.driving(step) < to_beat)
-            else {
-                break;
-            };
+        'search: for _ in 0..tries {
+            let Some(Reverse((_, number))) = open.pop() else { break };
             for turn in TURNS.map(f64::to_radians) {
                 let Some(node) = onward(nodes[number], number, turn) else { continue };
                 let Pose { at, heading } = node.pose;
-                let state = [4.0 * at.x / step, 4.0 * at.y / step, heading.to_degrees() / TURNS[1]];
-                if (self.is_goal)(at) {
-                    best = best
-                        .filter(|&best| nodes[best].seconds <= node.seconds)
-                        .or(Some(nodes.len()));
-                } else if seen.insert(state.map(|value| value.round() as i64)) {
-                    open.push(Reverse((rank(&node), nodes.len())));
-                }
                 nodes.push(node);
+                if (self.is_goal)(at) {
+                    best = Some(nodes.len() - 1);
+                    break 'search;
+                }
+                let state = [4.0 * at.x / step, 4.0 * at.y / step, heading.to_degrees() / TURNS[1]];
+                if seen.insert(state.map(|value| value.round() as i64)) {
+                    open.extend(entry(&node, nodes.len() - 1));
+                }
             }
         }
 

@@ -30,8 +30,6 @@ const SIGHT: f64 = 4.0;
 const FAR_SIGHT: f64 = 25.0;
 /// After so many searches for a lead that fail, only ends at turning places are tried.
 const FAILED_LEADS: usize = 8;
-/// Leads count as at most so many U-turns, or no dead end would be worth backing out of.
-const DEAREST_LEADS: f64 = 0.5;
 
 /// An endless line, from the pose at which the tool is by the missed point.
 #[derive(Clone, Copy)]

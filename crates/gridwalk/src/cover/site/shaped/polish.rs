@@ -18,8 +18,8 @@ use crate::machine::{Gear, Segment};
 use crate::search::Rng;
 
 /// At normal effort: the tries at each corner, and the most in all.
-const TRIES: f64 = 500.0;
-const MOST_TRIES: f64 = 450_000.0;
+const TRIES: f64 = 250.0;
+const MOST_TRIES: f64 = 200_000.0;
 /// Ground missed costs so many times what it takes in lanes.
 const PRICE: f64 = 22.0;
 /// The first temperature, as a share of a U-turn.

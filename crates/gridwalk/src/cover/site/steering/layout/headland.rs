@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::super::course::Course;
 use super::super::work::Work;
 use super::follow::follow;
-use super::hug::hugging;
+use super::hug::{hugging, leading};
 use crate::cover::site::space::numbered_outlines;
 use crate::geometry::{offset, perimeter, rings, segments, simplified, simplified_ring, swath};
 use crate::{LegKind, Side};
@@ -81,9 +81,13 @@ impl<'a> Headland<'a> {
         let outlines = outlines.orient(Direction::Default);
         let simple = rings(&outlines).map(|ring| simplified_ring(ring, tolerance, |_| true));
         let mut simple: Vec<_> = simple.filter(|ring| ring.len() > 3).collect();
-        if self.depth == 0 && self.is_held_off() {
-            for ring in &mut simple {
+        let lead = space.machine.tool.offset.x.abs();
+        for ring in &mut simple {
+            if self.depth == 0 && self.is_held_off() {
                 *ring = simplified(&hugging(work.turning, ring), tolerance, |_| true);
+            } else if self.depth > 0 && lead > 0.0 {
+                *ring =
+                    simplified(&leading(ring, lead), tolerance, |chord| chord.start != chord.end);
             }
         }
         let tracks: Vec<_> =

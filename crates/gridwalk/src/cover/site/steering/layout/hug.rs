@@ -1,9 +1,6 @@
-//! Takes a long body's first lap closer to the edge wherever that runs straight.
-//!
-//! At full lock the nose and the tail swing far out, and on a gentle bend hardly at all. So each
-//! point of the lap keeps the room that the bends near it need, and the lap drifts between those.
+//! Moves the line of a lap to suit a long body, or a tool that is ahead of the axle or behind it.
 
-use geo::Coord;
+use geo::{Coord, Line};
 
 use super::super::turning::TurningSpace;
 use crate::geometry::{Vector, segments, shorter_turn};
@@ -14,6 +11,9 @@ const DRIFT: f64 = 0.025;
 /// Bends within so many swings of a point count as one.
 const NEAR: f64 = 1.5;
 
+/// At full lock the nose and the tail swing far out, and on a gentle bend hardly at all. So each
+/// point keeps only the room that the bends near it need, and the lap drifts between those.
+///
 /// `ring` is closed, has the ground on its left, and keeps the room for full lock from the edge.
 pub(super) fn hugging(turning: &TurningSpace<'_>, ring: &[Coord]) -> Vec<Coord> {
     let footprint = turning.space.machine.footprint;
@@ -49,4 +49,32 @@ pub(super) fn hugging(turning: &TurningSpace<'_>, ring: &[Coord]) -> Vec<Coord> 
     (0..=count)
         .map(|number| points[number % count] + outwards(number) * spare[number % count])
         .collect()
+}
+
+/// A tool so many metres ahead or behind goes wide on a bend. Round an obstacle that would leave a
+/// crescent, so there the closed `ring`, with the ground on its left, is drawn in by as much.
+pub(super) fn leading(ring: &[Coord], lead: f64) -> Vec<Coord> {
+    let with_ends = |edge: Line| {
+        let inset = edge.delta().unit() * 2.0 * lead;
+        let inner =
+            (edge.delta().norm() > 6.0 * lead).then_some([edge.start + inset, edge.end - inset]);
+        std::iter::once(edge.start).chain(inner.into_iter().flatten())
+    };
+    let points: Vec<_> = segments(ring).flat_map(with_ends).collect();
+    let count = points.len();
+    let onward = |from: usize, stride: usize| {
+        let (mut left, next) = (lead, |number: usize| points[(from + number * stride) % count]);
+        let last =
+            (0..count).map(|number| Line::new(next(number), next(number + 1))).find(|step| {
+                left -= step.delta().norm();
+                left < 0.0
+            });
+        last.map_or(points[from], |step| step.end + step.delta().unit() * left)
+    };
+    let drawn_in = |number: usize| {
+        let (behind, ahead) = (onward(number, count - 1), onward(number, 1));
+        let is_round_obstacle = (ahead - behind).cross(points[number] - behind) > 0.0;
+        if is_round_obstacle { (behind + ahead) / 2.0 } else { points[number] }
+    };
+    (0..=count).map(|number| drawn_in(number % count)).collect()
 }

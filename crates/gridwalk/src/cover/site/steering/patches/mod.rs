@@ -56,7 +56,10 @@ pub(super) fn patches(
     let of = |areas: &MultiPolygon| {
         if *areas == served.all { circles.clone() } else { work.within_circles(areas) }
     };
-    let depth = turning.radius + tool.width() + turning.space.machine.footprint.sway();
+    let depth = turning.radius
+        + tool.width()
+        + turning.space.machine.footprint.sway()
+        + tool.offset.x.abs();
     let inner = offset(&work.ground, -depth, turning.sag).intersection(&circles);
     let home = of(&served.home);
     let counted = of(&served.roomy).unsigned_area().max(home.unsigned_area());
