@@ -21,6 +21,7 @@ from pathlib import Path
 import yaml
 
 HEAD = re.compile(r"# gridwalk (.+): piece (\d+) of (\d+), tool (on|off)\s")
+WAIT = re.compile(r"^\s*# wait (\d+(?:\.\d+)?) s here", re.MULTILINE)
 
 
 class InputError(Exception):
@@ -33,6 +34,8 @@ class Piece:
     number: int
     total: int
     tool_on: bool
+    wait: float
+    """The seconds before it, in a fleet that keeps apart."""
     poses: list[tuple[float, float, float, float]]
     """x and y, then z and w of the quaternion."""
 
@@ -48,7 +51,8 @@ def read_piece(file: Path) -> Piece:
     head = HEAD.match(text)
     if not head or not numbers:
         raise InputError(f"{file}: not a piece; write pieces with `-o pieces:route.yaml`")
-    return Piece(head[1], int(head[2]), int(head[3]), head[4] == "on", numbers)
+    wait = sum(map(float, WAIT.findall(text)))
+    return Piece(head[1], int(head[2]), int(head[3]), head[4] == "on", wait, numbers)
 
 
 def read_trip(files: list[Path]) -> list[Piece]:
@@ -121,13 +125,17 @@ class Nav2:
 
 def describe(piece: Piece) -> str:
     tool = "on" if piece.tool_on else "off"
-    return f"piece {piece.number} of {piece.total}: {len(piece.poses)} poses, tool {tool}"
+    wait = f", after a wait of {piece.wait:g} s" if piece.wait else ""
+    return f"piece {piece.number} of {piece.total}: {len(piece.poses)} poses, tool {tool}{wait}"
 
 
 def drive(nav2: Nav2, pieces: list[Piece]) -> int:
     for piece in pieces:
         try:
             print(describe(piece), flush=True)
+            if piece.wait:
+                nav2.switch_tool(on=False)
+                time.sleep(piece.wait)
             if nav2.follow(piece):
                 continue
             what, code = "Nav2 did not finish", 1

@@ -14,7 +14,7 @@ from ._jobs import block, check, cover, visit
 from ._keywords import BlockSettings, CoverSettings, OutputSettings, ReadSettings, ShowSettings, VisitSettings
 from ._maps import Grid, Parcel, Site, parcels, read, show
 from ._plan import Plan
-from ._routes import AreaSummary, Leg, Route, Summary
+from ._routes import AreaSummary, Leg, Passing, Route, Summary
 from ._values import Track
 
 __version__ = _native.VERSION
@@ -31,6 +31,7 @@ __all__ = [
     "Leg",
     "OutputSettings",
     "Parcel",
+    "Passing",
     "Plan",
     "ReadSettings",
     "Rejected",

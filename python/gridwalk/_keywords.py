@@ -90,6 +90,7 @@ class CoverSettings(_RouteSettings, ReadSettings, OutputSettings, total=False):
     battery: Time | None
     battery_left: Time | Iterable[Time] | None
     trips: int | None
+    apart: bool | None
     machine: File | None
     tool_width: float | None
     robot_radius: float | None

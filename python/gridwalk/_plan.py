@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from . import _native
 from ._errors import BadInput, GridwalkWarning, warn
 from ._output import Report
-from ._routes import AreaSummary, Route, Summary
+from ._routes import AreaSummary, Passing, Route, Summary
 from ._settings import OUTPUT, takes
 
 if TYPE_CHECKING:
@@ -89,6 +89,11 @@ class Plan:
             trips[stored["robot"]] += 1
             routes.append(Route(stored, trips[stored["robot"]]))
         return tuple(routes)
+
+    @cached_property
+    def passings(self) -> tuple[Passing, ...]:
+        """The order of passing of robots that keep `apart`. Other plans have none."""
+        return tuple(Passing(**{**it, "at": tuple(it["at"])}) for it in self._stored.get("passings", ()))
 
     @cached_property
     def blocked(self) -> NDArray[np.int64]:

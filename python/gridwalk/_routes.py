@@ -38,6 +38,11 @@ class Leg:
         """The name of the area that it works."""
         return self._stored.get("area")
 
+    @property
+    def wait_s(self) -> float:
+        """The seconds that the robot waits before it, to keep apart from the others."""
+        return float(self._stored.get("wait_s", 0))
+
     @cached_property
     def points(self) -> NDArray[np.float64]:
         """A row of (x, y) or (longitude, latitude) for each corner, both ends included."""
@@ -68,7 +73,7 @@ class Route:
 
     @property
     def moves(self) -> str:
-        """A letter for each move: N is row - 1, E column + 1, S row + 1 and W column - 1."""
+        """A letter for each move: N is row - 1, E column + 1, S row + 1 and W column - 1. A dot waits."""
         if "moves" not in self._stored:
             raise AttributeError("a route on a site has no moves or cells; use its legs")
         return str(self._stored["moves"])
@@ -78,11 +83,22 @@ class Route:
         """A row of (row, column) for the start, and for the cell after each move."""
         from . import _arrays
 
-        return _arrays.walk(moves=self.moves, start=self._stored["start"])
+        return _arrays.walk(moves=self.moves.replace(".", ""), start=self._stored["start"])
 
     def __repr__(self) -> str:
         unit = "legs" if "legs" in self._stored else "moves"
         return f"<gridwalk.Route: robot {self.robot}, trip {self.trip}, {len(self._stored[unit])} {unit}>"
+
+
+@dataclass(frozen=True)
+class Passing:
+    """`robot` stops `at` its place of `time`, until `lets_pass` has got to its own place of `until`."""
+
+    robot: int
+    at: tuple[float, float]
+    time: float
+    lets_pass: int
+    until: float
 
 
 @dataclass(frozen=True)
@@ -99,7 +115,7 @@ class Summary(SimpleNamespace):
     lower_bound: float
     """Proved: no plan has a lower cost, time or count of blocks or, in a fleet, a lower makespan."""
     makespan: float | None = None
-    """In a fleet, the cost or the seconds of the busiest robot."""
+    """In a fleet, the cost or the seconds of the busiest robot, with its waits."""
 
     # On a site.
     length_m: float

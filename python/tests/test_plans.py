@@ -29,6 +29,17 @@ def test_the_cells_of_a_route_follow_its_moves() -> None:
     assert plan.summary.moves == sum(len(route.moves) for route in plan.routes) > plan.summary.makespan
 
 
+def test_robots_that_keep_apart_have_waits_and_an_order_of_passing() -> None:
+    ends = [(0, 0), (0, 8)]
+    plan = gridwalk.cover(
+        Grid([[1] * 9, [0, 1, 0, 0, 0, 0, 0, 0, 0]]), start=ends, end=ends[::-1], apart=True
+    )
+    assert any("." in route.moves for route in plan.routes)
+    assert sum(len(route.cells) - 1 for route in plan.routes) == plan.summary.moves
+    assert {(rule.robot, rule.lets_pass) for rule in plan.passings} == {(0, 1), (1, 0)}
+    assert all(rule.until <= rule.time for rule in plan.passings)
+
+
 def test_a_barrier_has_cells_and_no_routes() -> None:
     plan = gridwalk.block(Grid([[1, 1, 1]]))
     assert (plan.blocked.tolist(), plan.routes, plan.summary.blocks) == ([[0, 1]], (), 1)

@@ -45,8 +45,8 @@ pub use error::{Error, ErrorKind};
 pub use grid::{Cell, CellSet, Grid, Ground, Heading};
 pub use map::Map;
 pub use plan::{
-    AreaSummary, BarrierSummary, CellRoute, CellSummary, End, LapOrder, Leg, LegKind, Pattern,
-    Plan, Side, SiteRoute, SiteSummary, Summary, ToolShape,
+    AreaSummary, BarrierSummary, CellRoute, CellSummary, End, LapOrder, Leg, LegKind, Passing,
+    Pattern, Plan, Side, SiteRoute, SiteSummary, Summary, ToolShape,
 };
 pub use search::{Effort, Search};
 pub use site::{AbLine, Area, NamedArea, Position, ReadOptions, Site};

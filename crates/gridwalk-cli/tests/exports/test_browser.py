@@ -103,6 +103,21 @@ def test_playing_and_scrubbing_move_along_the_route(page: Page, floor: Job, tmp_
     assert (drawn(page) == whole).all()
 
 
+def test_a_robot_stands_still_through_its_wait(page: Page, tmp_path: Path) -> None:
+    (tmp_path / "hall.txt").write_text("..\n..\n")
+    routes = [{"start": [0, 0], "moves": "E" + "." * 17 + "SWN"}]
+    plan = {"format": 1, "job": {"kind": "cover", "apart": True}, "routes": routes}
+    (tmp_path / "plan.json").write_text(json.dumps(plan))
+    (tmp_path / "out").mkdir()
+    show(page, Job(tmp_path / "hall.txt", tmp_path / "plan.json"), tmp_path / "out")
+    views = []
+    for share in ("10", "80", "90"):
+        page.fill("#scrub", share)
+        views.append(drawn(page))
+    assert (views[0] == views[1]).all()
+    assert (views[1] != views[2]).any()
+
+
 @pytest.mark.parametrize("share", ["100", "99"])
 def test_each_layer_can_be_hidden(page: Page, field: Job, tmp_path: Path, share: str) -> None:
     show(page, field, tmp_path)

@@ -137,3 +137,17 @@ def test_nothing_moves_unless_the_files_are_one_whole_trip(
 def test_a_dry_run_needs_no_ros(pieces: list[Path], capsys: pytest.CaptureFixture[str]) -> None:
     assert send(*pieces, "--dry-run") == 0
     assert len(capsys.readouterr().out.splitlines()) == len(pieces)
+
+
+def test_a_wait_comes_before_its_piece_with_the_tool_off(
+    robot: Robot, pieces: list[Path], tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    working = next(number for number, file in enumerate(pieces, 1) if "tool on" in file.read_text())
+    waiting = tmp_path / "waiting.yaml"
+    waiting.write_text(pieces[working].read_text().replace("poses:\n", "poses:\n# wait 3 s here\n"))
+    sleeps = []
+    monkeypatch.setattr(
+        "time.sleep", lambda seconds: sleeps.append((seconds, len(robot.paths), robot.tool_on))
+    )
+    assert send(*pieces[:working], waiting, *pieces[working + 1 :], "--tool-topic", "brush") == 0
+    assert sleeps[0] == (3, working, False)

@@ -10,8 +10,8 @@ use std::time::Instant;
 
 use gridwalk::Effort::{self, Best, Fast, Normal};
 use gridwalk::{
-    Block, Cell, CellCover, CellSet, Error, Grid, Pattern, Plan, Robot, Search, SiteCover, Summary,
-    ToolShape, Visit,
+    Block, Cell, CellCover, CellSet, Error, Grid, Pattern, Plan, Position, Robot, Search,
+    SiteCover, Summary, ToolShape, Visit,
 };
 
 type Job = Box<dyn FnOnce() -> Result<Plan, Error>>;
@@ -172,6 +172,37 @@ fn shaped_sites() -> Vec<Case> {
     floors.into_iter().chain(fields).collect()
 }
 
+/// Each untimed, and then kept apart.
+fn timed_fleets() -> Vec<Case> {
+    let mut cases = Vec::new();
+    for (timing, apart) in [("untimed", false), ("apart", true)] {
+        let name = format!("20 robots {timing}, rooms 96×96");
+        let robots = || (0..20).map(|it| Robot::at(Cell::new(it / 5 * 24 + 4, it % 5 * 16 + 12)));
+        let job = move || CellCover::new().turn_cost(0.5).apart(apart);
+        cases.push(case(
+            name,
+            (Normal, 1),
+            || maps::rooms(96),
+            move |grid, search| robots().fold(job(), CellCover::robot).run(grid, search),
+        ));
+        let name = format!("20 robots {timing}, 100 offices, tool 0.35 m");
+        cases.push(case(
+            name,
+            (Normal, 1),
+            || maps::offices(10),
+            move |site, search| {
+                let job = (0..20).try_fold(SiteCover::new(0.35).apart(apart), |job, robot| {
+                    let (column, row) = (f64::from(robot % 5 * 2), f64::from(robot / 5 * 3));
+                    Position::new(5.2 * column + 1.0, 4.2 * row + 2.0)
+                        .map(|at| job.robot(Robot::at(at)))
+                });
+                job?.run(site, search)
+            },
+        ));
+    }
+    cases
+}
+
 /// Where Linux tells it.
 fn peak_mebibytes() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
@@ -198,9 +229,10 @@ fn measure(name: &str, job: Job) -> Result<(), Error> {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let cases = [tours(), other_cell_jobs(), sites(), steered_sites(), shaped_sites()]
-        .into_iter()
-        .flatten();
+    let cases =
+        [tours(), other_cell_jobs(), sites(), steered_sites(), shaped_sites(), timed_fleets()]
+            .into_iter()
+            .flatten();
     let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     if let [flag, wanted] = &words[..]
         && flag == "--only"

@@ -19,7 +19,7 @@ pub(super) fn for_proof(board: &Board, mut paths: Vec<Vec<usize>>) -> Vec<ProofP
     paths.sort_unstable();
     let route = |path: Vec<usize>| {
         let moves = path.array_windows().map(|&[from, to]| board.heading(from, to)).collect();
-        ProofPath(CellRoute { robot: 0, start: board.cell(path[0]), moves })
+        ProofPath(CellRoute::new(0, board.cell(path[0]), moves))
     };
     paths.into_iter().map(route).collect()
 }

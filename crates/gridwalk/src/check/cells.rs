@@ -1,8 +1,9 @@
 //! Replays routes on cells. O(cells + moves).
 
+use super::apart;
 use super::trips::{self, Terms};
 use crate::error::{Error, Result};
-use crate::plan::{CellJob, CellPlan, MOVE, thousandths};
+use crate::plan::{CellJob, CellPlan, in_moves, thousandths};
 use crate::warning::{WarningKind, Warnings};
 use crate::{Cell, CellRoute, CellSummary, Grid, Ground};
 
@@ -14,12 +15,11 @@ pub(super) fn replay(map: &Grid, plan: &mut CellPlan) -> Result<Warnings> {
     let mut summary =
         CellSummary { lower_bound: plan.summary.lower_bound, ..CellSummary::default() };
     let mut entered = vec![false; grid.len()];
+    let (turn_cost, mut total) = (thousandths(job.turn_cost), 0);
     let mut loads = vec![0; job.robots.len()];
     for (route, terms) in plan.routes.iter().zip(&terms) {
         drive(&grid, route, terms, &mut entered)?;
-        let moves = route.moves.len() as u64;
-        let turns = route.turns();
-        let cost = moves * MOVE + turns * thousandths(job.turn_cost);
+        let cost = route.cost(turn_cost);
         if let Some(budget) = terms.budget.filter(|&budget| cost > thousandths(budget)) {
             return Err(Error::rejected(format!(
                 "{} costs {}, but its battery holds {budget}",
@@ -27,11 +27,13 @@ pub(super) fn replay(map: &Grid, plan: &mut CellPlan) -> Result<Warnings> {
                 in_moves(cost)
             )));
         }
-        summary.moves += moves;
-        summary.turns += turns;
-        loads[route.robot] += cost;
+        summary.moves += route.moves.len() as u64;
+        summary.turns += route.turns();
+        total += cost;
+        loads[route.robot] += route.elapsed(turn_cost);
     }
-    summary.cost = in_moves(loads.iter().sum());
+    let passings = if job.apart { apart::cells::passings(plan)? } else { Vec::new() };
+    summary.cost = in_moves(total);
     summary.makespan = loads.iter().copied().max().filter(|_| loads.len() > 1).map(in_moves);
 
     let first_missed = count_work(&grid, job, &entered, &mut summary);
@@ -61,12 +63,8 @@ pub(super) fn replay(map: &Grid, plan: &mut CellPlan) -> Result<Warnings> {
             format!("the trips allowed leave out {} of the work cells", summary.missed),
         );
     }
-    plan.summary = summary;
+    (plan.summary, plan.passings) = (summary, passings);
     Ok(warnings)
-}
-
-fn in_moves(cost: u64) -> f64 {
-    cost as f64 / MOVE as f64
 }
 
 fn drive(grid: &Grid, route: &CellRoute, terms: &Terms<Cell>, entered: &mut [bool]) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Replays a plan on its map. It imports no job, so it can judge any of them.
 
+mod apart;
 mod barrier;
 mod cells;
 pub(crate) mod site;
@@ -39,6 +40,12 @@ pub fn check(map: &Map, plan: &Plan) -> Result<Plan> {
             .warnings
             .add(WarningKind::Stale, "the stored summary is stale; the figures are counted afresh");
     }
+    if (fresh.cell_passings(), fresh.site_passings())
+        != (plan.cell_passings(), plan.site_passings())
+    {
+        let message = "the stored order of passing is stale; it is listed afresh";
+        fresh.warnings.add(WarningKind::Stale, message);
+    }
     if other_map || beats_its_bound(&fresh) {
         let reason = if other_map { OTHER_MAP } else { "the plan beats its stored lower bound" };
         fresh.warnings.add(WarningKind::Stale, format!("{reason}; the bound is dropped"));
@@ -71,7 +78,8 @@ fn beats_its_bound(plan: &Plan) -> bool {
     plan.summary().objective() < plan.summary().lower_bound()
 }
 
-/// Each kind's `replay` recounts all of the summary but the lower bound, and returns its warnings.
+/// Each kind's `replay` recounts the order of passing, and all of the summary but the lower bound.
+/// It returns its warnings.
 fn replay(map: View<'_>, mut body: Body) -> Result<Plan> {
     let warnings = match (map, &mut body) {
         (View::Cells(grid), Body::Cells(plan)) => cells::replay(grid, plan),

@@ -1,5 +1,6 @@
 //! Routes over all the work ground.
 
+mod apart;
 pub(crate) mod cells;
 mod robot;
 mod routing;

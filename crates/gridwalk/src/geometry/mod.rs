@@ -7,6 +7,7 @@ mod edge_index;
 mod polygon;
 mod raster;
 mod simplify;
+mod squares;
 mod swath;
 mod vector;
 
@@ -17,7 +18,9 @@ pub(crate) use edge_index::EdgeIndex;
 pub(crate) use polygon::{edges, offset, perimeter, rings, swath};
 pub(crate) use raster::{Capsule, HALF_DIAGONAL, crossings};
 pub(crate) use simplify::{from_leftmost, simplified, simplified_ring, simplified_where};
+pub(crate) use squares::squares_round;
 pub(crate) use swath::Swath;
 pub(crate) use vector::{
-    Vector, distance_to, meeting, nearest_on, reverse, segments, shorter_turn, skew, toward, turn,
+    Vector, distance_to, gap, meeting, nearest_on, reverse, segments, shorter_turn, skew, toward,
+    turn,
 };

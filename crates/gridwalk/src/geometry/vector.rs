@@ -94,6 +94,17 @@ pub(crate) fn distance_to(line: Line, point: Coord) -> f64 {
     (nearest_on(line, point) - point).norm()
 }
 
+/// Between two segments.
+pub(crate) fn gap(a: Line, b: Line) -> f64 {
+    let parts = |line: Line, other: Line| {
+        line.delta().cross(other.start - line.start) * line.delta().cross(other.end - line.start)
+            < 0.0
+    };
+    let ends = [(a, b.start), (a, b.end), (b, a.start), (b, a.end)];
+    let ends = ends.into_iter().map(|(line, end)| distance_to(line, end));
+    if parts(a, b) && parts(b, a) { 0.0 } else { ends.fold(f64::MAX, f64::min) }
+}
+
 /// Where the endless extensions of two lines meet, unless they are nearly parallel.
 pub(crate) fn meeting(one: Line, other: Line) -> Option<Coord> {
     const LEAST_SINE: f64 = 0.02;

@@ -8,7 +8,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use geo::{Coord, Line, MultiPolygon};
 
 use super::{Gear, Outline, Segment};
-use crate::geometry::{Clearance, Vector, distance_to, nearest_on, shorter_turn, toward};
+use crate::geometry::{Clearance, Vector, gap, nearest_on, shorter_turn, toward};
 
 /// A longer arc is tested in halves, so that it stays near its chords: in shares of the body's
 /// outer radius.
@@ -138,17 +138,6 @@ fn circles_into(point: Coord, line: Line, pivot: Coord, turn: f64) -> bool {
             && (turn.signum() * arm.cross(met).atan2(arm.dot(met))).rem_euclid(TAU) <= turn.abs()
     };
     square >= 0.0 && (is_met(nearest - square.sqrt()) || is_met(nearest + square.sqrt()))
-}
-
-/// Between two segments.
-fn gap(a: Line, b: Line) -> f64 {
-    let parts = |line: Line, other: Line| {
-        line.delta().cross(other.start - line.start) * line.delta().cross(other.end - line.start)
-            < 0.0
-    };
-    let ends = [(a, b.start), (a, b.end), (b, a.start), (b, a.end)];
-    let ends = ends.into_iter().map(|(line, end)| distance_to(line, end));
-    if parts(a, b) && parts(b, a) { 0.0 } else { ends.fold(f64::MAX, f64::min) }
 }
 
 #[cfg(test)]

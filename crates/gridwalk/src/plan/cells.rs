@@ -1,7 +1,10 @@
 //! A plan on cells: its job, routes and summary.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
+use super::Passing;
 use super::robot::{PlacedRobot, validate_fleet};
 use super::stored::{Kind, is_default, plain_number, plain_option};
 use crate::error::{Error, Result};
@@ -10,6 +13,12 @@ use crate::{Cell, CellSet, Grid, Ground, Heading, limits};
 
 /// Costs on cells are whole thousandths of a move.
 pub(crate) const MOVE: u64 = 1000;
+/// The letter of a wait as long as a move.
+const WAIT: char = '.';
+
+pub(crate) fn in_moves(cost: u64) -> f64 {
+    cost as f64 / MOVE as f64
+}
 
 pub(crate) fn thousandths(cost: f64) -> u64 {
     (cost * MOVE as f64).round() as u64
@@ -20,6 +29,9 @@ pub(crate) fn thousandths(cost: f64) -> u64 {
 pub(crate) struct CellPlan {
     pub job: CellJob,
     pub routes: Vec<CellRoute>,
+    /// For robots that keep apart: the order of passing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub passings: Vec<Passing<Cell>>,
     #[serde(default)]
     pub summary: CellSummary,
 }
@@ -45,6 +57,9 @@ pub(crate) struct CellJob {
     /// The most trips of each robot. With it, work may be left over.
     #[serde(skip_serializing_if = "is_default")]
     pub trips: Option<u32>,
+    /// Whether the routes are timed so that no two robots touch.
+    #[serde(skip_serializing_if = "is_default")]
+    pub apart: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub keepout: CellSet,
     /// Work outside it is transit.
@@ -72,6 +87,7 @@ impl Default for CellJob {
             robots: Vec::new(),
             battery: None,
             trips: None,
+            apart: false,
             keepout: CellSet::default(),
             zone: None,
             done: CellSet::default(),
@@ -127,17 +143,22 @@ impl CellJob {
 
 /// One trip of one robot over cells.
 #[derive(Clone, Debug, Deserialize, Eq, PartialEq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "StoredRoute"))]
+#[serde(try_from = "StoredRoute", into = "StoredRoute")]
 pub struct CellRoute {
-    #[serde(default)]
     pub(crate) robot: usize,
     pub(crate) start: Cell,
-    #[serde(serialize_with = "write_moves", deserialize_with = "read_moves")]
-    #[cfg_attr(feature = "schema", schemars(with = "String", regex(pattern = r"^[NESWnesw\s]*$")))]
     pub(crate) moves: Vec<Heading>,
+    /// By the number of moves before them.
+    pub(crate) waits: BTreeMap<usize, u64>,
 }
 
 impl CellRoute {
+    /// With no waits.
+    pub(crate) fn new(robot: usize, start: Cell, moves: Vec<Heading>) -> Self {
+        Self { robot, start, moves, waits: BTreeMap::new() }
+    }
+
     /// The robot that drives it, counted from 0.
     pub fn robot(&self) -> usize {
         self.robot
@@ -151,6 +172,19 @@ impl CellRoute {
     /// Its moves, in order.
     pub fn moves(&self) -> &[Heading] {
         &self.moves
+    }
+
+    /// How long it waits once it has made so many moves. A wait of 1 is as long as a move.
+    pub fn wait_after(&self, moves: usize) -> u64 {
+        self.waits.get(&moves).copied().unwrap_or(0)
+    }
+
+    /// A letter for each move and each wait.
+    pub(crate) fn letters(&self) -> impl Iterator<Item = char> + '_ {
+        (0..=self.moves.len()).flat_map(|driven| {
+            let waits = std::iter::repeat_n(WAIT, self.wait_after(driven) as usize);
+            waits.chain(self.moves.get(driven).map(|heading| heading.letter()))
+        })
     }
 
     /// Its quarter turns. A reversal is two.
@@ -168,18 +202,45 @@ impl CellRoute {
     }
 }
 
-fn write_moves<S: Serializer>(moves: &[Heading], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&moves.iter().map(|heading| heading.letter()).collect::<String>())
+/// One trip of one robot over cells.
+#[derive(Deserialize, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline))]
+#[serde(rename = "CellRoute")]
+struct StoredRoute {
+    #[serde(default)]
+    robot: usize,
+    start: Cell,
+    #[cfg_attr(feature = "schema", schemars(regex(pattern = r"^[NESWnesw.\s]*$")))]
+    moves: String,
 }
 
-fn read_moves<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Heading>, D::Error> {
-    let letters = String::deserialize(deserializer)?;
-    limits::MOVES.admit(letters.len() as u64).map_err(serde::de::Error::custom)?;
-    let heading = |(number, letter)| {
-        let fault = || format!("move {number} is {letter:?}; write N, E, S or W");
-        Heading::from_letter(letter).ok_or_else(|| serde::de::Error::custom(fault()))
-    };
-    (1_u64..).zip(letters.chars().filter(|letter| !letter.is_whitespace())).map(heading).collect()
+impl From<CellRoute> for StoredRoute {
+    fn from(route: CellRoute) -> Self {
+        Self { robot: route.robot, start: route.start, moves: route.letters().collect() }
+    }
+}
+
+impl TryFrom<StoredRoute> for CellRoute {
+    type Error = Error;
+
+    fn try_from(StoredRoute { robot, start, moves }: StoredRoute) -> Result<Self> {
+        limits::MOVES.admit(moves.len() as u64)?;
+        let mut route = Self::new(robot, start, Vec::with_capacity(moves.len()));
+        for (number, letter) in (1_u64..).zip(moves.chars().filter(|it| !it.is_whitespace())) {
+            match Heading::from_letter(letter) {
+                Some(heading) => route.moves.push(heading),
+                None if letter == WAIT => {
+                    *route.waits.entry(route.moves.len()).or_default() += 1;
+                    limits::TIMED_MOVES.admit(route.waits.len() as u64)?;
+                }
+                None => {
+                    let message = format!("move {number} is {letter:?}; write N, E, S or W");
+                    return Err(Error::bad_input(message));
+                }
+            }
+        }
+        Ok(route)
+    }
 }
 
 /// The figures of a plan on cells, as totals over its routes.
@@ -195,7 +256,7 @@ pub struct CellSummary {
     /// Moves plus the turn cost for each turn.
     #[serde(serialize_with = "plain_number")]
     pub cost: f64,
-    /// In a fleet, the cost of the busiest robot.
+    /// In a fleet, the cost of the busiest robot, with its waits.
     #[serde(skip_serializing_if = "is_default", serialize_with = "plain_option")]
     pub makespan: Option<f64>,
     /// No plan for this job has a lower cost or, in a fleet, a lower makespan.

@@ -2,6 +2,7 @@
 
 mod barrier;
 mod cells;
+mod passing;
 mod pattern;
 mod robot;
 pub(crate) mod rules;
@@ -11,8 +12,9 @@ mod timeline;
 
 pub use barrier::BarrierSummary;
 pub(crate) use barrier::{BarrierJob, BarrierPlan, ProofPath};
-pub(crate) use cells::{CellJob, CellPlan, MOVE, thousandths};
+pub(crate) use cells::{CellJob, CellPlan, MOVE, in_moves, thousandths};
 pub use cells::{CellRoute, CellSummary};
+pub use passing::Passing;
 pub(crate) use pattern::ChosenArea;
 pub use pattern::{LapOrder, Pattern, Side, ToolShape};
 pub use robot::End;
@@ -21,12 +23,12 @@ use serde::Serialize;
 pub use site::{AreaSummary, Leg, LegKind, SiteRoute, SiteSummary};
 pub(crate) use site::{SiteGround, SiteJob, SitePlan, Stroke};
 pub(crate) use stored::Kind;
-pub(crate) use timeline::Timeline;
 #[cfg(feature = "write")]
 pub(crate) use timeline::Waypoint;
+pub(crate) use timeline::{StepTime, Timeline};
 
 use crate::warning::{Warning, Warnings};
-use crate::{Cell, ReadOptions};
+use crate::{Cell, Position, ReadOptions};
 
 /// What a job returns: routes or a barrier, with the job that they answer and a summary.
 #[derive(Clone, Debug)]
@@ -99,6 +101,16 @@ impl Plan {
     /// The trips of a plan on a site, each robot's in driving order. Other plans have none.
     pub fn site_routes(&self) -> &[SiteRoute] {
         if let Body::Site(plan) = &self.body { &plan.routes } else { &[] }
+    }
+
+    /// The order of passing of robots that keep apart on cells. Other plans have none.
+    pub fn cell_passings(&self) -> &[Passing<Cell>] {
+        if let Body::Cells(plan) = &self.body { &plan.passings } else { &[] }
+    }
+
+    /// The order of passing of robots that keep apart on a site. Other plans have none.
+    pub fn site_passings(&self) -> &[Passing<Position>] {
+        if let Body::Site(plan) = &self.body { &plan.passings } else { &[] }
     }
 
     /// The cells that a barrier blocks. Other plans have none.

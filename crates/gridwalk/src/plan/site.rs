@@ -3,6 +3,7 @@
 use geo::{BooleanOps, BoundingRect, Coord, MultiPolygon, Rect};
 use serde::{Deserialize, Serialize};
 
+use super::Passing;
 use super::pattern::{ChosenArea, LapOrder, Pattern, Side, ToolShape};
 use super::robot::{PlacedRobot, validate_fleet};
 use super::rules;
@@ -20,6 +21,9 @@ const ANGLES: Limit = Limit::new(16, "angles", "plan the further ones as a job o
 pub(crate) struct SitePlan {
     pub job: SiteJob,
     pub routes: Vec<SiteRoute>,
+    /// For robots that keep apart: the order of passing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub passings: Vec<Passing<Position>>,
     #[serde(default)]
     pub summary: SiteSummary,
 }
@@ -73,6 +77,9 @@ pub(crate) struct SiteJob {
     /// The most trips of each robot. With it, work may be left over.
     #[serde(default, skip_serializing_if = "is_default")]
     pub trips: Option<u32>,
+    /// Whether the routes are timed so that no two robots touch.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub apart: bool,
     #[serde(default, skip_serializing_if = "Area::is_empty")]
     pub keepout: Area,
     /// Work outside it is transit.
@@ -172,6 +179,7 @@ impl SiteJob {
             robots: Vec::new(),
             battery: None,
             trips: None,
+            apart: false,
             keepout: Area::default(),
             zone: None,
             done: Vec::new(),
@@ -343,12 +351,15 @@ pub struct Leg {
     /// The name of the area that it works.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) area: Option<String>,
+    /// The seconds that the robot waits before it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) wait_s: f64,
 }
 
 impl Leg {
     /// Forwards, and in no named area.
     pub(crate) fn new(kind: LegKind, points: Vec<Position>) -> Self {
-        Self { kind, points, reverse: false, area: None }
+        Self { kind, points, reverse: false, area: None, wait_s: 0.0 }
     }
 
     /// Whether it is driven backwards.
@@ -359,6 +370,11 @@ impl Leg {
     /// The name of the area that it works, if that has one.
     pub fn area(&self) -> Option<&str> {
         self.area.as_deref()
+    }
+
+    /// The seconds that the robot waits before it, to keep apart from the others.
+    pub fn wait_s(&self) -> f64 {
+        self.wait_s
     }
 
     /// What the leg is for.
@@ -405,7 +421,7 @@ pub struct SiteSummary {
     pub length_m: f64,
     /// Seconds of driving and turning.
     pub time_s: f64,
-    /// In a fleet, the seconds of the busiest robot.
+    /// In a fleet, the seconds of the busiest robot, with its waits.
     #[serde(skip_serializing_if = "is_default")]
     pub makespan: Option<f64>,
     /// No plan for this job takes fewer seconds or, in a fleet, has a lower makespan.

@@ -9,6 +9,8 @@ use crate::limits;
 use crate::units::Units;
 
 const FORMAT: u64 = 1;
+/// In seconds.
+const LONGEST_WAIT: f64 = 1e9;
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -111,18 +113,32 @@ fn admit(body: &mut Body) -> Result<()> {
                 };
                 plan.job.robots = first_trips.map(|route| placed(route.start)).collect();
             }
+            admit_waits(plan.job.apart, plan.routes.iter().any(|route| !route.waits.is_empty()))?;
             plan.job.validate()
         }
         Body::Site(plan) => {
             limits::TRIPS.admit(plan.routes.len() as u64)?;
             let legs = plan.routes.iter().flat_map(|route| &route.legs);
-            limits::POINTS.admit(legs.map(|leg| leg.points.len() as u64).sum())?;
+            limits::POINTS.admit(legs.clone().map(|leg| leg.points.len() as u64).sum())?;
+            admit_waits(plan.job.apart, legs.clone().any(|leg| leg.wait_s != 0.0))?;
+            for leg in legs {
+                limits::setting_within("wait_s", leg.wait_s, 0.0..=LONGEST_WAIT)?;
+            }
             plan.job.validate()
         }
         Body::Barrier(plan) => {
+            admit_waits(false, plan.paths.iter().any(|path| !path.0.waits.is_empty()))?;
             limits::MOVES.admit(plan.paths.iter().map(|path| path.0.moves.len() as u64).sum())
         }
     }
+}
+
+fn admit_waits(is_apart: bool, has_waits: bool) -> Result<()> {
+    if has_waits && !is_apart {
+        let message = "a route waits, which only robots that keep apart do; take the waits out";
+        return Err(Error::bad_input(message));
+    }
+    Ok(())
 }
 
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -133,6 +133,6 @@ impl Visit {
         let problem = Problem { grid, start, count: count as usize, returning, turn_cost };
         let found =
             search.on_threads(|| solve::solve(&problem, &depths, work, job.max_moves, search))?;
-        setup.finish(map, vec![CellRoute { robot: 0, start, moves: found.moves }], found.bound)
+        setup.finish(map, vec![CellRoute::new(0, start, found.moves)], found.bound)
     }
 }

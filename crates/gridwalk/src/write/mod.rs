@@ -213,7 +213,7 @@ impl<'a> Report<'a> {
     fn site_routes(&self, format: Format, placed: Placed<'_>) -> Result<Output> {
         let title = &*self.title;
         match format {
-            Format::Csv => Ok(Output::single(csv::of_site_routes(placed.plan))),
+            Format::Csv => Ok(Output::single(csv::of_site_routes(placed.site, placed.plan))),
             Format::GeoJson => Ok(Output::single(geojson::render(placed, title))),
             Format::Kml => Ok(Output::single(kml::render(placed, title))),
             Format::Gpx => Ok(Output::single(gpx::render(placed, title))),

@@ -1,8 +1,8 @@
 //! Picks the few corners of a route that a controller with a short list of goals needs.
 //!
-//! Guarantee: both ends and every change of gear stay. A chord that stands for several steps lies
-//! within rounding of them, or is proved to keep the body's radius and clearance from every edge
-//! and keep-out. Each chord is as long as the rules below allow. O(corners).
+//! Guarantee: both ends, every wait and every change of gear stay. A chord that stands for several
+//! steps lies within rounding of them, or is proved to keep the body's radius and clearance from
+//! every edge and keep-out. Each chord is as long as the rules below allow. O(corners).
 
 use geo::Line;
 
@@ -49,6 +49,7 @@ impl Thinning {
         let stays = |at: usize| {
             let (before, after) = (corners[at], corners[at + 1]);
             before.gear != after.gear
+                || after.wait > 0.0
                 || at_switches && before.kind.is_working() != after.kind.is_working()
         };
         let (mut kept, mut from) = (vec![0], 0);

@@ -3,7 +3,7 @@
 use geo::Coord;
 
 use super::trips::{self, Trip};
-use crate::plan::{SitePlan, Timeline, Waypoint};
+use crate::plan::{SitePlan, Timeline, Waypoint, in_moves, thousandths};
 use crate::{Cell, CellRoute, LegKind, Site};
 
 #[derive(Clone, Debug)]
@@ -11,51 +11,49 @@ pub(super) struct TimedRoute {
     pub trip: Trip,
     /// Never empty, and no two in a row at one place.
     pub corners: Vec<Waypoint>,
+    /// The time of the whole trip, with its waits.
+    pub elapsed: f64,
 }
 
 impl TimedRoute {
     /// Every trip on a site, in metres.
     pub fn all_on_site(site: &Site, plan: &SitePlan) -> Vec<Self> {
-        let job = &plan.job;
-        let timed = |(trip, route): (Trip, &crate::SiteRoute)| {
-            let placed = job.robots.get(trip.robot);
-            let standing =
-                placed.map(|placed| if trip.number == 1 { placed.start } else { placed.dock });
-            match Timeline::of(route, site.frame, job.machine().drive).waypoints {
-                corners if corners.is_empty() => {
-                    Some(Self::leaving(trip, site.frame.to_metres(standing?)))
-                }
-                corners => Some(Self { trip, corners }),
+        let timed = |(trip, _, timeline): (Trip, _, Timeline)| {
+            let elapsed = timeline.elapsed();
+            let mut corners = timeline.waypoints;
+            if corners.is_empty() {
+                let placed = plan.job.robots.get(trip.robot)?;
+                let standing = if trip.number == 1 { placed.start } else { placed.dock };
+                corners.push(Waypoint::first(site.frame.to_metres(standing)));
             }
+            Some(Self { trip, corners, elapsed })
         };
-        trips::of_site(plan).into_iter().filter_map(timed).collect()
+        trips::with_timelines(site, plan).into_iter().filter_map(timed).collect()
     }
 
-    /// A trip through the centres of cells, x along the columns and y down the rows. Corners less
-    /// than `stride` moves after the last one kept are passed over, so 1 keeps them all.
+    /// A trip through the centres of cells, x along the columns and y down the rows. Turns less
+    /// than `stride` moves after the last corner kept are passed over, so 1 keeps them all.
     pub fn on_cells(trip: Trip, route: &CellRoute, turn_cost: f64, stride: usize) -> Self {
-        let mut timed = Self::leaving(trip, centre(route.start));
-        let (mut turns, mut kept) = (0_u64, 0);
-        for (driven, cell) in route.cells().enumerate().skip(1) {
-            let turn = route.moves.get(driven).map(|&next| route.moves[driven - 1].turns_to(next));
-            if turn.is_none_or(|turn| turn > 0 && driven - kept >= stride)
-                && centre(cell) != timed.last().at
-            {
-                let time = driven as f64 + turns as f64 * turn_cost;
-                timed.corners.push(Waypoint {
-                    time,
+        let turn_cost = thousandths(turn_cost);
+        let mut last = Waypoint::first(centre(route.start));
+        let (mut corners, mut kept, mut wait) = (vec![last], 0, 0);
+        for (driven, stay) in route.stays(turn_cost).enumerate() {
+            let is_corner = driven == route.moves.len()
+                || stay.wait > 0
+                || stay.turns > 0 && driven - kept >= stride;
+            if is_corner && centre(stay.cell) != last.at {
+                last = Waypoint {
+                    time: in_moves(stay.arrives),
+                    wait: in_moves(std::mem::take(&mut wait)),
                     kind: LegKind::Lane,
-                    ..Waypoint::first(centre(cell))
-                });
+                    ..Waypoint::first(centre(stay.cell))
+                };
+                corners.push(last);
                 kept = driven;
             }
-            turns += u64::from(turn.unwrap_or(0));
+            wait += stay.wait;
         }
-        timed
-    }
-
-    fn leaving(trip: Trip, at: Coord) -> Self {
-        Self { trip, corners: vec![Waypoint::first(at)] }
+        Self { trip, corners, elapsed: in_moves(route.elapsed(turn_cost)) }
     }
 
     pub fn last(&self) -> Waypoint {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::plan::{CellPlan, SitePlan};
-use crate::{CellRoute, SiteRoute};
+use crate::plan::{CellPlan, SitePlan, Timeline};
+use crate::{CellRoute, Site, SiteRoute};
 
 /// Which trip of which robot a route is.
 #[derive(Clone, Copy, Debug)]
@@ -55,18 +55,27 @@ impl Trip {
 }
 
 pub(super) fn of_cells(plan: &CellPlan) -> Vec<(Trip, &CellRoute)> {
-    numbered(&plan.routes, CellRoute::robot)
+    numbered(&plan.routes, |route| route.robot)
 }
 
 pub(super) fn of_site(plan: &SitePlan) -> Vec<(Trip, &SiteRoute)> {
-    numbered(&plan.routes, SiteRoute::robot)
+    numbered(&plan.routes, |route| route.robot)
+}
+
+pub(super) fn with_timelines<'a>(
+    site: &Site,
+    plan: &'a SitePlan,
+) -> Vec<(Trip, &'a SiteRoute, Timeline)> {
+    let routes = plan.routes.iter().zip(Timeline::all(plan, site.frame));
+    let trips = numbered(routes, |(route, _)| route.robot).into_iter();
+    trips.map(|(trip, (route, timeline))| (trip, route, timeline)).collect()
 }
 
 /// Robot by robot, each in driving order.
-fn numbered<R>(routes: &[R], robot: fn(&R) -> usize) -> Vec<(Trip, &R)> {
-    let mut by_robot: BTreeMap<usize, Vec<&R>> = BTreeMap::new();
+fn numbered<R>(routes: impl IntoIterator<Item = R>, robot: fn(&R) -> usize) -> Vec<(Trip, R)> {
+    let mut by_robot: BTreeMap<usize, Vec<R>> = BTreeMap::new();
     for route in routes {
-        by_robot.entry(robot(route)).or_default().push(route);
+        by_robot.entry(robot(&route)).or_default().push(route);
     }
     let last_robot = by_robot.keys().copied().max().unwrap_or(0);
     let most = by_robot.values().map(Vec::len).max().unwrap_or(0);

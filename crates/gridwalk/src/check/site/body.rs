@@ -8,9 +8,7 @@ use geo::{Buffer, ConvexHull, Coord, Distance, Euclidean, Line, LineString, MapC
 use super::SLACK;
 use crate::geometry::shorter_turn;
 use crate::machine::{Gear, Outline, Pose, Segment};
-
-/// In radians. Within this of a half turn, rounding decides which way round it goes.
-const HALF_TURN_DOUBT: f64 = 0.01;
+use crate::plan::rules::HALF_TURN_DOUBT;
 
 pub(super) struct Body {
     /// The outline, less the slack.

@@ -31,11 +31,11 @@ use self::keepouts::Keepouts;
 pub(crate) use self::patches::left_out;
 use self::residue::Residue;
 use self::scan::Scan;
-use super::trips;
+use super::{apart, trips};
 use crate::error::{Error, Result};
 use crate::machine::{Gear, Machine};
 use crate::plan::rules::SLACK;
-use crate::plan::{SiteJob, SitePlan};
+use crate::plan::{SiteJob, SitePlan, Timeline};
 use crate::warning::Warnings;
 use crate::{Position, Site, SiteSummary};
 
@@ -129,12 +129,15 @@ pub(super) fn replay(site: &Site, plan: &mut SitePlan) -> Result<Warnings> {
     let terms = trips::terms(&drivers, &job.robots, job.battery, job.trips)?;
     let (mut length, mut loads) = (0.0, vec![0.0; job.robots.len()]);
     let mut areas = AreaTimes::default();
-    for (route, terms) in plan.routes.iter().zip(&terms) {
-        let timeline = route::drive(&scene, route, terms)?;
+    let timelines = Timeline::all(plan, site.frame);
+    for ((route, terms), timeline) in plan.routes.iter().zip(&terms).zip(&timelines) {
+        route::drive(&scene, route, timeline, terms)?;
         length += timeline.metres;
         loads[route.robot] += timeline.seconds();
-        areas.add(route, &timeline);
+        areas.add(route, timeline);
     }
+    let passings =
+        if job.apart { apart::site::passings(plan, &timelines, site.frame)? } else { Vec::new() };
 
     let (places, strokes) =
         (reach::working_places(&scene, &plan.routes)?, scan::strokes(&scene, plan)?);
@@ -152,12 +155,18 @@ pub(super) fn replay(site: &Site, plan: &mut SitePlan) -> Result<Warnings> {
     plan.summary = SiteSummary {
         length_m: hundredths(length),
         time_s: time(loads.iter().sum()),
-        makespan: loads.iter().copied().reduce(f64::max).filter(|_| loads.len() > 1).map(time),
+        makespan: timelines
+            .iter()
+            .map(Timeline::ends)
+            .reduce(f64::max)
+            .filter(|_| loads.len() > 1)
+            .map(time),
         lower_bound: plan.summary.lower_bound,
         swept_m2: hundredths(coverage.swept),
         missed_m2: hundredths(coverage.missed.area),
         unreachable_m2: hundredths(coverage.unreachable),
         areas: areas.into_summaries(time),
     };
+    plan.passings = passings;
     Ok(warnings)
 }

@@ -18,8 +18,9 @@ type Verdict = std::result::Result<(), String>;
 pub(super) fn drive(
     scene: &Scene<'_>,
     route: &SiteRoute,
+    timeline: &Timeline,
     terms: &Terms<Position>,
-) -> Result<Timeline> {
+) -> Result<()> {
     let fault = |what: String| Error::rejected(format!("{} {what}", terms.name));
     let leg_fault = |index: usize, what: String| {
         Error::rejected(format!("leg {} of {} {what}", index + 1, terms.name))
@@ -78,12 +79,11 @@ pub(super) fn drive(
         return Err(fault(format!("ends at {}, not at {end}", scene.position(here))));
     }
 
-    let timeline = Timeline::of(route, scene.site.frame, scene.machine.drive);
-    if let Some((index, what)) = steering::fault(scene, route, &timeline, terms.heading) {
+    if let Some((index, what)) = steering::fault(scene, route, timeline, terms.heading) {
         return Err(leg_fault(index, what));
     }
     if let Some(body) = &scene.body
-        && let Some((index, what)) = contact(scene, body, &timeline, terms.heading)?
+        && let Some((index, what)) = contact(scene, body, timeline, terms.heading)?
     {
         return Err(leg_fault(index, what));
     }
@@ -92,7 +92,7 @@ pub(super) fn drive(
         Some(budget) => {
             Err(fault(format!("takes {seconds:.1} s, but its battery holds {budget} s")))
         }
-        None => Ok(timeline),
+        None => Ok(()),
     }
 }
 

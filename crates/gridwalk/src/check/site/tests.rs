@@ -44,7 +44,12 @@ fn plan_of(start: Xy, legs: Vec<Leg>) -> SitePlan {
         battery_left: None,
         heading: None,
     });
-    SitePlan { job, routes: vec![SiteRoute { robot: 0, legs }], summary: SiteSummary::default() }
+    SitePlan {
+        job,
+        routes: vec![SiteRoute { robot: 0, legs }],
+        passings: Vec::new(),
+        summary: SiteSummary::default(),
+    }
 }
 
 /// A lap, four lanes and the way home, which sweep the room.
@@ -337,7 +342,8 @@ fn a_keepout_holds_even_if_it_was_not_subtracted() {
         plan.job.keepout = keepout;
         let keepouts = Keepouts::new(&plan.job.keepout, site.frame);
         let scene = Scene { keepouts, ..Scene::new(&site, &plain).unwrap() };
-        match (route::drive(&scene, &plan.routes[0], &terms[0]), fault) {
+        let timeline = Timeline::of(&plan.routes[0], site.frame, scene.machine.drive);
+        match (route::drive(&scene, &plan.routes[0], &timeline, &terms[0]), fault) {
             (Err(error), Some(words)) => assert!(error.to_string().contains(words), "{error}"),
             (verdict, _) => assert_eq!((verdict.is_ok(), fault), (true, None)),
         }

@@ -20,9 +20,10 @@ pub(crate) mod window;
 
 use self::problem::Problem;
 use self::setup::Setup;
+use super::apart;
 use super::robot::{Earlier, Robot, place_robots};
 use crate::error::Result;
-use crate::plan::{Body, CellJob};
+use crate::plan::{Body, CellJob, thousandths};
 use crate::{Cell, CellSet, Grid, Plan, Search, Track};
 
 /// Routes over every work cell that the robots can reach.
@@ -91,6 +92,14 @@ impl CellCover {
         self
     }
 
+    /// Whether to time the routes so that no two robots touch: they wait, or go another way. By
+    /// default they are not timed.
+    #[must_use]
+    pub fn apart(mut self, apart: bool) -> Self {
+        self.job.apart = apart;
+        self
+    }
+
     /// Plans only what the routes of `plan` left, and hands on its docks. It adds to earlier calls.
     #[must_use]
     pub fn done(mut self, plan: &Plan) -> Self {
@@ -110,6 +119,7 @@ impl CellCover {
             let old = &cells.job;
             (self.job.scale, self.job.turn_cost) = (old.scale, old.turn_cost);
             self.job.battery = old.battery.or(self.job.battery);
+            self.job.apart |= old.apart;
             self.resumed.push(old.clone());
         }
         self.done(plan)
@@ -136,8 +146,21 @@ impl CellCover {
             Ok(robots)
         })?;
         setup.require_work(map)?;
-        let problem = Problem::new(&setup);
+        let (problem, job) = (Problem::new(&setup), &setup.job);
         let (routes, bound) = search.on_threads(|| {
+            if job.apart && job.robots.len() > 1 {
+                apart::cells::admit(job)?;
+                let (routes, bound) = fleet::plan(&problem, &apart::planning(search))?;
+                let replan = |share: f64, search: &Search<'_>| {
+                    let (battery, robots) = apart::on_share(share, job.battery, &job.robots);
+                    let battery = battery.map(thousandths);
+                    Ok(fleet::plan(&Problem { robots: &robots, battery, ..problem }, search)?.0)
+                };
+                return Ok((
+                    apart::cells::timed(job, &setup.grid, &routes, replan, search)?,
+                    bound,
+                ));
+            }
             if problem.robots.len() > 1 || problem.battery.is_some() {
                 return fleet::plan(&problem, search);
             }

@@ -5,7 +5,7 @@ use super::resume::resume;
 use crate::check::{View, certify};
 use crate::cover::robot::{Earlier, Handover};
 use crate::error::{Error, Result};
-use crate::plan::{Body, CellJob, CellPlan, End, MOVE, PlacedRobot};
+use crate::plan::{Body, CellJob, CellPlan, End, PlacedRobot, in_moves};
 use crate::warning::{WarningKind, Warnings};
 use crate::{Cell, CellRoute, CellSet, CellSummary, Grid, Ground, Plan, limits};
 
@@ -79,15 +79,11 @@ impl Setup {
         limits::MOVES.admit(routes.iter().map(|route| route.moves.len() as u64).sum())?;
         let lower_bound = in_moves(lower_bound);
         let summary = CellSummary { lower_bound, ..CellSummary::default() };
-        let body = Body::Cells(CellPlan { job: self.job, routes, summary });
+        let body = Body::Cells(CellPlan { job: self.job, routes, passings: Vec::new(), summary });
         let mut plan = certify(View::Cells(map), body)?;
         plan.warnings.prepend(self.warnings);
         Ok(plan)
     }
-}
-
-pub(super) fn in_moves(cost: u64) -> f64 {
-    cost as f64 / MOVE as f64
 }
 
 fn no_free_cell(job: &CellJob) -> Error {

@@ -48,7 +48,7 @@ pub(super) fn plan(tour: &Tour<'_>, search: &Search<'_>) -> (CellRoute, u64) {
     let search = search.stage(BOUNDED, 1.0);
     let share = ordering_share(tour, &prepared, &search);
     let moves = prepared.solve(&search.stage(0.0, 1.0 - share), 1.0 - share);
-    let mut route = CellRoute { robot: 0, start: tour.start, moves };
+    let mut route = CellRoute::new(0, tour.start, moves);
     let rank = |moves: &[Heading]| walk_rank(moves, tour.turn_cost);
     let (each, ordering) = (share / f64::from(ROUNDS), 1.0 - ANNEALING);
     for round in 0..ROUNDS {
@@ -84,7 +84,7 @@ fn ordering_share(tour: &Tour<'_>, prepared: &PreparedTour, search: &Search<'_>)
     }
     // A resumed job has much transit ground, but need hardly cross it.
     let moves = prepared.solve(&search.effort(Effort::Fast).part(0), TRIAL);
-    let route = CellRoute { robot: 0, start: tour.start, moves };
+    let route = CellRoute::new(0, tour.start, moves);
     let crossed = route.cells().filter(|&cell| tour.grid.ground(cell) == Ground::Transit).count();
     let share =
         (SHARE_A_CROSSING * crossed as f64 / (route.moves.len() + 1) as f64).min(MOST_SHARE);

@@ -247,6 +247,14 @@ impl SiteCover {
         self
     }
 
+    /// Whether to time the routes so that no two robots touch: they wait, or go another way. By
+    /// default they are not timed.
+    #[must_use]
+    pub fn apart(mut self, apart: bool) -> Self {
+        self.job.apart = apart;
+        self
+    }
+
     /// Plans only what the routes of `plan` left, and hands on its docks. It adds to earlier calls.
     #[must_use]
     pub fn done(mut self, plan: &Plan) -> Self {

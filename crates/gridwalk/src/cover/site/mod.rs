@@ -31,6 +31,7 @@ mod transit;
 mod tuning;
 
 pub use self::builder::SiteCover;
+use super::apart;
 use crate::check::{View, certify};
 use crate::error::Result;
 use crate::plan::Body;
@@ -46,7 +47,16 @@ impl SiteCover {
         let mut warnings = Warnings::default();
         let (job, handovers) = self.job(site, &mut warnings)?;
         search.on_threads(|| {
-            let plan = planner::plan(site, job, (&self.robots, &handovers), search, &mut warnings)?;
+            let robots = (&self.robots[..], &handovers[..]);
+            let first = if job.apart { apart::planning(search) } else { *search };
+            let mut plan = planner::plan(site, job.clone(), robots, 1.0, &first, &mut warnings)?;
+            if job.apart && plan.job.robots.len() > 1 {
+                let replan = |charge: f64, search: &Search<'_>| {
+                    let unheard = &mut Warnings::default();
+                    Ok(planner::plan(site, job.clone(), robots, charge, search, unheard)?.routes)
+                };
+                plan.routes = apart::site::timed(site, &plan, replan, search)?;
+            }
             let mut plan = certify(View::Site(site), Body::Site(plan))?;
             plan.warnings.prepend(warnings);
             search.advance(1.0);

@@ -11,6 +11,7 @@ use super::region_plan::RegionPlanner;
 use super::resume;
 use super::space::{FreeSpace, ROUNDING, TerminalFinder};
 use super::{shaped, steering};
+use crate::cover::apart;
 use crate::cover::robot::{Handover, Robot};
 use crate::error::{Error, Result};
 use crate::geometry::perimeter;
@@ -31,10 +32,12 @@ const WIDTHS: Limit = Limit::new(
 const MOST_TO_SWEEP: f64 = 0.999;
 
 /// The plan, with only the lower bound in its summary. Its warnings are added to `warnings`.
+/// Robots that keep apart use only this share of each `charge`.
 pub(super) fn plan(
     site: &Site,
     mut job: SiteJob,
     robots: (&[Robot<Position>], &[Handover<Position>]),
+    charge: f64,
     search: &Search<'_>,
     warnings: &mut Warnings,
 ) -> Result<SitePlan> {
@@ -60,6 +63,10 @@ pub(super) fn plan(
     };
     job.robots = place(site, &finder, robots, default_start, warnings)?;
     job.validate()?;
+    if job.apart {
+        apart::site::admit(&job, frame)?;
+        (job.battery, job.robots) = apart::on_share(charge, job.battery, &job.robots);
+    }
     let fleets = RegionFleet::all(&job, frame, &finder)?;
     if !job.flying {
         warn_of_overhang(&space.machine, warnings);
@@ -116,7 +123,7 @@ pub(super) fn plan(
     };
     let summary =
         SiteSummary { lower_bound: (sweeping * 100.0).floor() / 100.0, ..SiteSummary::default() };
-    Ok(SitePlan { job, routes, summary })
+    Ok(SitePlan { job, routes, passings: Vec::new(), summary })
 }
 
 /// The square metres of `target` that any plan has to sweep.

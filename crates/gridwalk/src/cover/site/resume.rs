@@ -57,7 +57,7 @@ pub(super) fn take_over(
 fn dropped_settings(old: &SiteJob, new: &SiteJob) -> Option<Warning> {
     /// Whether a job gives a setting.
     type Gives = fn(&SiteJob, &SiteJob) -> bool;
-    const SETTINGS: [(&str, Gives); 25] = [
+    const SETTINGS: [(&str, Gives); 26] = [
         ("robot-radius", |job, plain| job.robot_radius != plain.robot_radius),
         ("footprint", |job, _| job.footprint.is_some()),
         ("tool-offset", |job, plain| job.tool_offset != plain.tool_offset),
@@ -70,6 +70,7 @@ fn dropped_settings(old: &SiteJob, new: &SiteJob) -> Option<Warning> {
         ("reverse", |job, _| job.reverse),
         ("altitude", |job, _| job.flying),
         ("battery", |job, _| job.battery.is_some()),
+        ("apart", |job, _| job.apart),
         ("overlap", |job, plain| job.overlap != plain.overlap),
         ("edge-laps", |job, plain| job.edge_laps != plain.edge_laps),
         ("angle", |job, _| job.angle.is_some()),

@@ -20,6 +20,8 @@ pub(crate) const WIDEST_SLIVER: f64 = 0.005;
 pub(crate) const SLACK: f64 = 0.002;
 /// The metres by which the ends of two legs, or a route and its terminal, may differ.
 pub(crate) const JOINT: f64 = 0.01;
+/// In radians. Within this of a half turn, rounding decides which way round it goes.
+pub(crate) const HALF_TURN_DOUBT: f64 = 0.01;
 
 /// The longest dock leg of a body that needs so many metres of room. It leaves a 30° corner.
 pub(crate) fn longest_dock_leg(room: f64) -> f64 {

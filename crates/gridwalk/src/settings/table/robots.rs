@@ -104,4 +104,13 @@ pub(super) const ROBOTS: &[Setting] = &[
         ],
         ..ROW
     },
+    Setting {
+        name: "apart",
+        help: "Time the routes so that no two robots touch: they wait, or go another way",
+        steps: &[
+            Step::Cells(|job, given| Ok(job.apart(given.is_on()))),
+            Step::Site(|job, given| Ok(job.apart(given.is_on()))),
+        ],
+        ..ROW
+    },
 ];

@@ -23,6 +23,9 @@ pub(in crate::write) fn render(placed: Placed<'_>, title: &str) -> String {
                     properties[key] = value.into();
                 }
             }
+            if leg.wait_s > 0.0 {
+                properties["wait_s"] = leg.wait_s.into();
+            }
             let points: Vec<_> = leg.points.iter().map(|&point| placed.on_globe(point)).collect();
             let geometry = json!({"type": "LineString", "coordinates": points});
             features.push(format!(

@@ -58,12 +58,12 @@ pub(super) fn of_route(
     options: Options,
 ) -> Vec<Item> {
     let corners = &route.corners;
-    let above = |command, hold: u16, index: usize| Item {
+    let above = |command, hold: f64, index: usize| Item {
         altitude: options.altitude.unwrap_or(0.0),
-        ..Item::placed(command, hold.into(), placed.degrees(corners[index].at))
+        ..Item::placed(command, hold, placed.degrees(corners[index].at))
     };
     let is_flown = options.altitude.is_some();
-    let mut items = Vec::from_iter(is_flown.then(|| above(NAV_TAKEOFF, 0, 0)));
+    let mut items = Vec::from_iter(is_flown.then(|| above(NAV_TAKEOFF, 0.0, 0)));
     if options.sets_speed || is_flown {
         // Over the ground, and with the throttle left alone.
         items.push(Item::new(DO_CHANGE_SPEED, [1.0, placed.plan.job.speed, -1.0]));
@@ -79,7 +79,8 @@ pub(super) fn of_route(
             && angle(corners[index].at - corners[index - 1].at, next.at - corners[index].at)
                 > HELD_CORNER;
         let hold = if is_sharp { options.hold } else { 0 };
-        items.push(above(NAV_WAYPOINT, if shifts { hold.max(CUSP_HOLD) } else { hold }, index));
+        let hold = if shifts { hold.max(CUSP_HOLD) } else { hold };
+        items.push(above(NAV_WAYPOINT, f64::from(hold) + next.wait.ceil(), index));
         if is_on != next.kind.is_working() {
             is_on = !is_on;
             items.extend(switch_tool(options, is_on));
@@ -89,7 +90,7 @@ pub(super) fn of_route(
             items.push(Item::new(DO_SET_REVERSE, [(gear == Gear::Reverse).into(), 0.0, 0.0]));
         }
     }
-    let last = above(NAV_WAYPOINT, 0, corners.len() - 1);
+    let last = above(NAV_WAYPOINT, 0.0, corners.len() - 1);
     items.push(last);
     if is_on && has_tool {
         items.extend(switch_tool(options, false));

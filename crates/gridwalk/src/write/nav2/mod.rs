@@ -26,6 +26,8 @@ struct Pose {
     kind: LegKind,
     gear: Gear,
     is_corner: bool,
+    /// The seconds before it is left.
+    wait: f64,
 }
 
 impl Pose {
@@ -77,19 +79,30 @@ fn poses(route: &TimedRoute, spacing: f64) -> Vec<Pose> {
             kind: to.kind,
             gear: to.gear,
             is_corner: part == 0,
+            wait: if part == 0 { to.wait } else { 0.0 },
         }));
     }
     let (last, heading) = (route.last(), poses.last().map_or(0.0, |pose| pose.heading));
-    poses.push(Pose { at: last.at, heading, kind: last.kind, gear: last.gear, is_corner: true });
+    poses.push(Pose {
+        at: last.at,
+        heading,
+        kind: last.kind,
+        gear: last.gear,
+        is_corner: true,
+        wait: 0.0,
+    });
     poses
 }
 
-/// The text of each pose, with a remark wherever the kind of leg or the gear changes.
+/// The text of each pose, with a remark wherever the kind of leg or the gear changes, and at a wait.
 fn remarked(poses: &[Pose], entry: impl Fn(usize, [String; 4]) -> String) -> String {
     let mut text = String::new();
     for (index, pose) in poses.iter().enumerate() {
         if index == 0 || (poses[index - 1].kind, poses[index - 1].gear) != (pose.kind, pose.gear) {
             text += &pose.remark();
+        }
+        if pose.wait > 0.0 {
+            text += &format!("# wait {} s here\n", pose.wait);
         }
         text += &entry(index, pose.numbers());
     }

@@ -1,7 +1,7 @@
 //! A `nav_msgs/Path` cut into pieces that a controller cannot cut short.
 //!
 //! Guarantee: each piece starts where the one before ends, and has one state of the tool. It keeps
-//! its gear, never crosses itself and has no corner of 90° or more.
+//! its gear, ends at any wait, never crosses itself and has no corner of 90° or more.
 //! No two of its poses are both within [`NEAR`] and less than half as
 //! far apart as the path between them is long, so it does not pass its own goal early. O(poses).
 
@@ -62,7 +62,7 @@ fn cut(poses: &[Pose]) -> Vec<Vec<Pose>> {
         let last = last_of_piece(rest);
         let mut piece = rest[..=last].to_vec();
         // The goal faces the way the robot arrives; the next piece makes the turn.
-        piece[last] = Pose { at: rest[last].at, ..rest[last - 1] };
+        piece[last] = Pose { at: rest[last].at, wait: 0.0, ..rest[last - 1] };
         pieces.push(piece);
         rest = &rest[last..];
     }
@@ -93,7 +93,8 @@ fn last_of_piece(poses: &[Pose]) -> usize {
                 (1..index).rev().take_while(|&at| along[index] - along[at] <= BACK_TO_A_CORNER);
             return recent.into_iter().find(|&at| poses[at].is_corner).unwrap_or(index - 1);
         }
-        if pose.kind.is_working() != poses[0].kind.is_working() || pose.gear != poses[0].gear {
+        let switches = pose.kind.is_working() != poses[0].kind.is_working();
+        if switches || pose.gear != poses[0].gear || pose.wait > 0.0 {
             return index;
         }
         passed.entry([x, y]).or_default().push(index);
@@ -121,7 +122,10 @@ mod tests {
             kind: if rng.random_bool(0.1) { LegKind::Transit } else { LegKind::Lane },
             ..Waypoint::first(Coord::zero())
         };
-        poses(&TimedRoute { trip: Trip::ONLY, corners: (0..30).map(corner).collect() }, 0.05)
+        poses(
+            &TimedRoute { trip: Trip::ONLY, corners: (0..30).map(corner).collect(), elapsed: 0.0 },
+            0.05,
+        )
     }
 
     #[test]

@@ -5,6 +5,7 @@ mod guidance;
 mod missions;
 mod pictures;
 mod texts;
+mod waits;
 
 use serde_json::{Value, json};
 
@@ -129,7 +130,7 @@ fn drawn(
     let mut job = SiteJob { units: frame.units(), robots: vec![placed], ..SiteJob::new(1.0) };
     change(&mut job);
     let routes = vec![SiteRoute { robot: 0, legs }];
-    let plan = SitePlan { job, routes, summary: Default::default() };
+    let plan = SitePlan { job, routes, passings: Vec::new(), summary: Default::default() };
     Case(site.into(), Plan::new(Body::Site(plan)))
 }
 

@@ -1,6 +1,6 @@
 //! The few lines that tell people what a plan does, and how good it is.
 
-use crate::plan::{BarrierPlan, CellPlan, Kind, SitePlan};
+use crate::plan::{BarrierPlan, CellPlan, Kind, SitePlan, in_moves, thousandths};
 use crate::write::timed_route::TimedRoute;
 use crate::write::trips::{self, Trip};
 use crate::write::words::{count, decimal, duration, ground_size, metres, position, printable};
@@ -30,8 +30,9 @@ pub(in crate::write) fn of_cell_routes(plan: &CellPlan, is_proved: bool) -> Vec<
     lines.extend(summary.makespan.map(|most| format!("The busiest robot costs {}", cost(most))));
     let objective = summary.makespan.unwrap_or(summary.cost);
     lines.extend(bound(objective, summary.lower_bound, &cost(summary.lower_bound), is_proved));
-    let price =
-        |route: &CellRoute| route.moves.len() as f64 + route.turns() as f64 * plan.job.turn_cost;
+    let waits = plan.routes.iter().flat_map(|route| route.waits.values()).map(|&wait| wait as f64);
+    lines.extend(plan.job.apart.then(|| apart(waits, plan.passings.len(), cost)));
+    let price = |route: &CellRoute| in_moves(route.elapsed(thousandths(plan.job.turn_cost)));
     let loads: Vec<_> = trips.iter().map(|&(trip, route)| (trip, price(route))).collect();
     let start = |robot: usize| plan.job.robots.get(robot).map(|placed| placed.start.to_string());
     lines.extend(robots(&loads, start, "cost ", cost));
@@ -66,8 +67,10 @@ pub(in crate::write) fn of_site_routes(
         &duration(summary.lower_bound.floor()),
         is_proved,
     ));
+    let waits = plan.routes.iter().flat_map(|route| &route.legs).map(|leg| leg.wait_s);
+    lines.extend(plan.job.apart.then(|| apart(waits, plan.passings.len(), duration)));
     let routes = TimedRoute::all_on_site(site, plan);
-    let loads: Vec<_> = routes.iter().map(|route| (route.trip, route.last().time)).collect();
+    let loads: Vec<_> = routes.iter().map(|route| (route.trip, route.elapsed)).collect();
     let start = |robot: usize| plan.job.robots.get(robot).map(|placed| place(&placed.start));
     lines.extend(robots(&loads, start, "", duration));
     let area =
@@ -94,6 +97,22 @@ pub(in crate::write) fn of_barrier(plan: &BarrierPlan, is_proved: bool) -> Vec<S
         paths => lines.push(format!("Proof: {paths} disjoint paths need a block each")),
     }
     lines
+}
+
+fn apart(
+    waits: impl Iterator<Item = f64>,
+    passings: usize,
+    show: impl Fn(f64) -> String,
+) -> String {
+    let waiting =
+        match waits.filter(|&wait| wait > 0.0).fold((0, 0.0), |(n, all), it| (n + 1, all + it)) {
+            (0, _) => "no wait".into(),
+            (waits, all) => format!("{} of {} in all", count(waits, "wait"), show(all)),
+        };
+    format!(
+        "The robots keep apart, with {waiting} and {} of passing",
+        count(passings as u64, "rule")
+    )
 }
 
 fn ends<P: PartialEq + std::fmt::Display>(first: P, last: P) -> String {

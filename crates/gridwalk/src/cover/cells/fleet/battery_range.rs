@@ -8,9 +8,9 @@ use std::collections::BTreeSet;
 
 use crate::cover::cells::paths::{Paths, Pose};
 use crate::cover::cells::problem::Problem;
-use crate::cover::cells::setup::in_moves;
 use crate::error::{Error, Result};
 use crate::plan::MOVE;
+use crate::plan::in_moves;
 use crate::{Cell, Heading};
 
 const NEVER: u64 = u64::MAX / 4;

@@ -134,7 +134,7 @@ fn tours(
         done += part;
         let share = share * part * tour_units(work) / tour_units(fleet.work.len());
         let (robot, tour) = (fleet.robots[0], problem.tour(fleet.robots[0]));
-        CellRoute { robot, start: tour.start, moves: tour.prepare().solve(&stage, share) }
+        CellRoute::new(robot, tour.start, tour.prepare().solve(&stage, share))
     };
     fleets.iter().map(tour).collect()
 }
@@ -182,7 +182,11 @@ fn polish(
         let is_last = routes.get(number + 1).is_none_or(|next| next.robot != route.robot);
         let is_open = is_last && problem.robots[route.robot].finish().is_none();
         let own = search.stage(POLISH_HURRIES, 1.0).part(number as u64);
-        CellRoute { moves: polish.route(route, &claims[number], is_open, &own), ..*route }
+        CellRoute::new(
+            route.robot,
+            route.start,
+            polish.route(route, &claims[number], is_open, &own),
+        )
     };
     routes.par_iter().enumerate().map(improve).collect()
 }

@@ -100,7 +100,7 @@ impl<'a> Reassigner<'a> {
         routes
             .into_iter()
             .zip(moves)
-            .map(|((robot, start), moves)| CellRoute { robot, start, moves })
+            .map(|((robot, start), moves)| CellRoute::new(robot, start, moves))
             .collect()
     }
 

@@ -130,13 +130,14 @@ fn trips(scene: &Scene, number: impl Fn(&Layer) -> usize) -> Vec<String> {
     for (route, layer) in scene.routes.iter().zip(&scene.route_keys) {
         let trip = route.trip;
         let begins = if trip.number == 1 { 0.0 } else { clock };
-        clock = begins + route.last().time;
+        clock = begins + route.elapsed;
         let mut corners = String::new();
         for corner in &route.corners {
             let [x, y, time] =
                 [corner.at.x, corner.at.y, corner.time].map(|it| decimal(it, DECIMALS));
             let comma = if corners.is_empty() { "" } else { "," };
-            corners += &format!("{comma}[{x},{y},{time},{}]", way(corner));
+            let wait = if corner.wait > 0.0 { format!(",{}", corner.wait) } else { String::new() };
+            corners += &format!("{comma}[{x},{y},{time},{}{wait}]", way(corner));
         }
         let colour = palette::of_trip(trip);
         let facts = json!({

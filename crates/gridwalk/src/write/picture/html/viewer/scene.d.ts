@@ -31,8 +31,8 @@ interface Trip {
   tint: string;
   /** When its robot sets out on it. */
   begins: number;
-  /** Each has the time of arrival, counted from `begins`. */
-  corners: [...Point, time: number, way: Way][];
+  /** Each has the time of arrival, counted from `begins`, and any wait before the step that leads to it. */
+  corners: [...Point, time: number, way: Way, wait?: number][];
 }
 
 /** In its own frame: x ahead and y to the left of the point that follows the route. */

@@ -1,4 +1,4 @@
-// Where a robot is at a time. As in the plan's own clock, it stands to turn and then drives straight.
+// Where a robot is at a time. As in the plan's own clock, it waits, turns and then drives straight.
 
 /** @type {Way} */
 export const REVERSING = 4;
@@ -10,6 +10,9 @@ function facingOn({ corners }, step) {
   const [from, to] = [corners[step - 1], corners[step]];
   return Math.atan2(to[1] - from[1], to[0] - from[0]) + (to[3] === REVERSING ? Math.PI : 0);
 }
+
+/** When the wait before a step is over, counted from the trip's start. @param {Trip} trip @param {number} step */
+const waitEnds = ({ corners }, step) => corners[step - 1][2] + (corners[step][4] ?? 0);
 
 /** The step that is driven at a time, as the index of the corner that it leads to.
  * @param {Trip} trip @param {number} time */
@@ -27,7 +30,8 @@ export function stepAt({ corners, begins }, time) {
  * @param {Trip} trip @param {number} step @param {number} time @param {number} speed
  * @returns {{from: Pose, turned: number, to: Pose}} */
 export function doneOfStep(trip, step, time, speed) {
-  const [[x, y, left], [nextX, nextY, arrives]] = [trip.corners[step - 1], trip.corners[step]];
+  const [[x, y], [nextX, nextY, arrives]] = [trip.corners[step - 1], trip.corners[step]];
+  const left = waitEnds(trip, step);
   const setsOff = Math.max(left, arrives - Math.hypot(nextX - x, nextY - y) / speed);
   const now = time - trip.begins;
   /** @param {number} begin @param {number} end */
@@ -46,7 +50,9 @@ export function stateAt(trip, time, speed) {
   if (!next) return { pose: { x, y, facing: 0 }, isWorking: false };
   const step = stepAt(trip, time);
   const isUnderWay = time > trip.begins && time < trip.begins + tripTime(trip);
-  return { pose: doneOfStep(trip, step, time, speed).to, isWorking: isUnderWay && isWorking(trip.corners[step][3]) };
+  // Through a wait the tool stays as the step before left it.
+  const [, , , way] = trip.corners[time < trip.begins + waitEnds(trip, step) ? step - 1 : step];
+  return { pose: doneOfStep(trip, step, time, speed).to, isWorking: isUnderWay && isWorking(way) };
 }
 
 /** The stretches of time in which any of these trips is driven, in order.
