@@ -28,11 +28,13 @@ pub struct Scratch(TempDir);
 impl Scratch {
     pub fn new() -> Self {
         let scratch = Self(TempDir::new().unwrap());
-        fs::create_dir(scratch.path("examples")).unwrap();
-        for entry in fs::read_dir(repository().join("examples")).unwrap() {
-            let entry = entry.unwrap();
-            let copy = scratch.path("examples").join(entry.file_name());
-            fs::write(copy, fs::read(entry.path()).unwrap()).unwrap();
+        for folder in ["examples", "examples/machines"] {
+            fs::create_dir(scratch.path(folder)).unwrap();
+            let entries = fs::read_dir(repository().join(folder)).unwrap().map(Result::unwrap);
+            for entry in entries.filter(|entry| entry.path().is_file()) {
+                let copy = scratch.path(folder).join(entry.file_name());
+                fs::write(copy, fs::read(entry.path()).unwrap()).unwrap();
+            }
         }
         scratch
     }

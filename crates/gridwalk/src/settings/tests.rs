@@ -43,12 +43,14 @@ fn a_task_has_each_name_once_and_knows_every_name_that_its_rows_mention() {
 fn every_row_takes_the_values_of_its_kind() {
     let track = crate::Track { units: None, strokes: Vec::new(), last: [1.0, 1.0] };
     for task in [Task::Cover, Task::Visit, Task::Block] {
-        for setting in task.settings().filter(|setting| setting.kind != Kind::Plan) {
+        let is_a_file = |kind| matches!(kind, Kind::Plan | Kind::Machine);
+        for setting in task.settings().filter(|setting| !is_a_file(setting.kind)) {
             let values: Vec<Value> = match setting.kind {
                 Kind::Switch => vec![true.into()],
                 Kind::Choice(words) => words.iter().map(|&word| word.into()).collect(),
                 Kind::Place => vec!["1,1".into()],
                 Kind::Corners | Kind::Line | Kind::Area => vec!["1,1:2,2".into()],
+                Kind::Outline => vec!["[[1,0],[-1,1],[-1,-1]]".into()],
                 Kind::Work => vec![track.clone().into()],
                 _ => vec!["1".into()],
             };

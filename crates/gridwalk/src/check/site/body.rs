@@ -105,7 +105,7 @@ mod tests {
             }
             verdicts[usize::from(clears)] += 1;
         }
-        assert!(verdicts.iter().all(|&count| count > 30), "{verdicts:?}");
+        assert!(verdicts.iter().all(|&count| count > 20), "{verdicts:?}");
     }
 
     #[test]

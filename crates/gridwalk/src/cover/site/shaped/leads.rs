@@ -1,13 +1,14 @@
 //! Searches for a short manoeuvre out of a place where the body cannot turn round.
 //!
 //! It is a greedy A* over small turns and steps, which starts from every pose on the straight drive
-//! ahead. So a long aisle takes none of its tries.
+//! ahead. So a long aisle takes none of its tries. Where that fails, the body veers off to each side.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
 use geo::Coord;
 
+use crate::geometry::shorter_turn;
 use crate::machine::{Collisions, Gear, Machine, Pose, Segment};
 
 /// In swings: the length of a step.
@@ -21,6 +22,11 @@ const LEAST_SAVING: f64 = 5.0;
 /// The distance left counts so many times, and is measured so many steps ahead.
 const GREED: f64 = 100.0;
 const LOOK_AHEAD: f64 = 1.5;
+/// A body that veers off takes at most so many steps, and turns by at most so many radians. Each
+/// turn is the first of these, in degrees, that clears.
+const VEERING_STEPS: usize = 24;
+const MOST_VEER: f64 = 0.8;
+const VEERS: [f64; 8] = [20.0, 8.0, 3.0, 1.2, 0.0, -1.2, -3.0, -8.0];
 
 pub(super) struct LeadSearch<'a> {
     pub machine: &'a Machine,
@@ -93,6 +99,20 @@ impl LeadSearch<'_> {
                 }
             }
         }
+
+        // Leaving a wall takes several swings, which the search begins too near its goal.
+        let mut veer = |side: f64| {
+            (0..VEERING_STEPS).try_fold(0, |parent, _| {
+                let turned = side * shorter_turn(from.heading, nodes[parent].pose.heading);
+                let turns = VEERS.map(f64::to_radians).into_iter();
+                let mut turns = turns.filter(|turn| turned + turn <= MOST_VEER);
+                let node = turns.find_map(|turn| onward(nodes[parent], parent, side * turn));
+                nodes.push(node.ok_or(None)?);
+                let number = nodes.len() - 1;
+                if (self.is_goal)(nodes[number].pose.at) { Err(Some(number)) } else { Ok(number) }
+            })
+        };
+        let best = best.or_else(|| [1.0, -1.0].into_iter().find_map(|side| veer(side).err()?));
 
         let way =
             std::iter::successors(best, |&number| Some(nodes[number].parent).filter(|&it| it > 0));

@@ -29,7 +29,7 @@ const OVERHEAD: f64 = 1.2;
 const SIGHT: f64 = 4.0;
 const FAR_SIGHT: f64 = 25.0;
 /// After so many searches for a lead that fail, only ends at turning places are tried.
-const FAILED_LEADS: usize = 8;
+const FAILED_LEADS: usize = 10;
 
 /// An endless line, from the pose at which the tool is by the missed point.
 #[derive(Clone, Copy)]
@@ -191,7 +191,7 @@ impl<'a> PatchFinder<'a> {
     ) -> Option<(f64, Path)> {
         let spins = self.work.spins;
         let swing = spins.machine.footprint.swing();
-        let drawn_back = [0.0, 0.5, 1.5, 4.0]
+        let drawn_back = [0.0, 0.7, 2.0, 4.5]
             .into_iter()
             .map(|swings| swings * swing)
             .filter(|&metres| metres <= along.abs());

@@ -5,7 +5,7 @@
 
 use std::f64::consts::PI;
 
-use geo::Coord;
+use geo::{Coord, Line};
 use rayon::prelude::*;
 
 use super::sequence::Task;
@@ -218,10 +218,15 @@ impl Trips<'_> {
         let mut trip = from.clone();
         let mut here = Stop { at: from.end(), heading: None };
         let go = |trip: &mut Path, from: Stop, to: Stop| {
-            let way = self.router.way(from, to).ok_or_else(no_way);
-            way.map(|way| {
-                way.into_iter().for_each(|corner| trip.push(corner, StretchKind::Transit))
-            })
+            // The tool stays on through a passage, whose threshold no lap gets to.
+            let drive_to = |corner: Coord| {
+                let is_open = self.spins.discs.clearance.clear(Line::new(trip.end(), corner));
+                trip.push(corner, if is_open { StretchKind::Transit } else { StretchKind::Link });
+            };
+            self.router
+                .way(from, to)
+                .ok_or_else(no_way)
+                .map(|way| way.into_iter().for_each(drive_to))
         };
         for run in parts.chunk_by(|a, b| b.goes_on && a.core.end() == b.core.points[0]) {
             let mut strip = run[0].before.clone();

@@ -72,7 +72,7 @@ impl<'a> Work<'a> {
         let required = within_reach(spins, side).intersection(&ground);
         let required = space.offset(&required, tool.reach()).intersection(&ground);
         whole.target = space
-            .offset(&whole.places, tool.reach() + tool.offset.y.abs())
+            .offset(&whole.places, (tool.reach() + tool.towards(side)).max(0.0))
             .intersection(&ground)
             .union(&required);
         (whole.area, whole.perimeter) = (whole.target.unsigned_area(), perimeter(&whole.target));

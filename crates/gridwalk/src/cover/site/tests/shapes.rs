@@ -113,11 +113,11 @@ fn a_rear_implement_is_down_from_headland_to_headland() {
     let long: Vec<_> =
         ends.filter(|[a, b]| (a.x - b.x).abs() > 40.0 && (a.y - 25.0).abs() < 8.0).collect();
     assert!(long.len() > 3);
-    for [a, b] in long {
-        // The implement's lane lies in the middle of the field, and the axle's 2 m ahead of it.
-        let ahead = (a.x.midpoint(b.x) - 45.0) * (b.x - a.x).signum();
-        assert!((ahead - 2.0).abs() < 0.3, "{a:?} to {b:?}");
-    }
+    // The implement's lanes lie in the middle of the field, and the axle's 2 m ahead of them. Each
+    // ends where its own headland does, which is not straight.
+    let ahead = |[a, b]: &[Coord; 2]| (a.x.midpoint(b.x) - 45.0) * (b.x - a.x).signum();
+    let mean = long.iter().map(ahead).sum::<f64>() / long.len() as f64;
+    assert!((mean - 2.0).abs() < 0.5 && long.iter().all(|lane| ahead(lane) > 1.0), "{long:?}");
 }
 
 #[test]
