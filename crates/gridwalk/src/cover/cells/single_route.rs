@@ -19,7 +19,7 @@ const BOUNDED: f64 = 0.1;
 const ROUNDS: u32 = 2;
 const ANNEALING: f64 = 0.4;
 /// A walk within this factor of its bound has no order to gain.
-const NEARLY_OPTIMAL: f64 = 1.002;
+const NEARLY_OPTIMAL: f64 = 1.0025;
 /// The share of the work that the rounds get where turns are cheap.
 const SHARE_WITH_CHEAP_TURNS: f64 = 0.3;
 /// Across transit ground they get a multiple of the share of the moves that cross it, within a range.

@@ -9,7 +9,7 @@ use crate::Effort;
 
 /// The work of each stage at one effort. Factors are 1 at normal effort.
 pub(super) struct Tuning {
-    /// Up to so many cells, first walks come from a matching as well as from lanes.
+    /// Up to so many cells, first walks come from maximum matchings.
     pub largest_matched: usize,
     /// With `None`, a walk gets one short cold run.
     pub annealing: Option<Annealing>,

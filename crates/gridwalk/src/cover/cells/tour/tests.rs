@@ -223,3 +223,37 @@ fn a_search_that_is_stopped_at_once_still_gives_a_valid_walk() {
         );
     }
 }
+
+/// Every tenth cell is a wall, at random.
+fn scattered(side: u32) -> Grid {
+    let rng = &mut Rng::seed_from_u64(1);
+    let is_lone = |cell: Cell| cell.row() % 2 == 1 && cell.col() % 2 == 1;
+    let walls: Vec<_> = (0..side * side).map(|_| rng.random_bool(0.4)).collect();
+    let ground =
+        |cell: Cell| match is_lone(cell) && walls[(cell.row() * side + cell.col()) as usize] {
+            true => Ground::Forbidden,
+            false => Ground::Work,
+        };
+    Grid::from_fn(side, side, ground).unwrap()
+}
+
+#[test]
+fn a_rough_matching_comes_near_the_bound_at_fast_effort() {
+    let (grid, start) = (scattered(121), Cell::new(0, 0));
+    let tour = Tour { grid: &grid, start, end: Some(start), turn_cost: 0 };
+    let walk = tour.prepare().solve(&Search::new().effort(Effort::Fast), 1.0);
+    let (cost, bound) = (replay(&tour, &walk), tour.prepare().lower_bound(&Search::new()));
+    assert!(bound <= cost && 100 * cost < 103 * bound, "{cost} over {bound}");
+}
+
+#[test]
+fn a_hurried_run_lets_the_walk_fall_apart_and_joins_it_again() {
+    let (grid, start) = (scattered(121), Cell::new(0, 0));
+    for end in [Some(start), Some(Cell::new(60, 60)), None] {
+        let tour = Tour { grid: &grid, start, end, turn_cost: 2000 };
+        let cost = |effort, share| {
+            replay(&tour, &tour.prepare().solve(&Search::new().effort(effort), share))
+        };
+        assert!(cost(Effort::Normal, 0.04) < cost(Effort::Fast, 1.0));
+    }
+}

@@ -29,7 +29,8 @@ pub struct ChainSettings {
     /// Every chain may take so many steps, and one in k may take k times as many.
     pub reach: f32,
     pub longest: usize,
-    pub repair: RepairLimits,
+    /// With `None`, the walk may fall apart.
+    pub repair: Option<RepairLimits>,
     /// The share of chains that start near a cell that is entered twice.
     pub focus: f32,
 }
@@ -38,7 +39,7 @@ pub struct ChainSettings {
 pub const THOROUGH: ChainSettings = ChainSettings {
     reach: 20.0,
     longest: 1 << 14,
-    repair: RepairLimits { cells: 5000, repairs: 200 },
+    repair: Some(RepairLimits { cells: 5000, repairs: 200 }),
     focus: 0.0,
 };
 

@@ -31,7 +31,7 @@ pub struct Cooling {
 }
 
 impl Cooling {
-    /// The board is one valid walk after every round, though it may be worse than at first.
+    /// The board is one valid walk at the end, though it may be worse than at first.
     pub fn run(&self, mut board: Board, steps: f64, tiled: bool, search: &Search<'_>) -> Board {
         let rounds_of =
             |least: f64| steps / (least + ROUND_STEPS_A_CELL * board.cells.len() as f64);
@@ -43,6 +43,9 @@ impl Cooling {
             // Short of time, rounds are skipped, so that the run still ends cold.
             round = f64::max(round, (search.advance(round / rounds) * rounds + 1e-6).floor());
             if round >= rounds {
+                if self.chains.repair.is_none() {
+                    join(&mut board, &Prices::with_turn(self.turn[1].round() as i32));
+                }
                 return board;
             }
             round += 1.0;
@@ -55,7 +58,9 @@ impl Cooling {
             let part = search.part(round as u64);
             if tiled {
                 anneal_tiles(&mut board, &heat, self.chains, steps_a_cell, &part);
-                join(&mut board, &heat.prices);
+                if self.chains.repair.is_some() {
+                    join(&mut board, &heat.prices);
+                }
             } else {
                 let mut annealer = Annealer::new(board, self.chains, part.rng());
                 annealer.run(&heat, (steps_a_cell * promising) as u64);

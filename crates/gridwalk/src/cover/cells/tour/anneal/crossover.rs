@@ -10,7 +10,7 @@ const PATIENCE: RepairLimits = RepairLimits { cells: 10_000, repairs: 5 };
 
 /// `base` with each patch of `donor` that is cheaper and leaves it one walk.
 pub fn crossover(base: Board, donor: &Board, prices: &Prices) -> Board {
-    let mut editor = Editor::new(base, PATIENCE);
+    let mut editor = Editor::new(base, Some(PATIENCE));
     let mut patch_of = vec![None; donor.cells.len()];
     let mut edge = Vec::new();
     for first in 0..donor.cells.len() {

@@ -21,13 +21,14 @@ pub struct Editor {
     listed: Vec<bool>,
     piece: Vec<usize>,
     connectivity: Connectivity,
-    limits: RepairLimits,
+    /// With `None`, every change is kept.
+    limits: Option<RepairLimits>,
     /// In steps of a chain that would take as long.
     pub work: u64,
 }
 
 impl Editor {
-    pub fn new(board: Board, limits: RepairLimits) -> Self {
+    pub fn new(board: Board, limits: Option<RepairLimits>) -> Self {
         let places = board.cells.len();
         Self {
             before: board.cells.clone(),
@@ -83,9 +84,13 @@ impl Editor {
     }
 
     fn reconnect(&mut self, prices: &Prices, allowance: i64) -> bool {
-        for _ in 0..=self.limits.repairs {
+        let Some(limits) = self.limits else {
+            self.work += 4 * self.changed.len() as u64;
+            return true;
+        };
+        for _ in 0..=limits.repairs {
             let verdict =
-                self.connectivity.test(&self.board, &self.before, &self.changed, self.limits.cells);
+                self.connectivity.test(&self.board, &self.before, &self.changed, limits.cells);
             self.work += (8 * self.changed.len() + 3 * self.connectivity.found()) as u64;
             match verdict {
                 Verdict::Connected => return true,

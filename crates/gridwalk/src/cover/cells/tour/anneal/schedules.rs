@@ -1,4 +1,4 @@
-//! The four kinds of annealing run, for each cost of a turn.
+//! The kinds of annealing run, for each cost of a turn.
 //!
 //! Temperatures and prices count thousandths of a move, and pairs run from first to last. They were
 //! tuned on maps of rooms, aisles, mazes, caves and scattered walls.
@@ -59,6 +59,19 @@ impl Schedules {
         Cooling { temperature, turn: [self.turn(); 2], chains: CHAINS }
     }
 
+    /// The one run that a very large map has time for. Where turns are dear, the walk may fall
+    /// apart until it ends: long chains then pass untested, and the pieces are cheap to join.
+    pub fn hurried(self) -> Cooling {
+        const CHAINS: ChainSettings = ChainSettings { reach: 1000.0, repair: None, ..THOROUGH };
+        const LAST_OVER_FROZEN: f64 = 1.5;
+        let warm = self.warm();
+        if self.moves_first() {
+            return warm;
+        }
+        let temperature = [warm.temperature[0], LAST_OVER_FROZEN * self.frozen()];
+        Cooling { temperature, chains: CHAINS, ..warm }
+    }
+
     /// The last run, which cools through the freezing point.
     pub fn polish(self) -> Cooling {
         const OVER_FROZEN_WITH_CHEAP_TURNS: [f64; 2] = [3.0, 0.7];
@@ -76,7 +89,7 @@ impl Schedules {
         let chains = ChainSettings {
             reach: 20.0,
             longest: 200,
-            repair: RepairLimits { cells: 200, repairs: 3 },
+            repair: Some(RepairLimits { cells: 200, repairs: 3 }),
             focus: if self.moves_first() { 0.9 } else { 0.2 },
         };
         let (temperature, turn) = (self.frozen().max(LEAST), self.turn().max(LEAST));

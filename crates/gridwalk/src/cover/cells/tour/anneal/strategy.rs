@@ -27,6 +27,12 @@ const QUENCH_STEPS: f64 = 2.5e5;
 const QUENCH_STEPS_A_CELL: f64 = 15.0;
 /// Above so many cells, a quench would spend its time on reading the board.
 const LARGEST_QUENCHED: f64 = 2e6;
+/// Where turns are cheap, a matching leaves it next to nothing to gain above so many.
+const LARGEST_QUENCHED_FOR_MOVES: f64 = 2e5;
+/// A hurried search gains slowly, so it stops within this factor of the lowest cost to expect.
+const GOOD_ENOUGH_IN_A_HURRY: f64 = 1.0025;
+/// A walk that is good enough from the start gets at most so many units to lose its turns.
+const UNITS_TO_STRAIGHTEN: f64 = 1.5;
 
 pub struct Strategy<'a> {
     pub turn_cost: i32,
@@ -43,7 +49,9 @@ impl Strategy<'_> {
         let (cells, search) = (self.cells.max(1) as f64, &self.search);
         let schedules = Schedules { turn_cost: self.turn_cost };
         let Some(tuning) = Tuning::of(search.effort).annealing else {
-            if cells > LARGEST_QUENCHED {
+            let largest =
+                if schedules.moves_first() { LARGEST_QUENCHED_FOR_MOVES } else { LARGEST_QUENCHED };
+            if cells > largest {
                 return best;
             }
             let steps = share * (QUENCH_STEPS + QUENCH_STEPS_A_CELL * cells);
@@ -54,7 +62,8 @@ impl Strategy<'_> {
         let steps = tuning.work * (share * STEPS_A_UNIT * units);
         let generations = (steps / (tuning.generation_steps * cells)).min(tuning.most_generations);
         let is_hurried = generations < LEAST_FOR_HOT_RUNS && cells > LARGEST_UNTILED as f64;
-        let good_enough = tuning.good_enough * self.floor as f64;
+        let good_enough = if is_hurried { GOOD_ENOUGH_IN_A_HURRY } else { tuning.good_enough };
+        let good_enough = good_enough * self.floor as f64;
         let generations = generations.round().max(1.0);
         let (mut best, mut fresh, mut used) = (best, fresh, 0.0);
         for number in 0..generations as u64 {
@@ -64,14 +73,11 @@ impl Strategy<'_> {
             let until = used + (1.0 - POLISH) / generations;
             let (stage, each) =
                 (search.stage(used, until).reseeded(number), steps * (until - used) / 2.0);
-            let first = if number == 0 || !schedules.moves_first() {
-                schedules.warm()
-            } else {
-                schedules.hot()
-            };
             best = if is_hurried {
-                self.blend(self.run(first, &best, 2.0 * each, &stage), best)
+                self.blend(self.run(schedules.hurried(), &best, 2.0 * each, &stage), best)
             } else {
+                let is_warm = number == 0 || !schedules.moves_first();
+                let first = if is_warm { schedules.warm() } else { schedules.hot() };
                 let flip = || flip_ring(&best, &Prices::guiding(self.turn_cost), &mut stage.rng());
                 let from = fresh.or_else(|| (number % 2 == 1).then(flip)?);
                 let (one, other) = rayon::join(
@@ -89,8 +95,9 @@ impl Strategy<'_> {
             };
             (fresh, used) = (None, until);
         }
-        let polished =
-            self.run(schedules.polish(), &best, (1.0 - used) * steps, &search.stage(used, 1.0));
+        let most = if is_hurried && used == 0.0 { UNITS_TO_STRAIGHTEN } else { f64::INFINITY };
+        let steps = ((1.0 - used) * steps).min(most * STEPS_A_UNIT);
+        let polished = self.run(schedules.polish(), &best, steps, &search.stage(used, 1.0));
         // If the cold run had all the steps, it differs almost everywhere, and has no patches to blend.
         if used > 0.0 { self.blend(best, polished) } else { self.better(best, polished) }
     }

@@ -22,10 +22,11 @@ pub fn by_matching(
     let far = far_links(board, &blocks);
     let matched = |ends: &[usize]| {
         let mut sizes = vec![0_u64; count];
-        for (at, side) in blocks.two_matching(board, ends, &go_on)? {
+        let (matched, is_maximum) = blocks.two_matching(board, ends, &go_on);
+        for (at, side) in matched {
             sizes[blocks.between(at as usize, board.next(at as usize, side.into()))] += 1;
         }
-        Some(sizes)
+        is_maximum.then_some(sizes)
     };
     let head = |block: usize| blocks.vertex(blocks.heads[block] as usize, block);
     let cells = |block: usize| u64::from(blocks.sizes[block].1);

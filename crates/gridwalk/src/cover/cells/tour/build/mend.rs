@@ -3,22 +3,20 @@
 //! The matching is cycles and paths. Each end of a path is paired with another by a chain that
 //! adds and removes edges in turn, and adds two in a row as seldom as it can.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use crate::cover::cells::tour::board::{Board, Role, State, Step, side_and_change};
 use crate::cover::cells::tour::graph::Blocks;
 
 /// The same cells as `lanes`, covered by closed walks that are not joined yet. A walk that is not
-/// closed ends at `end`. Also about the fewest moves that the matching allows. `None` if `go_on`
-/// cut the matching short.
+/// closed ends at `end`. Also about the fewest moves that the matching allows, unless `go_on` cut it
+/// short. A chain may be longer by `detour` edges, under 42, to save one move.
 pub fn matched_cover(
     lanes: &Board,
     blank: Board,
     start: usize,
     end: usize,
+    detour: usize,
     go_on: impl Fn(u64) -> bool,
-) -> Option<(Board, i64)> {
+) -> (Board, Option<i64>) {
     let mut board = blank;
     let blocks = Blocks::of(&board, start);
     let mut one_way = vec![false; blocks.heads.len()];
@@ -27,7 +25,8 @@ pub fn matched_cover(
         one_way[block] = true;
         ends.extend([blocks.vertex(blocks.heads[block] as usize, block), exit]);
     }
-    for (at, side) in blocks.two_matching(lanes, &ends, go_on)? {
+    let (matched, is_maximum) = blocks.two_matching(lanes, &ends, go_on);
+    for (at, side) in matched {
         let (at, side) = (at as usize, side as usize);
         let block = blocks.between(at, board.next(at, side));
         board.drive(at, side, if blocks.sizes[block].0 == 2 && !one_way[block] { 2 } else { 1 });
@@ -38,7 +37,8 @@ pub fn matched_cover(
     let mut chains = Chains {
         came: vec![UNSEEN; 2 * board.cells.len()],
         seen: Vec::new(),
-        queue: BinaryHeap::new(),
+        buckets: vec![Vec::new(); BUCKETS],
+        detour,
     };
     // Ends that can be paired nearby go first, so that a far search does not take their partners.
     for limit in SEARCH_LIMITS {
@@ -48,7 +48,7 @@ pub fn matched_cover(
             }
         }
     }
-    Some((board, half_moves / 2))
+    (board, is_maximum.then_some(half_moves / 2))
 }
 
 fn is_odd(state: State) -> bool {
@@ -57,8 +57,8 @@ fn is_odd(state: State) -> bool {
 
 /// How far the search for a partner goes, in each pass over the ends.
 const SEARCH_LIMITS: [usize; 4] = [30, 200, 2000, usize::MAX];
-/// How many edges longer a chain may be to save one move.
-const DETOUR: u64 = 40;
+/// More than the dearest step of a chain.
+const BUCKETS: usize = 128;
 
 const UNSEEN: u8 = u8::MAX;
 
@@ -67,7 +67,9 @@ struct Chains {
     /// For each node, the step that came to it, plus 8 if the node before was entered by removing.
     came: Vec<u8>,
     seen: Vec<u32>,
-    queue: BinaryHeap<Reverse<(u64, u32, u8)>>,
+    /// Dial's queue: nodes, and how they were come to, by their distance round a circle.
+    buckets: Vec<Vec<(u32, u8)>>,
+    detour: usize,
 }
 
 impl Chains {
@@ -75,10 +77,13 @@ impl Chains {
     fn pair(&mut self, board: &mut Board, first: usize, limit: usize) {
         // An odd cell is as a cell that has just lost an edge, or gained one if it has enough.
         let origin = 2 * first + usize::from(board.cells[first].degree() < 2);
-        self.queue.clear();
-        self.queue.push(Reverse((0, origin as u32, 0)));
-        while self.seen.len() < limit {
-            let Some(Reverse((distance, node, came))) = self.queue.pop() else { break };
+        self.buckets[0].push((origin as u32, 0));
+        let (mut distance, mut farthest) = (0, 0);
+        while self.seen.len() < limit && distance <= farthest {
+            let Some((node, came)) = self.buckets[distance % BUCKETS].pop() else {
+                distance += 1;
+                continue;
+            };
             let (at, removed) = (node as usize / 2, node % 2 == 1);
             if self.came[node as usize] != UNSEEN {
                 continue;
@@ -91,24 +96,23 @@ impl Chains {
                 break;
             }
             for (side, over) in board.neighbours(at) {
-                let mut offer = |step: Step, extra_moves: u64| {
+                let mut offer = |step: Step, extra_moves: usize| {
                     let node = 2 * over + step / 4;
                     if self.came[node] == UNSEEN {
                         let came = step as u8 + 8 * u8::from(removed);
-                        self.queue.push(Reverse((
-                            distance + 1 + DETOUR * extra_moves,
-                            node as u32,
-                            came,
-                        )));
+                        let distance = distance + 1 + self.detour * extra_moves;
+                        farthest = farthest.max(distance);
+                        self.buckets[distance % BUCKETS].push((node as u32, came));
                     }
                 };
                 // A second pass over an edge tends to close a tiny piece, which is dear to join.
-                offer(side, u64::from(!removed) + 2 * state.uses(side) as u64);
+                offer(side, usize::from(!removed) + 2 * state.uses(side).min(1) as usize);
                 if state.uses(side) == 1 && !removed {
                     offer(side + 4, 0);
                 }
             }
         }
+        (distance..=farthest).for_each(|distance| self.buckets[distance % BUCKETS].clear());
         self.seen.drain(..).for_each(|node| self.came[node as usize] = UNSEEN);
     }
 

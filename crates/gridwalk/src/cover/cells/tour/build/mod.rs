@@ -15,6 +15,13 @@ use crate::plan::MOVE;
 
 /// Up to so many cells, lanes are also laid as spanning-tree coverage would, so as never to lose to it.
 const LARGEST_TWICE_LAID: usize = 300_000;
+/// With no time for a maximum matching, maps of up to so many cells get a rough one, which stops
+/// once it has looked at so many cells.
+const LARGEST_ROUGHLY_MATCHED: usize = 2_000_000;
+const ROUGH_VISITS: u64 = 400_000;
+/// How many edges longer a chain that mends a matching, or a rough one, may be to save one move.
+const DETOUR: usize = 40;
+const ROUGH_DETOUR: usize = 2;
 
 /// Where the annealing starts.
 pub struct FirstWalks {
@@ -27,8 +34,8 @@ pub struct FirstWalks {
 
 pub fn first_walks(problem: &Problem, search: &Search<'_>) -> FirstWalks {
     let (start, rank) = (problem.start, |board: &Board| board.rank(problem.turn_cost));
-    let has_time = problem.blank.cells.len() - problem.blank.count(Role::Wall)
-        <= Tuning::of(search.effort).largest_matched;
+    let cells = problem.blank.cells.len() - problem.blank.count(Role::Wall);
+    let has_time = cells <= Tuning::of(search.effort).largest_matched;
     let thorough = |visits| has_time && super::graph::may_match(visits, search);
     let mut lanes = closed_lanes(problem, thorough);
     let (mut others, mut end, mut floor) = (Vec::new(), start, 0);
@@ -41,13 +48,16 @@ pub fn first_walks(problem: &Problem, search: &Search<'_>) -> FirstWalks {
         lanes.add_walk(start, path);
         lanes = problem.joined(lanes, end);
     }
-    if problem.turn_cost < CHEAP_TURN && thorough(0) {
+    let rough =
+        |visits| cells <= LARGEST_ROUGHLY_MATCHED && visits < ROUGH_VISITS && !search.is_over();
+    let (go_on, detour): (&dyn Fn(u64) -> bool, _) =
+        if has_time { (&thorough, DETOUR) } else { (&rough, ROUGH_DETOUR) };
+    if problem.turn_cost < CHEAP_TURN && go_on(0) {
         let mut blank = problem.blank.clone();
         blank.mark_ends(start, end, Role::End);
-        if let Some((cover, moves)) = mend::matched_cover(&lanes, blank, start, end, thorough) {
-            others.push(problem.joined(cover, end));
-            floor = moves * MOVE as i64;
-        }
+        let (cover, moves) = mend::matched_cover(&lanes, blank, start, end, detour, go_on);
+        others.push(problem.joined(cover, end));
+        floor = moves.unwrap_or(0) * MOVE as i64;
     }
     match others.into_iter().min_by_key(rank).filter(|other| rank(other) < rank(&lanes)) {
         Some(best) => FirstWalks { best, fresh: Some(lanes), floor },

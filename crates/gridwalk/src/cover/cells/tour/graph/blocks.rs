@@ -95,14 +95,14 @@ impl Blocks {
     }
 
     /// The most edges between required cells such that none has more than two in one block, and
-    /// the vertices in `ends` have one. `None` if `go_on` cut the matching short.
+    /// the vertices in `ends` have one; and whether they are the most, as `go_on` may cut it short.
     /// Edges that the board drives already are taken first, so its lanes are mostly kept.
     pub fn two_matching(
         &self,
         board: &Board,
         ends: &[usize],
         go_on: impl Fn(u64) -> bool,
-    ) -> Option<Vec<(u32, u8)>> {
+    ) -> (Vec<(u32, u8)>, bool) {
         let places = self.block_of.len();
         let vertices = places + self.heads.len();
         let place = |vertex: usize| {
@@ -129,11 +129,11 @@ impl Blocks {
         for &vertex in &left {
             [3, 1, 0, 2].into_iter().for_each(|side| matching.offer(vertex as usize, side));
         }
-        matching.maximise(left.clone(), go_on)?;
+        let is_maximum = matching.maximise(left.clone(), go_on).is_some();
         let matched = |&vertex: &u32| {
             sides(matching.matched[vertex as usize])
                 .map(move |side| (place(vertex as usize) as u32, side as u8))
         };
-        Some(left.iter().flat_map(matched).collect())
+        (left.iter().flat_map(matched).collect(), is_maximum)
     }
 }
