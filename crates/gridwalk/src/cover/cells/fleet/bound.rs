@@ -4,6 +4,7 @@
 //! no robot ends before the dearest single cell is done. `docs/budgets.md` has the arguments.
 //! O(cells) for each robot, beside the bound of a single tour.
 
+use super::branches::entries_by_branch;
 use crate::cover::cells::paths::{Paths, Pose, depths};
 use crate::cover::cells::problem::{Problem, RegionFleet};
 use crate::error::Result;
@@ -93,14 +94,19 @@ fn by_layers(problem: &Problem<'_>, fleet: &RegionFleet, depths: &[u32]) -> (u64
     }
     let moves_a_trip = problem.battery.map_or(u64::from(u32::MAX), |battery| battery / MOVE);
     let open = open_ends(problem, fleet);
+    let needed = |cells: u64, depth: usize| {
+        let room = |ways: u64| (moves_a_trip + 1).saturating_sub(ways * depth as u64);
+        cells.saturating_sub(open * room(1)).div_ceil(room(2).max(1))
+    };
+    let by_branch =
+        problem.battery.map(|_| entries_by_branch(problem.grid, &fleet.work, depths, needed));
     let (mut moves, mut deeper, mut returning) = (0, 0, 0);
     for (depth, &cells) in layers.iter().enumerate().skip(1).rev() {
         deeper += cells;
-        let room = |ways: u64| (moves_a_trip + 1).saturating_sub(ways * depth as u64);
-        let needed = deeper.saturating_sub(open * room(1)).div_ceil(room(2).max(1));
         let coming_back = returning;
-        returning = needed.max(returning);
-        moves += cells.max(returning.max(1) + coming_back);
+        returning = needed(deeper, depth).max(returning);
+        let by_branch = by_branch.as_ref().map_or(0, |entries| entries[depth]);
+        moves += cells.max(returning.max(1) + coming_back).max(by_branch);
     }
     let at_terminals =
         layers.first().map_or(0, |cells| cells.saturating_sub(fleet.robots.len() as u64));

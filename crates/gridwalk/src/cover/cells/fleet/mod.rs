@@ -6,6 +6,7 @@
 
 mod battery_range;
 mod bound;
+mod branches;
 mod polish;
 mod reassign;
 mod schedule;
