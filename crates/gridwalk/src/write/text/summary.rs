@@ -8,6 +8,8 @@ use crate::{AreaSummary, CellRoute, Position, Site};
 
 /// A robot's line lists this many of its trips.
 const LISTED_TRIPS: usize = 8;
+/// A wider gap than this share is mostly the bound's own: a far longer search hardly narrows it.
+const LOOSE_GAP: f64 = 0.2;
 
 pub(in crate::write) fn of_cell_routes(plan: &CellPlan, is_proved: bool) -> Vec<String> {
     let summary = &plan.summary;
@@ -136,6 +138,9 @@ fn bound(objective: f64, lower_bound: f64, shown: &str, is_proved: bool) -> Opti
         return None;
     }
     let tenths = ((objective - lower_bound) * 1000.0 / lower_bound).ceil();
+    if tenths > 1000.0 * LOOSE_GAP {
+        return Some(format!("Lower bound {shown}: too loose here to judge the plan by"));
+    }
     let gap = decimal(tenths / 10.0, 1);
     Some(format!("Lower bound {shown}: at most {gap}% above the best possible"))
 }
@@ -184,10 +189,12 @@ mod tests {
     fn the_gap_is_rounded_up_and_optimal_only_at_the_bound() {
         assert_eq!(bound(1000.0, 1000.0, "B", true).unwrap(), "Lower bound B: optimal");
         assert_eq!(bound(5.0, 0.0, "B", true), None);
-        for (objective, gap) in [(1000.001, "0.1"), (1004.0, "0.4"), (1004.1, "0.5"), (2e3, "100")]
+        for (objective, gap) in
+            [(1000.001, "0.1"), (1004.0, "0.4"), (1004.1, "0.5"), (1200.0, "20")]
         {
             let expected = format!("Lower bound B: at most {gap}% above the best possible");
             assert_eq!(bound(objective, 1000.0, "B", true), Some(expected));
         }
+        assert!(bound(1200.1, 1000.0, "B", true).unwrap().contains("too loose"));
     }
 }
