@@ -5,7 +5,7 @@ use geo::{Coord, Line};
 use super::{Vector, toward};
 
 /// Turned and scaled axes, in which a set of points starts at the origin.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Axes {
     origin: Coord,
     along: Coord,

@@ -119,7 +119,17 @@ pub(super) fn plan(
     let target = if targets.len() == 1 { targets.remove(0) } else { geo::unary_union(&targets) };
     let sweeping = match job.trips {
         Some(_) => 0.0,
-        None => sweeping_time(&space.machine, least_swept(&job, &target), &done, job.robots.len()),
+        None => {
+            let starts = fleets
+                .iter()
+                .flat_map(|fleet| fleet.robots.iter().map(|robot| fleet.terminals[robot.start].at));
+            sweeping_time(
+                &job,
+                &space,
+                (least_swept(&job, &target), &Vec::from_iter(starts)),
+                &done,
+            )
+        }
     };
     let summary =
         SiteSummary { lower_bound: (sweeping * 100.0).floor() / 100.0, ..SiteSummary::default() };

@@ -5,16 +5,18 @@ use std::f64::consts::FRAC_PI_2;
 use geo::Line;
 
 use super::coverage::{Coverage, DoneLines, scan_heading};
-use super::layout::{Layout, LayoutInput, Patcher, StripSize, lay_out, strips};
+use super::layout::{Layout, LayoutInput, Patcher, StripSize, cut_beside, lay_out, strips};
 use super::path::{Path, StretchKind};
-use super::polish::{Polish, PolishSettings};
+use super::polish::{Polish, PolishSettings, Route};
 use super::space::{Region, Terminal};
 use super::transit::{Roadmap, Transits, no_way};
 use super::tuning::{self, Allowances, PolishWork, SCANLINES_TO_MEASURE, SCANLINES_TO_SEARCH};
 use crate::Search;
 use crate::cover::routing::order::order;
 use crate::error::Result;
+use crate::geometry::Vector;
 use crate::limits::Limit;
+use crate::machine::Machine;
 
 pub(super) const STRIPS: Limit =
     Limit::new(300_000, "laps and lanes", "plan the map in zones, or clean it of specks");
@@ -32,6 +34,19 @@ const LEAST_ALLOWANCE: f64 = 0.8;
 const ORDERED_TO_NEW: usize = 20;
 /// The share of the work that goes into fitting the audit's patches in.
 const AUDIT_WORK: f64 = 0.25;
+/// Of a round's work: ordering again gets this share, and the first polishing, much of which is
+/// undone, the second. A single round has more to do.
+const REORDERING_WORK: f64 = 0.5;
+const FIRST_POLISH: f64 = 0.5;
+const ONLY_POLISH: f64 = 2.4;
+
+/// Work stays if the ground that it alone sweeps is worth so many times its time: at first, between
+/// two rounds, and before the last. Polishing draws its neighbours over most of the rest.
+const FIRST_WORTH: f64 = 2.5;
+const WORTH: f64 = 4.0;
+const LAST_WORTH: f64 = 2.0;
+/// A link stays if that ground is worth so many U-turns.
+const LINK_WORTH: f64 = 1.5;
 
 /// Leaving a lap costs up to this share of a U-turn. It costs nothing on ground that is up to
 /// `CLUTTERED` lanes across, and all of it from `OPEN` on.
@@ -83,6 +98,14 @@ impl SingleRoute<'_> {
         // first patches can leave that. With no strip, there is nothing to stretch.
         let loose = if strips.is_empty() { allowances.audit } else { 2.0 * allowances.polish };
         strips.extend(patches(region, &mut missed, loose));
+        let drive = region.space.machine.drive;
+        strips.retain(|strip| {
+            let least = FIRST_WORTH * drive.seconds_along(&strip.points);
+            !missed.gives_up(&Vec::from_iter(strip.swept()), least)
+        });
+        let ends = [Some(self.ends.0), self.ends.1].into_iter().flatten();
+        let strips =
+            ends.fold(strips, |strips, end| cut_beside(strips, self.terminals[end].exit, region));
 
         let rounds = tuning::rounds(effort);
         let effort = effort / f64::from(rounds);
@@ -98,14 +121,19 @@ impl SingleRoute<'_> {
             if round > 0 {
                 let patches = patches(region, &mut missed, allowances.audit);
                 self.revise_allowance(&path, &patches, &mut missed, round);
-                let least = region.space.machine.u_turn() / missed.price;
-                give_up_links(&mut path, &mut missed.coverage, least);
-                path = self.rejoin(&path, patches, effort, &stage(round).stage(0.0, ORDERED))?;
+                let worth = if round + 1 < rounds { WORTH } else { LAST_WORTH };
+                give_up_stretches(&mut path, &mut missed, &region.space.machine, worth);
+                let (effort, stage) = (REORDERING_WORK * effort, stage(round).stage(0.0, ORDERED));
+                path = self.rejoin(&path, patches, effort, &stage)?;
             }
+            let work = match (round, rounds) {
+                (_, 1) => ONLY_POLISH * effort,
+                (0, _) => FIRST_POLISH * effort,
+                _ => effort,
+            };
             let trips = [(path, f64::INFINITY)];
-            path = self
-                .polish(trips, &mut missed, effort, &stage(round).stage(ORDERED, 1.0))
-                .remove(0);
+            path =
+                self.polish(trips, &mut missed, work, &stage(round).stage(ORDERED, 1.0)).remove(0);
         }
 
         for region in [self.sure, Some(region)].into_iter().flatten() {
@@ -227,25 +255,44 @@ impl SingleRoute<'_> {
             heat: tuning::ROUTE_HEAT,
         };
         let Coverage { swept, near_tool } = &mut missed.coverage;
-        let mut polish = Polish::new(self.region, swept, Some(near_tool));
-        trips.iter().for_each(|(path, budget)| polish.add_trip(path, *budget));
-        let (paths, price) = polish.run(settings, search);
+        let polish = Polish { region: self.region, swept, near_tool: Some(near_tool), settings };
+        let trips = trips.into_iter().map(|(path, budget)| Route::Trip(path, budget));
+        let (paths, price) = polish.run(trips.collect(), search);
         missed.price = price;
         paths
     }
 }
 
-/// Makes transits of the links that alone sweep under `least` square metres, so that the next
-/// ordering may part their lanes.
-fn give_up_links(path: &mut Path, coverage: &mut Coverage, least: f64) {
-    for (at, kind) in path.kinds.iter_mut().enumerate() {
-        let line = [Line::new(path.points[at], path.points[at + 1])];
-        if *kind == StretchKind::Link
-            && coverage.swept.price(&line, &[]) < least
-            && coverage.near_tool.price(&line, &[]) <= 0.0
-        {
-            coverage.replace(&line, &[]);
-            *kind = StretchKind::Transit;
+impl MissedGround {
+    /// Takes passes off the count, if what they alone sweep is worth under so many `seconds` and
+    /// stays near the tool. Tells whether it did.
+    fn gives_up(&mut self, passes: &[Line], seconds: f64) -> bool {
+        let Self { coverage, price, .. } = self;
+        let goes = *price * coverage.swept.price(passes, &[]) < seconds
+            && coverage.near_tool.price(passes, &[]) <= 0.0;
+        if goes {
+            coverage.replace(passes, &[]);
+        }
+        goes
+    }
+}
+
+/// Makes transits of the stretches that sweep too little, so that the next ordering may do without
+/// them. Laps and lanes have to be `worth` so many times their time.
+fn give_up_stretches(path: &mut Path, missed: &mut MissedGround, machine: &Machine, worth: f64) {
+    for links in [true, false] {
+        for (at, kind) in path.kinds.iter_mut().enumerate() {
+            let line = Line::new(path.points[at], path.points[at + 1]);
+            let least = match links {
+                true => LINK_WORTH * machine.u_turn(),
+                false => worth * machine.drive.driving(line.delta().norm()),
+            };
+            if kind.sweeps()
+                && links == (*kind == StretchKind::Link)
+                && missed.gives_up(&[line], least)
+            {
+                *kind = StretchKind::Transit;
+            }
         }
     }
 }

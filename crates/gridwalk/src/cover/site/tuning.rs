@@ -34,7 +34,7 @@ impl Allowances {
         const FINEST: f64 = 0.0003;
         let allowed = (1.0 - share_to_sweep).max(FINEST);
         Self {
-            laps: 0.5 * allowed,
+            laps: 0.38 * allowed,
             polish: 0.85 * allowed,
             polish_bonus: 0.04 * allowed,
             audit: 0.94 * allowed,
@@ -49,26 +49,33 @@ pub(super) const SCANLINES_TO_MEASURE: f64 = 15.0;
 /// The work of one polishing at normal effort.
 #[derive(Clone, Copy)]
 pub(crate) struct PolishWork {
-    /// At each corner, unless the scanlines run out first.
-    pub tries: f64,
+    /// To each corner, unless the scanlines run out first.
+    pub visits: f64,
+    /// The tries of a visit.
+    pub tries: u32,
     /// The scanlines to price in all, and at least for each corner.
     pub rows: f64,
     pub least_rows: f64,
 }
 
 impl PolishWork {
-    pub const LAPS: Self = Self { tries: 150.0, rows: 4e6, least_rows: 250.0 };
-    pub const ROUTE: Self = Self { tries: 1500.0, rows: 1.6e7, least_rows: 1500.0 };
+    pub const LAPS: Self = Self { visits: 24.0, tries: 24, rows: 1.3e6, least_rows: 120.0 };
+    pub const ROUTE: Self = Self { visits: 90.0, tries: 44, rows: 5.8e6, least_rows: 650.0 };
 
     pub fn times(self, factor: f64) -> Self {
-        let Self { tries, rows, least_rows } = self;
-        Self { tries: factor * tries, rows: factor * rows, least_rows: factor * least_rows }
+        let Self { visits, tries, rows, least_rows } = self;
+        Self {
+            visits: factor * visits,
+            tries,
+            rows: factor * rows,
+            least_rows: factor * least_rows,
+        }
     }
 }
 
 /// The first temperatures of annealing, as shares of a U-turn.
-pub(super) const LAPS_HEAT: f64 = 0.02;
-pub(super) const ROUTE_HEAT: f64 = 0.05;
+pub(super) const LAPS_HEAT: f64 = 0.05;
+pub(super) const ROUTE_HEAT: f64 = 0.022;
 
 /// The steps of one ordering at normal effort.
 pub(super) fn ordering_steps(strips: usize) -> f64 {
@@ -80,7 +87,7 @@ pub(super) fn ordering_steps(strips: usize) -> f64 {
 
 /// How often ordering and polishing take turns.
 pub(super) fn rounds(work_factor: f64) -> u32 {
-    const AT_NORMAL_EFFORT: u32 = 3;
+    const AT_NORMAL_EFFORT: u32 = 4;
     if work_factor < 0.5 { 1 } else { AT_NORMAL_EFFORT + work_factor.log2() as u32 }
 }
 

@@ -15,6 +15,9 @@ use crate::search::Rng;
 const BREADTH: [usize; 4] = [8, 5, 3, 2];
 /// A split is mended only if it cuts off no more tasks than this.
 const SMALL_LOOP: usize = 40;
+/// Every other kick starts at the dearest of so many random edges: a long transit goes only by
+/// many exchanges, which each move one of its ends.
+const DRAWS: u32 = 24;
 /// Rewriting so many places of the tour takes about as long as a step.
 const PLACES_A_STEP: u64 = 16;
 
@@ -144,7 +147,9 @@ impl<'a, C: Costs> Improver<'a, C> {
     /// Makes a random exchange among near stops, and returns its gain, which is mostly negative.
     fn kick(&mut self, rng: &mut Rng) -> Option<i64> {
         self.steps += 8;
-        let first = rng.random_range(0..self.stops.first() + 2);
+        let draws = if rng.random() { DRAWS } else { 1 };
+        let drawn = (0..draws).map(|_| rng.random_range(0..self.stops.first() + 2));
+        let first = drawn.max_by_key(|&stop| self.chain.link(stop).1)?;
         let (mut loose, mut gain) = self.chain.link(first);
         let mut dearest = gain;
         self.edges.clear();

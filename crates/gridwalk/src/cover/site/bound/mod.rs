@@ -3,31 +3,32 @@
 mod round_trip;
 
 use std::collections::VecDeque;
-use std::f64::consts::{FRAC_PI_4, PI};
+use std::f64::consts::{FRAC_PI_4, PI, TAU};
 
-use geo::{Coord, CoordsIter, Line};
+use geo::{ConvexHull, Coord, CoordsIter, Distance, Euclidean, Line, Point, Polygon};
 
 pub(crate) use self::round_trip::round_trip_time;
 use super::coverage::DoneLines;
 use crate::cover::site::space::{FreeSpace, ROUNDING};
-use crate::geometry::{Axes, HALF_DIAGONAL, Vector};
-use crate::machine::Machine;
+use crate::geometry::{Axes, HALF_DIAGONAL, Vector, perimeter};
+use crate::plan::SiteJob;
 use crate::plan::rules::{self, JOINT, SLACK};
 
 /// The squares of a king's walk: so many to the standoff, and at most so many in all.
 const SQUARES_A_STANDOFF: f64 = 3.0;
 const MOST_SQUARES: f64 = 4e6;
 
-/// No plan sweeps `area` square metres with a busiest robot that takes fewer seconds.
+/// No plan of the job sweeps `area` square metres with a busiest robot that takes fewer seconds.
 ///
 /// A robot's trips join into one line, and a line of length L has at most 2rL + πr² of ground
-/// within r of it. The same formula overstates what is done already.
+/// within r of it. The same formula overstates what is done already. The robots' starts are `homes`.
 pub(super) fn sweeping_time(
-    machine: &Machine,
-    area: f64,
+    job: &SiteJob,
+    space: &FreeSpace,
+    (area, homes): (f64, &[Coord]),
     done: &[DoneLines],
-    robots: usize,
 ) -> f64 {
+    let (machine, robots) = (&space.machine, job.robots.len());
     let swept = |length: f64, reach: f64| (2.0 * length + PI * reach) * reach;
     let mut left = area;
     for DoneLines { reach, lines, .. } in done {
@@ -38,8 +39,35 @@ pub(super) fn sweeping_time(
     }
     let reach = machine.tool.reach() + SLACK;
     let metres = (left / robots as f64 - swept(0.0, reach)).max(0.0) / (2.0 * reach);
+    // A robot turns for free while it charges.
+    let radians = if job.battery.is_none() { least_turning(space, homes, metres) } else { 0.0 };
+    let (drive, lever) = (machine.drive, machine.tool.lever());
     // A tool off the centre also moves in a turn, by no more than its lever for each radian.
-    machine.drive.driving(metres).min(machine.drive.turning(metres / machine.tool.lever()))
+    match lever > 0.0 {
+        true => drive.driving(metres).min(drive.turning(metres / lever)),
+        false => drive.driving(metres) + drive.turning(radians),
+    }
+}
+
+/// The radians that any route of so many `metres` from one of `homes` turns through.
+///
+/// A closed curve of length L within a convex curve of length P turns through at least 2πL / P
+/// (Nazarov and Petrov). The chord that closes a route adds at most 2π.
+pub(super) fn least_turning(space: &FreeSpace, homes: &[Coord], metres: f64) -> f64 {
+    let is_home = |part: &&Polygon| {
+        homes.iter().any(|&home| Euclidean.distance(&Point(home), *part) <= JOINT)
+    };
+    let around = |part: &Polygon| perimeter(&part.convex_hull().into());
+    let widest = space.free.iter().filter(is_home).map(around).reduce(f64::max);
+    let turning = |widest: f64| {
+        // But for its dock legs, a route keeps within the hull moved inwards by the standoff.
+        let inner =
+            widest - TAU * (space.machine.footprint.standoff() - 2.0 * SLACK - JOINT).max(0.0);
+        let away =
+            metres - 2.0 * rules::longest_dock_leg(space.machine.footprint.swing() + space.margin);
+        TAU * (away / inner.max(TAU * space.machine.tool.reach()) - 1.0)
+    };
+    widest.map_or(0.0, turning).max(0.0)
 }
 
 /// For each of `places`, seconds that any drive from there to within `near` metres of `goal` takes.

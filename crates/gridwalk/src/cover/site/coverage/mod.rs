@@ -1,5 +1,6 @@
 //! The two rules that a route's sweeping has to keep: little is missed, and nothing by much.
 
+mod exposed;
 mod greedy;
 mod patch;
 mod scanlines;
@@ -10,6 +11,7 @@ use std::f64::consts::PI;
 
 use geo::{Coord, Line};
 
+pub(crate) use self::exposed::Exposed;
 pub(crate) use self::greedy::{
     ALLOWANCE, Goal, GreedyPasses, INNER_ALLOWANCE, PassFinder, Quota, ROUNDS,
 };

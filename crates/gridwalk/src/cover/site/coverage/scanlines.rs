@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use geo::{Coord, CoordsIter, Line, MultiPolygon};
 
-use super::DoneLines;
+use super::{DoneLines, Exposed};
 use crate::geometry::{Axes, Capsule, Swath, crossings, edges};
 
 /// The whole steps into which a row is cut.
@@ -129,6 +129,58 @@ impl Scanlines {
         self.replace_rows(rows);
     }
 
+    /// The same for any number of passes, wherever they lie.
+    pub fn exchange(&mut self, old: &[Line], new: &[Line]) {
+        new.chunks(1).for_each(|line| self.replace(&[], line));
+        old.chunks(1).for_each(|line| self.replace(line, &[]));
+    }
+
+    /// Fills `exposed` with the ground that would be missed without the passes `old`, as far as it
+    /// lies under them or up to `margin` metres from them along or across the rows.
+    pub fn expose(&mut self, old: &[Line], margin: f64, exposed: &mut Exposed) {
+        let rows = self.prepare(old, &[]);
+        let origin = old.first().map_or_else(Coord::zero, |line| self.axes.local(line.start));
+        exposed.reset(self.axes, origin, self.radius);
+        let (more_rows, aside) =
+            ((margin / self.pitch()) as usize, self.tick(margin / self.pitch()));
+        let per_tick = self.ticks_per_unit.recip();
+        for row in rows.clone() {
+            self.gather(row);
+            let (Some(first), Some(last)) = (self.events.first(), self.events.last()) else {
+                continue;
+            };
+            let (first, last) = (first.x.saturating_sub(aside), last.x.saturating_add(aside));
+            let mut look = |row: usize, span: (i32, i32), passes: i32| {
+                let found = |from: i32, to: i32| {
+                    exposed.add(
+                        row,
+                        (f64::from(from) * per_tick, f64::from(to) * per_tick),
+                        passes == 0,
+                    );
+                };
+                with_count(&self.rows[row], &mut self.cursors[row], span, passes, found);
+            };
+            let (mut from, mut passes) = (first, 0);
+            for event in &self.events {
+                if passes == 0 && event.x.abs_diff(from) / 2 > aside.unsigned_abs() {
+                    look(row, (from, from + aside), 0);
+                    from = event.x - aside;
+                }
+                look(row, (from, event.x), passes);
+                (from, passes) = (event.x, passes - event.count);
+            }
+            look(row, (from, last), 0);
+            let (first, last) = (first.saturating_sub(aside), last.saturating_add(aside));
+            if row == rows.start {
+                (row.saturating_sub(more_rows)..row).for_each(|row| look(row, (first, last), 0));
+            }
+            if row + 1 == rows.end {
+                let end = (rows.end + more_rows).min(self.axes.size.y as usize + 1);
+                (rows.end..end).for_each(|row| look(row, (first, last), 0));
+            }
+        }
+    }
+
     /// As [`price`](Self::price), for any tool.
     pub fn price_swept(&mut self, old: &DoneLines, new: &DoneLines) -> f64 {
         let rows = self.prepare_swept(old, new);
@@ -145,9 +197,8 @@ impl Scanlines {
         for row in rows {
             self.gather(row);
             for (from, to, change) in stretches(&self.events) {
-                self.missed_ticks +=
-                    loss(&self.rows[row], &mut self.cursors[row], (from, to), change);
-                add(&mut self.rows[row], from, to, change);
+                let (steps, cursor) = (&mut self.rows[row], &mut self.cursors[row]);
+                self.missed_ticks += add(steps, cursor, (from, to), change);
             }
         }
     }
@@ -328,6 +379,7 @@ fn count_before(row: &[Step], at: usize) -> i32 {
 }
 
 /// The first step past `x`, which is mostly close to `cursor`.
+#[inline]
 fn seek(row: &[Step], cursor: usize, x: i32) -> usize {
     let mut at = cursor.min(row.len());
     for _ in 0..NEAR_STEPS {
@@ -356,18 +408,61 @@ fn loss(row: &[Step], cursor: &mut usize, (from, to): (i32, i32), change: i32) -
     if change < 0 { ticks } else { -ticks }
 }
 
-fn add(row: &mut Vec<Step>, from: i32, to: i32, change: i32) {
-    let mut split = |x: i32| {
-        row.binary_search_by_key(&x, |step| step.x).unwrap_or_else(|at| {
-            row.insert(at, Step { x, count: count_before(row, at) });
-            at
-        })
-    };
-    let (first, last) = (split(from), split(to));
-    row[first..last].iter_mut().for_each(|step| step.count += change);
-    for at in [last, first] {
-        if row[at].count == count_before(row, at) {
-            row.remove(at);
+/// Hands on each part from `from` to `to` that has this `count` of passes.
+#[inline(always)]
+fn with_count(
+    row: &[Step],
+    cursor: &mut usize,
+    (mut from, to): (i32, i32),
+    count: i32,
+    mut found: impl FnMut(i32, i32),
+) {
+    *cursor = seek(row, *cursor, from);
+    while from < to {
+        let next = row.get(*cursor).map_or(to, |step| step.x.min(to));
+        if count_before(row, *cursor) == count {
+            found(from, next);
+        }
+        (from, *cursor) = (next, *cursor + usize::from(next < to));
+    }
+}
+
+/// Changes the count from `from` to `to`, and returns how many more ticks are missed.
+fn add(row: &mut Vec<Step>, cursor: &mut usize, (from, to): (i32, i32), change: i32) -> i64 {
+    let ticks = loss(row, cursor, (from, to), change);
+    let first = *cursor - usize::from(*cursor > 0 && row[*cursor - 1].x == from);
+    let (before, mut end) = (count_before(row, first), first);
+    let mut last_count = before;
+    while let Some(step) = row.get_mut(end).filter(|step| step.x < to) {
+        (last_count, end) = (step.count, end + 1);
+        step.count += change;
+    }
+    // At each end a step is added or may cancel out. Mostly an edge only moves, and the rest of the row stays.
+    let begins =
+        (first == end || row[first].x > from).then_some(Step { x: from, count: before + change });
+    let ends =
+        row.get(end).is_none_or(|step| step.x > to).then_some(Step { x: to, count: last_count });
+    let first_goes = begins.is_none() && row[first].count == before;
+    let last_goes = ends.is_none() && row[end].count == last_count + change;
+    match (begins, ends) {
+        (Some(step), None) if last_goes => {
+            row.copy_within(first..end, first + 1);
+            row[first] = step;
+        }
+        (None, Some(step)) if first_goes => {
+            row.copy_within(first + 1..end, first);
+            row[end - 1] = step;
+        }
+        _ => {
+            ends.into_iter().for_each(|step| row.insert(end, step));
+            if last_goes {
+                row.remove(end);
+            }
+            begins.into_iter().for_each(|step| row.insert(first, step));
+            if first_goes {
+                row.remove(first);
+            }
         }
     }
+    ticks
 }

@@ -6,7 +6,7 @@ use geo::{BooleanOps, MultiPolygon, Orient, Simplify};
 use crate::Search;
 use crate::cover::site::coverage::Scanlines;
 use crate::cover::site::path::{Path, StretchKind};
-use crate::cover::site::polish::{Polish, PolishSettings};
+use crate::cover::site::polish::{Polish, PolishSettings, Route};
 use crate::cover::site::space::Region;
 use crate::geometry::{edges, offset, rings, segments, simplified_ring};
 
@@ -50,9 +50,8 @@ pub(crate) fn laps(
     // Lanes will sweep the inner side, so a lap answers only for the ground outside it.
     scanlines.exempt(&grown(&track, -space.machine.tool.reach() / 2.0));
     scanlines.sweep(laps.iter().flat_map(Path::swept));
-    let mut polish = Polish::new(region, &mut scanlines, None);
-    laps.iter().for_each(|lap| polish.add_loop(lap));
-    polish.run(settings, search)
+    let polish = Polish { region, swept: &mut scanlines, near_tool: None, settings };
+    polish.run(laps.into_iter().map(Route::Loop).collect(), search)
 }
 
 /// The ground whose outline is the first lap, and the passages too narrow to be part of it. The

@@ -16,7 +16,7 @@ use self::directions::EdgeDirections;
 pub(crate) use self::headlands::outermost;
 pub(crate) use self::patches::Patcher;
 use self::rooms::Rooms;
-pub(crate) use self::strips::{StripSize, strips};
+pub(crate) use self::strips::{StripSize, cut_beside, strips};
 use super::coverage::{DoneLines, Scanlines, scan_heading};
 use super::path::Path;
 use super::polish::PolishSettings;

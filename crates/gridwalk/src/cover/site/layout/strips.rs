@@ -1,8 +1,10 @@
 //! Cuts paths into strips, which can then be driven in any order and either way.
 
+use geo::{Coord, Line};
+
 use crate::cover::site::path::{Path, StretchKind};
 use crate::cover::site::space::Region;
-use crate::geometry::Vector;
+use crate::geometry::{Vector, nearest_on};
 use crate::machine::Drive;
 
 /// In lane spacings: the shortest strip, and the longest part of a lap.
@@ -10,6 +12,8 @@ const SHORTEST: f64 = 1.5;
 const LAP_PART: f64 = 6.0;
 /// On large ground, about so many parts of a lap make one side.
 const LAP_PARTS: f64 = 30.0;
+/// In lane spacings: a lane this near to a terminal is cut there.
+const BESIDE: f64 = 3.0;
 
 /// How finely to cut, in seconds of driving.
 #[derive(Clone, Copy)]
@@ -65,4 +69,19 @@ pub(crate) fn strips(path: &Path, drive: Drive, size: StripSize) -> Vec<Path> {
         before = kind;
     }
     strips
+}
+
+/// Cuts the lanes that pass by a `terminal`, so that a route can begin or end along one.
+pub(crate) fn cut_beside(strips: Vec<Path>, terminal: Coord, region: &Region<'_>) -> Vec<Path> {
+    let spacing = region.space.spacing();
+    let cut = |strip: Path| {
+        let (start, end) = (strip.points[0], strip.end());
+        let cut = nearest_on(Line::new(start, end), terminal);
+        let is_cut = strip.kinds == [StretchKind::Lane]
+            && (cut - terminal).norm() < BESIDE * spacing
+            && (cut - start).norm().min((end - cut).norm()) > spacing;
+        let half = |points: [Coord; 2]| Path::through(points.to_vec(), StretchKind::Lane);
+        if is_cut { vec![half([start, cut]), half([cut, end])] } else { vec![strip] }
+    };
+    strips.into_iter().flat_map(cut).collect()
 }

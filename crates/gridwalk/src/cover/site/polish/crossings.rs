@@ -6,6 +6,7 @@ use crate::geometry::{Axes, Capsule, HALF_DIAGONAL, Vector};
 
 const MOST_SQUARES: f64 = 250_000.0;
 
+#[derive(Clone)]
 pub(super) struct Crossings {
     axes: Axes,
     columns: usize,

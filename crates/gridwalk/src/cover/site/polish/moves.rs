@@ -1,204 +1,122 @@
-//! The changes that polishing tries at a corner.
+//! The changes that polishing tries: of which corners there are, and of where they lie.
 
-use std::f64::consts::TAU;
+use std::ops::Range;
 
 use geo::{Coord, Line};
-use rand::RngExt;
+use rand::{Rng as _, RngExt};
 
-use super::Polish;
-use crate::cover::site::path::StretchKind;
-use crate::cover::site::space::{FreeSpace, Region};
-use crate::geometry::{Vector, meeting, segments, toward};
-use crate::machine::Drive;
+use super::window::{LONGEST, Window};
+use crate::cover::site::coverage::Exposed;
+use crate::cover::site::path::{Path, StretchKind};
+use crate::geometry::{Vector, meeting, segments};
 use crate::search::Rng;
 
-/// The most stretches that one change replaces.
-const LONGEST: usize = 5;
-/// Steps run from a lane's spacing down to e to the minus this.
-const STEP_RANGE: f64 = 4.0;
+/// Steps run from a lane's spacing down, through so many halvings.
+const HALVINGS: u32 = 6;
 /// A corner slides at most so many steps, and merges at most so many stretches away.
 const FARTHEST_SLIDE: f64 = 4.0;
 const FARTHEST_MERGE: f64 = 3.0;
 /// In lane spacings. More lane than this is never traded for a shortcut.
 const LONGEST_DROPPED: f64 = 12.0;
+/// The cosine of a turn so slight that its corner is tried more often for going.
+const SLIGHT: f64 = 0.92;
 
-/// A few stretches of a route.
-#[derive(Clone, Copy)]
-pub(super) struct Window {
-    points: [Coord; LONGEST + 1],
-    kinds: [StretchKind; LONGEST],
-    stretches: usize,
+/// What a visit tries.
+#[derive(Clone, Copy, PartialEq)]
+enum Move {
+    /// The corners stay, and are only fitted.
+    Keep,
+    /// So many corners go.
+    Straighten(usize),
+    Merge,
+    Bend,
 }
 
-/// Some stretches of a window.
-pub(super) struct Lines {
-    lines: [Line; LONGEST],
-    count: usize,
-}
-
-impl std::ops::Deref for Lines {
-    type Target = [Line];
-
-    fn deref(&self) -> &[Line] {
-        &self.lines[..self.count]
-    }
-}
-
-impl Window {
-    fn new(points: &[Coord], kinds: &[StretchKind]) -> Self {
-        let mut window = Self {
-            points: [points[0]; LONGEST + 1],
-            kinds: [StretchKind::Transit; LONGEST],
-            stretches: kinds.len(),
-        };
-        window.points[..points.len()].copy_from_slice(points);
-        window.kinds[..kinds.len()].copy_from_slice(kinds);
-        window
-    }
-
-    pub fn points(&self) -> &[Coord] {
-        &self.points[..=self.stretches]
-    }
-
-    pub fn kinds(&self) -> &[StretchKind] {
-        &self.kinds[..self.stretches]
-    }
-
-    fn line(&self, number: usize) -> Line {
-        Line::new(self.points[number], self.points[number + 1])
-    }
-
-    /// The stretches whose kind is `wanted`.
-    pub fn lines(&self, wanted: impl Fn(StretchKind) -> bool) -> Lines {
-        let mut lines = Lines { lines: [self.line(0); LONGEST], count: 0 };
-        for at in (0..self.stretches).filter(|&at| wanted(self.kinds[at])) {
-            lines.lines[lines.count] = self.line(at);
-            lines.count += 1;
+impl Move {
+    /// At a corner between two unit vectors.
+    fn drawn(arriving: Coord, leaving: Coord, rng: &mut Rng) -> Self {
+        match rng.random_range(0..20_u32) {
+            0..=2 => Self::Straighten(1),
+            3..=4 => Self::Straighten(2),
+            5 => Self::Straighten(3),
+            6 => Self::Straighten(4),
+            7..=8 => Self::Merge,
+            9 => Self::Bend,
+            10..=16 if arriving.dot(leaving) > SLIGHT => Self::Straighten(1),
+            _ => Self::Keep,
         }
-        lines
-    }
-
-    /// The metres between strips.
-    pub fn connecting(&self) -> f64 {
-        let lines = self.lines(|kind| matches!(kind, StretchKind::Link | StretchKind::Transit));
-        lines.iter().map(|line| line.delta().norm()).sum()
-    }
-
-    /// Makes links of the laps that have left the edge, and tells whether they were short enough.
-    pub fn settle_laps(&mut self, region: &Region<'_>) -> bool {
-        (0..self.stretches).all(|at| {
-            let strays = self.kinds[at] == StretchKind::Lap && !region.follows_edge(self.line(at));
-            if strays {
-                self.kinds[at] = region.space.kind_between(self.line(at));
-            }
-            !strays || self.kinds[at] == StretchKind::Link
-        })
-    }
-
-    /// With the turns from the corner before it and to the corner after it.
-    pub fn seconds(&self, drive: Drive, (before, after): (Option<Coord>, Option<Coord>)) -> f64 {
-        let (first, last) = (self.line(0), self.line(self.stretches - 1));
-        drive.seconds_along(self.points())
-            + before
-                .map_or(0.0, |before| drive.turning_between(first.start - before, first.delta()))
-            + after.map_or(0.0, |after| drive.turning_between(last.delta(), after - last.end))
-    }
-
-    /// Switches the tool on each way between strips, and tells whether the strips stay on work ground.
-    pub fn settle_kinds(&mut self, space: &FreeSpace) -> bool {
-        (0..self.stretches).all(|at| {
-            let line = self.line(at);
-            if matches!(self.kinds[at], StretchKind::Link | StretchKind::Transit) {
-                self.kinds[at] = space.kind_between(line);
-                return true;
-            }
-            space.is_work(line)
-        })
     }
 }
 
-/// Another window for the one between two corners.
-pub(super) struct Change {
-    pub first: u32,
-    pub last: u32,
-    pub old: Window,
-    pub new: Window,
-    /// The sweeping differs only within reach of the hull of these points, if that is known.
-    pub around: Option<[Coord; 4]>,
-}
-
-impl Polish<'_> {
-    pub(super) fn propose(&self, corner: u32, rng: &mut Rng) -> Option<Change> {
-        let spacing = self.region.space.spacing();
-        let step = spacing * (-STEP_RANGE * rng.random::<f64>()).exp();
-        let step = if rng.random() { step } else { -step };
-        // Of twenty draws, eight move a corner and four shift a stretch; the rest change the corners.
-        let kind = rng.random_range(0..20);
-        let corners = match kind {
-            0..=9 => 1,
-            10..=16 => 2,
-            17 => 3,
-            18 => 4,
-            _ => 1,
-        };
-        let (first, last, old) = self.window(corner, corners)?;
-        let new = match kind {
-            0..=7 => moved(&old, step, rng),
-            10..=13 => shifted(&old, step, rng),
-            14..=15 => merged(&old, rng),
-            19 => bent(&old, step, rng),
-            _ => straightened(&old, spacing),
-        }?;
-        Some(Change { first, last, old, new, around: lane_ends(&old, &new) })
-    }
-
-    /// The window around so many free corners from `corner` on, and its two ends.
-    fn window(&self, corner: u32, corners: usize) -> Option<(u32, u32, Window)> {
-        let first = self.corner(corner).before;
-        let mut here = self.corner(first);
-        let is_loop = self.corner(self.routes[here.route as usize].first).before != super::NONE;
-        if is_loop && self.routes[here.route as usize].corners < corners + 3 {
-            // A window that wraps round its loop would count its own corners as fixed neighbours.
-            return None;
+/// Some stretches of `path` round its `corner`, and a window to take their place, whose corners
+/// are still to be fitted.
+pub(super) fn propose(
+    path: &Path,
+    corner: usize,
+    spacing: f64,
+    rng: &mut Rng,
+) -> Option<(Range<usize>, Window)> {
+    let way = |at: usize| (path.points[at + 1] - path.points[at]).unit();
+    let drawn = Move::drawn(way(corner - 1), way(corner), rng);
+    let corners = match drawn {
+        Move::Straighten(corners) => corners,
+        Move::Merge => 2,
+        Move::Keep | Move::Bend => 1,
+    };
+    let may_change = |at: usize| path.kinds.get(at).is_some_and(|&kind| kind != StretchKind::Dock);
+    let mut span = corner - 1..corner + corners;
+    let old = span.clone().all(may_change).then(|| Window::of(path, span.clone()))?;
+    let mut new = match drawn {
+        Move::Keep => old,
+        Move::Straighten(_) => straightened(&old, spacing)?,
+        Move::Merge => merged(&old, rng)?,
+        Move::Bend => bent(&old, step(spacing, rng), rng)?,
+    };
+    // The corners beside a change are fitted with it.
+    let is_back_first = drawn != Move::Keep && rng.random();
+    for backwards in [is_back_first, !is_back_first] {
+        let at = if backwards { span.start.wrapping_sub(1) } else { span.end };
+        if new.stretches < Exposed::MOST_PASSES && span.len() < LONGEST && may_change(at) {
+            let beside = Window::of(path, at..at + 1);
+            new = if backwards { beside.then(&new) } else { new.then(&beside) };
+            span = span.start.min(at)..span.end.max(at + 1);
         }
-        let (mut window, mut last) = (Window::new(&[here.at], &[]), first);
-        for number in 0..=corners {
-            if number > 0 && here.fixed {
-                return None;
-            }
-            (window.kinds[number], last) = (here.kind, here.after);
-            here = self.corner(last);
-            window.points[number + 1] = here.at;
-        }
-        window.stretches = corners + 1;
-        Some((first, last, window))
+    }
+    Some((span, new))
+}
+
+/// `old`, of two or three stretches, with a corner or the middle stretch in another place.
+pub(super) fn nudged(old: &Window, spacing: f64, rng: &mut Rng) -> Option<Window> {
+    let step = step(spacing, rng);
+    match if old.stretches == 2 { 1 } else { rng.random_range(0..3_u32) } {
+        0 => shifted(old, step, rng),
+        corner => moved(old, corner as usize, step, rng),
     }
 }
 
-/// Where lanes only grow or shrink, the points within whose reach all the difference lies.
-fn lane_ends(old: &Window, new: &Window) -> Option<[Coord; 4]> {
-    let (a, b) = (&old.points, &new.points);
-    match (old.kinds(), new.stretches == old.stretches) {
-        ([StretchKind::Lane, _], true) => Some([a[1], b[1], a[2], a[2]]),
-        ([_, StretchKind::Lane], true) => Some([a[1], b[1], a[0], a[0]]),
-        ([StretchKind::Lane, _, StretchKind::Lane], true) => Some([a[1], b[1], a[2], b[2]]),
-        _ => None,
-    }
+/// In metres, either way.
+fn step(spacing: f64, rng: &mut Rng) -> f64 {
+    spacing / f64::from(1 << rng.random_range(0..HALVINGS)) * signed_share(rng)
+}
+
+fn signed_share(rng: &mut Rng) -> f64 {
+    f64::from(rng.next_u32() as i32) / f64::from(i32::MAX)
 }
 
 /// One corner goes along one of its stretches, or anywhere if neither is a lane.
-fn moved(old: &Window, step: f64, rng: &mut Rng) -> Option<Window> {
-    let direction = match (old.kinds[0] == StretchKind::Lane, old.kinds[1] == StretchKind::Lane) {
-        (true, true) => return None,
-        (true, false) => old.line(0).delta().unit() * 2.0,
-        (false, true) => old.line(1).delta().unit() * 2.0,
-        (false, false) => match rng.random_range(0..4) {
-            side @ 0..=1 => old.line(side).delta().unit() * 2.0,
-            _ => toward(rng.random_range(0.0..TAU)),
+fn moved(old: &Window, corner: usize, step: f64, rng: &mut Rng) -> Option<Window> {
+    let along = |side: usize| old.line(corner - 1 + side).delta().unit() * 2.0;
+    let direction = match [corner - 1, corner].map(|at| old.kinds[at] == StretchKind::Lane) {
+        [true, true] => return None,
+        [true, false] => along(0),
+        [false, true] => along(1),
+        [false, false] => match rng.random_range(0..4_u32) {
+            side @ 0..=1 => along(side as usize),
+            _ => Coord { x: signed_share(rng), y: signed_share(rng) }.unit(),
         },
     };
     let mut new = *old;
-    new.points[1] = old.points[1] + direction * step;
+    new.points[corner] = old.points[corner] + direction * step;
     Some(new)
 }
 

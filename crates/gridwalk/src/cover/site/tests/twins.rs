@@ -6,8 +6,8 @@ use rand::{RngExt, SeedableRng};
 use super::random::{pixels, polygons};
 use super::*;
 use crate::cover::routing::{APART, Costs, Port};
-use crate::cover::site::bound::{driving_times, round_trip_time};
-use crate::cover::site::coverage::Scanlines;
+use crate::cover::site::bound::{driving_times, least_turning, round_trip_time};
+use crate::cover::site::coverage::{Exposed, Scanlines};
 use crate::cover::site::path::{Path, StretchKind};
 use crate::cover::site::space::FreeSpace;
 use crate::cover::site::space::Terminal;
@@ -72,6 +72,59 @@ fn scanlines_agree_with_random_points_and_their_prices_with_a_recount() {
         };
         let sampled = (0..40_000).map(|_| point(&mut rng)).filter(missed).count() as f64 / 400.0;
         assert!((scanlines.missed() - sampled).abs() < 0.8, "{} and {sampled}", scanlines.missed());
+    }
+}
+
+#[test]
+fn exposed_ground_prices_a_change_as_the_scanlines_do_and_never_too_low() {
+    let mut gains = 0;
+    for (site, mut rng) in sites() {
+        let lines: Vec<_> = (0..40).map(|_| line(&mut rng)).collect();
+        let (mut scanlines, mut exposed) =
+            (Scanlines::new(&site.free, 0.6, 0.03, 0.4), Exposed::default());
+        scanlines.sweep(lines.iter().copied());
+        for old in (1..=5).flat_map(|count| lines.windows(count)) {
+            let mut moved = |at: Coord| at + (point(&mut rng) - point(&mut rng)) * 0.005;
+            let new = old.iter().take(Exposed::MOST_PASSES);
+            let new: Vec<_> =
+                new.map(|line| Line::new(moved(line.start), moved(line.end))).collect();
+            let truth = scanlines.price(old, &new);
+            let mut price = |margin: f64| {
+                scanlines.expose(old, margin, &mut exposed);
+                let missed = exposed.missed(&new, f64::INFINITY).unwrap();
+                assert_eq!(exposed.missed(&new, missed - 1e-3), None);
+                missed - exposed.missed_now
+            };
+            assert!(price(0.0) > truth - 1e-3, "{old:?}");
+            // Ground is exposed only beside passes that meet a row.
+            let is_inside = old.iter().all(|line| site.free.contains(&line.start));
+            assert!(!is_inside || (price(12.0) - truth).abs() < 2e-3, "{old:?}");
+            gains += usize::from(is_inside && truth < -0.01);
+        }
+    }
+    assert!(gains > 10, "{gains}");
+}
+
+#[test]
+fn no_route_turns_less_than_the_bound_and_laps_of_the_walls_come_close() {
+    let (site, job) = (floor(8.0, 4.0, &[]), SiteJob::new(0.4));
+    let space = FreeSpace::new(job.machine(), job.ground(&site).unwrap(), site.margin);
+    let over_the_bound = |points: Vec<Coord>| {
+        let (route, drive) = (Path::through(points, StretchKind::Lane), space.machine.drive);
+        let least = least_turning(&space, &route.points[..1], route.metres());
+        (route.seconds(drive) - drive.driving(route.metres())) / drive.turning(least)
+    };
+    let corners = [(0.2, 0.2), (7.8, 0.2), (7.8, 3.8), (0.2, 3.8)].map(Coord::from);
+    let laps = over_the_bound(corners.into_iter().cycle().take(400).collect());
+    assert!((1.0..1.05).contains(&laps), "{laps}");
+    let rng = &mut Rng::seed_from_u64(1);
+    for count in 3..200 {
+        let mut corner = 0;
+        let next = |_| {
+            corner = (corner + rng.random_range(1..3)) % 4;
+            corners[corner]
+        };
+        assert!(over_the_bound((0..count).map(next).collect()) >= 1.0);
     }
 }
 

@@ -28,12 +28,12 @@ use crate::error::Error;
 use crate::geometry::{Vector, reverse};
 
 /// A port's neighbours for the search: of the `NEAREST` ports, the `QUICKEST` to reach.
-const NEAREST: usize = 28;
+const NEAREST: usize = 24;
 const QUICKEST: usize = 10;
 /// A port is no neighbour if the way there takes so many times the straight drive, and so many
 /// U-turns more.
-const DETOUR: f64 = 3.0;
-const DETOUR_TURNS: f64 = 3.5;
+const DETOUR: f64 = 2.0;
+const DETOUR_TURNS: f64 = 2.5;
 /// A second search for one transit looks this much further than asked, as limits tend to creep up.
 const LOOK_AHEAD: f64 = 1.5;
 /// In a tidy route, a transit's straight distance costs this share of its driving time more.

@@ -19,6 +19,8 @@ const LEAST_SIGHT: usize = 24;
 const MOST_SIGHT: usize = 400;
 /// A point enters the graph at so many of the nearest corners even where it is no tangent.
 const NEAREST_ENTRIES: usize = 4;
+/// It tries at most so many corners in all.
+const MOST_ENTRIES: usize = 50;
 
 type Tree = RTree<GeomWithData<[f64; 2], u32>>;
 
@@ -169,7 +171,10 @@ impl<'a> Roadmap<'a> {
 
     /// The ways from `point` into the graph.
     pub fn entries(&self, point: Coord) -> Vec<Hop> {
-        let near = self.jutting.nearest_neighbor_iter(point.into()).take(self.sight.div_ceil(4));
+        let near = self
+            .jutting
+            .nearest_neighbor_iter(point.into())
+            .take((self.sight / 4).min(MOST_ENTRIES));
         let useful = near.map(|entry| entry.data).enumerate().filter(|&(rank, id)| {
             let corner = &self.corners[id as usize];
             (rank < NEAREST_ENTRIES || corner.is_tangent(corner.at - point)) && self.sees(point, id)

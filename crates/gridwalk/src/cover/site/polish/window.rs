@@ -1,0 +1,138 @@
+//! A few stretches of a route, which polishing changes together.
+
+use std::ops::Range;
+
+use geo::{Coord, Line};
+use wide::f32x8;
+
+use crate::cover::site::path::{Path, StretchKind};
+use crate::cover::site::space::{FreeSpace, Region};
+use crate::geometry::Vector;
+use crate::machine::Drive;
+
+/// The most stretches that one change replaces.
+pub(super) const LONGEST: usize = 5;
+
+/// The corners before and after a window, where the route has them.
+pub(super) type Beyond = [Option<Coord>; 2];
+
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    pub points: [Coord; LONGEST + 1],
+    pub kinds: [StretchKind; LONGEST],
+    pub stretches: usize,
+}
+
+/// Some stretches of a window.
+pub(super) struct Lines {
+    lines: [Line; LONGEST],
+    count: usize,
+}
+
+impl std::ops::Deref for Lines {
+    type Target = [Line];
+
+    fn deref(&self) -> &[Line] {
+        &self.lines[..self.count]
+    }
+}
+
+impl Window {
+    pub fn new(points: &[Coord], kinds: &[StretchKind]) -> Self {
+        let mut window = Self {
+            points: [points[0]; LONGEST + 1],
+            kinds: [StretchKind::Transit; LONGEST],
+            stretches: kinds.len(),
+        };
+        window.points[..points.len()].copy_from_slice(points);
+        window.kinds[..kinds.len()].copy_from_slice(kinds);
+        window
+    }
+
+    /// Those `stretches` of a path.
+    pub fn of(path: &Path, stretches: Range<usize>) -> Self {
+        Self::new(&path.points[stretches.start..=stretches.end], &path.kinds[stretches])
+    }
+
+    /// This, and then `next`, which begins where it ends.
+    pub fn then(mut self, next: &Self) -> Self {
+        let (from, to) = (self.stretches, self.stretches + next.stretches);
+        self.points[from..=to].copy_from_slice(next.points());
+        self.kinds[from..to].copy_from_slice(next.kinds());
+        Self { stretches: to, ..self }
+    }
+
+    pub fn points(&self) -> &[Coord] {
+        &self.points[..=self.stretches]
+    }
+
+    pub fn kinds(&self) -> &[StretchKind] {
+        &self.kinds[..self.stretches]
+    }
+
+    pub fn line(&self, number: usize) -> Line {
+        Line::new(self.points[number], self.points[number + 1])
+    }
+
+    /// The stretches whose kind is `wanted`.
+    pub fn lines(&self, wanted: impl Fn(StretchKind) -> bool) -> Lines {
+        let mut lines = Lines { lines: [self.line(0); LONGEST], count: 0 };
+        for at in (0..self.stretches).filter(|&at| wanted(self.kinds[at])) {
+            lines.lines[lines.count] = self.line(at);
+            lines.count += 1;
+        }
+        lines
+    }
+
+    /// Makes links of the laps that have left the edge, and tells whether they were short enough.
+    pub fn settle_laps(&mut self, region: &Region<'_>) -> bool {
+        (0..self.stretches).all(|at| {
+            let strays = self.kinds[at] == StretchKind::Lap && !region.follows_edge(self.line(at));
+            if strays {
+                self.kinds[at] = region.space.kind_between(self.line(at));
+            }
+            !strays || self.kinds[at] == StretchKind::Link
+        })
+    }
+
+    /// With the turns at its ends.
+    pub fn seconds(&self, drive: Drive, [before, after]: Beyond) -> f64 {
+        let (first, last) = (self.line(0), self.line(self.stretches - 1));
+        drive.seconds_along(self.points())
+            + before
+                .map_or(0.0, |before| drive.turning_between(first.start - before, first.delta()))
+            + after.map_or(0.0, |after| drive.turning_between(last.delta(), after - last.end))
+    }
+
+    /// The radians of those turns, roughly: all at once, in single precision.
+    pub fn turning(&self, [before, after]: Beyond) -> f64 {
+        let (mut across, mut along) = ([0.0; 8], [1.0; 8]);
+        let mut arriving = before.map(|before| self.points[0] - before);
+        for at in 0..=self.stretches {
+            let next = if at < self.stretches { Some(self.points[at + 1]) } else { after };
+            let leaving = next.map(|next| next - self.points[at]);
+            if let Some((from, to)) = arriving.zip(leaving) {
+                (across[at], along[at]) = (from.cross(to).abs() as f32, from.dot(to) as f32);
+            }
+            arriving = leaving;
+        }
+        f32x8::from_array(across)
+            .atan2(f32x8::from_array(along))
+            .to_array()
+            .into_iter()
+            .sum::<f32>()
+            .into()
+    }
+
+    /// Switches the tool on each way between strips, and tells whether the strips stay on work ground.
+    pub fn settle_kinds(&mut self, space: &FreeSpace) -> bool {
+        (0..self.stretches).all(|at| {
+            let line = self.line(at);
+            if matches!(self.kinds[at], StretchKind::Link | StretchKind::Transit) {
+                self.kinds[at] = space.kind_between(line);
+                return true;
+            }
+            space.is_work(line)
+        })
+    }
+}
