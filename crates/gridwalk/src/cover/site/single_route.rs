@@ -8,7 +8,7 @@ use super::coverage::{Coverage, DoneLines, scan_heading};
 use super::layout::{Layout, LayoutInput, Patcher, StripSize, cut_beside, lay_out, strips};
 use super::path::{Path, StretchKind};
 use super::polish::{Polish, PolishSettings, Route};
-use super::space::{Region, Terminal};
+use super::space::{FreeSpace, Region, Terminal};
 use super::transit::{Roadmap, Transits, no_way};
 use super::tuning::{self, Allowances, PolishWork, SCANLINES_TO_MEASURE, SCANLINES_TO_SEARCH};
 use crate::Search;
@@ -16,7 +16,6 @@ use crate::cover::routing::order::order;
 use crate::error::Result;
 use crate::geometry::Vector;
 use crate::limits::Limit;
-use crate::machine::Machine;
 
 pub(super) const STRIPS: Limit =
     Limit::new(300_000, "laps and lanes", "plan the map in zones, or clean it of specks");
@@ -43,8 +42,11 @@ const ONLY_POLISH: f64 = 2.4;
 /// Work stays if the ground that it alone sweeps is worth so many times its time: at first, between
 /// two rounds, and before the last. Polishing draws its neighbours over most of the rest.
 const FIRST_WORTH: f64 = 2.5;
-const WORTH: f64 = 4.0;
-const LAST_WORTH: f64 = 2.0;
+const WORTH: f64 = 5.0;
+const LAST_WORTH: f64 = 3.0;
+/// For that, ground is worth at least so many usual prices. Else a route that has allowance to spare
+/// would give up whole lanes.
+const LEAST_PRICE: f64 = 22.0;
 /// A link stays if that ground is worth so many U-turns.
 const LINK_WORTH: f64 = 1.5;
 
@@ -101,7 +103,7 @@ impl SingleRoute<'_> {
         let drive = region.space.machine.drive;
         strips.retain(|strip| {
             let least = FIRST_WORTH * drive.seconds_along(&strip.points);
-            !missed.gives_up(&Vec::from_iter(strip.swept()), least)
+            !missed.gives_up(&Vec::from_iter(strip.swept()), least, region.space)
         });
         let ends = [Some(self.ends.0), self.ends.1].into_iter().flatten();
         let strips =
@@ -122,7 +124,7 @@ impl SingleRoute<'_> {
                 let patches = patches(region, &mut missed, allowances.audit);
                 self.revise_allowance(&path, &patches, &mut missed, round);
                 let worth = if round + 1 < rounds { WORTH } else { LAST_WORTH };
-                give_up_stretches(&mut path, &mut missed, &region.space.machine, worth);
+                give_up_stretches(&mut path, &mut missed, region.space, worth);
                 let (effort, stage) = (REORDERING_WORK * effort, stage(round).stage(0.0, ORDERED));
                 path = self.rejoin(&path, patches, effort, &stage)?;
             }
@@ -266,9 +268,10 @@ impl SingleRoute<'_> {
 impl MissedGround {
     /// Takes passes off the count, if what they alone sweep is worth under so many `seconds` and
     /// stays near the tool. Tells whether it did.
-    fn gives_up(&mut self, passes: &[Line], seconds: f64) -> bool {
-        let Self { coverage, price, .. } = self;
-        let goes = *price * coverage.swept.price(passes, &[]) < seconds
+    fn gives_up(&mut self, passes: &[Line], seconds: f64, space: &FreeSpace) -> bool {
+        let (coverage, price) =
+            (&mut self.coverage, self.price.max(LEAST_PRICE * space.usual_price()));
+        let goes = price * coverage.swept.price(passes, &[]) < seconds
             && coverage.near_tool.price(passes, &[]) <= 0.0;
         if goes {
             coverage.replace(passes, &[]);
@@ -279,7 +282,8 @@ impl MissedGround {
 
 /// Makes transits of the stretches that sweep too little, so that the next ordering may do without
 /// them. Laps and lanes have to be `worth` so many times their time.
-fn give_up_stretches(path: &mut Path, missed: &mut MissedGround, machine: &Machine, worth: f64) {
+fn give_up_stretches(path: &mut Path, missed: &mut MissedGround, space: &FreeSpace, worth: f64) {
+    let machine = &space.machine;
     for links in [true, false] {
         for (at, kind) in path.kinds.iter_mut().enumerate() {
             let line = Line::new(path.points[at], path.points[at + 1]);
@@ -289,7 +293,7 @@ fn give_up_stretches(path: &mut Path, missed: &mut MissedGround, machine: &Machi
             };
             if kind.sweeps()
                 && links == (*kind == StretchKind::Link)
-                && missed.gives_up(&[line], least)
+                && missed.gives_up(&[line], least, space)
             {
                 *kind = StretchKind::Transit;
             }

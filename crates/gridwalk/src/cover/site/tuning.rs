@@ -60,7 +60,7 @@ pub(crate) struct PolishWork {
 
 impl PolishWork {
     pub const LAPS: Self = Self { visits: 24.0, tries: 24, rows: 1.3e6, least_rows: 120.0 };
-    pub const ROUTE: Self = Self { visits: 90.0, tries: 44, rows: 5.8e6, least_rows: 650.0 };
+    pub const ROUTE: Self = Self { visits: 100.0, tries: 44, rows: 6.4e6, least_rows: 700.0 };
 
     pub fn times(self, factor: f64) -> Self {
         let Self { visits, tries, rows, least_rows } = self;

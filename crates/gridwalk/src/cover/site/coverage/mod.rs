@@ -3,6 +3,7 @@
 mod exposed;
 mod greedy;
 mod patch;
+mod row;
 mod scanlines;
 mod specks;
 mod touch_up;

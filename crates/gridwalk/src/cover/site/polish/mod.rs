@@ -109,7 +109,9 @@ impl Polish<'_> {
                 parts,
                 missed_before: self.swept.missed(),
             };
-            part.run(pieces, budget, &search.part(number as u64)).ln()
+            // The first part's progress stands for all.
+            let search = if number == 0 { search.reseeded(0) } else { search.part(number as u64) };
+            part.run(pieces, budget, &search).ln()
         };
         let prices: Vec<_> =
             groups.par_iter_mut().with_max_len(1).enumerate().map(polish).collect();

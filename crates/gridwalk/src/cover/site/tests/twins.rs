@@ -83,7 +83,15 @@ fn exposed_ground_prices_a_change_as_the_scanlines_do_and_never_too_low() {
         let (mut scanlines, mut exposed) =
             (Scanlines::new(&site.free, 0.6, 0.03, 0.4), Exposed::default());
         scanlines.sweep(lines.iter().copied());
-        for old in (1..=5).flat_map(|count| lines.windows(count)) {
+        for count in (1..=5).cycle().take(200) {
+            let mut here = point(&mut rng);
+            let step = |_| {
+                let start = here;
+                here = start + line(&mut rng).delta() * 0.3;
+                Line::new(start, here)
+            };
+            let old = &Vec::from_iter((0..count).map(step));
+            scanlines.replace(&[], old);
             let mut moved = |at: Coord| at + (point(&mut rng) - point(&mut rng)) * 0.005;
             let new = old.iter().take(Exposed::MOST_PASSES);
             let new: Vec<_> =
@@ -99,6 +107,7 @@ fn exposed_ground_prices_a_change_as_the_scanlines_do_and_never_too_low() {
             // Ground is exposed only beside passes that meet a row.
             let is_inside = old.iter().all(|line| site.free.contains(&line.start));
             assert!(!is_inside || (price(12.0) - truth).abs() < 2e-3, "{old:?}");
+            scanlines.replace(old, &[]);
             gains += usize::from(is_inside && truth < -0.01);
         }
     }

@@ -85,7 +85,7 @@ impl Editor {
 
     fn reconnect(&mut self, prices: &Prices, allowance: i64) -> bool {
         let Some(limits) = self.limits else {
-            self.work += 4 * self.changed.len() as u64;
+            self.work += 7 * self.changed.len() as u64;
             return true;
         };
         for _ in 0..=limits.repairs {
