@@ -1,6 +1,6 @@
 """Times the installed package against the command, and a grid of 16 million cells in and out.
 
-    python python/benchmark.py target/release/gridwalk
+    python python/benches/calls.py target/release/gridwalk
 
 Both should be release builds. It exits with 1 if a call takes over 5% more time than the command.
 """
@@ -22,7 +22,7 @@ import gridwalk
 import numpy as np
 
 T = TypeVar("T")
-EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
+EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 MOST_OVERHEAD = 0.05
 JOBS: dict[str, gridwalk.CoverSettings] = {
     "office.txt": {"turn_cost": 2},
