@@ -9,6 +9,8 @@ const TYPING_PAUSE = 300;
 const FIRST_POLL = 20;
 const LONGEST_POLL = 200;
 const BUSY_PAUSE = 300;
+/** In milliseconds. The longer search takes every core, so the fast plan is drawn first. */
+const DRAWING_PAUSE = 150;
 const TOO_MANY_JOBS = 429;
 
 const pause = (/** @type {number} */ time) => new Promise((resolve) => setTimeout(resolve, time));
@@ -85,6 +87,7 @@ export class Planning {
       });
       if (hasLongerSearch && !search.isStopped) {
         if (result) report({ phase: "improving", progress: 0, result, previous });
+        await pause(DRAWING_PAUSE);
         const better = await this.#run(job, search, report);
         if (better && !(result && isWorse(better.figures, result.figures))) result = better;
       }
@@ -103,7 +106,7 @@ export class Planning {
   async #run(job, search, report) {
     const id = await start(job, search);
     if (id === null) return null;
-    for (let wait = FIRST_POLL; ; wait = Math.min(1.3 * wait, LONGEST_POLL)) {
+    for (let wait = FIRST_POLL; ; wait = Math.min(1.05 * wait, LONGEST_POLL)) {
       /** @type {JobState} */
       const { progress, plan, warnings, error } = await call(search.isStopped ? "DELETE" : "GET", `jobs/${id}`);
       if (search !== this.#search) {

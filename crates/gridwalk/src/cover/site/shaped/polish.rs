@@ -83,8 +83,9 @@ pub(super) fn polished(
     let price = PRICE * spins.space.usual_price();
     let mut polish = Polish { spins, missed, price, all, rng: search.rng() };
     let corners: usize = runs.iter().map(Vec::len).sum();
-    let rounds =
-        (TRIES.min(MOST_TRIES / corners as f64) * tuning::work_factor(search.effort).sqrt()).ceil();
+    // Long searches gain little here.
+    let effort = tuning::work_factor(search.effort);
+    let rounds = (TRIES.min(MOST_TRIES / corners as f64) * effort.min(effort.sqrt())).ceil();
     for round in (0..rounds as u32).take_while(|_| !search.is_over()) {
         let heat = HEAT * spins.machine.u_turn() * (1.0 - f64::from(round) / rounds).powi(2);
         for run in &mut runs {
