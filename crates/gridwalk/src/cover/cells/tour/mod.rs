@@ -11,6 +11,7 @@ mod build;
 mod exact;
 mod graph;
 mod problem;
+mod relaxation;
 #[cfg(test)]
 mod tests;
 
@@ -99,8 +100,6 @@ impl PreparedTour {
 
 fn anneal(problem: &Problem, first: FirstWalks, search: &Search<'_>, share: f64) -> Vec<Heading> {
     let FirstWalks { best, fresh, floor } = first;
-    let (turn_cost, cells) =
-        (problem.turn_cost, best.cells.iter().filter(|state| state.is_active()).count());
-    problem
-        .walk_of(&Strategy { turn_cost, cells, floor, search: *search }.anneal(best, fresh, share))
+    let cells = best.cells.iter().filter(|state| state.is_active()).count();
+    problem.walk_of(&Strategy { problem, cells, floor, search: *search }.anneal(best, fresh, share))
 }

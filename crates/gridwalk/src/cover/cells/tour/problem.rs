@@ -1,9 +1,12 @@
 //! A tour on its board, and the way from walks to boards and back.
 
+use std::sync::OnceLock;
+
 use super::Tour;
 use super::board::{Board, Prices, Role, trace};
 use super::build::join;
-use crate::Heading;
+use super::relaxation::Shifts;
+use crate::{Heading, Search};
 
 pub(super) struct Problem {
     /// Nothing is driven yet. The start, and a fixed end, are marked.
@@ -12,6 +15,7 @@ pub(super) struct Problem {
     pub end: Option<usize>,
     /// In thousandths of a move.
     pub turn_cost: i32,
+    shifts: OnceLock<Option<Shifts>>,
 }
 
 impl Problem {
@@ -19,7 +23,12 @@ impl Problem {
         let mut blank = Board::new(tour.grid, tour.start);
         let (start, end) = (blank.place(tour.start), tour.end.map(|end| blank.place(end)));
         blank.mark_ends(start, end.unwrap_or(start), Role::End);
-        Self { blank, start, end, turn_cost: tour.turn_cost as i32 }
+        Self { blank, start, end, turn_cost: tour.turn_cost as i32, shifts: OnceLock::new() }
+    }
+
+    /// The dual of the relaxation. The bound and the annealing share it, so the first to ask finds it.
+    pub fn shifts(&self, search: &Search<'_>) -> Option<&Shifts> {
+        self.shifts.get_or_init(|| Shifts::find(&self.blank, self.turn_cost, search)).as_ref()
     }
 
     /// Marks where the walk on a board ends, and joins its pieces.

@@ -247,6 +247,22 @@ fn a_rough_matching_comes_near_the_bound_at_fast_effort() {
 }
 
 #[test]
+fn guided_runs_come_nearer_the_bound_than_the_same_steps_without_the_relaxation() {
+    let (grid, start, search) = (scattered(121), Cell::new(0, 0), Search::new());
+    for end in [Some(start), None] {
+        let tour = Tour { grid: &grid, start, end, turn_cost: 2000 };
+        let cost = |effort| {
+            let prepared = tour.prepare();
+            // Fast effort finds no shifts, and the first answer is kept.
+            prepared.problem.shifts(&search.effort(effort));
+            replay(&tour, &prepared.solve(&search, 0.2))
+        };
+        let (guided, plain) = (cost(Effort::Normal), cost(Effort::Fast));
+        assert!(1005 * guided < 1000 * plain, "{guided} against {plain}");
+    }
+}
+
+#[test]
 fn a_hurried_run_lets_the_walk_fall_apart_and_joins_it_again() {
     let (grid, start) = (scattered(121), Cell::new(0, 0));
     for end in [Some(start), Some(Cell::new(60, 60)), None] {

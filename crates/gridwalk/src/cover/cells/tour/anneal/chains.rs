@@ -8,7 +8,8 @@
 use rand::{Rng as _, RngExt};
 
 use super::edit::{Editor, RepairLimits};
-use super::heat::Heat;
+use super::guide::Guide;
+use super::heat::{Heat, Odds};
 use crate::cover::cells::tour::board::{Board, Role, State, Step, side_and_change};
 use crate::search::Rng;
 
@@ -77,8 +78,15 @@ impl Annealer {
         self.editor.board
     }
 
-    /// Anneals for so many steps of work.
-    pub fn run(&mut self, heat: &Heat, steps: u64) {
+    /// Anneals for so many steps of work, guided by any `shifts` at the sides of each place.
+    pub fn run(&mut self, heat: &Heat, shifts: Option<impl Iterator<Item = [f32; 4]>>, steps: u64) {
+        match shifts.map(|shifts| Guide::new(heat, shifts, &mut self.rng)) {
+            Some(guide) => self.run_by(heat, &guide, steps),
+            None => self.run_by(heat, heat, steps),
+        }
+    }
+
+    fn run_by(&mut self, heat: &Heat, odds: &impl Odds, steps: u64) {
         let until = self.editor.work + steps;
         while self.editor.work < until {
             let cells = &self.editor.board.cells;
@@ -95,7 +103,7 @@ impl Annealer {
                 self.editor.work += STEPS_TO_START;
                 let choice: f32 = self.rng.random();
                 if let Some(end) = loose.as_mut().filter(|_| choice > SHARE_CLOSED) {
-                    *end = self.move_end(heat, *end);
+                    *end = self.move_end(heat, odds, *end);
                     continue;
                 }
                 let first = if choice < self.settings.focus && !waste.is_empty() {
@@ -103,7 +111,7 @@ impl Annealer {
                 } else {
                     self.any(&starts)
                 };
-                self.try_chain(heat, first);
+                self.try_chain(heat, odds, first);
             }
         }
     }
@@ -136,10 +144,10 @@ impl Annealer {
         (-heat.temperature * (1.0 - self.rng.random::<f32>()).ln()) as i64
     }
 
-    fn try_chain(&mut self, heat: &Heat, first: usize) {
+    fn try_chain(&mut self, heat: &Heat, odds: &impl Odds, first: usize) {
         let Some(step) = self.first_step(first) else { return };
         let tail = self.editor.board.next(first, step);
-        if let Outcome::Closed = self.wander(heat, first, step ^ 4, Some(tail)) {
+        if let Outcome::Closed = self.wander(odds, first, step ^ 4, Some(tail)) {
             self.note_trail();
             if self.editor.has_changed() {
                 let allowance = self.allowance(heat);
@@ -153,7 +161,7 @@ impl Annealer {
     }
 
     /// Lets the loose end wander as the head of a chain with no tail. Returns where it is then.
-    fn move_end(&mut self, heat: &Heat, end: usize) -> usize {
+    fn move_end(&mut self, heat: &Heat, odds: &impl Odds, end: usize) -> usize {
         let Some(step) = self.first_step(end) else { return end };
         let enter = |state: State, step: Step| {
             State(state.without_junction().0.wrapping_add_signed(CHANGES[step]))
@@ -161,7 +169,7 @@ impl Annealer {
         self.editor.board.cells[end] =
             enter(self.editor.board.cells[end].with_role(Role::Work), step);
         let Outcome::Open(head, undo) =
-            self.wander(heat, self.editor.board.next(end, step), step ^ 6, None)
+            self.wander(odds, self.editor.board.next(end, step), step ^ 6, None)
         else {
             unreachable!("a chain with no tail stays open")
         };
@@ -186,7 +194,7 @@ impl Annealer {
     /// changed at one end only.
     fn wander(
         &mut self,
-        heat: &Heat,
+        odds: &impl Odds,
         first: usize,
         first_undo: Step,
         tail: Option<usize>,
@@ -205,12 +213,11 @@ impl Annealer {
             self.trail.push(at as u32);
             let entered =
                 State(cells[at].without_junction().0.wrapping_add_signed(CHANGES[(undo ^ 4) & 7]));
-            let after = |step: Step| State(entered.0.wrapping_add_signed(CHANGES[step & 7]));
-            let mut step = heat.draw(entered, undo, rng.next_u64() as u16);
-            if at == tail && heat.prices.of(after(closing)) <= heat.prices.of(after(step)) {
+            let mut step = odds.draw(at, entered, undo, rng.next_u64() as u16);
+            if at == tail && odds.is_no_dearer(at, entered, closing, step) {
                 step = closing;
             }
-            cells[at] = after(step);
+            cells[at] = State(entered.0.wrapping_add_signed(CHANGES[step & 7]));
             let next = at.wrapping_add(offsets[step & 3]);
             if at + next == first_edge {
                 break if step == if at == first { first_undo } else { closing } {
@@ -269,7 +276,7 @@ mod tests {
                 Annealer::new(first, ChainSettings { focus: 0.3, ..THOROUGH }, rng.clone());
             for _ in 0..300 {
                 let before = annealer.editor.board.cells.clone();
-                annealer.run(&heat, 200);
+                annealer.run_by(&heat, &heat, 200);
                 let mut joined = annealer.editor.board.clone();
                 assert!(
                     joined.cells.iter().all(|&state| heat.prices.of(state) < ILLEGAL),

@@ -6,6 +6,7 @@ use super::tiles::anneal_tiles;
 use crate::Search;
 use crate::cover::cells::tour::board::{Board, Prices};
 use crate::cover::cells::tour::build::join;
+use crate::cover::cells::tour::relaxation::Shifts;
 
 /// More steps than this for each promising cell would find nothing new in one run.
 const MOST_STEPS_A_CELL: f64 = 50_000.0;
@@ -31,8 +32,16 @@ pub struct Cooling {
 }
 
 impl Cooling {
-    /// The board is one valid walk at the end, though it may be worse than at first.
-    pub fn run(&self, mut board: Board, steps: f64, tiled: bool, search: &Search<'_>) -> Board {
+    /// The board is one valid walk at the end, though it may be worse than at first. Any
+    /// `shifts` guide the chains.
+    pub fn run(
+        &self,
+        mut board: Board,
+        steps: f64,
+        tiled: bool,
+        shifts: Option<&Shifts>,
+        search: &Search<'_>,
+    ) -> Board {
         let rounds_of =
             |least: f64| steps / (least + ROUND_STEPS_A_CELL * board.cells.len() as f64);
         let rounds = rounds_of(ROUND_STEPS).max(rounds_of(SHORT_ROUND_STEPS).min(FEW_ROUNDS));
@@ -57,13 +66,15 @@ impl Cooling {
             let steps_a_cell = (steps / promising).min(MOST_STEPS_A_CELL) / rounds;
             let part = search.part(round as u64);
             if tiled {
-                anneal_tiles(&mut board, &heat, self.chains, steps_a_cell, &part);
+                anneal_tiles(&mut board, &heat, shifts, self.chains, steps_a_cell, &part);
                 if self.chains.repair.is_some() {
                     join(&mut board, &heat.prices);
                 }
             } else {
+                let places = 0..board.cells.len();
+                let shifts = shifts.map(|shifts| places.map(|at| shifts.around(at)));
                 let mut annealer = Annealer::new(board, self.chains, part.rng());
-                annealer.run(&heat, (steps_a_cell * promising) as u64);
+                annealer.run(&heat, shifts, (steps_a_cell * promising) as u64);
                 board = annealer.into_board();
             }
         }

@@ -2,13 +2,32 @@
 
 use crate::cover::cells::tour::board::{ILLEGAL, Prices, Role, State, Step, side_and_change};
 
-/// Eight for each state with a role that a chain can enter and leave another way than it came.
-const ROWS: usize = 8 * ((Role::Frozen as usize) << 8);
+/// The states with a role that a chain can enter and leave another way than it came.
+pub const CHANGEABLE_STATES: usize = (Role::Frozen as usize) << 8;
+const ROWS: usize = 8 * CHANGEABLE_STATES;
 const CERTAIN: u32 = 1 << 16;
 const SLICES: usize = 64;
 const SLICE: u32 = CERTAIN / SLICES as u32;
 /// Marks a slice of luck that lies within one step's odds.
 const SETTLED: u8 = 8;
+
+/// How the head of a chain, having entered a place and given it a state, chooses its way out.
+pub trait Odds {
+    /// For 16 random bits. `undo` is the step back.
+    fn draw(&self, at: usize, state: State, undo: Step, luck: u16) -> Step;
+
+    fn is_no_dearer(&self, at: usize, state: State, one: Step, other: Step) -> bool;
+}
+
+/// The price that each step leaves a cell with.
+pub fn step_prices(prices: &Prices, state: State) -> [i32; 8] {
+    std::array::from_fn(|step| step_price(prices, state, step))
+}
+
+fn step_price(prices: &Prices, state: State, step: Step) -> i32 {
+    let (side, change) = side_and_change(step);
+    if state.allows(side, change) { prices.of(state.plus(side, change)) } else { ILLEGAL }
+}
 
 pub struct Heat {
     pub prices: Prices,
@@ -23,16 +42,8 @@ pub struct Heat {
 impl Heat {
     pub fn new(prices: Prices, temperature: f32) -> Self {
         let (mut odds, mut slices) = (vec![[0; 8]; ROWS], vec![0; ROWS * SLICES]);
-        for code in 0..ROWS / 8 {
-            let state = State(code as u16);
-            let costs: [i32; 8] = std::array::from_fn(|step| {
-                let (side, change) = side_and_change(step);
-                if state.allows(side, change) {
-                    prices.of(state.plus(side, change))
-                } else {
-                    ILLEGAL
-                }
-            });
+        for code in 0..CHANGEABLE_STATES {
+            let costs = step_prices(&prices, State(code as u16));
             let least = costs.into_iter().fold(ILLEGAL, i32::min);
             let weight = |cost| {
                 if cost == ILLEGAL { 0.0 } else { ((least - cost) as f32 / temperature).exp() }
@@ -51,16 +62,22 @@ impl Heat {
         }
         Self { prices, temperature, odds, slices }
     }
+}
 
-    /// The step out of `state`, for 16 random bits.
+impl Odds for Heat {
     #[inline]
-    pub fn draw(&self, state: State, undo: Step, luck: u16) -> Step {
+    fn draw(&self, _: usize, state: State, undo: Step, luck: u16) -> Step {
         let (row, luck) = (8 * state.0 as usize + undo, u32::from(luck));
         match self.slices.get(row * SLICES + (luck / SLICE) as usize) {
             Some(&slice) if slice >= SETTLED => (slice % SETTLED).into(),
             Some(_) => self.odds[row].iter().position(|&running| luck < running).unwrap_or(undo),
             None => undo,
         }
+    }
+
+    #[inline]
+    fn is_no_dearer(&self, _: usize, state: State, one: Step, other: Step) -> bool {
+        step_price(&self.prices, state, one) <= step_price(&self.prices, state, other)
     }
 }
 

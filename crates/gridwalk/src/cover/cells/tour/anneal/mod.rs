@@ -5,6 +5,7 @@ mod connectivity;
 mod cooling;
 mod crossover;
 mod edit;
+mod guide;
 mod heat;
 mod rings;
 mod schedules;

@@ -59,10 +59,11 @@ impl Schedules {
         Cooling { temperature, turn: [self.turn(); 2], chains: CHAINS }
     }
 
-    /// The one run that a very large map has time for. Where turns are dear, the walk may fall
-    /// apart until it ends: long chains then pass untested, and the pieces are cheap to join.
-    pub fn hurried(self) -> Cooling {
-        const CHAINS: ChainSettings = ChainSettings { reach: 1000.0, repair: None, ..THOROUGH };
+    /// As the warm run, but where turns are dear, the walk may fall apart until it ends:
+    /// long chains then pass untested, and the pieces are cheap to join.
+    pub fn loose(self) -> Cooling {
+        const CHAINS: ChainSettings =
+            ChainSettings { reach: 1000.0, longest: 1 << 16, repair: None, ..THOROUGH };
         const LAST_OVER_FROZEN: f64 = 1.5;
         let warm = self.warm();
         if self.moves_first() {
@@ -80,6 +81,14 @@ impl Schedules {
         let chains = ChainSettings { reach: 15.0, ..THOROUGH };
         let temperature = factors.map(|factor| factor * self.frozen());
         Cooling { temperature, turn: [self.turn(); 2], chains }
+    }
+
+    /// The same where the chains are guided, which lets long ones close.
+    pub fn guided_polish(self) -> Cooling {
+        const WARMER: f64 = 1.17;
+        let polish = self.polish();
+        let chains = ChainSettings { reach: 100.0, ..polish.chains };
+        Cooling { temperature: polish.temperature.map(|heat| WARMER * heat), chains, ..polish }
     }
 
     /// The one run of fast effort: cold, with short chains and few repairs.

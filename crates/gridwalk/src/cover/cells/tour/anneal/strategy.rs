@@ -2,20 +2,24 @@
 //!
 //! Several short runs from the best walk so far, each blended into it patch by patch, beat one
 //! long run. A generation is two runs side by side: a hot one that can change how rooms and aisles
-//! connect, and a warm one that keeps long lanes.
+//! connect, and a warm one that keeps long lanes. Where turns are dear, the linear relaxation
+//! guides all but the hot runs.
 
 use super::cooling::Cooling;
 use super::crossover::crossover;
 use super::rings::flip_ring;
 use super::schedules::Schedules;
 use crate::Search;
-use crate::cover::cells::tour::board::{Board, Prices};
+use crate::cover::cells::tour::board::{Board, Prices, Role};
+use crate::cover::cells::tour::problem::Problem;
+use crate::cover::cells::tour::relaxation::Shifts;
 use crate::cover::cells::tuning::{Tuning, search_units};
 
 /// Up to so many cells to visit, threads anneal whole boards side by side; above it, tiles too.
 const LARGEST_UNTILED: usize = 9000;
-/// The share of the steps that the last, cold run takes.
+/// The share of the steps that the last, cold run takes, and where it is guided.
 const POLISH: f64 = 0.1;
+const GUIDED_POLISH: f64 = 0.17;
 /// The steps in a unit of work. A map of fewer than so many cells gets only part of a unit.
 const STEPS_A_UNIT: f64 = 60e6;
 const SMALL_MAP: f64 = 400.0;
@@ -33,9 +37,15 @@ const LARGEST_QUENCHED_FOR_MOVES: f64 = 2e5;
 const GOOD_ENOUGH_IN_A_HURRY: f64 = 1.0025;
 /// A walk that is good enough from the start gets at most so many units to lose its turns.
 const UNITS_TO_STRAIGHTEN: f64 = 1.5;
+/// The relaxation is worth its time as a guide if the runs have so many steps for each cell that
+/// it passes over. Under a time limit it may take this share of the search.
+const STEPS_A_RELAXED_CELL: f64 = 3.0;
+const RELAXED: f64 = 0.15;
+/// A guided step takes longer, so such a run gets this share of its steps.
+const GUIDED_STEPS: f64 = 0.65;
 
 pub struct Strategy<'a> {
-    pub turn_cost: i32,
+    pub problem: &'a Problem,
     /// The cells that the walk must visit.
     pub cells: usize,
     /// A cost that the walk is not expected to get below.
@@ -47,7 +57,8 @@ impl Strategy<'_> {
     /// A board no worse than `best`. The first hot run starts from `fresh`.
     pub fn anneal(&self, best: Board, fresh: Option<Board>, share: f64) -> Board {
         let (cells, search) = (self.cells.max(1) as f64, &self.search);
-        let schedules = Schedules { turn_cost: self.turn_cost };
+        let turn_cost = self.problem.turn_cost;
+        let schedules = Schedules { turn_cost };
         let Some(tuning) = Tuning::of(search.effort).annealing else {
             let largest =
                 if schedules.moves_first() { LARGEST_QUENCHED_FOR_MOVES } else { LARGEST_QUENCHED };
@@ -55,36 +66,45 @@ impl Strategy<'_> {
                 return best;
             }
             let steps = share * (QUENCH_STEPS + QUENCH_STEPS_A_CELL * cells);
-            let quenched = self.run(schedules.quench(), &best, steps, search);
+            let quenched = self.run(schedules.quench(), None, &best, steps, search);
             return self.better(best, quenched);
         };
         let units = search_units(cells).min(cells / SMALL_MAP);
         let steps = tuning.work * (share * STEPS_A_UNIT * units);
         let generations = (steps / (tuning.generation_steps * cells)).min(tuning.most_generations);
-        let is_hurried = generations < LEAST_FOR_HOT_RUNS && cells > LARGEST_UNTILED as f64;
+        let is_hurried = generations < LEAST_FOR_HOT_RUNS && self.is_tiled();
+        let shifts = if schedules.moves_first() { None } else { self.shifts(steps) };
         let good_enough = if is_hurried { GOOD_ENOUGH_IN_A_HURRY } else { tuning.good_enough };
         let good_enough = good_enough * self.floor as f64;
         let generations = generations.round().max(1.0);
+        // A walk that fell apart would lose its ways across transit ground.
+        let is_loose = shifts.is_some() && self.problem.blank.count(Role::Transit) == 0;
+        let last = if shifts.is_some() { GUIDED_POLISH } else { POLISH };
         let (mut best, mut fresh, mut used) = (best, fresh, 0.0);
         for number in 0..generations as u64 {
-            if best.rank(self.turn_cost).0 as f64 <= good_enough || search.is_over() {
+            if best.rank(turn_cost).0 as f64 <= good_enough || search.is_over() {
                 break;
             }
-            let until = used + (1.0 - POLISH) / generations;
+            let until = used + (1.0 - last) / generations;
             let (stage, each) =
                 (search.stage(used, until).reseeded(number), steps * (until - used) / 2.0);
             best = if is_hurried {
-                self.blend(self.run(schedules.hurried(), &best, 2.0 * each, &stage), best)
+                self.blend(self.run(schedules.loose(), shifts, &best, 2.0 * each, &stage), best)
             } else {
                 let is_warm = number == 0 || !schedules.moves_first();
-                let first = if is_warm { schedules.warm() } else { schedules.hot() };
-                let flip = || flip_ring(&best, &Prices::guiding(self.turn_cost), &mut stage.rng());
+                let first = match (is_loose, is_warm) {
+                    (true, _) => schedules.loose(),
+                    (_, true) => schedules.warm(),
+                    _ => schedules.hot(),
+                };
+                let flip = || flip_ring(&best, &Prices::guiding(turn_cost), &mut stage.rng());
                 let from = fresh.or_else(|| (number % 2 == 1).then(flip)?);
                 let (one, other) = rayon::join(
-                    || self.run(first, &best, each, &stage),
+                    || self.run(first, shifts, &best, each, &stage),
                     || {
                         self.run(
                             schedules.hot(),
+                            None,
                             from.as_ref().unwrap_or(&best),
                             each,
                             &stage.part(1 << 32),
@@ -97,21 +117,45 @@ impl Strategy<'_> {
         }
         let most = if is_hurried && used == 0.0 { UNITS_TO_STRAIGHTEN } else { f64::INFINITY };
         let steps = ((1.0 - used) * steps).min(most * STEPS_A_UNIT);
-        let polished = self.run(schedules.polish(), &best, steps, &search.stage(used, 1.0));
+        let polish = if shifts.is_some() { schedules.guided_polish() } else { schedules.polish() };
+        let polished = self.run(polish, shifts, &best, steps, &search.stage(used, 1.0));
         // If the cold run had all the steps, it differs almost everywhere, and has no patches to blend.
         if used > 0.0 { self.blend(best, polished) } else { self.better(best, polished) }
     }
 
-    fn run(&self, cooling: Cooling, board: &Board, steps: f64, search: &Search<'_>) -> Board {
-        cooling.run(board.clone(), steps, self.cells > LARGEST_UNTILED, search)
+    /// The guide for runs of so many `steps` in all.
+    fn shifts(&self, steps: f64) -> Option<&Shifts> {
+        let work = Shifts::work(&self.problem.blank, self.search.effort)?;
+        let stage = self.search.stage(0.0, RELAXED).part(0);
+        (steps >= STEPS_A_RELAXED_CELL * work).then(|| self.problem.shifts(&stage))?
+    }
+
+    fn is_tiled(&self) -> bool {
+        self.cells > LARGEST_UNTILED
+    }
+
+    fn run(
+        &self,
+        cooling: Cooling,
+        shifts: Option<&Shifts>,
+        board: &Board,
+        steps: f64,
+        search: &Search<'_>,
+    ) -> Board {
+        let steps = if shifts.is_some() { GUIDED_STEPS * steps } else { steps };
+        cooling.run(board.clone(), steps, self.is_tiled(), shifts, search)
     }
 
     fn better(&self, one: Board, other: Board) -> Board {
-        if other.rank(self.turn_cost) < one.rank(self.turn_cost) { other } else { one }
+        if other.rank(self.problem.turn_cost) < one.rank(self.problem.turn_cost) {
+            other
+        } else {
+            one
+        }
     }
 
     fn blend(&self, one: Board, other: Board) -> Board {
-        let prices = Prices::guiding(self.turn_cost);
+        let prices = Prices::guiding(self.problem.turn_cost);
         let blend = self.better(
             crossover(one.clone(), &other, &prices),
             crossover(other.clone(), &one, &prices),

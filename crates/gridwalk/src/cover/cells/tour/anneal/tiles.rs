@@ -13,6 +13,7 @@ use super::chains::{Annealer, ChainSettings, is_promising};
 use super::heat::Heat;
 use crate::Search;
 use crate::cover::cells::tour::board::{Board, Role, State};
+use crate::cover::cells::tour::relaxation::Shifts;
 
 const SIDE: usize = 96;
 const MARGIN: usize = 16;
@@ -22,10 +23,11 @@ struct Tile {
     cols: Range<usize>,
 }
 
-/// Gives each tile `steps_a_cell` for each of its promising cells.
+/// Gives each tile `steps_a_cell` for each of its promising cells. Any `shifts` guide the chains.
 pub fn anneal_tiles(
     board: &mut Board,
     heat: &Heat,
+    shifts: Option<&Shifts>,
     chains: ChainSettings,
     steps_a_cell: f64,
     search: &Search<'_>,
@@ -52,8 +54,11 @@ pub fn anneal_tiles(
             return None;
         }
         let (part, core) = tile.cut_out(board);
+        let whole = tile.with_margin(board);
+        let shifts =
+            shifts.map(|shifts| whole.spans(board.stride).flatten().map(|at| shifts.around(at)));
         let mut annealer = Annealer::new(part, chains, search.part(number as u64).rng());
-        annealer.run(heat, (steps_a_cell * promising as f64) as u64);
+        annealer.run(heat, shifts, (steps_a_cell * promising as f64) as u64);
         let part = annealer.into_board();
         Some(core.spans(part.stride).flat_map(|span| &part.cells[span]).copied().collect())
     };
@@ -76,12 +81,16 @@ impl Tile {
             .map(move |row| row * stride + self.cols.start..row * stride + self.cols.end)
     }
 
-    /// The tile with its margin as a board of its own, and where the tile lies on that.
-    fn cut_out(&self, board: &Board) -> (Board, Self) {
+    fn with_margin(&self, board: &Board) -> Self {
         let widened = |range: &Range<usize>, length: usize| {
             range.start.saturating_sub(MARGIN)..(range.end + MARGIN).min(length)
         };
-        let (rows, cols) = (widened(&self.rows, board.rows()), widened(&self.cols, board.stride));
+        Self { rows: widened(&self.rows, board.rows()), cols: widened(&self.cols, board.stride) }
+    }
+
+    /// The tile with its margin as a board of its own, and where the tile lies on that.
+    fn cut_out(&self, board: &Board) -> (Board, Self) {
+        let Self { rows, cols } = self.with_margin(board);
         let mut cells = Vec::with_capacity(rows.len() * cols.len());
         for row in rows.clone() {
             cells.extend(cols.clone().map(|col| match board.cells[row * board.stride + col] {
