@@ -36,6 +36,17 @@ impl Window {
         Cell::new(cell.row() - self.top_left.row(), cell.col() - self.top_left.col())
     }
 
+    /// The window's part of `grid`, with these cells as its only work.
+    pub fn with_work(&self, grid: &Grid, work: impl IntoIterator<Item = Cell>) -> Grid {
+        let mut crop =
+            self.crop(|cell| if grid.is_free(cell) { Ground::Transit } else { Ground::Forbidden });
+        for cell in work {
+            let index = crop.index(self.inside(cell));
+            crop.ground[index] = Ground::Work;
+        }
+        crop
+    }
+
     /// The window's part of a map, whose cells `ground` describes.
     pub fn crop(&self, mut ground: impl FnMut(Cell) -> Ground) -> Grid {
         let (top, left) = (self.top_left.row(), self.top_left.col());

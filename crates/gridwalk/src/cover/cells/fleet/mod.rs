@@ -1,6 +1,7 @@
 //! Plans fleets and batteries on cells.
 //!
-//! A good tour of each region is cut into pieces and shared out. Each later round cuts the trips
+//! A good tour of each region is cut into pieces and shared out, unless territories do better.
+//! Each later round cuts the trips
 //! afresh, moves the pieces between them, and improves each trip on its own. Every round ends on
 //! a valid plan. The whole takes a little longer than one robot's tour.
 
@@ -10,6 +11,7 @@ mod branches;
 mod polish;
 mod reassign;
 mod schedule;
+mod territories;
 
 use rayon::prelude::*;
 
@@ -31,6 +33,9 @@ const BOUNDED: f64 = 0.1;
 const TOURED: f64 = 0.25;
 /// The share of a round that sharing takes. Polish has the rest.
 const SHARED: f64 = 0.6;
+/// The share of the first sharing that territories may take. Where they are found, the pieces get
+/// only the steps of a later round.
+const DIVIDED: f64 = 0.6;
 /// Trips take turns on the threads, so each trip's polish is hurried only from this share on.
 const POLISH_HURRIES: f64 = 0.95;
 /// The work of the first tours, as a share of one robot's.
@@ -105,7 +110,22 @@ fn routes(
         let sharing = stage.stage(0.0, SHARED);
         let shared = match round {
             0 if each_alone && tours.iter().all(fits) => tours.clone(),
-            0 => first_routes(problem, &reassigner, range, &schedule, &sharing)?,
+            0 => {
+                let own = territories::trips(
+                    problem,
+                    &tours[0],
+                    schedule.polish(),
+                    &sharing.stage(0.0, DIVIDED),
+                );
+                let first = match own {
+                    Some(_) => Round { steps: schedule.round(1).steps, ..schedule.round(0) },
+                    None => schedule.round(0),
+                };
+                let shared =
+                    first_routes(problem, &reassigner, range, first, schedule.work, &sharing)?;
+                let score = |routes: &[CellRoute]| problem.score(routes, schedule.work);
+                own.filter(|own| score(own) < score(&shared)).unwrap_or(shared)
+            }
             _ if stage.is_over() => continue,
             _ => reassigner.reassign(&routes, schedule.round(round), &sharing),
         };
@@ -145,15 +165,15 @@ fn first_routes(
     problem: &Problem<'_>,
     reassigner: &Reassigner<'_>,
     range: Option<&BatteryRange>,
-    schedule: &Schedule,
+    round: Round,
+    work: usize,
     search: &Search<'_>,
 ) -> Result<Vec<CellRoute>> {
-    let round = schedule.round(0);
     let mut routes = reassigner.reassign(&[], round, search);
     let Some(range) = range.filter(|_| problem.trips.is_none()) else { return Ok(routes) };
     let mut retries = [(true, round.length.div_ceil(4)), (true, 1), (false, 1)].into_iter();
     loop {
-        match (problem.score(&routes, schedule.work).left, retries.next()) {
+        match (problem.score(&routes, work).left, retries.next()) {
             (0, _) => return Ok(routes),
             (left, None) => return Err(range.undecided(left)),
             (_, Some((afresh, left_length))) => {

@@ -7,7 +7,7 @@ use crate::cover::cells::paths::walk_rank;
 use crate::cover::cells::tour::Tour;
 use crate::cover::cells::tuning::tour_units;
 use crate::cover::cells::window::Window;
-use crate::{Cell, CellRoute, Grid, Ground, Heading, Search};
+use crate::{Cell, CellRoute, Grid, Heading, Search};
 
 /// A walk is improved whole if its window has at most so many cells, and more for each work cell.
 const WINDOW_CELLS: usize = 8192;
@@ -70,12 +70,8 @@ impl Polish<'_> {
             };
             return [before, after].concat();
         }
-        let free = |cell| if self.grid.is_free(cell) { Ground::Transit } else { Ground::Forbidden };
-        let mut grid = window.crop(free);
-        for (&cell, _) in cells.iter().zip(claimed).filter(|&(_, &claimed)| claimed) {
-            let index = grid.index(window.inside(cell));
-            grid.ground[index] = Ground::Work;
-        }
+        let own = cells.iter().zip(claimed).filter(|&(_, &claimed)| claimed);
+        let grid = window.with_work(self.grid, own.map(|(&cell, _)| cell));
         let (start, end) = (window.inside(cells[0]), window.inside(cells[moves.len()]));
         let tour =
             Tour { grid: &grid, start, end: (!is_open).then_some(end), turn_cost: self.turn_cost };

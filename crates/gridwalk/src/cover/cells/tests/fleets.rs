@@ -203,6 +203,19 @@ fn a_fleet_halves_an_even_board_and_keeps_to_its_regions() {
 }
 
 #[test]
+fn trips_from_one_dock_on_open_ground_waste_next_to_nothing() {
+    // Two halls, with a gate between them that is wide enough for each trip's own way.
+    let is_wall = |cell: Cell| cell.col() / 2 == 15 && !(12..36).contains(&cell.row());
+    let ground = |cell| if is_wall(cell) { Ground::Forbidden } else { Ground::Work };
+    let grid = Grid::from_fn(48, 72, ground).unwrap();
+    let job = CellCover::new().robot(Robot::at(Cell::new(24, 8))).battery(480.0);
+    let plan = job.run(&grid, &Search::new()).unwrap();
+    let (cost, bound) = (summary(&plan).cost, summary(&plan).lower_bound);
+    assert_eq!(plan.cell_routes().len(), 8);
+    assert!(cost < 1.02 * bound, "{cost} over {bound}");
+}
+
+#[test]
 fn a_few_trips_cover_the_most() {
     let job = CellCover::new().battery(12.0).trips(2);
     let plan = job.run(&Grid::board(9, 9).unwrap(), &Search::new()).unwrap();
