@@ -13,8 +13,6 @@ use crate::cover::routing::Port;
 use crate::cover::routing::order::order;
 use crate::{CellRoute, Effort, Ground, Heading, Search};
 
-/// The share of the run that the bound takes.
-const BOUNDED: f64 = 0.1;
 /// The rounds of ordering, and the share of each that is left for annealing the new order.
 const ROUNDS: u32 = 2;
 const ANNEALING: f64 = 0.4;
@@ -44,10 +42,8 @@ const SMALL_MAP: f64 = 850.0;
 /// The route, and a lower bound in thousandths of a move.
 pub(super) fn plan(tour: &Tour<'_>, search: &Search<'_>) -> (CellRoute, u64) {
     let prepared = tour.prepare();
-    let bound = prepared.lower_bound(&search.stage(0.0, BOUNDED));
-    let search = search.stage(BOUNDED, 1.0);
-    let share = ordering_share(tour, &prepared, &search);
-    let moves = prepared.solve(&search.stage(0.0, 1.0 - share), 1.0 - share);
+    let share = ordering_share(tour, &prepared, search);
+    let (moves, bound) = prepared.solve_and_bound(&search.stage(0.0, 1.0 - share), 1.0 - share);
     let mut route = CellRoute::new(0, tour.start, moves);
     let rank = |moves: &[Heading]| walk_rank(moves, tour.turn_cost);
     let (each, ordering) = (share / f64::from(ROUNDS), 1.0 - ANNEALING);

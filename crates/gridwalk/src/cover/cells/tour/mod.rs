@@ -26,6 +26,9 @@ use crate::{Cell, Grid, Heading, Search};
 /// annealing is paced as if it began earlier.
 const FIRST_WALKS_END: f64 = 0.2;
 const ANNEALING_BEGINS: f64 = 0.05;
+/// The same with a bound between them.
+const BOUND_ENDS: f64 = 0.25;
+const BOUNDED_BEGINS: f64 = 0.15;
 
 /// One robot, one trip.
 #[derive(Clone, Copy)]
@@ -76,6 +79,17 @@ impl PreparedTour {
         }
         let first = first_walks(&self.problem, &search.stage(0.0, FIRST_WALKS_END));
         anneal(&self.problem, first, &search.stage(ANNEALING_BEGINS, 1.0), share)
+    }
+
+    /// The same walk, and the lower bound. That is found between the first walks and their
+    /// annealing, where it can start from their matching and still has time under a limit.
+    pub fn solve_and_bound(&self, search: &Search<'_>, share: f64) -> (Vec<Heading>, u64) {
+        if let Some((cost, walk)) = &self.optimum {
+            return (walk.clone(), *cost);
+        }
+        let first = first_walks(&self.problem, &search.stage(0.0, FIRST_WALKS_END));
+        let bound = self.lower_bound(&search.stage(ANNEALING_BEGINS, BOUND_ENDS).part(0));
+        (anneal(&self.problem, first, &search.stage(BOUNDED_BEGINS, 1.0), share), bound)
     }
 
     /// A walk that costs no more than `walk`, which must be valid for this tour already.

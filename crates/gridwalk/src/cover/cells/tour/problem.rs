@@ -15,6 +15,8 @@ pub(super) struct Problem {
     pub end: Option<usize>,
     /// In thousandths of a move.
     pub turn_cost: i32,
+    /// The maximum 2-matching of the first walks, which saves the bound most of its work.
+    pub matched: OnceLock<Board>,
     shifts: OnceLock<Option<Shifts>>,
 }
 
@@ -23,7 +25,14 @@ impl Problem {
         let mut blank = Board::new(tour.grid, tour.start);
         let (start, end) = (blank.place(tour.start), tour.end.map(|end| blank.place(end)));
         blank.mark_ends(start, end.unwrap_or(start), Role::End);
-        Self { blank, start, end, turn_cost: tour.turn_cost as i32, shifts: OnceLock::new() }
+        Self {
+            blank,
+            start,
+            end,
+            turn_cost: tour.turn_cost as i32,
+            matched: OnceLock::new(),
+            shifts: OnceLock::new(),
+        }
     }
 
     /// The dual of the relaxation. The bound and the annealing share it, so the first to ask finds it.

@@ -16,8 +16,9 @@ pub fn lower_bound(problem: &Problem, search: &Search<'_>) -> u64 {
     if Tuning::of(search.effort).relaxation.is_none() {
         return by_colour;
     }
+    let hint = problem.matched.get().unwrap_or(board);
     let by_matching = || {
-        MOVE * moves::by_matching(board, start, end, |visits| may_match(visits, search))
+        MOVE * moves::by_matching(board, hint, start, end, |visits| may_match(visits, search))
             .unwrap_or(0)
     };
     let (by_matching, by_prices) = rayon::join(by_matching, || {

@@ -11,8 +11,10 @@ use crate::cover::cells::tour::graph::{Blocks, NO_BLOCK, Voronoi};
 use crate::sets::Sets;
 
 /// `None` if `go_on` cut it short. The board has its ends marked and at least one move to make.
+/// The matching starts from the edges that `hint` drives.
 pub fn by_matching(
     board: &Board,
+    hint: &Board,
     start: usize,
     end: Option<usize>,
     go_on: impl Fn(u64) -> bool,
@@ -22,7 +24,7 @@ pub fn by_matching(
     let far = far_links(board, &blocks);
     let matched = |ends: &[usize]| {
         let mut sizes = vec![0_u64; count];
-        let (matched, is_maximum) = blocks.two_matching(board, ends, &go_on);
+        let (matched, is_maximum) = blocks.two_matching(hint, ends, &go_on);
         for (at, side) in matched {
             sizes[blocks.between(at as usize, board.next(at as usize, side.into()))] += 1;
         }

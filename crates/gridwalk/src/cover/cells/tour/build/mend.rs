@@ -6,15 +6,13 @@
 use crate::cover::cells::tour::board::{Board, Role, State, Step, side_and_change};
 use crate::cover::cells::tour::graph::Blocks;
 
-/// The same cells as `lanes`, covered by closed walks that are not joined yet. A walk that is not
-/// closed ends at `end`. Also about the fewest moves that the matching allows, unless `go_on` cut it
-/// short. A chain may be longer by `detour` edges, under 42, to save one move.
-pub fn matched_cover(
+/// A 2-matching of the same cells as `lanes`, for a walk that ends at `end`. Also about the fewest
+/// moves that it allows, unless `go_on` cut it short.
+pub fn matched(
     lanes: &Board,
     blank: Board,
     start: usize,
     end: usize,
-    detour: usize,
     go_on: impl Fn(u64) -> bool,
 ) -> (Board, Option<i64>) {
     let mut board = blank;
@@ -34,6 +32,12 @@ pub fn matched_cover(
     let lacking = |state: &State| if state.is_active() { (2 - state.degree()).max(0) } else { 0 };
     let half_moves: i64 =
         board.cells.iter().map(|state| i64::from(state.degree() + 2 * lacking(state))).sum();
+    (board, is_maximum.then_some(half_moves / 2))
+}
+
+/// Closed walks over the cells of a matching, not joined yet. A chain may be longer by `detour`
+/// edges, under 42, to save one move.
+pub fn mended(mut board: Board, detour: usize) -> Board {
     let mut chains = Chains {
         came: vec![UNSEEN; 2 * board.cells.len()],
         seen: Vec::new(),
@@ -48,7 +52,7 @@ pub fn matched_cover(
             }
         }
     }
-    (board, is_maximum.then_some(half_moves / 2))
+    board
 }
 
 fn is_odd(state: State) -> bool {

@@ -55,8 +55,11 @@ pub fn first_walks(problem: &Problem, search: &Search<'_>) -> FirstWalks {
     if problem.turn_cost < CHEAP_TURN && go_on(0) {
         let mut blank = problem.blank.clone();
         blank.mark_ends(start, end, Role::End);
-        let (cover, moves) = mend::matched_cover(&lanes, blank, start, end, detour, go_on);
-        others.push(problem.joined(cover, end));
+        let (matched, moves) = mend::matched(&lanes, blank, start, end, go_on);
+        if has_time {
+            problem.matched.get_or_init(|| matched.clone());
+        }
+        others.push(problem.joined(mend::mended(matched, detour), end));
         floor = moves.unwrap_or(0) * MOVE as i64;
     }
     match others.into_iter().min_by_key(rank).filter(|other| rank(other) < rank(&lanes)) {
