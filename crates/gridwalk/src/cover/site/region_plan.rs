@@ -7,7 +7,7 @@ use super::fleet::{RegionFleet, Sharing};
 use super::passes::Pass;
 use super::path::{Path, StretchKind};
 use super::pattern::{Layout, Sequence, Style};
-use super::single_route::SingleRoute;
+use super::single_route::{Draft, SingleRoute};
 use super::space::{FreeSpace, Region, TerminalFinder};
 use super::transit::{Router, Widener, no_way};
 use super::tuning::{self, Allowances};
@@ -52,19 +52,14 @@ impl RegionPlanner<'_> {
         let RegionFleet { component, robots, terminals, .. } = fleet;
         let starts = robots.iter().map(|robot| terminals[robot.start].exit);
         let whole = MultiPolygon::from(space.components.0[*component].clone());
-        let (roadmap, (region, sure)) = rayon::join(
+        let (roadmap, region) = rayon::join(
             || fleet.roadmap(space, finder, frame),
-            || {
-                rayon::join(
-                    || Region::new(space, &whole, job.edge_laps),
-                    || Region::new(space, &space.surely_open(*component, starts), job.edge_laps),
-                )
-            },
+            || Region::new(space, &whole, job.edge_laps),
         );
         let (first, alone) = (robots[0], robots.len() == 1);
         let route = SingleRoute {
             region: &region,
-            sure: Some(&sure).filter(|sure| sure.area < CLEARLY_LESS * region.area),
+            sure: None,
             roadmap: &roadmap?,
             done,
             terminals,
@@ -76,10 +71,18 @@ impl RegionPlanner<'_> {
         };
         let split = if alone && job.battery.is_none() { 1.0 } else { READY_TO_SHARE };
         let stages = (&search.stage(0.0, split), &search.stage(split, 1.0));
+        // The search leaves a thread idle while it orders, and only its audit needs the sure ground.
+        let has_free_order = self.has_free_order();
+        let (draft, sure) = rayon::join(
+            || has_free_order.then(|| route.draft(stages.0)),
+            || Region::new(space, &space.surely_open(*component, starts), job.edge_laps),
+        );
+        let is_less = sure.area < CLEARLY_LESS * region.area;
+        let route = SingleRoute { sure: is_less.then_some(&sure), ..route };
         let sharing = Sharing { route: &route, fleet, job, frame };
-        let trips = match self.has_free_order() {
-            true => self.in_any_order(&sharing, stages)?,
-            false => self.in_pattern(&sharing, &whole, stages, warnings)?,
+        let trips = match draft {
+            Some(draft) => self.in_any_order(&sharing, draft?, stages)?,
+            None => self.in_pattern(&sharing, &whole, stages, warnings)?,
         };
         Ok((trips, sure.target))
     }
@@ -100,10 +103,11 @@ impl RegionPlanner<'_> {
     fn in_any_order(
         &self,
         sharing: &Sharing<'_>,
+        draft: Draft,
         (planning, sharing_out): (&Search<'_>, &Search<'_>),
     ) -> Result<Vec<Vec<Path>>> {
         let route = sharing.route;
-        let (mut path, missed) = route.plan(planning)?;
+        let (mut path, missed) = route.audit(draft, planning)?;
         if self.job.sweep.is_none() {
             return sharing.share(path, Some(missed), sharing_out);
         }

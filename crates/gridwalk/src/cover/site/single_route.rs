@@ -83,8 +83,21 @@ pub(crate) struct MissedGround {
     allowance: f64,
 }
 
+/// A route before its audit.
+pub(crate) struct Draft {
+    path: Path,
+    missed: MissedGround,
+    /// The main directions of the lanes.
+    headings: Vec<f64>,
+}
+
 impl SingleRoute<'_> {
     pub fn plan(&self, search: &Search<'_>) -> Result<(Path, MissedGround)> {
+        self.audit(self.draft(search)?, search)
+    }
+
+    /// All but the audit, which alone needs [`sure`](Self::sure).
+    pub fn draft(&self, search: &Search<'_>) -> Result<Draft> {
         let Self { region, done, allowances, effort, .. } = *self;
         let Layout { mut strips, headings, price } =
             lay_out(&self.layout_input(), &search.stage(0.0, LAID_OUT));
@@ -137,10 +150,18 @@ impl SingleRoute<'_> {
             path =
                 self.polish(trips, &mut missed, work, &stage(round).stage(ORDERED, 1.0)).remove(0);
         }
+        Ok(Draft { path, missed, headings })
+    }
 
-        for region in [self.sure, Some(region)].into_iter().flatten() {
+    /// Measures the missed ground afresh, and patches it if it is too much.
+    pub fn audit(&self, draft: Draft, search: &Search<'_>) -> Result<(Path, MissedGround)> {
+        let Draft { mut path, mut missed, headings } = draft;
+        let rounds = tuning::rounds(self.effort);
+        let effort = self.effort / f64::from(rounds);
+        for region in [self.sure, Some(self.region)].into_iter().flatten() {
             self.recount(region, &path, &[], &mut missed, (rounds, SCANLINES_TO_MEASURE));
-            let patches = patches(region, &mut missed, allowances.audit);
+            let patches = Patcher { region, coverage: &mut missed.coverage, headings: &headings }
+                .fill(self.allowances.audit);
             if !patches.is_empty() {
                 path =
                     self.rejoin(&path, patches, AUDIT_WORK * effort, &search.stage(AUDITED, 1.0))?;
