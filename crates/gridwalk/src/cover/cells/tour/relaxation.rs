@@ -96,7 +96,7 @@ impl Relaxation {
         for first in (0..board.cells.len()).filter(|&at| board.neighbours(at).next().is_some()) {
             if groups.last().is_none_or(|last| first >= last.first + LANES) {
                 let lanes = |value: &dyn Fn(usize) -> f32| {
-                    Lanes::new(std::array::from_fn(|lane| value(first + lane)))
+                    Lanes::from_array(std::array::from_fn(|lane| value(first + lane)))
                 };
                 let walls = std::array::from_fn(|side| {
                     lanes(&|at| if state(at).is_open(side) { 0.5 } else { 1e9 })
@@ -158,7 +158,7 @@ impl Relaxation {
 
 #[inline]
 fn window(values: &[f32], at: usize) -> Lanes {
-    Lanes::new(values[at..at + LANES].try_into().expect("the length fits"))
+    Lanes::from_array(values[at..at + LANES].try_into().expect("the length fits"))
 }
 
 #[inline]

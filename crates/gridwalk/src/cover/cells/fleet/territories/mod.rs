@@ -20,7 +20,7 @@ use crate::cover::cells::problem::Problem;
 use crate::cover::cells::tour::Tour;
 use crate::cover::cells::tuning::tour_units;
 use crate::cover::cells::window::Window;
-use crate::{Cell, CellRoute, Ground, Search};
+use crate::{Cell, CellRoute, Search};
 
 /// At least this share of the work has to lie in whole blocks.
 const LEAST_WHOLE: f64 = 0.75;

@@ -40,7 +40,7 @@ fn score(temperatures: f32) -> i16 {
 }
 
 fn each_step(score: impl Fn(Step) -> i16) -> i16x8 {
-    i16x8::new(std::array::from_fn(score))
+    i16x8::from_array(std::array::from_fn(score))
 }
 
 impl Guide {
@@ -60,7 +60,7 @@ impl Guide {
                 score((shifts[side] * MOVE as f32 * coldness).clamp(-LARGEST_SHIFT, LARGEST_SHIFT))
             };
             let [a, b, c, d] = [side(0), side(1), side(2), side(3)];
-            i16x8::new([a, b, c, d, -a, -b, -c, -d])
+            i16x8::from_array([a, b, c, d, -a, -b, -c, -d])
         });
         let by_undo = |undo| each_step(|step| if step == undo { score(TURNING_BACK) } else { 0 });
         let gumbel = |_| (-rng.random_range(LEAST_DRAW..1.0 - LEAST_DRAW).ln()).ln();
@@ -83,7 +83,7 @@ impl Odds for Guide {
     fn draw(&self, at: usize, state: State, undo: Step, luck: u16) -> Step {
         let window = usize::from(luck) % WINDOWS;
         let noise = self.noise[window..window + 8].try_into().expect("the length fits");
-        let noise = i16x8::new(noise) + self.by_undo[undo & 7];
+        let noise = i16x8::from_array(noise) + self.by_undo[undo & 7];
         self.scores(at, state).map_or(undo, |scores| (scores + noise).reduce_min() as Step & 7)
     }
 
