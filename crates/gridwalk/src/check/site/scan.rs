@@ -9,6 +9,7 @@
 use std::iter::Peekable;
 
 use geo::{Coord, Line, LinesIter, MultiPolygon};
+use rayon::prelude::*;
 
 use super::reach::EXCESS;
 use super::spans::{Capsule, Spans};
@@ -24,6 +25,9 @@ const SLANT: (f64, f64) = (15.0 / 17.0, 8.0 / 17.0);
 const LINES_A_REACH: f64 = 16.0;
 const FEWEST_LINES: f64 = 3000.0;
 const EFFORT: f64 = 8e6;
+/// A thread takes a band of lines at a time. Only the rows of one batch are held.
+const LINES_A_BAND: usize = 16;
+const BANDS_A_BATCH: usize = 32;
 /// The effort where the lines are as far apart as they may be: the tool's reach.
 const MEETINGS: Limit = Limit::new(
     400_000_000,
@@ -140,34 +144,62 @@ impl Scan {
         })
     }
 
-    /// From the bottom up.
+    /// From the bottom up. Threads share each batch of bands.
     pub fn rows(&self) -> impl Iterator<Item = Row> + '_ {
-        let mut layers =
-            [&self.work, &self.places, &self.surroundings, &self.strokes, &self.neighbourhoods]
-                .map(Layer::front);
-        let mut bars = self.bars.front();
-        (0..self.lines).map(move |line| {
-            let y = self.bottom + (line as f64 + 0.5) * self.spacing;
-            layers.iter_mut().for_each(|front| front.advance(y));
-            bars.advance(y);
-            let [work, places, surroundings, strokes, neighbourhoods] = &layers;
-            let work = work.inside(y);
-            let beyond = work.without(&places.inside(y)).without(&places.covered(y));
-            let (within, swept, barred) =
-                (work.without(&beyond), strokes.covered(y), bars.covered(y));
-            let [missed, unreachable] =
-                [&within, &beyond].map(|it| it.without(&swept).without(&barred));
-            Row {
-                y,
-                swept: if self.counts_beyond { &work } else { &within }
-                    .without(&missed)
-                    .without(&unreachable),
-                far_from_tool: missed.without(&neighbourhoods.covered(y)),
-                cut_off: unreachable.without(&surroundings.covered(y)),
-                missed,
-                unreachable,
-            }
-        })
+        let layers =
+            [&self.work, &self.places, &self.surroundings, &self.strokes, &self.neighbourhoods];
+        let mut fronts = Fronts { layers: layers.map(Layer::front), bars: self.bars.front() };
+        let mut bands = (0..self.lines).step_by(LINES_A_BAND).map(move |first| {
+            fronts.advance(self.height(first));
+            (first, fronts.clone())
+        });
+        let rows = move |(first, mut fronts): (usize, Fronts<'_>)| {
+            let lines = first..self.lines.min(first + LINES_A_BAND);
+            Vec::from_iter(lines.map(|line| self.row(self.height(line), &mut fronts)))
+        };
+        let batches = std::iter::from_fn(move || {
+            let batch: Vec<_> = bands.by_ref().take(BANDS_A_BATCH).collect();
+            (!batch.is_empty()).then(|| batch.into_par_iter().map(rows).collect::<Vec<_>>())
+        });
+        batches.flatten().flatten()
+    }
+
+    fn height(&self, line: usize) -> f64 {
+        self.bottom + (line as f64 + 0.5) * self.spacing
+    }
+
+    fn row(&self, y: f64, fronts: &mut Fronts<'_>) -> Row {
+        fronts.advance(y);
+        let Fronts { layers: [work, places, surroundings, strokes, neighbourhoods], bars } = fronts;
+        let work = work.inside(y);
+        let beyond = work.without(&places.inside(y)).without(&places.covered(y));
+        let (within, swept, barred) = (work.without(&beyond), strokes.covered(y), bars.covered(y));
+        let [missed, unreachable] =
+            [&within, &beyond].map(|it| it.without(&swept).without(&barred));
+        Row {
+            y,
+            swept: if self.counts_beyond { &work } else { &within }
+                .without(&missed)
+                .without(&unreachable),
+            far_from_tool: missed.without(&neighbourhoods.covered(y)),
+            cut_off: unreachable.without(&surroundings.covered(y)),
+            missed,
+            unreachable,
+        }
+    }
+}
+
+/// Those of all the layers.
+#[derive(Clone)]
+struct Fronts<'a> {
+    layers: [Front<'a, Capsule>; 5],
+    bars: Front<'a, Swath>,
+}
+
+impl Fronts<'_> {
+    fn advance(&mut self, y: f64) {
+        self.layers.iter_mut().for_each(|front| front.advance(y));
+        self.bars.advance(y);
     }
 }
 
@@ -236,6 +268,7 @@ impl Layer {
 }
 
 /// The figures of a layer that the present line meets.
+#[derive(Clone)]
 struct Front<'a, T> {
     coming: Peekable<std::slice::Iter<'a, T>>,
     met: Vec<T>,
