@@ -35,9 +35,8 @@ pub fn matched(
     (board, is_maximum.then_some(half_moves / 2))
 }
 
-/// Closed walks over the cells of a matching, not joined yet. A chain may be longer by `detour`
-/// edges, under 42, to save one move.
-pub fn mended(mut board: Board, detour: usize) -> Board {
+/// Closed walks over the cells of a matching, not joined yet.
+pub fn mended(mut board: Board, Care { detour, limits }: Care) -> Board {
     let mut chains = Chains {
         came: vec![UNSEEN; 2 * board.cells.len()],
         seen: Vec::new(),
@@ -45,7 +44,7 @@ pub fn mended(mut board: Board, detour: usize) -> Board {
         detour,
     };
     // Ends that can be paired nearby go first, so that a far search does not take their partners.
-    for limit in SEARCH_LIMITS {
+    for &limit in limits {
         for at in 0..board.cells.len() {
             if is_odd(board.cells[at]) {
                 chains.pair(&mut board, at, limit);
@@ -59,8 +58,17 @@ fn is_odd(state: State) -> bool {
     (state.degree() % 2 == 1) != matches!(state.role(), Role::End | Role::Loose)
 }
 
-/// How far the search for a partner goes, in each pass over the ends.
-const SEARCH_LIMITS: [usize; 4] = [30, 200, 2000, usize::MAX];
+/// How hard the ends are paired.
+pub struct Care {
+    /// How many edges longer a chain may be to save one move: under 42.
+    detour: usize,
+    /// How far the search for a partner goes, in each pass over the ends.
+    limits: &'static [usize],
+}
+
+pub const THOROUGH: Care = Care { detour: 40, limits: &[30, 200, 2000, usize::MAX] };
+pub const ROUGH: Care = Care { detour: 2, limits: &[200, usize::MAX] };
+
 /// More than the dearest step of a chain.
 const BUCKETS: usize = 128;
 

@@ -19,9 +19,6 @@ const LARGEST_TWICE_LAID: usize = 300_000;
 /// once it has looked at so many cells.
 const LARGEST_ROUGHLY_MATCHED: usize = 2_000_000;
 const ROUGH_VISITS: u64 = 400_000;
-/// How many edges longer a chain that mends a matching, or a rough one, may be to save one move.
-const DETOUR: usize = 40;
-const ROUGH_DETOUR: usize = 2;
 
 /// Where the annealing starts.
 pub struct FirstWalks {
@@ -50,8 +47,8 @@ pub fn first_walks(problem: &Problem, search: &Search<'_>) -> FirstWalks {
     }
     let rough =
         |visits| cells <= LARGEST_ROUGHLY_MATCHED && visits < ROUGH_VISITS && !search.is_over();
-    let (go_on, detour): (&dyn Fn(u64) -> bool, _) =
-        if has_time { (&thorough, DETOUR) } else { (&rough, ROUGH_DETOUR) };
+    let (go_on, care): (&dyn Fn(u64) -> bool, _) =
+        if has_time { (&thorough, mend::THOROUGH) } else { (&rough, mend::ROUGH) };
     if problem.turn_cost < CHEAP_TURN && go_on(0) {
         let mut blank = problem.blank.clone();
         blank.mark_ends(start, end, Role::End);
@@ -59,7 +56,7 @@ pub fn first_walks(problem: &Problem, search: &Search<'_>) -> FirstWalks {
         if has_time {
             problem.matched.get_or_init(|| matched.clone());
         }
-        others.push(problem.joined(mend::mended(matched, detour), end));
+        others.push(problem.joined(mend::mended(matched, care), end));
         floor = moves.unwrap_or(0) * MOVE as i64;
     }
     match others.into_iter().min_by_key(rank).filter(|other| rank(other) < rank(&lanes)) {
