@@ -24,6 +24,7 @@ use super::paths::{depths, walk_cost};
 use super::pieces::claims_in_random_order;
 use super::problem::{Problem, RegionFleet};
 use super::tuning::tour_units;
+use crate::cover::routing::fleet::Score;
 use crate::error::Result;
 use crate::plan::MOVE;
 use crate::{CellRoute, Grid, Ground, Search, limits};
@@ -36,6 +37,10 @@ const SHARED: f64 = 0.6;
 /// The share of the first sharing that territories may take. Where they are found, the pieces get
 /// only the steps of a later round.
 const DIVIDED: f64 = 0.6;
+/// Territories leave little to gain. The search ends after so many rounds in a row that neither
+/// save a trip nor bring the cost under this share.
+const IDLE_ROUNDS: u32 = 3;
+const WORTHWHILE: f64 = 0.999;
 /// Trips take turns on the threads, so each trip's polish is hurried only from this share on.
 const POLISH_HURRIES: f64 = 0.95;
 /// The work of the first tours, as a share of one robot's.
@@ -103,7 +108,8 @@ fn routes(
     let reassigner = Reassigner::new(problem, range, &tours, schedule.near);
 
     let search = search.stage(TOURED, 1.0);
-    let (mut routes, mut best) = (Vec::new(), None);
+    let (mut routes, mut best) = (Vec::new(), None::<Score>);
+    let (mut is_divided, mut idle) = (false, 0);
     for round in 0..schedule.rounds {
         let stage =
             search.stage(schedule.begins(round), schedule.begins(round + 1)).reseeded(round as u64);
@@ -124,13 +130,20 @@ fn routes(
                 let shared =
                     first_routes(problem, &reassigner, range, first, schedule.work, &sharing)?;
                 let score = |routes: &[CellRoute]| problem.score(routes, schedule.work);
-                own.filter(|own| score(own) < score(&shared)).unwrap_or(shared)
+                // Later rounds drop spare trips more easily than they drop waste.
+                let own = own.filter(|own| score(own).total < score(&shared).total);
+                is_divided = own.is_some();
+                own.unwrap_or(shared)
             }
-            _ if stage.is_over() => continue,
+            _ if stage.is_over() || is_divided && idle >= IDLE_ROUNDS => continue,
             _ => reassigner.reassign(&routes, schedule.round(round), &sharing),
         };
         let polished = polish(problem, shared, schedule.polish(), &stage);
         let score = problem.score(&polished, schedule.work);
+        let gains = |best: Score| {
+            score.trips < best.trips || (score.total as f64) < WORTHWHILE * best.total as f64
+        };
+        idle = if best.is_none_or(gains) { 0 } else { idle + 1 };
         if best.is_none_or(|best| score <= best) {
             (best, routes) = (Some(score), polished);
         }
