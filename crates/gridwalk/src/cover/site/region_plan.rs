@@ -71,10 +71,10 @@ impl RegionPlanner<'_> {
         };
         let split = if alone && job.battery.is_none() { 1.0 } else { READY_TO_SHARE };
         let stages = (&search.stage(0.0, split), &search.stage(split, 1.0));
-        // The search leaves a thread idle while it orders, and only its audit needs the sure ground.
-        let has_free_order = self.has_free_order();
+        let layout = self.has_free_order().then(|| route.layout(stages.0));
+        // The first ordering leaves the other threads idle.
         let (draft, sure) = rayon::join(
-            || has_free_order.then(|| route.draft(stages.0)),
+            || layout.map(|layout| route.draft(layout, stages.0)),
             || Region::new(space, &space.surely_open(*component, starts), job.edge_laps),
         );
         let is_less = sure.area < CLEARLY_LESS * region.area;

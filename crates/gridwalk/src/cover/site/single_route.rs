@@ -93,14 +93,17 @@ pub(crate) struct Draft {
 
 impl SingleRoute<'_> {
     pub fn plan(&self, search: &Search<'_>) -> Result<(Path, MissedGround)> {
-        self.audit(self.draft(search)?, search)
+        self.audit(self.draft(self.layout(search), search)?, search)
     }
 
-    /// All but the audit, which alone needs [`sure`](Self::sure).
-    pub fn draft(&self, search: &Search<'_>) -> Result<Draft> {
+    pub fn layout(&self, search: &Search<'_>) -> Layout {
+        lay_out(&self.layout_input(), &search.stage(0.0, LAID_OUT))
+    }
+
+    /// Orders and polishes the layout. Only the audit after it needs [`sure`](Self::sure).
+    pub fn draft(&self, layout: Layout, search: &Search<'_>) -> Result<Draft> {
         let Self { region, done, allowances, effort, .. } = *self;
-        let Layout { mut strips, headings, price } =
-            lay_out(&self.layout_input(), &search.stage(0.0, LAID_OUT));
+        let Layout { mut strips, headings, price } = layout;
         STRIPS.admit(strips.len() as u64)?;
         let swept: Vec<_> = strips.iter().flat_map(Path::swept).collect();
         let coverage = region.coverage(done, &swept);

@@ -25,6 +25,8 @@ const LEAST_POINTS: f64 = 8.0;
 const POINTS_A_SPACING: f64 = 3.0;
 /// From so many lanes on, counting them all at once is quicker than one by one.
 const MANY_LANES: usize = 1000;
+/// A thread judges so many rows at a time.
+const ROWS_A_PART: usize = 64;
 
 /// The lanes of all `rooms`, which are counted in `scanlines`. A missed square metre costs `price`.
 pub(crate) fn lanes(
@@ -96,19 +98,57 @@ impl RoomLanes<'_> {
         let count = (self.axes.size.y / self.band()) as usize + 1;
         let xs: Vec<_> =
             (0..(self.axes.size.x / step) as usize).map(|at| (at as f64 + 0.5) * step).collect();
-        let (turn, gains) = (
-            self.region.space.machine.u_turn(),
-            (0..=ROWS).map(|bands| self.gain(bands as f64, step)),
-        );
-        let gains: Vec<_> = gains.collect();
+        let needed = |row| xs.iter().map(|&x| row > 0 && self.needs(x, row as f64)).collect();
+        let needed: Vec<Vec<bool>> = (0..count).into_par_iter().map(needed).collect();
+        let judge = |first: usize| {
+            self.lane_gains(first..count.min(first + ROWS_A_PART), &xs, step, &needed)
+        };
+        let gains: Vec<_> =
+            (0..count).into_par_iter().step_by(ROWS_A_PART).flat_map_iter(judge).collect();
+        let (mut best, mut fresh) = (vec![0.0; count], vec![0; count]);
+        for (row, gains) in gains.iter().enumerate().skip(1) {
+            best[row] = best[row - 1];
+            for width in (1..=ROWS).rev() {
+                let total = best[row.saturating_sub(width)] + gains[width];
+                if total > best[row] + 1e-9 {
+                    (best[row], fresh[row]) = (total, width);
+                }
+            }
+        }
+        let (mut rows, mut row) = (Vec::new(), count - 1);
+        while row > 0 {
+            rows.extend((fresh[row] > 0).then_some(row));
+            row = row.saturating_sub(fresh[row].max(1));
+        }
+        rows.reverse();
+        rows
+    }
+
+    /// For a lane on each of `rows`, the most that it gains if so many of its top bands are fresh.
+    /// `needed` tells for each row whether the ground at each of `xs`, a `step` apart, is missed.
+    fn lane_gains(
+        &self,
+        rows: Range<usize>,
+        xs: &[f64],
+        step: f64,
+        needed: &[Vec<bool>],
+    ) -> Vec<[f64; ROWS + 1]> {
+        let turn = self.region.space.machine.u_turn();
+        let gains: [f64; ROWS + 1] = std::array::from_fn(|bands| self.gain(bands as f64, step));
         // For each x, bit `b` tells whether the row `b` below the current one is missed there.
         let mut missed = vec![0u64; xs.len()];
-        let (mut best, mut fresh) = (vec![0.0; count], vec![0; count]);
-        for row in 1..count {
+        let enter = |missed: &mut [u64], row: usize| {
+            missed
+                .iter_mut()
+                .zip(&needed[row])
+                .for_each(|(bits, &is)| *bits = *bits << 1 | u64::from(is));
+        };
+        (rows.start.saturating_sub(ROWS)..rows.start).for_each(|row| enter(&mut missed, row));
+        let judge = |row: usize| {
+            enter(&mut missed, row);
             let (mut driving, mut idle) = ([f64::NEG_INFINITY; ROWS + 1], [0f64; ROWS + 1]);
             let mut was_open = false;
-            for (&x, missed) in xs.iter().zip(&mut missed) {
-                *missed = *missed << 1 | u64::from(self.needs(x, row as f64));
+            for (&x, missed) in xs.iter().zip(&missed) {
                 // A band counts if either of its sides is missed, so that no sliver slips by.
                 let bands = (*missed | *missed >> 1) & ((1 << ROWS) - 1);
                 let open = (bands != 0 || was_open) && self.region.holds(self.centre(x, row));
@@ -124,21 +164,9 @@ impl RoomLanes<'_> {
                 }
                 was_open = open && driving[ROWS] > idle[ROWS] - turn;
             }
-            best[row] = best[row - 1];
-            for width in (1..=ROWS).rev() {
-                let total = best[row.saturating_sub(width)] + idle[width];
-                if total > best[row] + 1e-9 {
-                    (best[row], fresh[row]) = (total, width);
-                }
-            }
-        }
-        let (mut rows, mut row) = (Vec::new(), count - 1);
-        while row > 0 {
-            rows.extend((fresh[row] > 0).then_some(row));
-            row = row.saturating_sub(fresh[row].max(1));
-        }
-        rows.reverse();
-        rows
+            idle
+        };
+        rows.map(judge).collect()
     }
 
     /// The parts of the lane on `row` that are worth driving for its top `fresh` bands.
