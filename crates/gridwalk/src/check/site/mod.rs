@@ -37,7 +37,7 @@ use crate::machine::{Gear, Machine};
 use crate::plan::rules::SLACK;
 use crate::plan::{SiteJob, SitePlan, Timeline};
 use crate::warning::Warnings;
-use crate::{Position, Site, SiteSummary};
+use crate::{LegKind, Position, Site, SiteRoute, SiteSummary};
 
 /// A site as one job sees it.
 struct Scene<'a> {
@@ -120,6 +120,20 @@ impl<'a> Scene<'a> {
                 body.clears_step(step, Gear::Forward, &edges, spare + SLACK)
             })
     }
+}
+
+/// Places with the tool on that count for every plan of the job that leaves its docks as `routes` do.
+pub(crate) fn sure_places(
+    site: &Site,
+    job: &SiteJob,
+    routes: &[SiteRoute],
+) -> Result<MultiPolygon> {
+    let undocking = |route: &SiteRoute| {
+        let legs = route.legs.first().filter(|leg| leg.kind == LegKind::Dock);
+        SiteRoute { robot: route.robot, legs: Vec::from_iter(legs.cloned()) }
+    };
+    let firsts = routes.chunk_by(|a, b| a.robot == b.robot).map(|trips| undocking(&trips[0]));
+    reach::working_places(&Scene::new(site, job)?, &Vec::from_iter(firsts))
 }
 
 pub(super) fn replay(site: &Site, plan: &mut SitePlan) -> Result<Warnings> {

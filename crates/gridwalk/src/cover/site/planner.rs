@@ -1,6 +1,6 @@
 //! From a job to its routes: places the robots, plans each region that has any, and stores the result.
 
-use geo::{Area, MultiPolygon};
+use geo::{Area, BooleanOps, MultiPolygon};
 
 use super::bound::sweeping_time;
 use super::fleet::{RegionFleet, place};
@@ -11,6 +11,7 @@ use super::region_plan::RegionPlanner;
 use super::resume;
 use super::space::{FreeSpace, ROUNDING, TerminalFinder};
 use super::{shaped, steering};
+use crate::check::site::sure_places;
 use crate::cover::apart;
 use crate::cover::robot::{Handover, Robot};
 use crate::error::{Error, Result};
@@ -30,6 +31,9 @@ const WIDTHS: Limit = Limit::new(
 /// The most of the ground within reach that can be asked of a machine that is shaped or steers.
 /// The last slivers would each need a pass of their own, with two turns.
 const MOST_TO_SWEEP: f64 = 0.999;
+
+/// A bound that rests on this share of the work ground has little to gain from the rest.
+const MOST_OF_THE_WORK: f64 = 0.8;
 
 /// The plan, with only the lower bound in its summary. Its warnings are added to `warnings`.
 /// Robots that keep apart use only this share of each `charge`.
@@ -120,6 +124,7 @@ pub(super) fn plan(
     let sweeping = match job.trips {
         Some(_) => 0.0,
         None => {
+            let target = widened(target, site, &job, &space, &routes)?;
             let starts = fleets
                 .iter()
                 .flat_map(|fleet| fleet.robots.iter().map(|robot| fleet.terminals[robot.start].at));
@@ -134,6 +139,24 @@ pub(super) fn plan(
     let summary =
         SiteSummary { lower_bound: (sweeping * 100.0).floor() / 100.0, ..SiteSummary::default() };
     Ok(SitePlan { job, routes, passings: Vec::new(), summary })
+}
+
+/// The planners for machines that are shaped or steer vouch for the start's turning area alone.
+/// Where that is a small `target`, the rules on reach are asked for the rest.
+fn widened(
+    target: MultiPolygon,
+    site: &Site,
+    job: &SiteJob,
+    space: &FreeSpace,
+    routes: &[SiteRoute],
+) -> Result<MultiPolygon> {
+    let is_disc = job.turn_radius == 0.0 && !space.machine.is_shaped();
+    if is_disc || target.unsigned_area() >= MOST_OF_THE_WORK * space.work.unsigned_area() {
+        return Ok(target);
+    }
+    let places = sure_places(site, job, routes)?;
+    let reached = space.offset(&places, space.machine.sure_reach()).intersection(&space.work);
+    Ok(if reached.unsigned_area() > target.unsigned_area() { reached } else { target })
 }
 
 /// The square metres of `target` that any plan has to sweep.

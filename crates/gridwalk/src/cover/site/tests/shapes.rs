@@ -62,6 +62,16 @@ fn moves(plan: &Plan) -> Vec<Segment> {
 }
 
 #[test]
+fn the_bound_counts_a_room_beyond_a_door_too_narrow_to_turn_in() {
+    let bound = |door: f64| {
+        let walls = [rectangle(4.0, -1.0, 4.1, 1.6), rectangle(4.0, 1.6 + door, 4.1, 5.0)];
+        summary(&scrubber().run(&floor(8.0, 4.0, &walls), &quick()).unwrap()).lower_bound
+    };
+    let (open, shut) = (bound(0.8), bound(0.3));
+    assert!(shut > 0.0 && open > 1.8 * shut, "{open} against {shut}");
+}
+
+#[test]
 fn a_long_body_hugs_walls_and_passes_a_door_too_narrow_to_turn_in() {
     let site = floor(8.0, 4.0, &[rectangle(4.0, -1.0, 4.1, 1.6), rectangle(4.0, 2.4, 4.1, 5.0)]);
     let plan = scrubber().run(&site, &quick()).unwrap();
