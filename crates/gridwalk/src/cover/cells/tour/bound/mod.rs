@@ -3,6 +3,7 @@
 mod moves;
 mod turns;
 
+pub use self::moves::by_colour;
 use super::graph::may_match;
 use super::problem::Problem;
 use crate::Search;
@@ -12,7 +13,7 @@ use crate::plan::MOVE;
 /// In thousandths of a move. The walk has at least one move to make.
 pub fn lower_bound(problem: &Problem, search: &Search<'_>) -> u64 {
     let (board, start, end) = (&problem.blank, problem.start, problem.end);
-    let by_colour = MOVE * moves::by_colour(board, start, end);
+    let by_colour = MOVE * by_colour(board, start, end);
     if Tuning::of(search.effort).relaxation.is_none() {
         return by_colour;
     }

@@ -8,6 +8,7 @@ mod mend;
 pub use join::join;
 
 use super::board::{Board, CHEAP_TURN, Role, trace};
+use super::bound::by_colour;
 use super::problem::Problem;
 use crate::Search;
 use crate::cover::cells::tuning::Tuning;
@@ -19,6 +20,8 @@ const LARGEST_TWICE_LAID: usize = 300_000;
 /// once it has looked at so many cells.
 const LARGEST_ROUGHLY_MATCHED: usize = 2_000_000;
 const ROUGH_VISITS: u64 = 400_000;
+/// It takes as long as all else, so lanes within this share of the bound do without.
+const NEAR_BOUND: f64 = 0.02;
 
 /// Where the annealing starts.
 pub struct FirstWalks {
@@ -45,8 +48,8 @@ pub fn first_walks(problem: &Problem, search: &Search<'_>) -> FirstWalks {
         lanes.add_walk(start, path);
         lanes = problem.joined(lanes, end);
     }
-    let rough =
-        |visits| cells <= LARGEST_ROUGHLY_MATCHED && visits < ROUGH_VISITS && !search.is_over();
+    let may_gain = !has_time && cells <= LARGEST_ROUGHLY_MATCHED && !is_near_bound(problem, &lanes);
+    let rough = |visits| may_gain && visits < ROUGH_VISITS && !search.is_over();
     let (go_on, care): (&dyn Fn(u64) -> bool, _) =
         if has_time { (&thorough, mend::THOROUGH) } else { (&rough, mend::ROUGH) };
     if problem.turn_cost < CHEAP_TURN && go_on(0) {
@@ -63,6 +66,11 @@ pub fn first_walks(problem: &Problem, search: &Search<'_>) -> FirstWalks {
         Some(best) => FirstWalks { best, fresh: Some(lanes), floor },
         None => FirstWalks { best: lanes, fresh: None, floor },
     }
+}
+
+fn is_near_bound(problem: &Problem, walk: &Board) -> bool {
+    let least = MOVE * by_colour(&problem.blank, problem.start, problem.end);
+    walk.rank(0).0 as f64 <= (1.0 + NEAR_BOUND) * least as f64
 }
 
 /// A closed walk along lanes that also passes a fixed end.
