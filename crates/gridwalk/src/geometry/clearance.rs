@@ -4,6 +4,7 @@
 //! drive's length and the edges that it passes.
 
 use geo::{Coord, CoordsIter, Line, MultiPolygon};
+use wide::f64x2;
 
 use super::{Axes, Capsule, HALF_DIAGONAL, Vector, crossings, distance_to, edges};
 
@@ -142,18 +143,27 @@ struct Corridor {
 }
 
 impl Corridor {
-    #[inline]
+    #[inline(always)]
     fn brushes(&self, edge: &Line) -> bool {
         let Self { line, along, length, radius } = *self;
-        let (a, b) = (edge.start - line.start, edge.end - line.start);
-        let (a_side, b_side) = (along.cross(a), along.cross(b));
-        if a_side.min(b_side) > radius || a_side.max(b_side) < -radius {
-            return false;
-        }
-        let (a_ahead, b_ahead) = (along.dot(a), along.dot(b));
-        if a_ahead.min(b_ahead) > length + radius || a_ahead.max(b_ahead) < -radius {
-            return false;
-        }
+        let (ahead, aside) =
+            (f64x2::from_array([along.x, -along.y]), f64x2::from_array([along.y, along.x]));
+        let [a, b] = [edge.start, edge.end]
+            .map(|end| ahead * (end.x - line.start.x) + aside * (end.y - line.start.y));
+        // Nearly all edges lie off the corridor's box, to sides that no processor can predict. So that takes one branch.
+        let beyond = a.fast_min(b).simd_gt(f64x2::from_array([length + radius, radius]));
+        let before = a.fast_max(b).simd_lt(f64x2::splat(-radius));
+        !(beyond | before).any() && self.comes_near(edge, a.to_array(), b.to_array())
+    }
+
+    /// The ends of the edge lie so far ahead and to the left.
+    fn comes_near(
+        &self,
+        edge: &Line,
+        [a_ahead, a_side]: [f64; 2],
+        [b_ahead, b_side]: [f64; 2],
+    ) -> bool {
+        let Self { line, length, radius, .. } = *self;
         let within = |ahead: f64, side: f64| {
             (ahead - ahead.clamp(0.0, length)).powi(2) + side * side < radius * radius
         };

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use geo::{Coord, Line};
-use wide::f32x8;
+use wide::f32x4;
 
 use crate::cover::site::path::{Path, StretchKind};
 use crate::cover::site::space::{FreeSpace, Region};
@@ -104,7 +104,7 @@ impl Window {
             + after.map_or(0.0, |after| drive.turning_between(last.delta(), after - last.end))
     }
 
-    /// The radians of those turns, roughly: all at once, in single precision.
+    /// The radians of those turns, roughly: four at once, in single precision.
     pub fn turning(&self, [before, after]: Beyond) -> f64 {
         let (mut across, mut along) = ([0.0; 8], [1.0; 8]);
         let mut arriving = before.map(|before| self.points[0] - before);
@@ -116,12 +116,10 @@ impl Window {
             }
             arriving = leaving;
         }
-        f32x8::from_array(across)
-            .atan2(f32x8::from_array(along))
-            .to_array()
-            .into_iter()
-            .sum::<f32>()
-            .into()
+        let angles =
+            across.as_chunks().0.iter().zip(along.as_chunks().0).take(self.stretches / 4 + 1);
+        let angles = angles.map(|(&y, &x)| f32x4::from_array(y).atan2(f32x4::from_array(x)));
+        angles.flat_map(f32x4::to_array).sum::<f32>().into()
     }
 
     /// Switches the tool on each way between strips, and tells whether the strips stay on work ground.
