@@ -76,3 +76,40 @@ pub(crate) fn crossings(outlines: impl Iterator<Item = Line>, rows: usize) -> Ve
     found.iter_mut().for_each(|row| row.sort_unstable_by(f64::total_cmp));
     found
 }
+
+/// The share of each square, numbered row by row, that closed outlines enclose. Holes run the
+/// other way round. The squares' centres have whole coordinates.
+pub(crate) fn areas(outlines: impl Iterator<Item = Line>, columns: usize, rows: usize) -> Vec<f64> {
+    // Each edge first adds what it changes from one square to the next along a row.
+    let mut areas = vec![0.0; columns * rows];
+    let half = Coord { x: 0.5, y: 0.5 };
+    for (start, end) in outlines.map(|edge| (edge.start + half, edge.end + half)) {
+        let x_at = |y: f64| start.x + (y - start.y) / (end.y - start.y) * (end.x - start.x);
+        let (low, high) = (start.y.min(end.y), start.y.max(end.y));
+        for row in (low as usize..(high.ceil() as usize).min(rows)).filter(|_| low < high) {
+            let (from, to) = (low.max(row as f64), high.min(row as f64 + 1.0));
+            let (left, right) = (x_at(from).min(x_at(to)), x_at(from).max(x_at(to)));
+            // The area between the edge and an upright line at x, for each unit of height.
+            let before = |x: f64| match x {
+                _ if x <= left => 0.0,
+                _ if x >= right => x - left.midpoint(right),
+                _ => (x - left).powi(2) / (2.0 * (right - left)),
+            };
+            let height = (to - from).copysign(start.y - end.y);
+            let mut earlier = 0.0;
+            for column in left as usize..(right as usize).saturating_add(2).min(columns) {
+                let share = before(column as f64 + 1.0) - before(column as f64);
+                areas[row * columns + column] += height * (share - earlier);
+                earlier = share;
+            }
+        }
+    }
+    for row in areas.chunks_mut(columns) {
+        let mut sum = 0.0;
+        for area in row {
+            sum += *area;
+            *area = sum.abs();
+        }
+    }
+    areas
+}

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use geo::{Coord, Line, LineString};
+use geo::{BooleanOps, Coord, Line, LineString, MultiPolygon, Polygon};
 
 use super::distance_to;
 
@@ -47,6 +47,16 @@ pub(crate) fn simplified_ring(
     allowed: impl Fn(Line) -> bool,
 ) -> Vec<Coord> {
     simplified(&from_leftmost(ring), tolerance, |chord| chord.start != chord.end && allowed(chord))
+}
+
+/// Ground with simplified rings. It agrees with `ground` at every point over `tolerance` from the edges.
+pub(crate) fn simplified_ground(ground: &MultiPolygon, tolerance: f64) -> MultiPolygon {
+    let ring = |ring: &LineString| LineString(simplified_ring(ring, tolerance, |_| true));
+    let part = |part: &Polygon| {
+        Polygon::new(ring(part.exterior()), part.interiors().iter().map(ring).collect())
+    };
+    // The rings may cross by now.
+    MultiPolygon::from_iter(ground.iter().map(part)).union(&MultiPolygon::empty())
 }
 
 /// A closed ring from its leftmost corner, which is a true corner, round to that again.

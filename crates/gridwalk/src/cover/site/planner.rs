@@ -2,7 +2,7 @@
 
 use geo::{Area, BooleanOps, MultiPolygon};
 
-use super::bound::sweeping_time;
+use super::bound::{ForcedTurning, sweeping_time};
 use super::fleet::{RegionFleet, place};
 use super::legs::{self, AreaNames};
 use super::passes::Pass;
@@ -34,6 +34,9 @@ const MOST_TO_SWEEP: f64 = 0.999;
 
 /// A bound that rests on this share of the work ground has little to gain from the rest.
 const MOST_OF_THE_WORK: f64 = 0.8;
+
+/// Under a time limit, the search for the bound ends after this share of it.
+const BOUND_ENDS: f64 = 0.15;
 
 /// The plan, with only the lower bound in its summary. Its warnings are added to `warnings`.
 /// Robots that keep apart use only this share of each `charge`.
@@ -80,7 +83,6 @@ pub(super) fn plan(
     }
     let done = resume::done(&job, frame)?;
 
-    let names = std::cell::LazyCell::new(|| AreaNames::new(&passes));
     let planner = RegionPlanner {
         job: &job,
         pattern,
@@ -90,30 +92,19 @@ pub(super) fn plan(
         frame,
         done: &done,
     };
-    // Where a shaped machine needs a dock leg is for its own planner to say.
-    let is_clear = |line| !machine.is_shaped() && space.is_clear_enough(line);
-    let stored = |trips: Vec<Vec<Path>>| -> Vec<Vec<Vec<Leg>>> {
-        let legs = |path: &Path| legs::of(path, is_clear, frame, &names);
-        trips.iter().map(|trips| trips.iter().map(legs).collect()).collect()
-    };
-    let (mut routes, mut targets) = (Vec::new(), Vec::new());
-    let shares = fleets.len() as f64;
-    for (number, fleet) in (0u32..).zip(&fleets) {
-        let stage = search.stage(f64::from(number) / shares, f64::from(number + 1) / shares);
-        let (trips, target) = if job.turn_radius > 0.0 {
-            steering::plan(&planner, fleet, &stage, warnings)?
-        } else {
-            let (trips, target) = match disc_space.as_ref().zip(disc_finder.as_ref()) {
-                Some(discs) => shaped::plan(&planner, discs, fleet, &stage, warnings)?,
-                None => planner.run(fleet, &stage, warnings)?,
-            };
-            (stored(trips), target)
-        };
-        targets.push(target);
-        for (&robot, trips) in fleet.numbers.iter().zip(trips) {
-            routes.extend(trips.into_iter().map(|legs| SiteRoute { robot, legs }));
-        }
-    }
+    let (turning, planned) = rayon::join(
+        || ForcedTurning::find(&job, &space, &fleets, &search.stage(0.0, BOUND_ENDS)),
+        || {
+            plan_regions(
+                &planner,
+                disc_space.as_ref().zip(disc_finder.as_ref()),
+                &fleets,
+                search,
+                warnings,
+            )
+        },
+    );
+    let (mut routes, mut targets) = planned?;
     routes.sort_by_key(|route| route.robot);
     let legs = || routes.iter().flat_map(|route| &route.legs);
     limits::POINTS.admit(legs().map(|leg| leg.points.len() as u64).sum())?;
@@ -125,20 +116,51 @@ pub(super) fn plan(
         Some(_) => 0.0,
         None => {
             let target = widened(target, site, &job, &space, &routes)?;
-            let starts = fleets
-                .iter()
-                .flat_map(|fleet| fleet.robots.iter().map(|robot| fleet.terminals[robot.start].at));
-            sweeping_time(
-                &job,
-                &space,
-                (least_swept(&job, &target), &Vec::from_iter(starts)),
-                &done,
-            )
+            let area = least_swept(&job, &target);
+            sweeping_time(&job, &space, (&target, area), &done, turning.as_ref())
         }
     };
     let summary =
         SiteSummary { lower_bound: (sweeping * 100.0).floor() / 100.0, ..SiteSummary::default() };
     Ok(SitePlan { job, routes, passings: Vec::new(), summary })
+}
+
+/// The routes of all `fleets`, and for each the ground that any plan has to count as within reach.
+/// A shaped machine that turns on the spot comes with the space of its `discs`.
+fn plan_regions(
+    planner: &RegionPlanner<'_>,
+    discs: Option<(&FreeSpace, &TerminalFinder<'_>)>,
+    fleets: &[RegionFleet],
+    search: &Search<'_>,
+    warnings: &mut Warnings,
+) -> Result<(Vec<SiteRoute>, Vec<MultiPolygon>)> {
+    let RegionPlanner { job, space, passes, frame, .. } = *planner;
+    let names = std::cell::LazyCell::new(|| AreaNames::new(passes));
+    // Where a shaped machine needs a dock leg is for its own planner to say.
+    let is_clear = |line| !space.machine.is_shaped() && space.is_clear_enough(line);
+    let stored = |trips: Vec<Vec<Path>>| -> Vec<Vec<Vec<Leg>>> {
+        let legs = |path: &Path| legs::of(path, is_clear, frame, &names);
+        trips.iter().map(|trips| trips.iter().map(legs).collect()).collect()
+    };
+    let (mut routes, mut targets) = (Vec::new(), Vec::new());
+    let shares = fleets.len() as f64;
+    for (number, fleet) in (0u32..).zip(fleets) {
+        let stage = search.stage(f64::from(number) / shares, f64::from(number + 1) / shares);
+        let (trips, target) = if job.turn_radius > 0.0 {
+            steering::plan(planner, fleet, &stage, warnings)?
+        } else {
+            let (trips, target) = match discs {
+                Some(discs) => shaped::plan(planner, discs, fleet, &stage, warnings)?,
+                None => planner.run(fleet, &stage, warnings)?,
+            };
+            (stored(trips), target)
+        };
+        targets.push(target);
+        for (&robot, trips) in fleet.numbers.iter().zip(trips) {
+            routes.extend(trips.into_iter().map(|legs| SiteRoute { robot, legs }));
+        }
+    }
+    Ok((routes, targets))
 }
 
 /// The planners for machines that are shaped or steer vouch for the start's turning area alone.

@@ -1,16 +1,17 @@
 //! The ground that a few passes answer for, in a form that prices others in their place quickly.
 //!
-//! It is a list of stretches of scanlines. Vector instructions cut four at a time by each pass,
+//! It is a list of stretches of scanlines. Vector instructions cut eight at a time by each pass,
 //! with no search and no branch. O(stretches) for each price.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x4, f32x8};
 use geo::{Coord, Line};
-use wide::f32x4;
 
 use crate::geometry::Axes;
 
-const WIDTH: usize = 4;
+const WIDTH: usize = 8;
 /// After so many groups, a price looks whether it is too high already.
-const GROUPS_A_LOOK: usize = 4;
+const GROUPS_A_LOOK: usize = 2;
 
 #[derive(Default)]
 pub(crate) struct Exposed {
@@ -33,7 +34,7 @@ struct Group {
 }
 
 /// From and to where along each row.
-type Spans = (f32x4, f32x4);
+type Spans<S> = (f32x8<S>, f32x8<S>);
 
 impl Exposed {
     /// The most passes that are priced together.
@@ -79,39 +80,68 @@ impl Exposed {
             let ends = [line.start, line.end].map(|end| self.axes.local(end) - self.origin);
             capsules[at] = Some(Capsule::new(ends, self.radius));
         }
-        let length = |(left, right): Spans| (right - left).fast_max(f32x4::ZERO);
-        let both = |a: Spans, b: Spans| (a.0.fast_max(b.0), a.1.fast_min(b.1));
-        let area = |missed: f32x4| {
-            f64::from(missed.to_array().into_iter().sum::<f32>()) * self.axes.unit.powi(2)
-        };
-        let mut missed = f32x4::ZERO;
-        for (number, group) in self.groups.iter().enumerate() {
-            if number % GROUPS_A_LOOK == GROUPS_A_LOOK - 1 && area(missed) >= most {
+        dispatch!(Level::new(), simd => self.missed_by(simd, &capsules, most))
+    }
+
+    #[inline(always)]
+    fn missed_by<S: Simd>(
+        &self,
+        simd: S,
+        capsules: &[Option<Capsule>; 3],
+        most: f64,
+    ) -> Option<f64> {
+        let area =
+            |missed: [f32; 4]| f64::from(missed.into_iter().sum::<f32>()) * self.axes.unit.powi(2);
+        let mut missed = f32x4::splat(simd, 0.0);
+        for groups in self.groups.chunks(GROUPS_A_LOOK) {
+            for group in groups {
+                let y = f32x8::load_array(simd, group.y);
+                let whole =
+                    (f32x8::load_array(simd, group.left), f32x8::load_array(simd, group.right));
+                let a = swept(&capsules[0], y, whole);
+                let b = swept(&capsules[1], y, whole);
+                let c = swept(&capsules[2], y, whole);
+                let twice = length(both(a, b)) + length(both(a, c)) + length(both(b, c));
+                let more = length(whole) - length(a) - length(b) - length(c) + twice
+                    - length(both(both(a, b), c));
+                let (low, high) = more.split();
+                missed = missed + low + high;
+            }
+            if area(missed.to_array()) >= most {
                 return None;
             }
-            let (y, whole) = (f32x4::from_array(group.y), (group.left.into(), group.right.into()));
-            let swept = |capsule: &Option<Capsule>| match capsule {
-                Some(capsule) => both(whole, capsule.spans(y)),
-                None => (whole.0, whole.0),
-            };
-            let (a, b, c) = (swept(&capsules[0]), swept(&capsules[1]), swept(&capsules[2]));
-            let twice = length(both(a, b)) + length(both(a, c)) + length(both(b, c));
-            missed += length(whole) - length(a) - length(b) - length(c) + twice
-                - length(both(both(a, b), c));
         }
-        Some(area(missed)).filter(|&area| area < most)
+        Some(area(missed.to_array())).filter(|&area| area < most)
     }
+}
+
+#[inline(always)]
+fn swept<S: Simd>(capsule: &Option<Capsule>, y: f32x8<S>, whole: Spans<S>) -> Spans<S> {
+    match capsule {
+        Some(capsule) => both(whole, capsule.spans(y)),
+        None => (whole.0, whole.0),
+    }
+}
+
+#[inline(always)]
+fn length<S: Simd>((left, right): Spans<S>) -> f32x8<S> {
+    (right - left).max(0.0)
+}
+
+#[inline(always)]
+fn both<S: Simd>(a: Spans<S>, b: Spans<S>) -> Spans<S> {
+    (a.0.max(b.0), a.1.min(b.1))
 }
 
 /// The points within a radius of a segment, which rises from `low` by `way`.
 #[derive(Clone, Copy)]
 struct Capsule {
-    low: [f32x4; 2],
-    way: [f32x4; 2],
-    per_rise: f32x4,
+    low: [f32; 2],
+    way: [f32; 2],
+    per_rise: f32,
     /// How far its left side lies above the segment.
-    lift: f32x4,
-    radius_squared: f32x4,
+    lift: f32,
+    radius_squared: f32,
 }
 
 impl Capsule {
@@ -121,26 +151,29 @@ impl Capsule {
         let (low, way) = if a.y <= b.y { (a, b - a) } else { (b, a - b) };
         let (x, y) = (way.x as f32, way.y as f32);
         Self {
-            low: [low.x as f32, low.y as f32].map(f32x4::splat),
-            way: [x, y].map(f32x4::splat),
-            per_rise: f32x4::splat(y.max(TINY).recip()),
-            lift: f32x4::splat(radius * x / (x * x + y * y).sqrt().max(TINY)),
-            radius_squared: f32x4::splat(radius * radius),
+            low: [low.x as f32, low.y as f32],
+            way: [x, y],
+            per_rise: y.max(TINY).recip(),
+            lift: radius * x / (x * x + y * y).sqrt().max(TINY),
+            radius_squared: radius * radius,
         }
     }
 
     /// Each end of a span lies on the circle round one point of the segment. A row that passes
     /// the capsule by gets a span of no length.
     #[inline(always)]
-    fn spans(&self, y: f32x4) -> Spans {
+    fn spans<S: Simd>(&self, y: f32x8<S>) -> Spans<S> {
         let y = y - self.low[1];
-        let circle = |level: f32x4| {
-            let share = (level * self.per_rise).fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
-            let rise = y - share * self.way[1];
-            let half = (self.radius_squared - rise * rise).fast_max(f32x4::ZERO).sqrt();
-            (self.low[0] + share * self.way[0], half)
-        };
-        let (left, right) = (circle(y - self.lift), circle(y + self.lift));
+        let (left, right) = (self.circle(y, y - self.lift), self.circle(y, y + self.lift));
         (left.0 - left.1, right.0 + right.1)
+    }
+
+    /// The middle and half the length of the span at `y` of the circle whose centre is nearest to `level`.
+    #[inline(always)]
+    fn circle<S: Simd>(&self, y: f32x8<S>, level: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
+        let share = (level * self.per_rise).max(0.0).min(1.0);
+        let rise = y - share * self.way[1];
+        let half = (-(rise * rise) + self.radius_squared).max(0.0).sqrt();
+        (share * self.way[0] + self.low[0], half)
     }
 }

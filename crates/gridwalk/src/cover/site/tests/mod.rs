@@ -1,5 +1,6 @@
 //! Every plan here has passed the independent check, since `SiteCover::run` returns no other.
 
+mod bounds;
 mod budgets;
 mod jobs;
 mod patterns;

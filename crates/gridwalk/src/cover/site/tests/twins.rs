@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 use super::random::{pixels, polygons};
 use super::*;
 use crate::cover::routing::{APART, Costs, Port};
-use crate::cover::site::bound::{driving_times, least_turning, round_trip_time};
+use crate::cover::site::bound::{driving_times, round_trip_time};
 use crate::cover::site::coverage::{Exposed, Scanlines};
 use crate::cover::site::path::{Path, StretchKind};
 use crate::cover::site::space::FreeSpace;
@@ -112,29 +112,6 @@ fn exposed_ground_prices_a_change_as_the_scanlines_do_and_never_too_low() {
         }
     }
     assert!(gains > 10, "{gains}");
-}
-
-#[test]
-fn no_route_turns_less_than_the_bound_and_laps_of_the_walls_come_close() {
-    let (site, job) = (floor(8.0, 4.0, &[]), SiteJob::new(0.4));
-    let space = FreeSpace::new(job.machine(), job.ground(&site).unwrap(), site.margin);
-    let over_the_bound = |points: Vec<Coord>| {
-        let (route, drive) = (Path::through(points, StretchKind::Lane), space.machine.drive);
-        let least = least_turning(&space, &route.points[..1], route.metres());
-        (route.seconds(drive) - drive.driving(route.metres())) / drive.turning(least)
-    };
-    let corners = [(0.2, 0.2), (7.8, 0.2), (7.8, 3.8), (0.2, 3.8)].map(Coord::from);
-    let laps = over_the_bound(corners.into_iter().cycle().take(400).collect());
-    assert!((1.0..1.05).contains(&laps), "{laps}");
-    let rng = &mut Rng::seed_from_u64(1);
-    for count in 3..200 {
-        let mut corner = 0;
-        let next = |_| {
-            corner = (corner + rng.random_range(1..3)) % 4;
-            corners[corner]
-        };
-        assert!(over_the_bound((0..count).map(next).collect()) >= 1.0);
-    }
 }
 
 #[test]
