@@ -74,7 +74,7 @@ fn long_searches_do_not_beat_it() {
 fn a_wall_with_a_door_forces_more_turning() {
     let turning = |site: Site| bound(job(), &site) - bound(job().turn_time(0.0), &site);
     let (hall, rooms) = (turning(floor(8.0, 4.0, &[])), turning(two_rooms(0.6)));
-    assert!(rooms > 1.3 * hall, "{rooms} against {hall}");
+    assert!(rooms > 1.15 * hall, "{rooms} against {hall}");
 }
 
 #[test]

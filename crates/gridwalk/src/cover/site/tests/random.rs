@@ -175,7 +175,10 @@ fn plan_or_justify(site_of: fn(&mut Rng) -> Site) {
         let mut rng = Rng::seed_from_u64(seed);
         let case = Case::new(site_of(&mut rng), &mut rng);
         match case.cover.run(&case.site, &quick()) {
-            Ok(_) => planned += 1,
+            Ok(plan) => {
+                assert!(plan.summary().lower_bound() <= plan.summary().objective(), "seed {seed}");
+                planned += 1;
+            }
             Err(error) => assert!(case.justifies(&error), "seed {seed}: {error}\n{:?}", case.cover),
         }
     }
