@@ -54,7 +54,9 @@ fn plain(system: &str) -> String {
 
 /// A registry's shift that is withdrawn, or states no accuracy, is passed over: the one for the old
 /// Swiss datum is 18 km off.
-fn best_transform(system: &str, here: SelectionOptions) -> Result<Transform, String> {
+fn best_transform(system: &str, (x, y): (f64, f64)) -> Result<Transform, String> {
+    let here = SelectionOptions::new()
+        .with_area_of_interest(AreaOfInterest::source_crs_point(Coord::new(x, y)));
     let build = |options| {
         proj_wkt::transform_from_crs_strings_horizontal_with_selection_options(
             system,
@@ -64,7 +66,15 @@ fn best_transform(system: &str, here: SelectionOptions) -> Result<Transform, Str
     };
     let is_sound =
         |shift: &CoordinateOperationMetadata| shift.accuracy.is_some() && !shift.deprecated;
-    let first = build(here.clone()).map_err(|cause| cause.to_string())?;
+    let mut first = build(here.clone()).map_err(|cause| cause.to_string())?;
+    // Off its grid, a transform falls back on another shift for each point. All have to take the
+    // same one, and its accuracy is the one to judge.
+    if first.selected_operation().uses_grids
+        && let Some(used) =
+            first.convert_with_diagnostics((x, y)).ok().and_then(|it| it.operation.id)
+    {
+        first = build(here.clone().with_operation(used)).map_err(|cause| cause.to_string())?;
+    }
     if first.selected_operation().id.is_none() || is_sound(first.selected_operation()) {
         return Ok(first);
     }
@@ -94,10 +104,8 @@ impl Conversion {
             ))
         };
         let order = proj_wkt::parse_crs(&system).map_err(|cause| refusal(&cause))?.axis_order();
-        let (x, y) = in_order(order, place);
-        let here = SelectionOptions::new()
-            .with_area_of_interest(AreaOfInterest::source_crs_point(Coord::new(x, y)));
-        let transform = best_transform(&system, here).map_err(|cause| refusal(&cause))?;
+        let transform =
+            best_transform(&system, in_order(order, place)).map_err(|cause| refusal(&cause))?;
         let operation = transform.selected_operation();
         if operation.approximate
             || operation.accuracy.is_some_and(|known| known.meters > WORST_SHIFT)
@@ -136,7 +144,10 @@ impl Conversion {
     }
 
     fn warning(&self) -> Option<Warning> {
-        let accuracy = match self.transform.selected_operation().accuracy {
+        let shift = self.transform.selected_operation();
+        let accuracy = match shift.accuracy {
+            // The only grid at hand is a thinned copy of Canada's for NAD27, which reaches into the USA.
+            _ if shift.uses_grids => "3 m in most of Canada, but is over 20 m off in places".into(),
             Some(known) => format!("about {} m", known.meters),
             None => "a few metres".into(),
         };

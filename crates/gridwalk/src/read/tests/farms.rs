@@ -101,6 +101,22 @@ fn each_datum_is_shifted_to_its_true_place() {
     assert_has_corner(&site(opened(WKT)), 5.3872035, 52.1551723, 0.5);
 }
 
+/// The places are those of the full grids of Natural Resources Canada and of NOAA.
+#[test]
+fn a_warning_gives_the_accuracy_of_the_shift_that_is_used() {
+    for (code, x, y, (lon, lat), metres, accuracy) in [
+        (26713, 390e3, 5773e3, (-106.6064537, 52.0986124), 3.0, "over 20 m off in places"),
+        // Within the bounds of Canada, but off its grid.
+        (26715, 476e3, 4983e3, (-93.3047376, 45.0019608), 7.0, "good to about 7 m"),
+    ] {
+        let lawn = feature("", &[vec![[x, y], [x + 99.0, y], [x, y + 99.0], [x, y]]]);
+        let lawn =
+            site(source(&[("bare", lawn.to_string())]).map(ReadOptions::new().crs(code), &[]));
+        assert_has_corner(&lawn, lon, lat, metres);
+        assert_warns(&lawn.warnings, accuracy);
+    }
+}
+
 #[test]
 fn esri_names_for_projections_and_code_pages_are_understood() {
     let german = r#"PROJCS["DHDN_3_Degree_Gauss_Zone_3",GEOGCS["GCS_Deutsches_Hauptdreiecksnetz",
