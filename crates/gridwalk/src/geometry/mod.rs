@@ -16,7 +16,7 @@ pub(crate) use bisect::farthest;
 pub(crate) use clearance::Clearance;
 pub(crate) use edge_index::EdgeIndex;
 pub(crate) use polygon::{edges, offset, perimeter, rings, swath};
-pub(crate) use raster::{Capsule, HALF_DIAGONAL, areas, crossings};
+pub(crate) use raster::{Capsule, HALF_DIAGONAL, areas, crossings, squares_within};
 pub(crate) use simplify::{
     from_leftmost, simplified, simplified_ground, simplified_ring, simplified_where,
 };

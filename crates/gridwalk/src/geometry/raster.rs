@@ -1,5 +1,9 @@
 //! Where shapes meet the rows and squares of a unit grid.
 
+use std::ops::Range;
+
+use fearless_simd::f64x8;
+use fearless_simd::prelude::*;
 use geo::{Coord, Line};
 
 use super::Vector;
@@ -28,18 +32,14 @@ impl Capsule {
     }
 
     /// The whole values of y, from 0 to below `rows`, that cut it.
-    pub fn rows(&self, rows: usize) -> std::ops::Range<usize> {
+    pub fn rows(&self, rows: usize) -> Range<usize> {
         let row = |y: f64| ((y + 1.0) as usize).min(rows);
         row(self.low.y - self.radius)..row(self.high.y + self.radius)
     }
 
     /// The points with whole coordinates within it, as squares of a grid numbered row by row.
     pub fn squares(self, columns: usize, rows: usize) -> impl Iterator<Item = usize> {
-        self.rows(rows).flat_map(move |row| {
-            let (left, right) = self.span(row);
-            let square = |x: f64| row * columns + ((x + 1.0) as usize).min(columns);
-            square(left)..square(right)
-        })
+        self.rows(rows).flat_map(move |row| squares_within(self.span(row), row, columns))
     }
 
     /// The least and the greatest x at one of its `rows`.
@@ -61,6 +61,34 @@ impl Capsule {
         };
         (bound(1.0), bound(-1.0))
     }
+
+    /// The very same numbers for eight rows at once.
+    #[inline(always)]
+    pub fn spans<S: Simd>(&self, y: f64x8<S>) -> [f64x8<S>; 2] {
+        [self.bounds(y, 1.0), self.bounds(y, -1.0)]
+    }
+
+    #[inline(always)]
+    fn bounds<S: Simd>(&self, y: f64x8<S>, sign: f64) -> f64x8<S> {
+        let (Self { low, high, side, slope, radius }, simd) = (*self, y.simd);
+        let level = y - sign * side.y;
+        let is_below = level.simd_le(low.y);
+        let x = is_below.select(f64x8::splat(simd, low.x), f64x8::splat(simd, high.x));
+        let rise = is_below.select(y - low.y, y - high.y);
+        let round = x - (-(rise * rise) + radius * radius).max(0.0).sqrt() * sign;
+        let straight = (level - low.y) * slope + (low.x + sign * side.x);
+        (is_below | level.simd_ge(high.y)).select(round, straight)
+    }
+}
+
+/// The squares, numbered row by row, whose centres lie within a span of one `row`.
+pub(crate) fn squares_within(
+    (left, right): (f64, f64),
+    row: usize,
+    columns: usize,
+) -> Range<usize> {
+    let square = |x: f64| row * columns + ((x + 1.0) as usize).min(columns);
+    square(left)..square(right)
 }
 
 /// Where closed outlines cross each whole value of y below `rows`, in order of x.

@@ -27,6 +27,7 @@ pub(crate) struct Exposed {
 
 /// Stretches that are priced together. Those not in use have no length.
 #[derive(Clone, Copy, Default)]
+#[repr(align(32))]
 struct Group {
     y: [f32; WIDTH],
     left: [f32; WIDTH],
@@ -47,6 +48,7 @@ impl Exposed {
         (self.count, self.missed_now) = (0, 0.0);
     }
 
+    #[inline]
     pub(super) fn add(&mut self, row: usize, (left, right): (f64, f64), is_missed: bool) {
         if is_missed {
             self.missed_now += (right - left) * self.axes.unit.powi(2);
@@ -87,11 +89,12 @@ impl Exposed {
     fn missed_by<S: Simd>(
         &self,
         simd: S,
-        capsules: &[Option<Capsule>; 3],
+        capsules: &[Option<Capsule>; Self::MOST_PASSES],
         most: f64,
     ) -> Option<f64> {
         let area =
             |missed: [f32; 4]| f64::from(missed.into_iter().sum::<f32>()) * self.axes.unit.powi(2);
+        // Each look adds these up, so they are four and not eight.
         let mut missed = f32x4::splat(simd, 0.0);
         for groups in self.groups.chunks(GROUPS_A_LOOK) {
             for group in groups {

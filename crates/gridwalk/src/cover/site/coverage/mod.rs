@@ -1,5 +1,6 @@
 //! The two rules that a route's sweeping has to keep: little is missed, and nothing by much.
 
+mod events;
 mod exposed;
 mod greedy;
 mod patch;

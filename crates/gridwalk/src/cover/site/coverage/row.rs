@@ -1,13 +1,20 @@
 //! One scanline, as the places at which its count of passes changes, in order.
 
-/// A search steps along a row so often before it bisects.
-const NEAR_STEPS: usize = 12;
+/// A search looks at so many steps at once, at up to so many places near its cursor. Then it bisects.
+const WINDOW: usize = 8;
+const WINDOWS: usize = 3;
 
 /// From `x` on, a row has `count` passes. As an event, `count` is the change at `x`.
 #[derive(Clone, Copy)]
 pub(super) struct Step {
     pub x: i32,
     pub count: i32,
+}
+
+/// The events of adding to the `count` within a span, which is in units.
+pub(super) fn span_events((left, right): (f64, f64), ticks_per_unit: f64, count: i32) -> [Step; 2] {
+    [(left, count), (right, -count)]
+        .map(|(x, count)| Step { x: (x * ticks_per_unit) as i32, count })
 }
 
 /// From where to where sorted events change the count, and by how much.
@@ -25,16 +32,17 @@ pub(super) fn count_before(row: &[Step], at: usize) -> i32 {
 }
 
 /// The first step past `x`, which is mostly close to `cursor`.
-#[inline]
+#[inline(always)]
 fn seek(row: &[Step], cursor: usize, x: i32) -> usize {
-    let mut at = cursor.min(row.len());
-    for _ in 0..NEAR_STEPS {
-        if row.get(at).is_some_and(|step| step.x <= x) {
-            at += 1;
-        } else if at > 0 && row[at - 1].x > x {
-            at -= 1;
-        } else {
-            return at;
+    let last = row.len().saturating_sub(WINDOW);
+    let mut start = cursor.saturating_sub(WINDOW / 2).min(last);
+    for _ in 0..WINDOWS {
+        let Some(window) = row[start..].first_chunk::<WINDOW>() else { break };
+        // Counting takes no branch that the processor would have to guess.
+        match window.iter().map(|step| u32::from(step.x <= x)).sum::<u32>() as usize {
+            0 if start > 0 => start = start.saturating_sub(WINDOW - 1),
+            WINDOW if start < last => start = last.min(start + WINDOW - 1),
+            before => return start + before,
         }
     }
     row.partition_point(|step| step.x <= x)
@@ -55,28 +63,70 @@ pub(super) fn loss(row: &[Step], cursor: &mut usize, (from, to): (i32, i32), cha
     if change < 0 { ticks } else { -ticks }
 }
 
-/// Hands on each part from `from` to `to` that has this `count` of passes.
-#[inline(always)]
-pub(super) fn with_count(
-    row: &[Step],
-    cursor: &mut usize,
-    (mut from, to): (i32, i32),
-    count: i32,
-    mut found: impl FnMut(i32, i32),
-) {
-    *cursor = seek(row, *cursor, from);
-    while from < to {
-        let next = row.get(*cursor).map_or(to, |step| step.x.min(to));
-        if count_before(row, *cursor) == count {
-            found(from, next);
+/// Goes along a row from left to right.
+pub(super) struct Reader<'a> {
+    row: &'a [Step],
+    pub x: i32,
+    /// The first step past `x`.
+    next: usize,
+}
+
+impl<'a> Reader<'a> {
+    #[inline]
+    pub fn new(row: &'a [Step], cursor: &mut usize, x: i32) -> Self {
+        *cursor = seek(row, *cursor, x);
+        Self { row, x, next: *cursor }
+    }
+
+    pub fn skip_to(&mut self, x: i32) {
+        (self.x, self.next) = (x, seek(self.row, self.next, x));
+    }
+
+    /// Goes on as far as `to`, and hands on each part that has this `count` of passes.
+    #[inline(always)]
+    pub fn find(&mut self, count: i32, to: i32, mut found: impl FnMut(i32, i32)) {
+        while self.x < to {
+            let step = self.row.get(self.next).map_or(i64::MAX, |step| step.x.into());
+            let end = step.min(to.into());
+            if count_before(self.row, self.next) == count {
+                found(self.x, end as i32);
+            }
+            (self.x, self.next) = (end as i32, self.next + usize::from(end == step));
         }
-        (from, *cursor) = (next, *cursor + usize::from(next < to));
     }
 }
 
 /// Changes the count from `from` to `to`, and returns how many more ticks are missed.
 #[inline]
 pub(super) fn add(
+    row: &mut Vec<Step>,
+    cursor: &mut usize,
+    (from, to): (i32, i32),
+    change: i32,
+) -> i64 {
+    *cursor = seek(row, *cursor, from);
+    let Some(count) = move_step(row, *cursor, (from, to), change) else {
+        return add_anywhere(row, cursor, (from, to), change);
+    };
+    (i64::from(count + change == 0) - i64::from(count == 0)) * (i64::from(to) - i64::from(from))
+}
+
+/// Mostly a change only moves one step along the row. If so, this does that, and returns the count
+/// that it has changed. `next` is the first step past `from`.
+#[inline]
+fn move_step(row: &mut [Step], next: usize, (from, to): (i32, i32), change: i32) -> Option<i32> {
+    let [before, left, right] = row.get_mut(next.checked_sub(2)?..)?.first_chunk_mut()?;
+    if left.x == from && right.x > to && before.count == left.count + change {
+        left.x = to;
+    } else if left.x < from && right.x == to && right.count == left.count + change {
+        right.x = from;
+    } else {
+        return None;
+    }
+    Some(left.count)
+}
+
+fn add_anywhere(
     row: &mut Vec<Step>,
     cursor: &mut usize,
     (from, to): (i32, i32),
@@ -90,7 +140,7 @@ pub(super) fn add(
         (last_count, end) = (step.count, end + 1);
         step.count += change;
     }
-    // At each end a step is added or may cancel out. Mostly an edge only moves, and the rest of the row stays.
+    // At each end a step is added or may cancel out. Where one does each, the rest of the row stays.
     let begins =
         (first == end || row[first].x > from).then_some(Step { x: from, count: before + change });
     let ends =

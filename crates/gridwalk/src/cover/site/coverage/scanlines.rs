@@ -8,9 +8,10 @@ use std::ops::Range;
 
 use geo::{Coord, CoordsIter, Line, MultiPolygon};
 
-use super::row::{Step, add, count_before, loss, stretches, with_count};
+use super::events::Events;
+use super::row::{Reader, Step, add, count_before, loss, span_events, stretches};
 use super::{DoneLines, Exposed};
-use crate::geometry::{Axes, Capsule, Swath, crossings, edges};
+use crate::geometry::{Axes, Capsule, Swath, Vector, crossings, edges};
 
 /// The whole steps into which a row is cut.
 const TICKS: f64 = (1 << 30) as f64;
@@ -30,9 +31,8 @@ pub(crate) struct Scanlines {
     missed_ticks: i64,
     /// The rows priced so far: a measure of work.
     pub work: u64,
-    capsules: Vec<(Capsule, Range<usize>, i32)>,
-    bars: Vec<(Swath, Range<usize>, i32)>,
-    events: Vec<Step>,
+    /// Of the change at hand.
+    events: Events,
 }
 
 impl Scanlines {
@@ -40,8 +40,7 @@ impl Scanlines {
     pub fn new(target: &MultiPolygon, heading: f64, pitch: f64, radius: f64) -> Self {
         let axes = Axes::around(target.coords_iter(), heading, BORDER * pitch).with_unit(pitch);
         let rows = vec![Vec::new(); axes.size.y as usize + 1];
-        let (ticks_per_unit, capsules, events) = (TICKS / axes.size.x, Vec::new(), Vec::new());
-        let cursors = vec![0; rows.len()];
+        let (ticks_per_unit, cursors) = (TICKS / axes.size.x, vec![0; rows.len()]);
         let mut scanlines = Self {
             axes,
             ticks_per_unit,
@@ -50,9 +49,7 @@ impl Scanlines {
             cursors,
             missed_ticks: 0,
             work: 0,
-            capsules,
-            bars: Vec::new(),
-            events,
+            events: Events::new(ticks_per_unit),
         };
         scanlines.merge(scanlines.inside(target, -1), 1);
         scanlines
@@ -121,10 +118,22 @@ impl Scanlines {
         self.replace_rows(rows);
     }
 
-    /// The same for any number of passes, wherever they lie.
-    pub fn exchange(&mut self, old: &[Line], new: &[Line]) {
-        new.chunks(1).for_each(|line| self.replace(&[], line));
-        old.chunks(1).for_each(|line| self.replace(line, &[]));
+    /// The same for any number of passes. It is quickest where the new ones follow the old.
+    pub fn exchange(&mut self, mut old: &[Line], mut new: &[Line]) {
+        while !old.is_empty() || !new.is_empty() {
+            // Passes that end near each other are replaced together, which only moves their edges.
+            let apart = |&(olds, news): &(usize, usize)| {
+                let ends = old.get(olds - 1).zip(new.get(news - 1));
+                ends.map_or(f64::INFINITY, |(old, new)| (old.end - new.end).norm())
+            };
+            let ways = [(1, 1), (2, 1), (1, 2), (3, 1), (1, 3)].into_iter();
+            let (olds, news) = ways.min_by(|a, b| apart(a).total_cmp(&apart(b))).unwrap_or((1, 1));
+            let (olds, news) = (olds.min(old.len()), news.min(new.len()));
+            if old[..olds] != new[..news] {
+                self.replace(&old[..olds], &new[..news]);
+            }
+            (old, new) = (&old[olds..], &new[news..]);
+        }
     }
 
     /// Fills `exposed` with the ground that would be missed without the passes `old`, as far as it
@@ -136,39 +145,36 @@ impl Scanlines {
         let (more_rows, aside) =
             ((margin / self.pitch()) as usize, self.tick(margin / self.pitch()));
         let per_tick = self.ticks_per_unit.recip();
+        let mut add = |row: usize, passes: i32, (from, to): (i32, i32)| {
+            exposed.add(row, (f64::from(from) * per_tick, f64::from(to) * per_tick), passes == 0);
+        };
+        self.work += rows.len() as u64;
         for row in rows.clone() {
-            self.gather(row);
-            let (Some(first), Some(last)) = (self.events.first(), self.events.last()) else {
-                continue;
-            };
+            let events = self.events.on(row);
+            let (Some(first), Some(last)) = (events.first(), events.last()) else { continue };
             let (first, last) = (first.x.saturating_sub(aside), last.x.saturating_add(aside));
-            let mut look = |row: usize, span: (i32, i32), passes: i32| {
-                let found = |from: i32, to: i32| {
-                    exposed.add(
-                        row,
-                        (f64::from(from) * per_tick, f64::from(to) * per_tick),
-                        passes == 0,
-                    );
-                };
-                with_count(&self.rows[row], &mut self.cursors[row], span, passes, found);
-            };
-            let (mut from, mut passes) = (first, 0);
-            for event in &self.events {
-                if passes == 0 && event.x.abs_diff(from) / 2 > aside.unsigned_abs() {
-                    look(row, (from, from + aside), 0);
-                    from = event.x - aside;
+            let mut reader = Reader::new(&self.rows[row], &mut self.cursors[row], first);
+            let mut passes = 0;
+            for event in events {
+                if passes == 0 && event.x.abs_diff(reader.x) / 2 > aside.unsigned_abs() {
+                    reader.find(0, reader.x + aside, |from, to| add(row, 0, (from, to)));
+                    reader.skip_to(event.x - aside);
                 }
-                look(row, (from, event.x), passes);
-                (from, passes) = (event.x, passes - event.count);
+                reader.find(passes, event.x, |from, to| add(row, passes, (from, to)));
+                passes -= event.count;
             }
-            look(row, (from, last), 0);
+            reader.find(0, last, |from, to| add(row, 0, (from, to)));
+
             let (first, last) = (first.saturating_sub(aside), last.saturating_add(aside));
+            let mut look = |row: usize| {
+                let mut reader = Reader::new(&self.rows[row], &mut self.cursors[row], first);
+                reader.find(0, last, |from, to| add(row, 0, (from, to)));
+            };
             if row == rows.start {
-                (row.saturating_sub(more_rows)..row).for_each(|row| look(row, (first, last), 0));
+                (row.saturating_sub(more_rows)..row).for_each(&mut look);
             }
             if row + 1 == rows.end {
-                let end = (rows.end + more_rows).min(self.axes.size.y as usize + 1);
-                (rows.end..end).for_each(|row| look(row, (first, last), 0));
+                (rows.end..(rows.end + more_rows).min(self.rows.len())).for_each(&mut look);
             }
         }
     }
@@ -186,9 +192,9 @@ impl Scanlines {
     }
 
     fn replace_rows(&mut self, rows: Range<usize>) {
+        self.work += rows.len() as u64;
         for row in rows {
-            self.gather(row);
-            for (from, to, change) in stretches(&self.events) {
+            for (from, to, change) in stretches(self.events.on(row)) {
                 let (steps, cursor) = (&mut self.rows[row], &mut self.cursors[row]);
                 self.missed_ticks += add(steps, cursor, (from, to), change);
             }
@@ -229,8 +235,8 @@ impl Scanlines {
         Capsule::new(self.axes.local(line.start), self.axes.local(line.end), radius / self.pitch())
     }
 
-    fn events_of(&self, (left, right): (f64, f64), count: i32) -> [Step; 2] {
-        [Step { x: self.tick(left), count }, Step { x: self.tick(right), count: -count }]
+    fn events_of(&self, span: (f64, f64), count: i32) -> [Step; 2] {
+        span_events(span, self.ticks_per_unit, count)
     }
 
     fn inside(&self, ground: &MultiPolygon, count: i32) -> Vec<Vec<Step>> {
@@ -273,15 +279,14 @@ impl Scanlines {
     }
 
     fn prepare(&mut self, old: &[Line], new: &[Line]) -> Range<usize> {
-        self.capsules.clear();
-        self.bars.clear();
+        self.events.clear();
         let (mut first, mut last) = (usize::MAX, 0);
         for (lines, count) in [(old, -1), (new, 1)] {
             for &line in lines {
                 let capsule = self.capsule(line, self.radius);
                 let rows = capsule.rows(self.rows.len());
                 (first, last) = (first.min(rows.start), last.max(rows.end));
-                self.capsules.push((capsule, rows, count));
+                self.events.capsules.push((capsule, rows, count));
             }
         }
         first.min(last)..last
@@ -304,10 +309,10 @@ impl Scanlines {
         for (bars, count) in [(old, -1), (new, 1)] {
             for bar in bars {
                 let (bar, rows) = self.bar(bar);
-                self.bars.push((bar, rows, count));
+                self.events.bars.push((bar, rows, count));
             }
         }
-        let rows = self.bars.iter().map(|(_, rows, _)| rows.clone());
+        let rows = self.events.bars.iter().map(|(_, rows, _)| rows.clone());
         rows.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default()
     }
 
@@ -329,27 +334,11 @@ impl Scanlines {
         rows
     }
 
-    fn gather(&mut self, row: usize) {
-        self.work += 1;
-        self.events.clear();
-        for (capsule, rows, count) in &self.capsules {
-            if rows.contains(&row) {
-                let events = self.events_of(capsule.span(row), *count);
-                self.events.extend(events);
-            }
-        }
-        for (bar, _, count) in self.bars.iter().filter(|(_, rows, _)| rows.contains(&row)) {
-            let events = bar.span(row as f64).map(|span| self.events_of(span, *count));
-            self.events.extend(events.into_iter().flatten());
-        }
-        self.events.sort_unstable_by_key(|event| event.x);
-    }
-
     fn price_rows(&mut self, rows: Range<usize>) -> f64 {
         let mut ticks = 0;
+        self.work += rows.len() as u64;
         for row in rows {
-            self.gather(row);
-            for (from, to, change) in stretches(&self.events) {
+            for (from, to, change) in stretches(self.events.on(row)) {
                 ticks += loss(&self.rows[row], &mut self.cursors[row], (from, to), change);
             }
         }

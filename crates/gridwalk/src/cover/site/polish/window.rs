@@ -75,6 +75,7 @@ impl Window {
     }
 
     /// The stretches whose kind is `wanted`.
+    #[inline]
     pub fn lines(&self, wanted: impl Fn(StretchKind) -> bool) -> Lines {
         let mut lines = Lines { lines: [self.line(0); LONGEST], count: 0 };
         for at in (0..self.stretches).filter(|&at| wanted(self.kinds[at])) {
@@ -105,24 +106,28 @@ impl Window {
     }
 
     /// The radians of those turns, roughly: four at once, in single precision.
+    #[inline]
     pub fn turning(&self, [before, after]: Beyond) -> f64 {
-        let (mut across, mut along) = ([0.0; 8], [1.0; 8]);
-        let mut arriving = before.map(|before| self.points[0] - before);
-        for at in 0..=self.stretches {
-            let next = if at < self.stretches { Some(self.points[at + 1]) } else { after };
-            let leaving = next.map(|next| next - self.points[at]);
-            if let Some((from, to)) = arriving.zip(leaving) {
-                (across[at], along[at]) = (from.cross(to).abs() as f32, from.dot(to) as f32);
-            }
-            arriving = leaving;
-        }
-        let angles =
-            across.as_chunks().0.iter().zip(along.as_chunks().0).take(self.stretches / 4 + 1);
-        let angles = angles.map(|(&y, &x)| f32x4::from_array(y).atan2(f32x4::from_array(x)));
-        angles.flat_map(f32x4::to_array).sum::<f32>().into()
+        let turn = |at: usize| {
+            let corner = *self.points().get(at)?;
+            let from = corner - at.checked_sub(1).map_or(before, |at| Some(self.points[at]))?;
+            let to = self.points().get(at + 1).copied().or(after)? - corner;
+            Some((from.cross(to).abs() as f32, from.dot(to) as f32))
+        };
+        let four = |first: usize| {
+            let turn = |at: usize| turn(first + at).unwrap_or((0.0, 1.0));
+            let [a, b, c, d] = [turn(0), turn(1), turn(2), turn(3)];
+            f32x4::from_array([a.0, b.0, c.0, d.0])
+                .atan2(f32x4::from_array([a.1, b.1, c.1, d.1]))
+                .to_array()
+        };
+        let add = |sum: f32, angles: [f32; 4]| angles.into_iter().fold(sum, |sum, it| sum + it);
+        let first = add(0.0, four(0));
+        f64::from(if self.stretches < 4 { first } else { add(first, four(4)) })
     }
 
     /// Switches the tool on each way between strips, and tells whether the strips stay on work ground.
+    #[inline]
     pub fn settle_kinds(&mut self, space: &FreeSpace) -> bool {
         (0..self.stretches).all(|at| {
             let line = self.line(at);

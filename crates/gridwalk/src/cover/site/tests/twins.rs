@@ -67,6 +67,13 @@ fn scanlines_agree_with_random_points_and_their_prices_with_a_recount() {
             assert!((scanlines.missed() - before - price).abs() < 1e-9);
         }
         assert_eq!(scanlines.missed(), counted(&lines).missed());
+        for kept in [3, 1, 2] {
+            let mut new: Vec<_> = lines.iter().step_by(kept).copied().collect();
+            (0..20).for_each(|at| new.insert(at, line(&mut rng)));
+            scanlines.exchange(&lines, &new);
+            lines = new;
+            assert!(scanlines.gaps().eq(counted(&lines).gaps()));
+        }
         let missed = |point: &Coord| {
             site.free.contains(point) && lines.iter().all(|&line| distance_to(line, *point) > 0.4)
         };
