@@ -13,6 +13,8 @@ use super::roadmap::{Hop, Roadmap};
 use crate::geometry::{Vector, reverse, turn};
 
 const NONE: u32 = u32::MAX;
+/// In seconds: more than rounding adds to a way.
+const ERROR: f64 = 1e-6;
 
 /// A place to leave or to enter, and its ways into the roadmap.
 #[derive(Clone, Copy)]
@@ -115,7 +117,10 @@ impl Tree {
         for (number, entry) in (0..).zip(to.map_or(&[][..], |to| to.entries)) {
             self.labels[entry.to as usize].entry = (self.search, number);
         }
-        let relax = |tree: &mut Self, parent, (seconds, heading), hops: &[Hop], limit| {
+        let rest = |corner| drive.driving(to.map_or(0.0, |to| (to.at - roadmap.at(corner)).norm()));
+        // Landmarks only rule out corners from which the goal is past the limit.
+        let goal = to.filter(|_| limit.is_finite()).map(|to| roadmap.landmarks().goal(to.entries));
+        let relax = |tree: &mut Self, parent, (seconds, heading), hops: &[Hop], limit: f64| {
             for hop in hops {
                 let label = &mut tree.labels[hop.to as usize];
                 let seconds: f64 =
@@ -125,8 +130,10 @@ impl Tree {
                 {
                     continue;
                 }
-                let rest = to.map_or(0.0, |to| (to.at - roadmap.at(hop.to)).norm());
-                let estimate = seconds + drive.driving(rest);
+                if goal.as_ref().is_some_and(|goal| goal.is_beyond(hop.to, limit - seconds)) {
+                    continue;
+                }
+                let estimate = seconds + rest(hop.to);
                 if estimate < limit {
                     let (heading, reached) = (hop.heading, tree.search);
                     *label = Label { seconds, heading, parent, reached, ..*label };
@@ -153,7 +160,11 @@ impl Tree {
                 }
             }
             let state = (label.seconds, Some(label.heading));
-            relax(self, corner, state, &roadmap.hops[corner as usize], limit);
+            // A longer hop, with the straight drive back to the goal, would pass the limit.
+            let longest = (limit - label.seconds + rest(corner)) / 2.0 + ERROR;
+            let hops = &roadmap.hops[corner as usize];
+            let hops = &hops[..hops.partition_point(|hop| hop.seconds < longest)];
+            relax(self, corner, state, hops, limit);
         }
         best
     }

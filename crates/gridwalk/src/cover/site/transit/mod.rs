@@ -5,6 +5,8 @@
 
 mod astar;
 mod crop;
+mod landmarks;
+mod nearest;
 mod roadmap;
 mod router;
 mod widen;

@@ -4,12 +4,15 @@
 //! a bounded number of others, so the graph takes O(n log n) time for n corners. The outlines and
 //! one bridge from each hole keep it connected whatever that bound leaves out.
 
+use std::sync::OnceLock;
+
 use geo::{Coord, Line, MultiPolygon, Orient, Winding, orient::Direction};
 use rayon::prelude::*;
-use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
 use super::Crop;
+use super::landmarks::Landmarks;
+use super::nearest::{Nearest, Tree};
 use crate::cover::site::space::FreeSpace;
 use crate::geometry::{Vector, reverse, rings, simplified_ring};
 
@@ -17,12 +20,12 @@ use crate::geometry::{Vector, reverse, rings, simplified_ring};
 const PAIRS: usize = 1_200_000;
 const LEAST_SIGHT: usize = 24;
 const MOST_SIGHT: usize = 400;
+/// So many corners in a row are tried on one thread.
+const CORNERS_A_RUN: usize = 32;
 /// A point enters the graph at so many of the nearest corners even where it is no tangent.
 const NEAREST_ENTRIES: usize = 4;
 /// It tries at most so many corners in all.
 const MOST_ENTRIES: usize = 50;
-
-type Tree = RTree<GeomWithData<[f64; 2], u32>>;
 
 /// A straight way to a corner.
 #[derive(Clone, Copy)]
@@ -57,7 +60,9 @@ pub(crate) struct Roadmap<'a> {
     all: Tree,
     jutting: Tree,
     sight: usize,
+    /// From each corner, the shortest first.
     pub hops: Vec<Vec<Hop>>,
+    landmarks: OnceLock<Landmarks>,
 }
 
 impl<'a> Roadmap<'a> {
@@ -134,10 +139,21 @@ impl<'a> Roadmap<'a> {
         let (all, jutting) =
             (tree(|_| true), tree(|c| c.sides[0].cross(c.sides[1]) > 0.0 || c.is_lane_end()));
         let sight = (PAIRS / jutting.size().max(1)).clamp(LEAST_SIGHT, MOST_SIGHT);
-        let mut roadmap = Self { space, crop, corners, all, jutting, sight, hops: Vec::new() };
+        let mut roadmap = Self {
+            space,
+            crop,
+            corners,
+            all,
+            jutting,
+            sight,
+            hops: Vec::new(),
+            landmarks: OnceLock::new(),
+        };
 
         let jutting: Vec<_> = roadmap.jutting.iter().map(|entry| entry.data).collect();
-        pairs.par_extend(jutting.par_iter().flat_map_iter(|&id| roadmap.tangents(id)));
+        pairs.par_extend(
+            jutting.par_chunks(CORNERS_A_RUN).flat_map_iter(|run| roadmap.tangents(run)),
+        );
         pairs.par_extend(leftmost.par_iter().filter_map(|&id| roadmap.bridge(id)));
         pairs.iter_mut().for_each(|pair| *pair = (pair.0.min(pair.1), pair.0.max(pair.1)));
         pairs.sort_unstable();
@@ -151,13 +167,19 @@ impl<'a> Roadmap<'a> {
 
     fn join(&mut self, a: u32, b: u32) {
         let hop = self.hop(self.at(a), b);
-        self.hops[a as usize].push(hop);
-        self.hops[b as usize].push(Hop { to: a, heading: reverse(hop.heading), ..hop });
+        for (from, hop) in [(a, hop), (b, Hop { to: a, heading: reverse(hop.heading), ..hop })] {
+            let hops = &mut self.hops[from as usize];
+            hops.insert(hops.partition_point(|other| other.seconds <= hop.seconds), hop);
+        }
     }
 
     /// Whether a transit may take this straight line.
     pub fn is_clear(&self, line: Line) -> bool {
         is_clear(self.space, self.crop, line)
+    }
+
+    pub(super) fn landmarks(&self) -> &Landmarks {
+        self.landmarks.get_or_init(|| Landmarks::new(&self.hops))
     }
 
     pub fn at(&self, corner: u32) -> Coord {
@@ -200,13 +222,18 @@ impl<'a> Roadmap<'a> {
         Hop { to, heading: way.heading(), seconds: self.space.machine.drive.driving(way.norm()) }
     }
 
-    fn tangents(&self, id: u32) -> impl Iterator<Item = (u32, u32)> {
-        let corner = &self.corners[id as usize];
-        let near = self.jutting.nearest_neighbor_iter(corner.at.into()).take(self.sight);
-        near.map(move |entry| (id, entry.data)).filter(|&(_, other)| {
-            let other = &self.corners[other as usize];
-            corner.is_tangent(other.at - corner.at) && other.is_tangent(other.at - corner.at)
-        })
+    /// From each of some jutting corners to the nearest others, as far as its sight goes.
+    fn tangents(&self, run: &[u32]) -> Vec<(u32, u32)> {
+        let (mut nearest, mut pairs) = (Nearest::new(&self.jutting, self.sight), Vec::new());
+        for &id in run {
+            let corner = &self.corners[id as usize];
+            let is_tangent = |&other: &u32| {
+                let other = &self.corners[other as usize];
+                corner.is_tangent(other.at - corner.at) && other.is_tangent(other.at - corner.at)
+            };
+            pairs.extend(nearest.to(corner.at).filter(is_tangent).map(|other| (id, other)));
+        }
+        pairs
     }
 
     /// The leftmost corner of a hole always sees a corner that lies further left.
