@@ -3,7 +3,7 @@
 use geo::{BooleanOps, Contains, Coord, Line, LinesIter, MultiPolygon};
 
 use crate::cover::site::path::StretchKind;
-use crate::geometry::{Clearance, EdgeIndex, Vector, offset};
+use crate::geometry::{Clearance, EdgeIndex, Vector, offset, simplified_ground};
 use crate::machine::Machine;
 use crate::plan::SiteGround;
 use crate::plan::rules::SLACK;
@@ -28,6 +28,8 @@ const MARGIN_TO_SIMPLIFY: f64 = 0.4;
 const MARGIN_TO_SAG: f64 = 0.04;
 /// A passage with this much more to spare is open to any check.
 const MARGIN_IN_DOUBT: f64 = 0.06;
+/// Corners this near to a chord are dropped. A slight offset makes two of each, which slows the next.
+const MARGIN_TO_MERGE: f64 = 0.005;
 /// What the body keeps where a terminal lies beyond a passage that is not open.
 const MARGIN_IN_NEED: f64 = 0.05;
 
@@ -139,7 +141,7 @@ impl FreeSpace {
         component: usize,
         starts: impl Iterator<Item = Coord>,
     ) -> MultiPolygon {
-        let doubt = SLACK + MARGIN_IN_DOUBT * self.margin;
+        let doubt = SLACK + (MARGIN_IN_DOUBT + MARGIN_TO_MERGE) * self.margin;
         let parts = self.offset(&self.components.0[component].clone().into(), -doubt);
         let outlines = numbered_outlines(&parts);
         let mut open: Vec<_> = starts
@@ -150,7 +152,8 @@ impl FreeSpace {
             .collect();
         open.sort_unstable();
         open.dedup();
-        open.into_iter().map(|number| parts.0[number].clone()).collect()
+        let open = open.into_iter().map(|number| parts.0[number].clone()).collect();
+        simplified_ground(&open, MARGIN_TO_MERGE * self.margin)
     }
 
     fn sag(&self) -> f64 {
