@@ -48,11 +48,13 @@ pub fn first_walks(problem: &Problem, search: &Search<'_>) -> FirstWalks {
         lanes.add_walk(start, path);
         lanes = problem.joined(lanes, end);
     }
-    let may_gain = !has_time && cells <= LARGEST_ROUGHLY_MATCHED && !is_near_bound(problem, &lanes);
+    let has_cheap_turns = problem.turn_cost < CHEAP_TURN;
+    let is_rough = has_cheap_turns && !has_time && cells <= LARGEST_ROUGHLY_MATCHED;
+    let may_gain = is_rough && !is_near_bound(problem, &lanes);
     let rough = |visits| may_gain && visits < ROUGH_VISITS && !search.is_over();
     let (go_on, care): (&dyn Fn(u64) -> bool, _) =
         if has_time { (&thorough, mend::THOROUGH) } else { (&rough, mend::ROUGH) };
-    if problem.turn_cost < CHEAP_TURN && go_on(0) {
+    if has_cheap_turns && go_on(0) {
         let mut blank = problem.blank.clone();
         blank.mark_ends(start, end, Role::End);
         let (matched, moves) = mend::matched(&lanes, blank, start, end, go_on);
