@@ -3,7 +3,10 @@
 //! Effort counts in steps of work, and work is split into fixed parts with a seed each, so one
 //! seed gives one plan on any number of threads. Only `stop_when` and `pace` make runs differ.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use rand::SeedableRng;
+use rayon::Yield;
 
 use crate::error::{Error, Result};
 use crate::limits::Limit;
@@ -119,6 +122,34 @@ impl<'a> Search<'a> {
         pool.map_err(|cause| refusal(cause).about("threads"))?.install(job)
     }
 
+    /// Runs both, and gives `background` the time for which `main` leaves a thread idle. Between its
+    /// steps it calls the function that it is given, which takes on the work that `main` has to share.
+    /// Under a time limit it does not give way, as it might get no time at all.
+    pub(crate) fn with_background<M: Send, B: Send>(
+        &self,
+        main: impl FnOnce() -> M + Send,
+        background: impl FnOnce(&dyn Fn()) -> B + Send,
+    ) -> (M, B) {
+        let (is_running, has_limit) = (AtomicBool::new(false), (self.pace)() > 0.0);
+        let give_way = || {
+            while is_running.load(Relaxed) {
+                if rayon::yield_now() != Some(Yield::Executed) {
+                    break;
+                }
+            }
+        };
+        let (second, first) = rayon::join(
+            || background(&give_way),
+            || {
+                is_running.store(!has_limit, Relaxed);
+                let result = main();
+                is_running.store(false, Relaxed);
+                result
+            },
+        );
+        (first, second)
+    }
+
     /// The stage that takes this search from share `from` to share `to` of its work.
     pub(crate) fn stage(&self, from: f64, to: f64) -> Self {
         Self { span: (self.overall(from), self.overall(to)), ..*self }
@@ -156,5 +187,35 @@ impl<'a> Search<'a> {
 
     fn overall(&self, share: f64) -> f64 {
         self.span.0 + share * (self.span.1 - self.span.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn background_work_lends_its_thread_to_the_main_work() {
+        let (search, lent) = (Search::new().threads(2), std::sync::OnceLock::new());
+        // The main work goes on only once the other thread has taken its second half.
+        let wait = || {
+            (0..10_000).take_while(|_| lent.get().is_none()).for_each(|_| {
+                std::thread::sleep(std::time::Duration::from_millis(1));
+            });
+        };
+        let is_done = AtomicBool::new(false);
+        let main = || {
+            rayon::join(wait, || lent.get_or_init(rayon::current_thread_index));
+            is_done.store(true, Relaxed);
+        };
+        let background = |give_way: &dyn Fn()| {
+            while !is_done.load(Relaxed) {
+                give_way();
+            }
+            rayon::current_thread_index()
+        };
+        let ((), thread) =
+            search.on_threads(|| Ok(search.with_background(main, background))).unwrap();
+        assert_eq!(lent.get(), Some(&thread));
     }
 }

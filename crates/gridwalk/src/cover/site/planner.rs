@@ -92,16 +92,11 @@ pub(super) fn plan(
         frame,
         done: &done,
     };
-    let (turning, planned) = rayon::join(
-        || ForcedTurning::find(&job, &space, &fleets, &search.stage(0.0, BOUND_ENDS)),
-        || {
-            plan_regions(
-                &planner,
-                disc_space.as_ref().zip(disc_finder.as_ref()),
-                &fleets,
-                search,
-                warnings,
-            )
+    let discs = disc_space.as_ref().zip(disc_finder.as_ref());
+    let (planned, turning) = search.with_background(
+        || plan_regions(&planner, discs, &fleets, search, warnings),
+        |give_way| {
+            ForcedTurning::find(&job, &space, &fleets, &search.stage(0.0, BOUND_ENDS), give_way)
         },
     );
     let (mut routes, mut targets) = planned?;

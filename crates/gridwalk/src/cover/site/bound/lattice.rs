@@ -5,7 +5,7 @@ use std::ops::Range;
 use geo::{Coord, MultiPolygon};
 
 use super::mesh::Mesh;
-use crate::geometry::{Axes, Capsule, areas, edges};
+use crate::geometry::{Axes, Capsule, areas, edges, squares_within};
 
 const MOST_SQUARES: f64 = 500_000.0;
 
@@ -24,6 +24,10 @@ impl Lattice {
         let axes =
             axes.with_unit(side.max((x * y / MOST_SQUARES).sqrt()).max((x + y) / MOST_SQUARES));
         Self { axes, columns: axes.size.x as usize + 2, rows: axes.size.y as usize + 2 }
+    }
+
+    pub fn squares(&self) -> usize {
+        self.columns * self.rows
     }
 
     pub fn side(&self) -> f64 {
@@ -50,9 +54,8 @@ impl Lattice {
         rows.unwrap_or_default().filter_map(move |row| {
             let spans = sides.iter().filter(|(_, rows)| rows.contains(&row));
             let spans = spans.map(|(side, _)| side.span(row));
-            let (left, right) = spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
-            let square = |x: f64| row * self.columns + ((x + 1.0) as usize).min(self.columns);
-            Some(square(left)..square(right))
+            let span = spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+            Some(squares_within(span, row, self.columns))
         })
     }
 }

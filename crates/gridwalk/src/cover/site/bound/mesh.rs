@@ -23,6 +23,8 @@ const SHORTEST: f64 = 0.2;
 /// most so many of the largest triangles.
 const MOST_CORNERS: usize = 4000;
 const MOST_LARGEST: f64 = 1000.0;
+/// The most corners that splitting triangles may add.
+const MOST_ADDED: usize = 4000;
 
 /// The points within so many `metres` of one.
 #[derive(Clone, Copy)]
@@ -136,7 +138,7 @@ fn triangulated(
         .with_angle_limit(AngleLimit::from_deg(SHARPEST))
         .with_max_allowed_area(LARGEST * unit * unit)
         .with_min_required_area(SMALLEST * unit * unit)
-        .with_max_additional_vertices(MOST_CORNERS);
+        .with_max_additional_vertices(MOST_ADDED);
     let mut cross = false;
     let loaded =
         ConstrainedDelaunayTriangulation::try_bulk_load_cdt(corners, sides, |_| cross = true);

@@ -43,7 +43,7 @@ pub(super) fn sweeping_time(
             left -= swept(length, reach + SLACK + 2.0 * ROUNDING);
         }
     }
-    let reach = machine.tool.reach() + SLACK;
+    let reach = checked_reach(space);
     // A closed route comes upon the ground at its start too, unless it never leaves that ground.
     let is_closed = turning.is_some_and(|it| it.is_closed) && left > swept(0.0, 2.0 * reach);
     let at_rest = if is_closed { 4.0 * reach * JOINT } else { robots * swept(0.0, reach) };
@@ -56,4 +56,9 @@ pub(super) fn sweeping_time(
         true => drive.driving(metres).min(drive.turning(metres / lever)),
         false => drive.driving(metres) + drive.turning(radians),
     }
+}
+
+/// How far from the tool's centre the check counts ground as swept.
+fn checked_reach(space: &FreeSpace) -> f64 {
+    space.machine.tool.reach() + SLACK
 }

@@ -52,23 +52,26 @@ pub(super) struct Program {
     rounds: u32,
 }
 
+/// Here and in a face, each vector lies in one line of the cache.
 #[derive(Clone, Default)]
+#[repr(C, align(64))]
 struct Node {
     slopes: Slopes,
     mean: Slopes,
-    step: f32,
     /// The potential, a step ahead.
     ahead: Samples,
     /// What the program gains by a higher potential.
     pull: Samples,
+    step: f32,
 }
 
 /// The program's part of a triangle.
+#[repr(C, align(64))]
 struct Face {
+    driving: Samples,
     nodes: [usize; 3],
     gradients: [[f32; 2]; 2],
     rise: Rise,
-    driving: Samples,
     /// Scales its flows' steps: a small triangle has steep gradients.
     scale: f32,
     sweeps: Range<usize>,

@@ -1,9 +1,8 @@
 //! The turning that walls force on any routes that sweep some ground. docs/sites.md has the proof.
 
-use std::ops::Range;
-
 use geo::{Coord, MultiPolygon};
 
+use super::checked_reach;
 use super::lattice::Lattice;
 use super::mesh::{Mesh, Spot};
 use super::potential::{LARGEST, Potential};
@@ -27,10 +26,12 @@ const ROUGHNESS: f64 = 0.15;
 const FALL_SHARE: f64 = 0.8;
 
 pub(crate) struct ForcedTurning {
-    mesh: Mesh,
-    /// For each triangle, the radians of turning that a metre there forces. No metre saves more
-    /// time by this than it takes.
+    /// For each triangle of the mesh, the radians of turning that a metre there forces, the least
+    /// first. No metre saves more time by this than it takes.
     rises: Vec<f64>,
+    lattice: Lattice,
+    /// For each square, the first of those triangles from which the tool reaches it, if any does.
+    cheapest: Vec<u32>,
     /// The radians that all routes together save by beginning and ending with any heading.
     saved: f64,
     reach: f64,
@@ -40,11 +41,13 @@ pub(crate) struct ForcedTurning {
 
 impl ForcedTurning {
     /// `None` where no turning is proved: for a tool off the centre, and where turns take no time.
+    /// It calls `between_rounds` before each round of its search.
     pub fn find(
         job: &SiteJob,
         space: &FreeSpace,
         fleets: &[RegionFleet],
         search: &Search<'_>,
+        between_rounds: &dyn Fn(),
     ) -> Option<Self> {
         let machine = space.machine;
         let most_fall = machine.drive.driving(1.0) / machine.drive.turning(1.0);
@@ -61,7 +64,7 @@ impl ForcedTurning {
                 docks.extend(job.battery.map(|_| spots[robot.dock]));
             }
         }
-        let (reach, work) = (machine.tool.reach() + SLACK, work_factor(search.effort));
+        let (reach, work) = (checked_reach(space), work_factor(search.effort));
         let kept = machine.footprint.standoff() - 2.0 * SLACK;
         let homes = [&starts[..], &docks].concat();
         let mesh = Mesh::new(&space.free, kept, &homes, reach / work.sqrt().sqrt())?;
@@ -73,47 +76,64 @@ impl ForcedTurning {
         let in_docks = docks.iter().flat_map(|&dock| mesh.at(dock));
         in_docks.flat_map(|triangle| triangle.nodes).for_each(|node| program.hold(node));
         for _ in (0..(ROUNDS * work.sqrt()) as u32).take_while(|_| !search.is_over()) {
+            between_rounds();
             program.advance();
         }
         let potential = Potential::new(mesh, &program.slopes());
         let is_closed = match (&starts[..], &ends[..], &docks[..]) {
-            ([start], [Some(end)], []) => start.at == end.at && start.metres == JOINT,
+            ([start], [Some(end)], []) => start.at == end.at && !may_have_dock_leg(space, start.at),
             _ => false,
         };
         let ends = starts.into_iter().map(Some).chain(ends);
         let saved: f64 = ends.map(|end| end.map_or(LARGEST, |end| potential.most(end))).sum();
-        let mut rises = potential.rises();
+        let rises = potential.rises();
         // The proof needs that no metre has a negative cost.
         let scale = most_fall / rises.iter().fold(most_fall, |fall, &rise| fall.max(-rise));
-        rises.iter_mut().for_each(|rise| *rise *= scale);
-        Some(Self { mesh: potential.mesh, rises, saved: scale * saved, reach, is_closed })
+        let mesh = potential.mesh;
+        let mut triangles: Vec<_> = rises.into_iter().zip(&mesh.triangles).collect();
+        triangles.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let lattice = Lattice::new(&mesh, PROVED_SIDE * mesh.unit, reach);
+        let mut cheapest = vec![u32::MAX; lattice.squares()];
+        for (number, (_, triangle)) in triangles.iter().enumerate().rev() {
+            for row in lattice.near(triangle.corners, reach + HALF_DIAGONAL * lattice.side()) {
+                cheapest[row].fill(number as u32);
+            }
+        }
+        let rises = triangles.iter().map(|(rise, _)| scale * rise).collect();
+        Some(Self { rises, lattice, cheapest, saved: scale * saved, reach, is_closed })
     }
 
     /// Routes that sweep `area` square metres of `target` as they move take at least the time of
     /// sweeping that at the tool's full width, and of turning through so many radians.
     pub fn radians(&self, target: &MultiPolygon, area: f64) -> f64 {
-        let Self { mesh, rises, reach, .. } = self;
-        let mut order: Vec<_> = (0..rises.len()).collect();
-        order.sort_by(|&a, &b| rises[a].total_cmp(&rises[b]));
-        let lattice = Lattice::new(mesh, PROVED_SIDE * mesh.unit, *reach);
-        let (mut ground, near) = (lattice.areas(target), reach + HALF_DIAGONAL * lattice.side());
-        // Each square goes to the triangle of the least rise that reaches it, and the dearest are missed.
-        let (mut left, mut sum) = (area, 0.0);
-        for triangle in order {
-            let take = |row: Range<usize>| ground[row].iter_mut().map(std::mem::take).sum::<f64>();
-            let rows = lattice.near(mesh.triangles[triangle].corners, near);
-            let swept = rows.map(take).sum::<f64>().min(left);
-            (left, sum) = (left - swept, sum + swept * rises[triangle]);
+        let mut ground = vec![0.0; self.rises.len()];
+        for (&triangle, area) in self.cheapest.iter().zip(self.lattice.areas(target)) {
+            if let Some(ground) = ground.get_mut(triangle as usize) {
+                *ground += area;
+            }
         }
-        (sum / (2.0 * reach) - self.saved).max(0.0)
+        // The dearest ground is what the routes miss.
+        let (mut left, mut sum) = (area, 0.0);
+        for (ground, rise) in ground.into_iter().zip(&self.rises) {
+            let swept = ground.min(left);
+            (left, sum) = (left - swept, sum + swept * rise);
+        }
+        (sum / (2.0 * self.reach) - self.saved).max(0.0)
     }
 }
 
 /// Where a route to or from a terminal at this point begins to keep clear of the walls.
 fn spot(space: &FreeSpace, at: Coord) -> Spot {
-    let room = space.machine.footprint.swing() + space.margin;
-    let is_tight = edges(&space.free).any(|wall| distance_to(wall, at) < room + JOINT + SLACK);
-    Spot { at, metres: JOINT + if is_tight { rules::longest_dock_leg(room) + SLACK } else { 0.0 } }
+    let leg = rules::longest_dock_leg(room_to_spin(space)) + SLACK;
+    Spot { at, metres: JOINT + if may_have_dock_leg(space, at) { leg } else { 0.0 } }
+}
+
+fn may_have_dock_leg(space: &FreeSpace, at: Coord) -> bool {
+    edges(&space.free).any(|wall| distance_to(wall, at) < room_to_spin(space) + JOINT + SLACK)
+}
+
+fn room_to_spin(space: &FreeSpace) -> f64 {
+    space.machine.footprint.swing() + space.margin
 }
 
 /// About the square metres within reach in each square, before the planners have worked that out.

@@ -8,7 +8,7 @@ use crate::End;
 use crate::cover::site::bound::{ForcedTurning, sweeping_time};
 use crate::cover::site::fleet::RegionFleet;
 use crate::cover::site::space::{FreeSpace, TerminalFinder};
-use crate::geometry::{segments, swath};
+use crate::geometry::{segments, swath, toward};
 use crate::plan::{Body, SiteJob};
 use crate::search::Rng;
 
@@ -22,14 +22,20 @@ fn placed(cover: &SiteCover, site: &Site) -> SiteJob {
     plan.job
 }
 
+/// The space of a job, and the turning that it forces.
+fn turning_of(job: &SiteJob, site: &Site) -> (FreeSpace, Option<ForcedTurning>) {
+    let space = FreeSpace::new(job.machine(), job.ground(site).unwrap(), site.margin);
+    let finder = TerminalFinder::new(&space, site).unwrap();
+    let fleets = RegionFleet::all(job, site.frame, &finder).unwrap();
+    let turning = ForcedTurning::find(job, &space, &fleets, &Search::new(), &|| ());
+    (space, turning)
+}
+
 #[test]
 fn no_route_sweeps_its_own_swath_quicker_than_the_bound_and_lanes_come_close() {
     let site = floor(8.0, 4.0, &[]);
     let job = placed(&SiteCover::new(0.1).robot(Robot::at(at(0.1, 0.1)).end(End::Anywhere)), &site);
-    let space = FreeSpace::new(job.machine(), job.ground(&site).unwrap(), site.margin);
-    let finder = TerminalFinder::new(&space, &site).unwrap();
-    let fleets = RegionFleet::all(&job, site.frame, &finder).unwrap();
-    let turning = ForcedTurning::find(&job, &space, &fleets, &Search::new());
+    let (space, turning) = turning_of(&job, &site);
     let turning_over_the_bound = |points: &[Coord]| {
         let swept = swath(&Vec::from_iter(segments(points)), space.machine.tool.reach(), 1e-4);
         let ground = (&swept, geo::Area::unsigned_area(&swept));
@@ -54,6 +60,25 @@ fn no_route_sweeps_its_own_swath_quicker_than_the_bound_and_lanes_come_close() {
         let start = Coord { x: 0.1, y: 0.1 };
         turning_over_the_bound(&Vec::from_iter([start].into_iter().chain((1..count).map(end))));
     }
+}
+
+#[test]
+fn a_circle_meets_the_bound_of_a_closed_route_and_an_open_one_may_stop_short() {
+    let (site, centre) = (floor(4.0, 4.0, &[]), Coord { x: 2.0, y: 2.0 });
+    let circle = Vec::from_iter((0..=360).map(|at| centre + toward(f64::from(at).to_radians())));
+    let metres_short = |robot: Robot<Position>| {
+        let job = placed(&SiteCover::new(0.5).turn_time(1e-6).robot(robot), &site);
+        let (space, turning) = turning_of(&job, &site);
+        let swept = swath(&Vec::from_iter(segments(&circle)), space.machine.tool.reach(), 1e-5);
+        let ground = (&swept, geo::Area::unsigned_area(&swept));
+        let least = sweeping_time(&job, &space, ground, &[], turning.as_ref());
+        (space.machine.drive.seconds_along(&circle) - least) / space.machine.drive.driving(1.0)
+    };
+    let start = Robot::at(at(3.0, 2.0));
+    let (closed, open) = (metres_short(start), metres_short(start.end(End::Anywhere)));
+    assert!((0.0..0.1).contains(&closed), "{closed}");
+    // The ground under the tool at its start is worth π r / 2 = 0.36 m more.
+    assert!((0.39..0.49).contains(&open), "{open}");
 }
 
 #[test]
