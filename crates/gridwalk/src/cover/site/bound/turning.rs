@@ -124,16 +124,12 @@ impl ForcedTurning {
 
 /// Where a route to or from a terminal at this point begins to keep clear of the walls.
 fn spot(space: &FreeSpace, at: Coord) -> Spot {
-    let leg = rules::longest_dock_leg(room_to_spin(space)) + SLACK;
+    let leg = rules::longest_dock_leg(space.room_to_spin()) + SLACK;
     Spot { at, metres: JOINT + if may_have_dock_leg(space, at) { leg } else { 0.0 } }
 }
 
 fn may_have_dock_leg(space: &FreeSpace, at: Coord) -> bool {
-    edges(&space.free).any(|wall| distance_to(wall, at) < room_to_spin(space) + JOINT + SLACK)
-}
-
-fn room_to_spin(space: &FreeSpace) -> f64 {
-    space.machine.footprint.swing() + space.margin
+    edges(&space.free).any(|wall| distance_to(wall, at) < space.room_to_spin() + JOINT + SLACK)
 }
 
 /// About the square metres within reach in each square, before the planners have worked that out.

@@ -11,10 +11,14 @@ pub(super) struct Step {
     pub count: i32,
 }
 
+/// The tick of a place that is given in units.
+pub(super) fn tick(x: f64, ticks_per_unit: f64) -> i32 {
+    (x * ticks_per_unit) as i32
+}
+
 /// The events of adding to the `count` within a span, which is in units.
 pub(super) fn span_events((left, right): (f64, f64), ticks_per_unit: f64, count: i32) -> [Step; 2] {
-    [(left, count), (right, -count)]
-        .map(|(x, count)| Step { x: (x * ticks_per_unit) as i32, count })
+    [(left, count), (right, -count)].map(|(x, count)| Step { x: tick(x, ticks_per_unit), count })
 }
 
 /// From where to where sorted events change the count, and by how much.

@@ -9,7 +9,7 @@ use std::ops::Range;
 use geo::{Coord, CoordsIter, Line, MultiPolygon};
 
 use super::events::Events;
-use super::row::{Reader, Step, add, count_before, loss, span_events, stretches};
+use super::row::{Reader, Step, add, count_before, loss, span_events, stretches, tick};
 use super::{DoneLines, Exposed};
 use crate::geometry::{Axes, Capsule, Swath, Vector, crossings, edges};
 
@@ -143,7 +143,7 @@ impl Scanlines {
         let origin = old.first().map_or_else(Coord::zero, |line| self.axes.local(line.start));
         exposed.reset(self.axes, origin, self.radius);
         let (more_rows, aside) =
-            ((margin / self.pitch()) as usize, self.tick(margin / self.pitch()));
+            ((margin / self.pitch()) as usize, tick(margin / self.pitch(), self.ticks_per_unit));
         let per_tick = self.ticks_per_unit.recip();
         let mut add = |row: usize, passes: i32, (from, to): (i32, i32)| {
             exposed.add(row, (f64::from(from) * per_tick, f64::from(to) * per_tick), passes == 0);
@@ -205,7 +205,7 @@ impl Scanlines {
     pub fn misses(&self, point: Coord) -> bool {
         let point = self.axes.local(point);
         self.rows.get((point.y + 0.5) as usize).is_some_and(|row| {
-            let x = self.tick(point.x);
+            let x = tick(point.x, self.ticks_per_unit);
             count_before(row, row.partition_point(|step| step.x <= x)) == 0
         })
     }
@@ -225,10 +225,6 @@ impl Scanlines {
 
     fn area(&self, ticks: i64) -> f64 {
         ticks as f64 / self.ticks_per_unit * self.axes.unit.powi(2)
-    }
-
-    fn tick(&self, x: f64) -> i32 {
-        (x * self.ticks_per_unit) as i32
     }
 
     fn capsule(&self, line: Line, radius: f64) -> Capsule {

@@ -68,6 +68,11 @@ impl FreeSpace {
         self.machine.footprint.standoff() + self.margin
     }
 
+    /// The same, where the body can turn right round on the spot.
+    pub fn room_to_spin(&self) -> f64 {
+        self.machine.footprint.swing() + self.margin
+    }
+
     /// About the seconds that a square metre takes in lanes.
     pub fn usual_price(&self) -> f64 {
         let turning = self.machine.u_turn() / (USUAL_LANE * self.spacing());

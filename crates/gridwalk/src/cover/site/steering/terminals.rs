@@ -141,7 +141,7 @@ impl Ways<'_> {
             return vec![(Course::default(), pose)];
         }
         let space = turning.space;
-        let longest = rules::longest_dock_leg(space.machine.footprint.swing() + space.margin);
+        let longest = rules::longest_dock_leg(space.room_to_spin());
         let lead = |(gear, steer): (f64, f64)| {
             let lengths =
                 (1..LEAD_LENGTHS).map(|step| longest * f64::from(step) / f64::from(LEAD_LENGTHS));
