@@ -1,4 +1,4 @@
-"""The tests run on the installed wheel. scripts/check-python.sh builds it."""
+"""The tests run on the installed wheel. .ci/check-python.sh builds it."""
 
 from pathlib import Path
 

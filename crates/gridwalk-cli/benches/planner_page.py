@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times the planner page in headless Chromium: from an edit to its route, and the frames of a pan.
 
-Usage: target/check-exports/venv/bin/python scripts/bench_planner.py BINARY
-`scripts/check-exports.sh` installs that Python and the browser. Give it a release build.
+Usage: target/ci/venv/bin/python crates/gridwalk-cli/benches/planner_page.py BINARY
+`.ci/check-ui.sh` installs that Python and the browser. Give it a release build.
 """
 
 import json
@@ -19,7 +19,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-LAWN = Path(__file__).resolve().parents[1] / "examples" / "lawn.kml"
+LAWN = Path(__file__).resolve().parents[3] / "examples" / "lawn.kml"
 EDITS, FRAMES, HECTARES = 5, 180, 200
 
 # From the key that moves the selected figure, to the frame after the one that shows the new route.
