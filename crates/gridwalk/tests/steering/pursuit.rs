@@ -104,7 +104,7 @@ impl Car {
     }
 }
 
-/// `docs/steering.md` gives these errors, which `--nocapture` prints.
+/// `docs/internals/steering.md` gives these errors, which `--nocapture` prints.
 #[test]
 fn a_car_that_looks_ahead_a_third_of_the_radius_stays_within_a_twentieth_of_it() {
     let tractor = SiteCover::new(3.0).turn_radius(6.0).robot(Robot::at(at(20.0, 20.0)));

@@ -3,7 +3,7 @@
 //! A turning area is a connected set of centres of turning circles that fit. A machine on one of
 //! its circles can drive to every other, so the places are the circles of the areas that count,
 //! and with a reverse gear the straight runs along the walls that leave those circles.
-//! `docs/steering.md` has the definition.
+//! `docs/internals/reach.md` has the definition.
 
 use std::f64::consts::TAU;
 

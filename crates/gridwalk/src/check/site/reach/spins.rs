@@ -1,4 +1,4 @@
-//! Where a shaped machine that turns on the spot can have its tool on. `docs/shapes.md` has the
+//! Where a shaped machine that turns on the spot can have its tool on. `docs/internals/reach.md` has the
 //! definition.
 
 use geo::{Intersects, Line, MultiPolygon};

@@ -1,7 +1,7 @@
 //! Lower bounds for fleets and batteries: on the cost of one robot, or the makespan of several.
 //!
 //! Each region's total cost is bounded in three ways and shared evenly between its robots, and
-//! no robot ends before the dearest single cell is done. `docs/budgets.md` has the arguments.
+//! no robot ends before the dearest single cell is done. `docs/internals/budgets.md` has the arguments.
 //! O(cells) for each robot, beside the bound of a single tour.
 
 use super::branches::entries_by_branch;
