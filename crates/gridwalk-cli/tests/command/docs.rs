@@ -1,9 +1,15 @@
 //! Runs the commands that the manual shows, each page in order in a scratch folder.
 #![cfg(unix)]
 
+use std::path::PathBuf;
 use std::{fs, thread};
 
 use crate::scratch::{Scratch, files_in, repository};
+
+fn pages() -> Vec<PathBuf> {
+    let folders = ["", "docs", "docs/internals"];
+    folders.iter().flat_map(|folder| files_in(&repository().join(folder), "md")).collect()
+}
 
 /// The lines of the `sh` blocks that run gridwalk, each with the exit code that it promises.
 fn commands(page: &str) -> Vec<(String, i32)> {
@@ -26,8 +32,7 @@ fn commands(page: &str) -> Vec<(String, i32)> {
 
 #[test]
 fn every_command_in_the_manual_runs() {
-    let mut pages = files_in(&repository().join("docs"), "md");
-    pages.push(repository().join("README.md"));
+    let pages = pages();
     let scripts: Vec<_> =
         pages.iter().map(|page| commands(&fs::read_to_string(page).unwrap())).collect();
     assert!(scripts.iter().flatten().count() > 20, "the commands were not found");
@@ -47,15 +52,27 @@ fn every_command_in_the_manual_runs() {
     });
 }
 
+/// The names by which links reach a page's headings.
+fn anchors(page: &str) -> Vec<String> {
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.chars().filter(|&letter| letter.is_alphanumeric() || letter == '-').collect()
+    };
+    page.lines().filter(|line| line.starts_with('#')).map(anchor).collect()
+}
+
 #[test]
-fn every_link_between_pages_leads_to_a_file() {
-    let mut pages = files_in(&repository().join("docs"), "md");
-    pages.push(repository().join("README.md"));
-    for page in pages {
+fn every_link_between_pages_leads_to_a_file_and_its_heading() {
+    for page in pages() {
         let text = fs::read_to_string(&page).unwrap();
-        let links = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
-        for link in links.filter(|link| !link.is_empty() && !link.contains("://")) {
-            assert!(page.with_file_name(link).exists(), "{} links to {link}", page.display());
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let file = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_heading =
+                || anchors(&fs::read_to_string(&file).unwrap()).contains(&heading.to_owned());
+            let is_there = file.exists() && (heading.is_empty() || has_heading());
+            assert!(is_there, "{} links to {link}", page.display());
         }
     }
 }

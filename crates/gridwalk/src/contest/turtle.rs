@@ -1,6 +1,6 @@
 //! The `turtle` problem: a line of knight's moves across the board's short side.
 //!
-//! Guarantee: min(h, w) blocks, the fewest possible; `docs/barriers.md` has the proof.
+//! Guarantee: min(h, w) blocks, the fewest possible; `docs/internals/barriers.md` has the proof.
 //! Complexity: O(min(h, w)).
 
 use crate::error::Result;
