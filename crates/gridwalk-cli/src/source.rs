@@ -37,9 +37,7 @@ impl Source {
                 .map_err(|error| Failure::from(error).about("--board"))?
                 .into(),
             (_, Some(file)) => reader(&read::Source::path(file))?,
-            _ => read::grid(io::stdin().lock())
-                .map_err(|error| error.in_file(STANDARD_INPUT))?
-                .into(),
+            _ => read::Source::stream(STANDARD_INPUT, io::stdin().lock())?.grid()?.into(),
         };
         messages.pass_on(map.warning_details());
         Ok(map)

@@ -114,7 +114,7 @@ impl Error {
         Self { message: format!("{}; {remark}", self.message), ..self }
     }
 
-    #[cfg(feature = "settings")]
+    #[cfg(feature = "read")]
     pub(crate) fn led_by(self, subject: &str) -> Self {
         Self { message: format!("{subject}: {}", self.message), ..self }
     }

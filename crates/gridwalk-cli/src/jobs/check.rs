@@ -43,7 +43,7 @@ pub fn run(args: &Args, messages: &mut Messages) -> Result<()> {
     interrupt::listen();
     messages.want_json(args.output.json);
     let settings = args.flags.settings(&args.source)?;
-    let stored = read::plan(&args.plan)?;
+    let stored = read::Source::path(&args.plan).plan()?;
     let map =
         args.source.read(messages, |file| file.map(stored.read_options(), &stored.areas()))?;
     let outputs = args.output.vet(

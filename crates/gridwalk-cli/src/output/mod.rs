@@ -1,5 +1,6 @@
 //! Outputs: vetted before planning, rendered in memory, and only then put in place.
 
+pub mod archive;
 mod replace;
 pub mod save;
 mod target;
@@ -74,9 +75,8 @@ impl FileArgs {
         };
         let targets: Vec<_> = self.output.iter().map(parse).collect::<Result<_>>()?;
         if !targets.is_empty() {
-            let named = source.file().into_iter().chain(other_inputs).flat_map(read::sources);
-            let files = named.filter(|path| path.is_file()).map(Handle::from_path);
-            let inputs: Vec<_> = files.chain([Handle::stdin()]).flatten().collect();
+            let named = source.file().into_iter().chain(other_inputs);
+            let inputs: Vec<_> = named.flat_map(opened_by).chain(Handle::stdin()).collect();
             targets.iter().try_for_each(|target| target.vet(&inputs))?;
             refuse_repeats(targets.iter().map(|target| target.path.as_path()))?;
         }
@@ -178,6 +178,12 @@ impl<'a> Outputs<'a> {
     }
 }
 
+/// The files that reading `input` opens.
+fn opened_by(input: &Path) -> impl Iterator<Item = Handle> + use<> {
+    let paths = read::Source::path(input).paths().into_iter();
+    paths.filter(|path| path.is_file()).flat_map(Handle::from_path)
+}
+
 /// Puts all the exports in place, and returns a line about each, and any warning of stale parts.
 fn write(
     exports: &[(&Target, Output)],
@@ -185,10 +191,11 @@ fn write(
 ) -> Result<(String, Option<String>)> {
     let (mut files, mut earlier, mut listing) = (Vec::new(), Vec::new(), String::new());
     for (target, output) in exports {
-        let paths: Vec<_> = output.files().iter().map(|file| target.path_of(file)).collect();
+        let own = target.files(output)?;
+        let paths: Vec<_> = own.iter().map(|(path, _)| path).collect();
         listing += &match paths.as_slice() {
             [] => String::new(),
-            _ if target.format.is_folder() => {
+            _ if target.is_folder() => {
                 format!("wrote {} files in {}\n", paths.len(), target.path.display())
             }
             [only] => format!("wrote {}\n", only.display()),
@@ -196,15 +203,18 @@ fn write(
                 format!("wrote {} files, {} to {}\n", paths.len(), first.display(), last.display())
             }
         };
-        files.extend(paths.into_iter().zip(output.files().iter().map(|file| file.bytes())));
+        files.extend(own);
         earlier.extend(target.earlier_parts());
     }
     let fresh = refuse_repeats(files.iter().map(|(path, _)| path.as_path()))?;
     earlier.retain(|path| !fresh.contains(&replace::resolved(path)));
     // Like every stream, it comes before any file is replaced.
     printed.map_or(Ok(()), console::print)?;
-    let folders = exports.iter().filter(|(target, _)| target.format.is_folder());
-    let folders: Vec<_> = folders.map(|(target, _)| target.path.as_path()).collect();
+    let mut folders: Vec<_> =
+        exports.iter().filter_map(|(target, _)| target.own_folder()).collect();
+    folders.sort();
+    folders.dedup();
+    let files: Vec<_> = files.iter().map(|(path, bytes)| (path.clone(), &bytes[..])).collect();
     replace::all(&folders, &files, &earlier)?;
     let stale = earlier.split_first().map(|(first, others)| {
         let which = match others.len() {

@@ -3,9 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::slice;
 
-use gridwalk::read;
 use gridwalk::write::{Format, Output};
-use same_file::Handle;
 
 use super::target::Target;
 use crate::failure::{Exit, Failure};
@@ -39,10 +37,9 @@ pub fn save(
     // Only a command line means standard output by it.
     let path = if path == "-" { Path::new("./-") } else { path };
     let target = Target::at(format, path.to_owned())?;
-    let files = inputs.iter().flat_map(read::sources).filter(|path| path.is_file());
-    target.vet(&files.flat_map(Handle::from_path).collect::<Vec<_>>())?;
+    target.vet(&inputs.iter().flat_map(|input| super::opened_by(input)).collect::<Vec<_>>())?;
     target.admit(&output)?;
-    let paths = output.files().iter().map(|file| target.path_of(file)).collect();
+    let paths = target.files(&output)?.into_iter().map(|(path, _)| path).collect();
     let (_, stale) = super::write(slice::from_ref(&(&target, output)), None)?;
     Ok((paths, stale))
 }

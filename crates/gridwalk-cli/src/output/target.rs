@@ -1,5 +1,6 @@
 //! One `-o`: its format, its path, and the names that its parts take.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 use std::fs;
@@ -8,11 +9,13 @@ use std::path::{Path, PathBuf};
 use gridwalk::write::{File, Format, Output, Report, Subject};
 use same_file::Handle;
 
-use super::replace;
+use super::{archive, replace};
 use crate::failure::{Failure, Result};
 
 /// The files of a field's folder, beside its recorded paths.
 const FIELD_FILES: [&str; 4] = ["Field.txt", "Boundary.txt", "Headland.txt", "TrackLines.txt"];
+/// A terminal looks for ISOXML in a folder of this name.
+const TASK_FOLDER: &str = "TASKDATA";
 
 #[derive(Debug)]
 pub struct Target {
@@ -64,7 +67,9 @@ impl Target {
 
     /// Refuses a folder's name for a file, and a file's for a folder.
     pub fn at(format: Format, path: PathBuf) -> Result<Self> {
-        if format.is_folder() {
+        let target = Self { format, path };
+        let path = &target.path;
+        if target.is_folder() {
             if path.as_os_str() == "-" || path.as_os_str() == "" || path.exists() && !path.is_dir()
             {
                 return Err(Failure::bad_input("give the name of a folder"));
@@ -75,7 +80,26 @@ impl Target {
         if path.file_name().is_none() || ends_in_slash || path.is_dir() {
             return Err(Failure::bad_input("give the name of a file, not of a folder"));
         }
-        Ok(Self { format, path })
+        Ok(target)
+    }
+
+    /// Whether it is a terminal's folder, packed as a ZIP archive.
+    fn is_archive(&self) -> bool {
+        matches!(self.format, Format::IsoXml | Format::AgOpenGps)
+            && self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.format.is_folder() && !self.is_archive()
+    }
+
+    /// The folder that belongs to its format, which is made if it is new.
+    pub fn own_folder(&self) -> Option<&Path> {
+        let is_task_folder = |folder: &&Path| {
+            self.format == Format::IsoXml
+                && folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case(TASK_FOLDER))
+        };
+        if self.is_folder() { Some(&self.path) } else { self.path.parent().filter(is_task_folder) }
     }
 
     pub fn standard_output(format: Format) -> Self {
@@ -101,11 +125,11 @@ impl Target {
                 return Err(Failure::bad_input(fault + "; give the output another name"));
             }
         }
-        if self.format.is_folder() && self.path.is_dir() {
+        if self.is_folder() && self.path.is_dir() {
             self.refuse_strangers()?;
             return replace::rehearse(&self.path.join(FIELD_FILES[0]));
         }
-        replace::rehearse(&self.path)
+        replace::rehearse(self.own_folder().filter(|folder| !folder.exists()).unwrap_or(&self.path))
     }
 
     /// A field's other files, such as its worked ground, count from an origin that would move.
@@ -123,16 +147,34 @@ impl Target {
     /// Refuses to run several files together in one stream.
     pub fn admit(&self, output: &Output) -> Result<()> {
         match output.files().len() {
-            count if count > 1 && self.is_stream() => Err(Failure::bad_input(format!(
-                "-o {}:{}: this plan takes {count} files in that format; give a file name",
-                self.format,
-                self.path.display()
-            ))),
+            count if count > 1 && self.is_stream() && !self.is_archive() => {
+                Err(Failure::bad_input(format!(
+                    "-o {}:{}: this plan takes {count} files in that format; give a file name",
+                    self.format,
+                    self.path.display()
+                )))
+            }
             _ => Ok(()),
         }
     }
 
-    pub fn path_of(&self, file: &File) -> PathBuf {
+    /// The path and the content of each file to write.
+    pub fn files<'a>(&self, output: &'a Output) -> Result<Vec<(PathBuf, Cow<'a, [u8]>)>> {
+        let files = output.files().iter();
+        if !self.is_archive() {
+            return Ok(files.map(|file| (self.path_of(file), file.bytes().into())).collect());
+        }
+        let field = self.path.file_stem().unwrap_or_default().to_string_lossy();
+        let entry = |file: &'a File| match file.name_in_folder() {
+            Some(name) => (format!("{field}/{name}"), file.bytes()),
+            None => (format!("{TASK_FOLDER}/{TASK_FOLDER}.XML"), file.bytes()),
+        };
+        let bytes = archive::zipped(files.map(entry))
+            .map_err(|cause| Failure::unwritten(self.path.display(), &cause.into()))?;
+        Ok(vec![(self.path.clone(), bytes.into())])
+    }
+
+    fn path_of(&self, file: &File) -> PathBuf {
         file.name_in_folder().map_or_else(|| self.file(file.suffix()), |name| self.path.join(name))
     }
 
@@ -149,7 +191,7 @@ impl Target {
 
     /// The files that an earlier export of this format, under this name, may have left.
     pub fn earlier_parts(&self) -> Vec<PathBuf> {
-        if self.format.is_folder() {
+        if self.is_folder() {
             let names = names_in(&self.path).filter(|name| is_field_file(name));
             return names.map(|name| self.path.join(name)).collect();
         }
@@ -191,7 +233,8 @@ fn names_in(folder: &Path) -> impl Iterator<Item = String> {
 }
 
 fn is_field_file(name: &str) -> bool {
-    let suffix = name.strip_prefix("RecPath").and_then(|rest| rest.strip_suffix(".txt"));
+    let ending = name.strip_prefix("RecPath");
+    let suffix = ending.and_then(|rest| rest.strip_suffix(".rec").or(rest.strip_suffix(".txt")));
     FIELD_FILES.contains(&name) || suffix.is_some_and(|it| is_part_suffix(it, Format::AgOpenGps))
 }
 

@@ -1,16 +1,13 @@
 //! What is taken from a finished job: its view on the page, its exports and its command's inputs.
 
-use std::io::{Cursor, Write};
-
 use gridwalk::write::{File, Format, Report, Subject};
 use hyper::header::{CONTENT_DISPOSITION, HeaderValue};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
-use zip::result::ZipResult;
-use zip::write::SimpleFileOptions;
 
 use super::jobs::Job;
 use super::reply::{self, Refusal, Reply, Result};
+use crate::output::archive::zipped;
 
 /// It holds an export's warnings, as a percent-encoded JSON list.
 const WARNINGS: &str = "gridwalk-warnings";
@@ -42,7 +39,8 @@ pub fn export(job: &Job, name: &str) -> Result<Reply> {
     let mut reply = match output.files() {
         [only] if !format.is_folder() => download(&file_name(format, only), only.bytes())?,
         files => {
-            download(&format!("route-{format}.zip"), zipped(format, files).map_err(Refusal::bug)?)?
+            let entries = files.iter().map(|file| (file_name(format, file), file.bytes()));
+            download(&format!("route-{format}.zip"), zipped(entries).map_err(Refusal::bug)?)?
         }
     };
     let warnings = json!(output.warnings()).to_string();
@@ -71,13 +69,4 @@ fn file_name(format: Format, file: &File) -> String {
         (_, Some(name)) => format!("route/{name}"),
         _ => format!("route{}.{}", file.suffix(), format.extension()),
     }
-}
-
-fn zipped(format: Format, files: &[File]) -> ZipResult<Vec<u8>> {
-    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for file in files {
-        archive.start_file(file_name(format, file), SimpleFileOptions::default())?;
-        archive.write_all(file.bytes())?;
-    }
-    Ok(archive.finish()?.into_inner())
 }

@@ -21,6 +21,8 @@ use super::reply::{Refusal, Reply, Result};
 /// The most bytes in the body of an upload, and of any other request.
 const LARGEST_UPLOAD: usize = 96 << 20;
 const LARGEST_BODY: usize = 16 << 20;
+/// The longest pause within a body. A client that stalls would otherwise keep its memory for ever.
+const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 /// The most requests that are worked on at once. Others wait.
 const WORKERS: usize = 16;
 /// A browser logs every status of 400 and up as an error. With this header a refusal comes with
@@ -87,7 +89,8 @@ impl Server {
             return asset.ok_or_else(|| Refusal::not_found("there is no such page"));
         };
         self.admit_token(&head.headers)?;
-        let body = read(body, if route == "files" { LARGEST_UPLOAD } else { LARGEST_BODY }).await?;
+        let most = if route == "files" { LARGEST_UPLOAD } else { LARGEST_BODY };
+        let body = read(body, most, LONGEST_PAUSE).await?;
         let work = move || self.api.answer(&head.method, &route, &body);
         tokio::task::spawn_blocking(work).await.map_err(Refusal::bug)?
     }
@@ -115,7 +118,10 @@ fn admit_host(headers: &HeaderMap) -> Result<()> {
     }
 }
 
-async fn read(body: Incoming, most: usize) -> Result<Bytes> {
+async fn read<B>(body: B, most: usize, longest_pause: Duration) -> Result<Bytes>
+where
+    B: Body<Data = Bytes, Error: std::error::Error + Send + Sync + 'static> + Unpin,
+{
     let refusal = || {
         let message = format!(
             "the request is cut short, or past the limit of {} MiB; name a larger map when you start `gridwalk ui`",
@@ -126,5 +132,48 @@ async fn read(body: Incoming, most: usize) -> Result<Bytes> {
     if body.size_hint().lower() > most as u64 {
         return Err(refusal());
     }
-    Ok(Limited::new(body, most).collect().await.map_err(|_| refusal())?.to_bytes())
+    let stalled =
+        |_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "the request stalled; send it again");
+    let (mut body, mut bytes) = (Limited::new(body, most), Vec::new());
+    while let Some(frame) =
+        tokio::time::timeout(longest_pause, body.frame()).await.map_err(stalled)?
+    {
+        bytes.extend_from_slice(&frame.map_err(|_| refusal())?.into_data().unwrap_or_default());
+    }
+    Ok(bytes.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::pin::Pin;
+    use std::task::{Context, Poll};
+
+    use hyper::body::Frame;
+
+    use super::*;
+
+    /// It sends these bytes, and then nothing, without ending.
+    struct Stalling(Option<Bytes>);
+
+    impl Body for Stalling {
+        type Data = Bytes;
+        type Error = Infallible;
+
+        fn poll_frame(
+            mut self: Pin<&mut Self>,
+            _: &mut Context<'_>,
+        ) -> Poll<Option<std::result::Result<Frame<Bytes>, Infallible>>> {
+            self.0.take().map_or(Poll::Pending, |bytes| Poll::Ready(Some(Ok(Frame::data(bytes)))))
+        }
+    }
+
+    #[test]
+    fn a_body_that_stalls_is_timed_out_and_a_whole_one_is_read() {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
+        let status = |refusal: Refusal| refusal.into_reply().status();
+        let stalled = runtime.block_on(read(Stalling(Some("{".into())), 9, Duration::ZERO));
+        assert_eq!(stalled.map_err(status), Err(StatusCode::REQUEST_TIMEOUT));
+        let whole = runtime.block_on(read(Full::new(Bytes::from("{}")), 9, Duration::ZERO));
+        assert_eq!(whole.map_err(status), Ok("{}".into()));
+    }
 }

@@ -74,10 +74,10 @@ fn a_field_folder_is_made_replaced_and_never_mixed_with_another_field() {
     let scratch = Scratch::new();
     let field = format!("{LAWN} -o agopengps:North/");
     scratch.run(&format!("{field} --battery 6min")).exits(0);
-    assert!(scratch.read("North/RecPath-trip2.txt").starts_with("$RecPath\n"));
+    assert!(scratch.read("North/RecPath-trip2.rec").starts_with("$RecPath\n"));
     scratch.run(&field).exits(0).says(".stale");
     assert!(scratch.path("North/RecPath.txt").exists());
-    assert!(!scratch.path("North/RecPath-trip2.txt").exists());
+    assert!(!scratch.path("North/RecPath-trip2.rec").exists());
     scratch.write("North/Sections.txt", "worked ground");
     scratch.run(&field).exits(2).says("Sections.txt");
     refused(&scratch, &format!("{LAWN} -o agopengps:examples/lawn.kml"), 2, "folder");

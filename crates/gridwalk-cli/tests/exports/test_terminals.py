@@ -71,15 +71,16 @@ def test_isoxml_is_valid_and_its_name_stays_text(field: Job, tmp_path: Path) -> 
 
 def test_isoxml_holds_the_boundary_the_headland_and_a_lane(lawn: Job, tmp_path: Path) -> None:
     field = read_field(*lawn.export(tmp_path, "TASKDATA.XML"))
-    grounds: dict[str, list[shapely.Polygon]] = {"1": [], "10": []}
+    grounds: dict[str, list[shapely.Polygon]] = {"1": [], "6": [], "10": []}
     for polygon in field.polygons:
         outline, *holes = polygon.line_strings
         assert [ring.type.value for ring in polygon.line_strings] == ["1"] + ["2"] * len(holes)
         grounds[polygon.type.value].append(shapely.Polygon(corners(outline), [corners(it) for it in holes]))
-    boundary, inner = (shapely.union_all(polygons) for polygons in grounds.values())
+    boundary, obstacles, inner = (shapely.union_all(polygons) for polygons in grounds.values())
     [trip] = lawn.trips
     assert boundary.contains(shapely.LineString(trip.points))
     assert boundary.area * math.prod(degree_lengths(trip.points[0][1])) == pytest.approx(field.area, abs=1)
+    assert boundary.union(obstacles).equals(shapely.Polygon(boundary.exterior))
     assert boundary.contains(inner)
     assert inner.area > boundary.area / 3
     assert not any(inner.intersects(shapely.MultiPoint(leg.points)) for leg in trip.legs if leg.kind == "lap")

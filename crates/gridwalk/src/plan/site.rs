@@ -283,10 +283,12 @@ impl SiteJob {
     }
 
     pub fn ground(&self, site: &Site) -> Result<SiteGround> {
-        let (mut free, mut work) = (site.free.clone(), site.work.clone());
-        if self.flying {
-            free = airspace(site);
-        }
+        let footprint = self.machine().footprint;
+        let mut free = match self.flying {
+            true => airspace(site),
+            false => site.free_for_body(footprint.standoff() - self.clearance, footprint.swing()),
+        };
+        let mut work = site.work.clone();
         if !self.keepout.is_empty() {
             let keepout =
                 self.keepout.near(site.frame, &free).map_err(|error| error.about("keepout"))?;

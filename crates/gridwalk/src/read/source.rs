@@ -1,14 +1,15 @@
 //! What is to be read, and what it is read as.
 
 use std::fmt;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::field::{Numbers, Parcels};
 use super::format::{self, Document};
-use super::input::{Disk, Files, Input, Memory};
+use super::input::{Disk, Files, Input, Memory, Purpose, Reading, read_all};
 use super::{grid, track};
 use crate::error::{Error, Result};
-use crate::site::Frame;
+use crate::site::{Frame, MapFormat};
 use crate::{Area, CellSet, Grid, Map, Plan, ReadOptions, Track};
 
 /// A file, an archive or a folder on disk, or a file in memory with the files that it needs.
@@ -53,6 +54,15 @@ impl Source {
         Self::path(&name).with_file(name, bytes)
     }
 
+    /// All of a stream, such as standard input, as a file in memory.
+    ///
+    /// # Errors
+    /// Refuses a stream that fails, or is past the limit on a file's size.
+    pub fn stream(name: impl AsRef<Path>, stream: impl Read) -> Result<Self> {
+        let bytes = read_all(stream, 0).map_err(|error| error.in_file(&name))?;
+        Ok(Self::bytes(name, bytes))
+    }
+
     /// Adds a file that the first one needs, such as a ROS map's image. From then on only files
     /// in memory are read.
     #[must_use]
@@ -73,8 +83,9 @@ impl Source {
     /// # Errors
     /// Bad input, with the file, the line and the way out.
     pub fn map(&self, options: ReadOptions, areas: &[String]) -> Result<Map> {
-        let mut map =
-            self.read(options, |format, document| document.into_map(format, options, areas))?;
+        let purpose = if areas.is_empty() { Purpose::Site } else { Purpose::Parcels };
+        let mut map = self
+            .read(options, purpose, |format, document| document.into_map(format, options, areas))?;
         if let Map::Site(site) = &mut map {
             site.outdoors &= !(self.in_metres && site.frame == Frame::Metres);
         }
@@ -86,12 +97,12 @@ impl Source {
     /// # Errors
     /// Bad input, with the file, the line and the way out.
     pub fn contents(&self, options: ReadOptions, areas: &[String]) -> Result<Contents> {
-        self.read(options, |format, document| match document {
+        self.read(options, Purpose::Parcels, |format, document| match document {
             Document::Field(field) if areas.is_empty() => {
                 format::refuse_image_options(format, options)?;
                 let drawing = field.into_drawing(options)?;
                 match drawing.is_for_listing() {
-                    true => Ok(Contents::Parcels(drawing.into_parcels(format))),
+                    true => Ok(Contents::Parcels(drawing.into_parcels(format)?)),
                     false => Ok(Contents::Map(drawing.into_site(format, &[])?.into())),
                 }
             }
@@ -106,7 +117,7 @@ impl Source {
         options: ReadOptions,
         areas: &[String],
     ) -> Result<Option<String>> {
-        self.read(options, |_, document| match document {
+        self.read(options, Purpose::Parcels, |_, document| match document {
             Document::Field(field) => field.into_drawing(options)?.into_features(areas),
             _ => Ok(None),
         })
@@ -118,7 +129,7 @@ impl Source {
     /// # Errors
     /// Bad input, with the file, the line and the way out.
     pub fn area(&self, options: ReadOptions) -> Result<Area> {
-        self.read(options, |_, document| document.into_area(options))
+        self.read(options, Purpose::Zone, |_, document| document.into_area(options))
     }
 
     /// Reads a zone or a keep-out for `map`, at `scale`: the blocked cells of a map of its size.
@@ -126,7 +137,7 @@ impl Source {
     /// # Errors
     /// Bad input, with the file, the line and the way out.
     pub fn mask(&self, map: &Grid, scale: u32) -> Result<CellSet> {
-        self.read(ReadOptions::new(), |_, document| match document {
+        self.read(ReadOptions::new(), Purpose::Zone, |_, document| match document {
             Document::Cells(mask) => grid::mask(&mask, map, scale),
             Document::Picture(picture) => grid::mask(&grid::of_picture(&picture)?, map, scale),
             _ => Err(Error::bad_input(
@@ -135,12 +146,20 @@ impl Source {
         })
     }
 
+    /// Reads a text, CSV or Moving AI grid, whatever the file's name.
+    ///
+    /// # Errors
+    /// Bad input, with the file, the line and the way out.
+    pub fn grid(&self) -> Result<Grid> {
+        self.parse_text(grid::parse)
+    }
+
     /// Reads a driven track from CSV or GPX. The file may be cut short.
     ///
     /// # Errors
     /// Bad input, with the file, the line and the way out.
     pub fn track(&self) -> Result<Track> {
-        self.parse_text(track::parse)
+        self.parse_text_for(Purpose::Track, track::parse)
     }
 
     /// Reads a stored plan.
@@ -151,23 +170,43 @@ impl Source {
         self.parse_text(Plan::from_json)
     }
 
+    /// The files on disk that reading it opens: its own, and such others as a ROS map's image, a
+    /// Shapefile's parts or the data set in a folder.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        match self.memory {
+            Some(_) => Vec::new(),
+            None => [self.path.clone()].into_iter().chain(format::companions(&self.path)).collect(),
+        }
+    }
+
     fn files(&self) -> &dyn Files {
         self.memory.as_ref().map_or(&Disk, |memory| memory)
     }
 
     pub(crate) fn parse_text<T>(&self, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-        Input::open(self.files(), &self.path, ReadOptions::new(), |input| parse(input.text()?))
+        self.parse_text_for(Purpose::Other, parse)
     }
 
-    /// `finish` gets the name of the format, and the parsed file.
+    fn parse_text_for<T>(
+        &self,
+        purpose: Purpose,
+        parse: impl FnOnce(&str) -> Result<T>,
+    ) -> Result<T> {
+        let reading = Reading::new(ReadOptions::new(), purpose);
+        Input::open(self.files(), &self.path, &reading, |input| parse(input.text()?))
+    }
+
     fn read<T>(
         &self,
         options: ReadOptions,
-        finish: impl FnOnce(&'static str, Document) -> Result<T>,
+        purpose: Purpose,
+        finish: impl FnOnce(MapFormat, Document) -> Result<T>,
     ) -> Result<T> {
         options.validate()?;
-        let parsed = format::read(self.files(), &self.path, options);
+        let reading = Reading::new(options, purpose);
+        let parsed = format::read(self.files(), &self.path, &reading);
         let outcome = parsed.and_then(|(format, mut document)| {
+            document.warn_of_names(reading.into_garbled());
             if let Document::Field(field) = &mut document
                 && self.in_metres
                 && field.numbers == Numbers::Unnamed

@@ -3,12 +3,9 @@
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
 
+use super::input::{NESTING, admit_xml};
 use super::text::{line_at, quoted};
 use crate::error::{Error, Result};
-use crate::limits::Limit;
-
-const BYTES: Limit = Limit::new(1 << 28, "bytes of XML", "export only the site's own polygons");
-pub(super) const NESTING: Limit = Limit::new(64, "levels of nesting", "flatten the folders");
 
 /// Sees each element. `path` holds the names of the open elements, the element's own last.
 pub(super) trait Handler {
@@ -64,7 +61,7 @@ pub(super) fn root(source: &str) -> Option<String> {
 
 /// Walks a document that is of use only if it is whole.
 pub(super) fn walk_whole(source: &str, handler: &mut impl Handler) -> Result<()> {
-    BYTES.admit(source.len() as u64)?;
+    admit_xml(source)?;
     if walk(source, handler)? == Ending::CutShort {
         let message = "the file ends inside an element; save or copy it again";
         return Err(Error::bad_input(message).on_line(source.lines().count()));

@@ -4,6 +4,7 @@
 use super::setting::Setting;
 use super::value::{self, Kind, Value};
 use crate::error::{Error, Result};
+use crate::read::Source;
 use crate::{AbLine, Area, Cell, CellSet, Grid, Plan, Position, ReadOptions, Track, read};
 
 /// What the meaning of a value depends on.
@@ -114,7 +115,7 @@ impl<'a> Given<'a> {
 
     pub fn area(self) -> Result<Area> {
         match &self.values[0] {
-            Value::File(file) => read::area(file, self.context.options),
+            Value::File(file) => Source::path(file).area(self.context.options),
             Value::Area(area) => Ok(area.clone()),
             _ => match self.ends()? {
                 [a, b] if a.x() == b.x() || a.y() == b.y() => {
@@ -129,7 +130,7 @@ impl<'a> Given<'a> {
     pub fn cells(self) -> Result<CellSet> {
         let (grid, scale) = self.context.cells.ok_or_else(|| self.misfit())?;
         let [corner, opposite] = match &self.values[0] {
-            Value::File(file) => return read::mask(file, grid, scale),
+            Value::File(file) => return Source::path(file).mask(grid, scale),
             Value::Mask(mask) => {
                 let cells = read::cells_of_mask(mask, grid, scale);
                 return cells.map_err(|error| error.about(self.setting.name));
@@ -163,9 +164,9 @@ impl<'a> Given<'a> {
             Value::File(file) => {
                 let extension = file.extension().unwrap_or_default();
                 if TRACKS.iter().any(|track| extension.eq_ignore_ascii_case(track)) {
-                    Ok(driven(job, &read::track(file)?))
+                    Ok(driven(job, &Source::path(file).track()?))
                 } else {
-                    Ok(done(job, &read::plan(file)?))
+                    Ok(done(job, &Source::path(file).plan()?))
                 }
             }
             _ => Err(given.misfit()),

@@ -117,7 +117,7 @@ impl Settings {
             self.files.push(file.clone());
             // Reading the map and making the job both need it, and a pipe can be read only once.
             if setting.kind == Kind::Plan {
-                value = read::plan(file)?.into();
+                value = read::Source::path(file).plan()?.into();
             }
         }
         let values = self.values.entry(setting.name).or_default();

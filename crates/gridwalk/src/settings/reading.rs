@@ -6,6 +6,7 @@ use super::{Settings, Suits};
 use crate::error::{Error, Result};
 use crate::plan::Body;
 use crate::read::{Contents, Source};
+use crate::site::MapFormat;
 use crate::{Map, Plan, ReadOptions, Site};
 
 const ROS_MAP: (&str, &str) = ("a ROS map's .yaml", "not one");
@@ -96,7 +97,7 @@ impl Settings {
     }
 
     pub(super) fn refuse_unsuited(&self, map: &Map) -> Result<()> {
-        if map.as_site().and_then(Site::format) != Some("ROS map") {
+        if map.as_site().and_then(|site| site.format) != Some(MapFormat::Ros) {
             self.refuse(Suits::Ros, ROS_MAP)?;
         }
         match map {

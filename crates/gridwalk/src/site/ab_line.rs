@@ -1,19 +1,22 @@
 //! The lines that a tractor's terminal steers by.
 
-use super::Position;
+use super::{Position, Site};
+use crate::geometry::Vector;
 
 /// A straight guidance line through two points, as a map's file gives it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct AbLine {
-    name: Option<String>,
-    ends: [Position; 2],
+    pub(super) name: Option<String>,
+    pub(super) ends: [Position; 2],
+    /// Whether it is the edge of a pass, as in AgOpenGPS, and not its middle.
+    pub(crate) is_edge: bool,
 }
 
 impl AbLine {
     /// None if the points are the same.
     #[cfg(feature = "read")]
     pub(crate) fn new(name: Option<String>, a: Position, b: Position) -> Option<Self> {
-        (a != b).then_some(Self { name, ends: [a, b] })
+        (a != b).then_some(Self { name, ends: [a, b], is_edge: false })
     }
 
     /// Its name, if it has one.
@@ -21,8 +24,22 @@ impl AbLine {
         self.name.as_deref()
     }
 
-    /// The points A and B.
+    /// The points A and B. A line from AgOpenGPS is the edge of a pass, so a job that is told to
+    /// work [along](crate::SiteCover::along) these points lays its lanes half a spacing beside it.
     pub fn ends(&self) -> [Position; 2] {
         self.ends
+    }
+}
+
+impl Site {
+    /// The middle of a lane along the line with these `ends`. That is the line itself, unless it is
+    /// one of the map's own and the edge of a pass.
+    pub(crate) fn lane_along(&self, ends: [Position; 2], spacing: f64) -> [Position; 2] {
+        if !self.ab_lines.iter().any(|line| line.is_edge && line.ends == ends) {
+            return ends;
+        }
+        let [a, b] = ends.map(|end| self.frame.to_metres(end));
+        let aside = (a - b).unit().left() * (spacing / 2.0);
+        [a, b].map(|end| self.frame.to_position(end + aside))
     }
 }

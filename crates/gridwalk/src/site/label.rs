@@ -3,7 +3,7 @@
 use super::Position;
 use crate::error::{Error, Result};
 
-/// An error lists so many names at most.
+/// The most names that an error lists.
 const NAMES_LISTED: usize = 12;
 
 /// The name and the other properties of an area.

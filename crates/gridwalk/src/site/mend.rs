@@ -31,6 +31,20 @@ pub(crate) fn admit(polygons: &[Polygon]) -> Result<()> {
     self_crossing_polygons(polygons).map(drop)
 }
 
+/// The ground of drawn polygons less the obstacles.
+#[cfg(feature = "read")]
+pub(crate) fn net_ground(polygons: &[Polygon], obstacles: &[Polygon]) -> Result<MultiPolygon> {
+    /// With fewer corners than this, no polygon can be past the limits on crossings.
+    const FEW: usize = 600;
+    let all = || polygons.iter().chain(obstacles);
+    if all().map(Polygon::coords_count).sum::<usize>() > FEW {
+        admit(&all().cloned().collect::<Vec<_>>())?;
+    }
+    let mut parts: Vec<_> = polygons.iter().map(|polygon| mended(polygon, Drawn::Ground)).collect();
+    let ground = if parts.len() == 1 { parts.remove(0) } else { union(&parts) };
+    Ok(if obstacles.is_empty() { ground } else { ground.difference(&region(obstacles)) })
+}
+
 /// The union of zones or obstacles.
 pub(super) fn region(polygons: &[Polygon]) -> MultiPolygon {
     union(&polygons.iter().map(|polygon| mended(polygon, Drawn::Region)).collect::<Vec<_>>())

@@ -4,6 +4,8 @@ mod ab_line;
 mod area;
 mod crossings;
 mod drawn;
+mod driven;
+mod format;
 mod frame;
 pub(crate) mod label;
 mod mend;
@@ -15,16 +17,22 @@ mod raster;
 mod snapshot;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "write")]
+pub(crate) mod utm;
 
 pub use ab_line::AbLine;
 pub use area::Area;
 #[cfg(feature = "read")]
 pub(crate) use crossings::self_crossing_polygons;
+#[cfg(feature = "read")]
+pub(crate) use driven::CHANNEL_LEEWAY;
+use driven::Driven;
+pub(crate) use format::MapFormat;
 pub(crate) use frame::Frame;
 use geo::{CoordsIter, MultiPolygon};
 pub(crate) use label::Label;
 #[cfg(feature = "read")]
-pub(crate) use mend::admit;
+pub(crate) use mend::{admit, net_ground};
 pub use named::NamedArea;
 pub use options::ReadOptions;
 pub use position::Position;
@@ -61,6 +69,8 @@ pub struct Site {
     pub(crate) work: MultiPolygon,
     /// The exclusions alone, without the holes and the outside of the ground.
     pub(crate) forbidden: MultiPolygon,
+    /// Where the centre may be, though the body then leaves `free`.
+    pub(crate) driven: Driven,
     pub(crate) areas: Vec<NamedArea>,
     pub(crate) ab_lines: Vec<AbLine>,
     /// Whether it is a lawn or a field, where a route stays visible.
@@ -68,7 +78,7 @@ pub struct Site {
     /// A passage is open when the body has this much to spare on each side: half a pixel.
     pub(crate) margin: f64,
     pub(crate) dock: Option<Position>,
-    pub(crate) format: Option<&'static str>,
+    pub(crate) format: Option<MapFormat>,
     pub(crate) options: ReadOptions,
     pub(crate) warnings: Warnings,
 }
@@ -81,6 +91,7 @@ impl Site {
             work: free.clone(),
             free,
             forbidden: MultiPolygon::empty(),
+            driven: Driven::default(),
             areas: Vec::new(),
             ab_lines: Vec::new(),
             outdoors: false,
@@ -104,7 +115,7 @@ impl Site {
 
     /// The format that it was read from, such as `ROS map` or `GeoJSON`.
     pub fn format(&self) -> Option<&str> {
-        self.format
+        self.format.map(MapFormat::name)
     }
 
     /// The same for every spelling of one map. Corners count to the millimetre, in any order.

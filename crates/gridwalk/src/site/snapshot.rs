@@ -3,7 +3,7 @@
 use geo::{LineString, MultiPolygon, Polygon};
 use serde::{Deserialize, Serialize};
 
-use super::{AbLine, Frame, Label, NamedArea, Position, ReadOptions, Site};
+use super::{AbLine, Driven, Frame, Label, MapFormat, NamedArea, Position, ReadOptions, Site};
 use crate::error::{Error, Result};
 use crate::warning::Warnings;
 
@@ -18,12 +18,14 @@ struct Snapshot {
     free: Rings,
     work: Rings,
     forbidden: Rings,
+    driven_areas: Rings,
+    channels: Vec<Vec<(f64, f64)>>,
     areas: Vec<AreaSnapshot>,
-    ab_lines: Vec<(Option<String>, [Position; 2])>,
+    ab_lines: Vec<(Option<String>, [Position; 2], bool)>,
     outdoors: bool,
     margin: f64,
     dock: Option<Position>,
-    format: Option<String>,
+    format: Option<MapFormat>,
     options: ReadOptions,
 }
 
@@ -52,7 +54,7 @@ impl Site {
             edge_laps: area.edge_laps,
             ignored: area.ignored,
         };
-        let line = |line: &AbLine| (line.name().map(str::to_owned), line.ends());
+        let line = |line: &AbLine| (line.name().map(str::to_owned), line.ends(), line.is_edge);
         let snapshot = Snapshot {
             centre: match self.frame {
                 Frame::Metres => None,
@@ -61,12 +63,14 @@ impl Site {
             free: rings(&self.free),
             work: rings(&self.work),
             forbidden: rings(&self.forbidden),
+            driven_areas: rings(&self.driven.areas),
+            channels: self.driven.channels.iter().map(corners).collect(),
             areas: self.areas.iter().cloned().map(area).collect(),
             ab_lines: self.ab_lines.iter().map(line).collect(),
             outdoors: self.outdoors,
             margin: self.margin,
             dock: self.dock,
-            format: self.format.map(str::to_owned),
+            format: self.format,
             options: self.options,
         };
         serde_json::to_string(&snapshot).expect("every key is text")
@@ -92,20 +96,27 @@ impl Site {
             free: ground(snapshot.free),
             work: ground(snapshot.work),
             forbidden: ground(snapshot.forbidden),
+            driven: Driven {
+                areas: ground(snapshot.driven_areas),
+                channels: snapshot.channels.into_iter().map(LineString::from).collect(),
+            },
             areas: snapshot.areas.into_iter().map(area).collect(),
-            ab_lines: lines.filter_map(|(name, [a, b])| AbLine::new(name, a, b)).collect(),
+            ab_lines: lines.map(|(name, ends, is_edge)| AbLine { name, ends, is_edge }).collect(),
             outdoors: snapshot.outdoors,
             margin: snapshot.margin,
             dock: snapshot.dock,
-            format: snapshot.format.as_deref().and_then(crate::read::format_named),
+            format: snapshot.format,
             options: snapshot.options,
             warnings: Warnings::default(),
         })
     }
 }
 
+fn corners(line: &LineString) -> Vec<(f64, f64)> {
+    line.coords().map(|corner| corner.x_y()).collect()
+}
+
 fn rings(ground: &MultiPolygon) -> Rings {
-    let corners = |ring: &LineString| ring.coords().map(|corner| corner.x_y()).collect();
     let of =
         |it: &Polygon| [it.exterior()].into_iter().chain(it.interiors()).map(corners).collect();
     ground.iter().map(of).collect()

@@ -138,16 +138,8 @@ impl Format {
         self.is_mission() || matches!(self, Self::Moves | Self::Path | Self::Pieces | Self::Rviz)
     }
 
-    /// Refuses this format if it cannot hold `subject` on `map`. It takes no time, so call it
-    /// before planning. [`Report::admit`](super::Report::admit) also knows of a datum.
-    ///
-    /// # Errors
-    /// Bad input, with the reason and the formats that fit.
-    pub fn admit(self, map: &Map, subject: Subject) -> Result<()> {
-        self.admit_placed(map, subject, false)
-    }
-
-    /// With a datum, a site has both metres and degrees.
+    /// Refuses this format if it cannot hold `subject` on `map`. With a datum, a site has both
+    /// metres and degrees.
     pub(super) fn admit_placed(self, map: &Map, subject: Subject, has_datum: bool) -> Result<()> {
         let units = match map {
             Map::Cells(_) => Units::Cells,

@@ -134,8 +134,9 @@ impl<'a> Report<'a> {
         self
     }
 
-    /// The longitude and latitude where x = y = 0 lies, with y to true north. A field then gives
-    /// Nav2's formats, and a map in metres gives those in degrees.
+    /// The longitude and latitude where x = y = 0 lies, with y to true north, or to the north of
+    /// the UTM grid on an OpenMower map. A field then gives Nav2's formats, and a map in metres
+    /// gives those in degrees.
     #[must_use]
     pub fn datum(self, datum: Position) -> Self {
         Self { datum: Some(datum), ..self }

@@ -6,7 +6,7 @@ use super::timed_route::TimedRoute;
 use crate::error::{Error, Result};
 use crate::geometry::Vector;
 use crate::plan::SitePlan;
-use crate::site::Frame;
+use crate::site::{Frame, MapFormat, utm};
 use crate::{Position, Site};
 
 /// In metres. A datum farther than this from a field is a slip, such as latitude first.
@@ -16,7 +16,7 @@ const FARTHEST_DATUM: f64 = 100_000.0;
 pub(super) struct Placed<'a> {
     pub site: &'a Site,
     pub plan: &'a SitePlan,
-    /// Where x = y = 0 lies, with y to true north.
+    /// Where x = y = 0 lies, with y to true north, or to UTM's on an OpenMower map.
     pub datum: Option<Position>,
 }
 
@@ -28,6 +28,9 @@ impl Placed<'_> {
     /// The longitude and latitude of a point in the site's metres.
     pub fn degrees(self, point: Coord) -> Position {
         match (self.site.frame, self.datum) {
+            (Frame::Metres, Some(datum)) if self.site.format == Some(MapFormat::OpenMower) => {
+                around(datum).to_position(utm::to_true_metres(datum, point))
+            }
             (Frame::Metres, Some(datum)) => around(datum).to_position(point),
             (own, _) => own.to_position(point),
         }

@@ -22,6 +22,7 @@ impl SiteCover {
         let mut job = SiteJob { units, map, read: site.options, ..self.job.clone() };
         // The robots come later, so their batteries cannot be judged yet.
         SiteJob { battery: None, trips: None, ..job.clone() }.validate()?;
+        job.along = job.along.map(|ends| site.lane_along(ends, job.machine().tool.spacing()));
         // A resumed plan's keep-outs stay, since dropping one is unsafe.
         job.keepout.polygons.extend(united(&self.keepouts, site, "keepout", warnings)?.polygons);
         if !self.zones.is_empty() {

@@ -4,12 +4,12 @@
 pub(crate) mod spins;
 
 use geo::{
-    ConvexHull, Coord, CoordsIter, Distance, Euclidean, Line, LineString, MultiPolygon, Orient,
-    Point, Polygon, orient::Direction,
+    ConvexHull, Coord, Distance, Euclidean, Line, LineString, MultiPolygon, Orient, Point, Polygon,
+    orient::Direction,
 };
 
 use crate::error::Result;
-use crate::geometry::Vector;
+use crate::geometry::{Vector, rings};
 use crate::limits::Limit;
 
 /// The share of the work ground within reach that has to be swept, unless the job gives another.
@@ -46,10 +46,29 @@ pub(crate) fn admit_crowding(ground: &MultiPolygon, distance: f64) -> Result<()>
         "pairs of corners within a robot's or a tool's width of each other",
         "simplify the outlines, or use a coarser map",
     );
+    /// An offset swings round each corner, so sharp corners cross far more often than shallow ones.
+    /// The cost goes by the square of the radians turned in one place, at about 60 bytes each.
+    const JAGGEDNESS: Limit = Limit::new(
+        7_000_000,
+        "crossings that jagged edges give when they are moved in by a robot's or a tool's width",
+        "smooth the outlines, or use a coarser map",
+    );
+    /// Below this many radians in one place the cost is linear, as along a floor's noisy walls.
+    const JAGGED: f64 = 300.0;
     let square = |at: Coord| [at.x, at.y].map(|v| (v / distance / 2.0).floor() as i64);
-    let mut squares: Vec<_> = ground.coords_iter().map(square).collect();
-    squares.sort_unstable();
-    CROWDING.admit(squares.chunk_by(|a, b| a == b).map(|run| (run.len() as u64).pow(2)).sum())
+    let mut corners = Vec::new();
+    for ring in rings(ground) {
+        for (before, after) in ring.lines().zip(ring.lines().skip(1).chain(ring.lines())) {
+            let (from, to) = (before.delta(), after.delta());
+            corners.push((square(after.start), from.cross(to).atan2(from.dot(to)).abs()));
+        }
+    }
+    corners.sort_unstable_by_key(|&(square, _)| square);
+    let places = || corners.chunk_by(|a, b| a.0 == b.0);
+    CROWDING.admit(places().map(|run| (run.len() as u64).pow(2)).sum())?;
+    let turning = places().map(|run| run.iter().map(|&(_, turn)| turn).sum::<f64>());
+    JAGGEDNESS
+        .admit(turning.filter(|&turn| turn > JAGGED).map(|turn| turn * turn).sum::<f64>() as u64)
 }
 
 /// Over any stretch, a steered machine's heading changes by at most this many times its length

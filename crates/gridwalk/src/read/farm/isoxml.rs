@@ -22,6 +22,7 @@ const FORBIDDEN: [u32; 4] = [3, 4, 6, 12];
 /// A road and a buffer zone.
 const DOUBTFUL: [u32; 2] = [5, 11];
 /// The types of a line, `LSG`.
+const OUTLINE: u32 = 1;
 const HOLE: u32 = 2;
 const GUIDANCE: u32 = 5;
 const FENCE: u32 = 7;
@@ -31,7 +32,7 @@ const OBSTACLE_POINT: u32 = 5;
 /// The types of a pattern, `GPN`.
 const AB: u32 = 1;
 const A_AND_HEADING: u32 = 2;
-/// B lies so many metres from A, where a pattern gives only a heading.
+/// The metres from A to B, where a pattern gives only a heading.
 const AB_LENGTH: f64 = 100.0;
 
 pub(crate) fn shows(input: &Input<'_>) -> bool {
@@ -59,6 +60,11 @@ pub(crate) fn read(input: &Input<'_>) -> Result<Field> {
                 reader.doubtful
             ),
         );
+    }
+    if reader.empty_points > 0 {
+        let message =
+            format!("points with no position are ignored: {} in all", reader.empty_points);
+        reader.field.warnings.add(WarningKind::Ignored, message);
     }
     Ok(reader.field)
 }
@@ -91,14 +97,17 @@ struct TaskData {
     field: Field,
     external: BTreeSet<String>,
     doubtful: usize,
+    empty_points: usize,
+    /// AgOpenGPS exports its lines as it stores them, as the edges of passes.
+    lines_are_edges: bool,
     parcel: Feature,
     /// It stands for the boundary where there is none.
     main_field: Vec<Rings>,
     polygon: Part,
     pattern: Part,
     line: Part,
-    outlines: Rings,
-    holes: Rings,
+    /// The lines of the open polygon.
+    rings: Vec<(Part, Vec<Position>)>,
     points: Vec<Position>,
 }
 
@@ -110,6 +119,10 @@ fn below_root(path: &[String]) -> Vec<&str> {
 impl Handler for TaskData {
     fn open(&mut self, path: &[String], tag: &Tag<'_>) -> Result<()> {
         match below_root(path)[..] {
+            [] => {
+                let maker = tag.attribute("ManagementSoftwareManufacturer").unwrap_or_default();
+                self.lines_are_edges |= maker.trim().eq_ignore_ascii_case("AgOpenGPS");
+            }
             ["XFR"] => drop(self.external.insert(external_name(tag)?)),
             ["PFD"] => {
                 let keys =
@@ -125,8 +138,8 @@ impl Handler for TaskData {
             ["PFD", "PNT"] => {
                 let point = Part::of(tag, "A", "E");
                 if point.kind == OBSTACLE_POINT {
-                    self.field
-                        .add(Feature { lines: vec![vec![position(tag)?]], ..point.obstacle() })?;
+                    let lines = vec![Vec::from_iter(self.position(tag)?)];
+                    self.field.add(Feature { lines, ..point.obstacle() })?;
                 }
             }
             ["PFD", "LSG", "PNT"]
@@ -137,7 +150,8 @@ impl Handler for TaskData {
             ["PFD", "LSG", "PNT"]
             | ["PFD", "PLN", "LSG", "PNT"]
             | ["PFD", "GGP", "GPN", "LSG", "PNT"] => {
-                self.points.push(position(tag)?);
+                let position = self.position(tag)?;
+                self.points.extend(position);
             }
             _ => {}
         }
@@ -155,9 +169,7 @@ impl Handler for TaskData {
             }
             ["PFD", "PLN"] => self.close_polygon()?,
             ["PFD", "PLN", "LSG"] => {
-                let rings =
-                    if self.line.kind == HOLE { &mut self.holes } else { &mut self.outlines };
-                rings.push(closed(take(&mut self.points)));
+                self.rings.push((take(&mut self.line), take(&mut self.points)));
             }
             ["PFD", "LSG"] => self.close_line()?,
             ["PFD", "GGP", "GPN", "LSG"] => self.close_pattern(),
@@ -169,7 +181,24 @@ impl Handler for TaskData {
 
 impl TaskData {
     fn close_polygon(&mut self) -> Result<()> {
-        let (polygons, strays) = nest(take(&mut self.outlines), take(&mut self.holes))?;
+        let has_outline = self.rings.iter().any(|(line, _)| line.kind == OUTLINE);
+        let is_ground = [BOUNDARY, MAIN_FIELD].contains(&self.polygon.kind);
+        let (mut outlines, mut holes) = (Vec::new(), Vec::new());
+        for (mut line, points) in take(&mut self.rings) {
+            line.name = line.name.or_else(|| self.polygon.name.clone());
+            match line.kind {
+                HOLE => holes.push(closed(points)),
+                // A polygon's lines are rings, whether or not they repeat their first corner.
+                OBSTACLE_LINE => self.add_barrier(&line, closed(points))?,
+                FENCE if has_outline || !(is_ground || FORBIDDEN.contains(&self.polygon.kind)) => {
+                    self.add_barrier(&line, points)?;
+                }
+                // A tramline or a drain is no edge of the ground.
+                kind if has_outline && kind > HOLE => {}
+                _ => outlines.push(closed(points)),
+            }
+        }
+        let (polygons, strays) = nest(outlines, holes)?;
         let mut forbidden: Vec<Rings> = strays.into_iter().map(|ring| vec![ring]).collect();
         match self.polygon.kind {
             BOUNDARY => self.parcel.polygons.extend(polygons),
@@ -185,20 +214,28 @@ impl TaskData {
     }
 
     fn close_line(&mut self) -> Result<()> {
-        match (self.line.kind, &self.points[..]) {
-            (GUIDANCE, &[a, b]) => {
-                self.parcel.ab_lines.extend(AbLine::new(self.line.name.take(), a, b))
-            }
-            (FENCE | OBSTACLE_LINE, _) => {
-                let (mut feature, lines) = (self.line.obstacle(), vec![take(&mut self.points)]);
-                let radius =
-                    self.line.figure.map(|width| ("radius".into(), (width / 2000.0).to_string()));
-                feature.label.attributes.extend(radius);
-                self.field.add(Feature { lines, is_fence: self.line.kind == FENCE, ..feature })?;
-            }
+        let (line, points) = (take(&mut self.line), take(&mut self.points));
+        match (line.kind, &points[..]) {
+            (GUIDANCE, &[a, b]) => self.add_ab_line(line.name, a, b),
+            (GUIDANCE, [_, _, ..]) => self.parcel.curves += 1,
+            (FENCE | OBSTACLE_LINE, _) => self.add_barrier(&line, points)?,
             _ => {}
         }
         Ok(())
+    }
+
+    /// A fence or an obstacle line, at its width.
+    fn add_barrier(&mut self, line: &Part, points: Vec<Position>) -> Result<()> {
+        let mut feature = line.obstacle();
+        let radius = line.figure.map(|width| ("radius".into(), (width / 2000.0).to_string()));
+        feature.label.attributes.extend(radius);
+        self.field.add(Feature { lines: vec![points], is_fence: line.kind == FENCE, ..feature })
+    }
+
+    fn add_ab_line(&mut self, name: Option<String>, a: Position, b: Position) {
+        let mut line = AbLine::new(name, a, b);
+        line.iter_mut().for_each(|line| line.is_edge = self.lines_are_edges);
+        self.parcel.ab_lines.extend(line);
     }
 
     fn close_pattern(&mut self) {
@@ -208,21 +245,28 @@ impl TaskData {
                 let ahead = toward((90.0 - heading).to_radians()) * AB_LENGTH;
                 (a, Frame::Around { lon: a.0, lat: a.1 }.to_position(ahead))
             }
-            _ => return,
+            (AB | A_AND_HEADING, ..) => return,
+            _ => return self.parcel.curves += 1,
         };
         let name = self.pattern.name.take().or(self.line.name.take());
-        self.parcel.ab_lines.extend(AbLine::new(name, a, b));
+        self.add_ab_line(name, a, b);
     }
-}
 
-fn position(tag: &Tag<'_>) -> Result<Position> {
-    if let Some(file) = tag.attribute("J") {
-        return Err(Error::bad_input(format!(
-            "points are kept in the binary file {}, which gridwalk does not read; export them as XML",
-            quoted(&format!("{file}.BIN"))
-        )));
+    /// None for a point that a terminal saved while it had no fix.
+    fn position(&mut self, tag: &Tag<'_>) -> Result<Option<Position>> {
+        if let Some(file) = tag.attribute("J") {
+            return Err(Error::bad_input(format!(
+                "points are kept in the binary file {}, which gridwalk does not read; export them as XML",
+                quoted(&format!("{file}.BIN"))
+            )));
+        }
+        if ["C", "D"].iter().all(|key| tag.attribute(key).is_none_or(|text| text.trim().is_empty()))
+        {
+            self.empty_points += 1;
+            return Ok(None);
+        }
+        Position::degrees(tag.degrees("D")?, tag.degrees("C")?).map(Some)
     }
-    Position::degrees(tag.degrees("D")?, tag.degrees("C")?)
 }
 
 /// Three capitals and five digits, so that it names a file in the same folder.

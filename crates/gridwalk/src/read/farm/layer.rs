@@ -5,7 +5,7 @@ use geo::{Area, BoundingRect, Coord, Intersects};
 use crate::Position;
 use crate::error::Result;
 use crate::limits::Limit;
-use crate::read::field::{Feature, Rings, planar};
+use crate::read::field::{Feature, Rings, Role, planar};
 use crate::site::Label;
 
 const COMPARISONS: Limit =
@@ -17,6 +17,10 @@ pub(super) struct Layer(Feature);
 impl Layer {
     pub fn new(name: &str) -> Self {
         Self(Feature::marked(Label { name: Some(name.into()), attributes: Vec::new() }))
+    }
+
+    pub fn is_forbidden(&self) -> bool {
+        self.0.role == Role::Exclusion
     }
 
     pub fn feature(&self, mut attributes: Vec<(String, String)>) -> Feature {

@@ -1,6 +1,7 @@
 //! The files of farm portals and of tractors' terminals.
 
 pub(super) mod agopengps;
+mod dbf;
 pub(super) mod geopackage;
 pub(super) mod isoxml;
 mod layer;

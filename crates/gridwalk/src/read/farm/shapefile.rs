@@ -2,34 +2,31 @@
 
 use std::io::Cursor;
 
-use shapefile::dbase::encoding::{DynEncoding, EncodingRs};
-use shapefile::dbase::{self, FieldIndex, FieldValue};
 use shapefile::record::traits::HasXY;
 use shapefile::{PolygonRing, Shape, ShapeReader};
 
+use super::dbf;
 use super::layer::{Layer, nest};
 use crate::Position;
 use crate::error::{Error, Result};
-use crate::limits::Limit;
 use crate::read::field::{Feature, Field, Numbers};
 use crate::read::input::Input;
 use crate::warning::WarningKind;
 
 /// The extensions of the files that belong to one set.
 pub(crate) const PARTS: [&str; 5] = ["shp", "shx", "dbf", "prj", "cpg"];
-const VALUES: Limit = Limit::new(50_000_000, "attribute values", "export fewer parcels or columns");
-
-/// A record's attributes, or none if it is deleted.
-type Row = Option<Vec<(String, String)>>;
 
 pub(crate) fn shows(input: &Input<'_>) -> bool {
     input.bytes.starts_with(&9994_u32.to_be_bytes()) && input.extension() != "shx"
 }
 
 pub(crate) fn read(input: &Input<'_>) -> Result<Field> {
-    let text = |other: &Input<'_>| other.text().map(str::to_owned);
-    let (system, code_page) = (part(input, "prj", text)?, part(input, "cpg", text)?);
-    let rows = part(input, "dbf", |table| rows(table.bytes, code_page.as_deref()))?;
+    let text = |other: &Input<'_>| {
+        (!other.is_empty()).then(|| other.text().map(str::to_owned)).transpose()
+    };
+    let (system, code_page) =
+        (part(input, "prj", text)?.flatten(), part(input, "cpg", text)?.flatten());
+    let rows = part(input, "dbf", |table| dbf::rows(table, code_page.as_deref()))?;
     let index = part(input, "shx", |index| Ok(index.bytes.to_vec()))?;
     // An editor may leave old records behind, which only the index passes over.
     let mut shapes = match index {
@@ -60,7 +57,7 @@ pub(crate) fn read(input: &Input<'_>) -> Result<Field> {
     if rows.is_some_and(|rest| rest.len() > 0) {
         return Err(unequal());
     }
-    field.place_layer(system.as_deref().filter(|text| !text.trim().is_empty()), input.options)?;
+    field.place_layer(system.as_deref(), input.reading)?;
     Ok(field)
 }
 
@@ -131,49 +128,4 @@ fn add_rings(rings: &[PolygonRing<impl HasXY>], feature: &mut Feature) -> Result
     }
     feature.polygons = polygons;
     Ok(())
-}
-
-fn rows(bytes: &[u8], code_page: Option<&str>) -> Result<Vec<Row>> {
-    let open = |encoding| dbase::File::open_with_encoding(Cursor::new(bytes), encoding);
-    let labelled = |name: &str| encoding_rs::Encoding::for_label(name.as_bytes());
-    // This mark of the language, which GDAL writes by default, is not known to the table's reader.
-    let code_page = code_page.or((bytes.get(29) == Some(&0x57)).then_some("1252"));
-    let named = code_page.and_then(|name| {
-        DynEncoding::from_name(name).or_else(|| Some(EncodingRs::from(labelled(name)?).into()))
-    });
-    let table = named.map_or_else(|| dbase::File::open(Cursor::new(bytes)), open);
-    // The code pages of DOS are not known, but their plain letters are.
-    let mut table = table.or_else(|_| open(dbase::UnicodeLossy.into())).map_err(damaged)?;
-    let keys: Vec<_> = table.fields().iter().map(|field| field.name().to_owned()).collect();
-    let width = 1 + table.fields().iter().map(|field| usize::from(field.length())).sum::<usize>();
-    if width > usize::from(u16::MAX) || table.num_records().saturating_mul(width) > bytes.len() {
-        return Err(damaged("its table is cut short"));
-    }
-    VALUES.admit(table.num_records() as u64 * (1 + keys.len() as u64))?;
-    let mut rows = Vec::new();
-    while let Some(mut record) = table.record(rows.len()) {
-        let is_deleted = record.is_deleted().map_err(damaged)?;
-        // A value that cannot be read, such as a memo or the date 00000000, is an empty one.
-        let values = keys.iter().enumerate().filter_map(|(index, key)| {
-            Some((key.clone(), text_of(record.read_field(FieldIndex(index)).ok()?)?))
-        });
-        rows.push((!is_deleted).then(|| values.collect()));
-    }
-    Ok(rows)
-}
-
-fn text_of(value: FieldValue) -> Option<String> {
-    Some(match value {
-        FieldValue::Character(text) => text?,
-        FieldValue::Memo(text) => text,
-        FieldValue::Numeric(number) => number?.to_string(),
-        FieldValue::Float(number) => number?.to_string(),
-        FieldValue::Double(number) | FieldValue::Currency(number) => number.to_string(),
-        FieldValue::Integer(number) => number.to_string(),
-        FieldValue::Logical(flag) => flag?.to_string(),
-        FieldValue::Date(date) => {
-            date.map(|d| format!("{}-{:02}-{:02}", d.year(), d.month(), d.day()))?
-        }
-        FieldValue::DateTime(_) => return None,
-    })
 }

@@ -1,79 +1,146 @@
-//! A GeoPackage's geometry: a short header, and then well-known binary.
+//! A GeoPackage's geometry as the polygons and lines of a feature.
 
-use super::sqlite::damaged;
+use geozero::GeomProcessor;
+use geozero::error::{GeozeroError, Result as Step};
+
 use crate::Position;
 use crate::error::{Error, Result};
-use crate::read::field::Feature;
-use crate::read::xml::NESTING;
+use crate::read::field::{Feature, Rings};
+use crate::read::input::NESTING;
 
 pub(super) fn add(blob: &[u8], feature: &mut Feature) -> Result<()> {
     const EMPTY: u8 = 0x10;
+    let damaged = || {
+        Error::bad_input(
+            "a geometry is damaged, or of an unknown kind; export it as plain polygons",
+        )
+    };
+    // The parser can step over this header too, but then takes its byte order for the geometry's.
     let [b'G', b'P', _, flags, _, _, _, _, rest @ ..] = blob else { return Err(damaged()) };
-    let envelope = [0, 32, 48, 48, 64].get(usize::from(flags >> 1 & 7)).ok_or_else(damaged)?;
+    let envelope = [0, 32, 48, 48, 64].get(usize::from(flags >> 1 & 7));
+    let mut wkb = envelope.and_then(|&size| rest.get(size..)).ok_or_else(damaged)?;
     if flags & EMPTY != 0 {
         return Ok(());
     }
-    Reader { bytes: rest.get(*envelope..).ok_or_else(damaged)?, big_endian: false }
-        .geometry(feature, 0)
+    let mut builder = Builder {
+        feature,
+        rings: None,
+        line: Vec::new(),
+        is_compound: false,
+        depth: 0,
+        refusal: None,
+    };
+    geozero::wkb::process_wkb_geom(&mut wkb, &mut builder)
+        .map_err(|_| builder.refusal.unwrap_or_else(damaged))
 }
 
-struct Reader<'a> {
-    bytes: &'a [u8],
-    big_endian: bool,
+struct Builder<'a> {
+    feature: &'a mut Feature,
+    /// Those of the open polygon.
+    rings: Option<Rings>,
+    line: Vec<Position>,
+    /// Whether the open line is made of several pieces.
+    is_compound: bool,
+    depth: u64,
+    /// Why the parser was stopped.
+    refusal: Option<Error>,
 }
 
-impl Reader<'_> {
-    /// The next bytes, least significant first.
-    fn take<const N: usize>(&mut self) -> Result<[u8; N]> {
-        let (&(mut taken), rest) = self.bytes.split_first_chunk().ok_or_else(damaged)?;
-        self.bytes = rest;
-        if self.big_endian {
-            taken.reverse();
+impl Builder<'_> {
+    fn stop(&mut self, refusal: Error) -> GeozeroError {
+        self.refusal = Some(refusal);
+        GeozeroError::GeometryFormat
+    }
+
+    fn end_line(&mut self) -> Step<()> {
+        if !self.is_compound {
+            let line = std::mem::take(&mut self.line);
+            self.rings.as_mut().unwrap_or(&mut self.feature.lines).push(line);
         }
-        Ok(taken)
+        Ok(())
     }
 
-    /// A count, and so many items. Each takes bytes, so a false count ends with the blob.
-    fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
-        (0..u32::from_le_bytes(self.take()?)).map(|_| item(self)).collect()
+    fn begin_polygon(&mut self) -> Step<()> {
+        self.rings = Some(Vec::new());
+        Ok(())
     }
 
-    /// `extras` is the number of heights and measures after x and y.
-    fn pair(&mut self, extras: u32) -> Result<[f64; 2]> {
-        let pair = [self.take()?, self.take()?].map(f64::from_le_bytes);
-        (0..extras).try_for_each(|_| self.take::<8>().map(drop))?;
-        Ok(pair)
+    fn end_polygon(&mut self) -> Step<()> {
+        self.feature.polygons.extend(self.rings.take());
+        Ok(())
+    }
+}
+
+impl GeomProcessor for Builder<'_> {
+    fn xy(&mut self, x: f64, y: f64, _: usize) -> Step<()> {
+        let position = Position::new(x, y).map_err(|error| self.stop(error))?;
+        self.line.push(position);
+        Ok(())
     }
 
-    fn line(&mut self, extras: u32) -> Result<Vec<Position>> {
-        self.list(|reader| reader.pair(extras).and_then(|[x, y]| Position::new(x, y)))
+    fn empty_point(&mut self, _: usize) -> Step<()> {
+        Ok(())
     }
 
-    fn geometry(&mut self, feature: &mut Feature, depth: u64) -> Result<()> {
-        NESTING.admit(depth)?;
-        self.big_endian = self.take()? == [0];
-        // Old writers mark a height and a measure in the top bits, and the standard by thousands.
-        let code = u32::from_le_bytes(self.take()?);
-        let (kind, marked) = (code & 0x3fff_ffff, (code >> 30).count_ones());
-        let extras = marked + (kind / 1000).div_ceil(2);
-        match kind % 1000 {
-            _ if kind >= 4000 => return Err(damaged()),
-            1 => match self.pair(extras)? {
-                // That is an empty point.
-                [x, _] if x.is_nan() => {}
-                [x, y] => feature.lines.push(vec![Position::new(x, y)?]),
-            },
-            2 => feature.lines.push(self.line(extras)?),
-            3 => feature.polygons.push(self.list(|reader| reader.line(extras))?),
-            // Curves of straight pieces may stand in a MultiCurve or a MultiSurface.
-            4..=7 | 11 | 12 => drop(self.list(|reader| reader.geometry(feature, depth + 1))?),
-            8..=10 => {
-                return Err(Error::bad_input(
-                    "a geometry has arcs or curves; export the layer as plain polygons",
-                ));
-            }
-            _ => return Err(damaged()),
-        }
+    fn point_end(&mut self, _: usize) -> Step<()> {
+        self.end_line()
+    }
+
+    fn multipoint_end(&mut self, _: usize) -> Step<()> {
+        self.feature.lines.extend(self.line.drain(..).map(|point| vec![point]));
+        Ok(())
+    }
+
+    fn linestring_end(&mut self, _: bool, _: usize) -> Step<()> {
+        self.end_line()
+    }
+
+    fn compoundcurve_begin(&mut self, _: usize, _: usize) -> Step<()> {
+        self.is_compound = true;
+        Ok(())
+    }
+
+    fn compoundcurve_end(&mut self, _: usize) -> Step<()> {
+        self.is_compound = false;
+        self.end_line()
+    }
+
+    fn circularstring_begin(&mut self, _: usize, _: usize) -> Step<()> {
+        Err(self.stop(Error::bad_input("a geometry has arcs; export it as plain polygons")))
+    }
+
+    fn polygon_begin(&mut self, _: bool, _: usize, _: usize) -> Step<()> {
+        self.begin_polygon()
+    }
+
+    fn polygon_end(&mut self, _: bool, _: usize) -> Step<()> {
+        self.end_polygon()
+    }
+
+    fn curvepolygon_begin(&mut self, _: usize, _: usize) -> Step<()> {
+        self.begin_polygon()
+    }
+
+    fn curvepolygon_end(&mut self, _: usize) -> Step<()> {
+        self.end_polygon()
+    }
+
+    fn triangle_begin(&mut self, _: bool, _: usize, _: usize) -> Step<()> {
+        self.begin_polygon()
+    }
+
+    fn triangle_end(&mut self, _: bool, _: usize) -> Step<()> {
+        self.end_polygon()
+    }
+
+    /// The parser calls itself for each collection in another.
+    fn geometrycollection_begin(&mut self, _: usize, _: usize) -> Step<()> {
+        self.depth += 1;
+        NESTING.admit(self.depth).map_err(|error| self.stop(error))
+    }
+
+    fn geometrycollection_end(&mut self, _: usize) -> Step<()> {
+        self.depth -= 1;
         Ok(())
     }
 }

@@ -7,25 +7,17 @@ use wkt::types::{Coord, LineString, Point, Polygon};
 
 use crate::Position;
 use crate::error::{Error, Result};
-use crate::limits::Limit;
 use crate::read::field::{Feature, Field, Numbers, Rings};
-use crate::read::input::Input;
-use crate::read::text::line_at;
-use crate::read::xml::NESTING;
-
-const BYTES: Limit = Limit::new(1 << 27, "bytes of WKT", "export fewer parcels");
+use crate::read::input::{Input, NESTING, admit_wkt};
+use crate::read::text::{line_at, opens_as_wkt};
 
 pub(crate) fn shows(input: &Input<'_>) -> bool {
-    let start: String = input.words().trim_start_matches('"').chars().take(40).collect();
-    let start = start.to_ascii_uppercase().replace(char::is_whitespace, "");
-    let kind = start.split_once('(').map_or("", |(kind, _)| kind.trim_end_matches(['Z', 'M']));
-    let kinds = ["POLYGON", "LINESTRING", "POINT", "GEOMETRYCOLLECTION"];
-    start.starts_with("SRID=") || kinds.contains(&kind.trim_start_matches("MULTI"))
+    opens_as_wkt(input.words())
 }
 
 pub(crate) fn read(input: &Input<'_>) -> Result<Field> {
     let text = input.text()?;
-    BYTES.admit(text.len() as u64)?;
+    admit_wkt(text)?;
     let (mut field, mut system) = (Field::new(Numbers::Unnamed), None);
     let (mut start, mut depth) = (0, 0_u64);
     let ends = text.match_indices(['(', ')', '\n']).chain([(text.len(), "")]);
@@ -43,7 +35,7 @@ pub(crate) fn read(input: &Input<'_>) -> Result<Field> {
         }
     }
     if let Some(code) = system {
-        field.place_named(&format!("EPSG:{code}"), input.options)?;
+        field.place_named(&format!("EPSG:{code}"), input.reading)?;
     }
     Ok(field)
 }

@@ -9,7 +9,7 @@ use super::marks::{self, Path};
 use super::{Feature, Field, Numbers, Role, hints};
 use crate::error::{Error, Result};
 use crate::geometry::{Vector, offset};
-use crate::site::Frame;
+use crate::site::{CHANNEL_LEEWAY, Frame, MapFormat};
 use crate::units::Units;
 use crate::warning::{WarningKind, Warnings};
 use crate::{Area, Position, ReadOptions, Site};
@@ -90,25 +90,30 @@ impl Field {
             drawing.clean_rings(feature);
         }
         let is_ground =
-            |feature: &Feature| feature.role == Role::Work && !feature.polygons.is_empty();
+            |feature: &Feature| feature.role <= Role::Channel && !feature.polygons.is_empty();
         let (paths_are_outlines, mut open_path) = (!features.iter().any(is_ground), None);
         for mut feature in features {
             for line in take(&mut feature.lines).into_iter().filter(|line| !line.is_empty()) {
                 let gap = drawing.draw_line(&mut feature, line, paths_are_outlines)?;
                 open_path = open_path.or(gap);
             }
-            if matches!(feature.role, Role::Dock | Role::DockWay) {
+            drawing.add_channels(take(&mut feature.channels))?;
+            if matches!(feature.role, Role::Channel | Role::Dock | Role::DockWay) {
                 feature.role = Role::Work;
             }
             drawing.shapes.extend(Some(feature).filter(|feature| !feature.polygons.is_empty()));
         }
         let found = match open_path {
-            _ if !drawing.shapes.is_empty() => return Ok(drawing),
+            _ if drawing.shapes.iter().any(|shape| shape.channels.is_empty()) => {
+                return Ok(drawing);
+            }
             Some(why) => format!("lines or points, but no polygon: {why}"),
             _ if drawing.repairs.contains_key(FLAT) => {
                 "no polygon with three corners or more".into()
             }
-            _ if drawing.repairs.contains_key(MARKS) => "lines or points, but no polygon".into(),
+            _ if drawing.repairs.contains_key(MARKS) || !drawing.shapes.is_empty() => {
+                "lines or points, but no polygon".into()
+            }
             _ => "no polygon".into(),
         };
         Err(Error::bad_input(format!(
@@ -196,8 +201,22 @@ impl Drawing {
         } else {
             Some(format!("its path ends {:.1} m from its start", path.gap(line.len())))
         };
-        self.count(MARKS);
+        if matches!(feature.role, Role::Channel | Role::Navigation) && line.len() > 1 {
+            feature.channels.push(line);
+        } else {
+            self.count(MARKS);
+        }
         Ok(why)
+    }
+
+    /// A channel is drawn as a thin strip of transit ground, which a job widens to its machine.
+    fn add_channels(&mut self, channels: Vec<Vec<Position>>) -> Result<()> {
+        for line in channels {
+            let polygons = Path::new(&line, self.numbers).widened(CHANNEL_LEEWAY)?;
+            let (role, channels) = (Role::Navigation, vec![line]);
+            self.shapes.push(Feature { role, polygons, channels, ..Feature::default() });
+        }
+        Ok(())
     }
 
     fn area(&self, wanted: impl Fn(Role) -> bool) -> Area {
@@ -211,7 +230,7 @@ impl Drawing {
     }
 
     /// From a file of parcels, `choices` picks those that the site holds.
-    pub(crate) fn into_site(mut self, format: &'static str, choices: &[String]) -> Result<Site> {
+    pub(crate) fn into_site(mut self, format: MapFormat, choices: &[String]) -> Result<Site> {
         let numbers = self.keep_chosen(choices)?;
         let outlines =
             self.shapes.iter().flat_map(|shape| &shape.polygons).flat_map(|rings| &rings[0]);
@@ -229,6 +248,18 @@ impl Drawing {
         self.repairs.insert(DOCKS, self.docks.len().saturating_sub(1));
         for (what, count) in self.repairs.into_iter().filter(|&(_, count)| count > 0) {
             self.warnings.add(WarningKind::Repaired, format!("{what}: {count} in all"));
+        }
+        if let count @ 1.. = self.shapes.iter().map(|shape| shape.curves).sum::<usize>() {
+            let message = format!(
+                "guidance curves and pivots are not read, only straight AB lines: {count} in all"
+            );
+            self.warnings.add(WarningKind::Ignored, message);
+        }
+        let channels = self.shapes.iter().flat_map(|shape| &shape.channels);
+        site.driven.channels =
+            channels.map(|line| line.iter().map(|&at| frame.to_metres(at)).collect()).collect();
+        if format == MapFormat::OpenMower {
+            site.driven.areas = site.free.clone();
         }
         site.ab_lines = self.shapes.into_iter().flat_map(|shape| shape.ab_lines).collect();
         site.warnings.prepend(self.warnings);

@@ -10,16 +10,20 @@ use serde_json::Value;
 
 use super::coordinates::Coordinates;
 use super::{Feature, Field, Numbers, crs};
+use crate::Position;
 use crate::error::{Error, Result};
-use crate::read::input::Input;
+use crate::read::input::{Input, admit_json};
 use crate::read::json;
 use crate::read::text::quoted;
 use crate::site::Label;
+use crate::warning::{Warning, WarningKind};
 
 /// It opens each text of a sequence (RFC 8142).
 pub(crate) const RECORD_SEPARATOR: char = '\x1e';
-/// A mower's own coordinates stay below so many metres, and those of a projection do not.
+/// The largest of a mower's own coordinates, in metres. Those of a projection are larger.
 const LARGEST_GARDEN: f64 = 10_000.0;
+/// The metres that CaSSAndRA takes a degree to be, at the equator.
+const CASSANDRA_DEGREE: f64 = 111_111.0;
 
 /// A collection, a feature or a geometry.
 #[derive(Deserialize)]
@@ -98,7 +102,7 @@ pub(crate) fn read(input: &Input<'_>) -> Result<Field> {
     if text.contains(RECORD_SEPARATOR) {
         text = text.replace(RECORD_SEPARATOR, " ").into();
     }
-    json::admit(&text)?;
+    admit_json(&text)?;
     let (mut field, mut system) = (Field::new(Numbers::Unnamed), None);
     for root in serde_json::Deserializer::from_str(&text).into_iter() {
         let root: Object = root.map_err(|cause| json::fault_in(&text, "GeoJSON", &cause))?;
@@ -107,20 +111,30 @@ pub(crate) fn read(input: &Input<'_>) -> Result<Field> {
         }
         collect(root, &mut field, &mut system)?;
     }
-    // CaSSAndRA's messages have the layout of its export, in metres.
-    let is_perimeter = |feature: &Feature| feature.label.name.as_deref() == Some("perimeter");
-    let is_local = || field.positions().all(|p| p.0.abs().max(p.1.abs()) < LARGEST_GARDEN);
     match system {
-        Some(system) => field.place_named(&system, input.options)?,
-        None if field.features.iter().any(is_perimeter)
-            && is_local()
-            && !field.may_be_degrees() =>
-        {
-            field.numbers = Numbers::Metres;
-        }
-        None => {}
+        Some(system) => field.place_named(&system, input.reading)?,
+        None => as_cassandra_means_it(&mut field)?,
     }
     Ok(field)
+}
+
+/// CaSSAndRA's messages have the layout of its export, in metres. Its export counts from a reference
+/// point, which is 0° north and 0° east until the owner sets one.
+fn as_cassandra_means_it(field: &mut Field) -> Result<()> {
+    let is_perimeter = |feature: &Feature| feature.label.name.as_deref() == Some("perimeter");
+    let farthest = field.positions().map(|p| p.0.abs().max(p.1.abs())).fold(0.0, f64::max);
+    if !field.features.iter().any(is_perimeter) {
+        return Ok(());
+    } else if farthest < LARGEST_GARDEN / CASSANDRA_DEGREE {
+        field
+            .convert(|Position(x, y)| Position::new(x * CASSANDRA_DEGREE, y * CASSANDRA_DEGREE))?;
+        field.numbers = Numbers::Metres;
+        let message = "the map lies at 0° N, 0° E, where CaSSAndRA puts a garden with no reference point, so it is read in metres; `datum` places it";
+        field.warnings.push(Warning::new(WarningKind::Assumed, message).naming("datum"));
+    } else if farthest < LARGEST_GARDEN && !field.may_be_degrees() {
+        field.numbers = Numbers::Metres;
+    }
+    Ok(())
 }
 
 /// The coordinate system that a `crs` names, in any of the forms of before RFC 7946.

@@ -10,11 +10,12 @@ use crate::read::text::quoted;
 use crate::site::{Frame, self_crossing_polygons};
 use crate::warning::{WarningKind, Warnings};
 
-/// A warning of one kind names so many features at most.
+/// The most features that get a warning of one kind.
 const NAMED: usize = 10;
 
 /// Names the features whose marks may surprise.
 pub(super) fn of_features(features: &[Feature], warnings: &mut Warnings) {
+    let has_work = features.iter().any(|feature| !feature.polygons.is_empty());
     let mut tell = |kind, words: &dyn Fn(&Feature) -> Option<String>| {
         let drawn = features.iter().filter(|feature| feature.corners().next().is_some());
         let mut found = drawn.filter_map(|feature| Some((feature, words(feature)?)));
@@ -33,6 +34,9 @@ pub(super) fn of_features(features: &[Feature], warnings: &mut Warnings) {
         let word = quoted(feature.doubt.as_ref()?);
         match feature.role {
             Role::Exclusion => Some(format!("is taken as forbidden, going by {word}")),
+            Role::Channel if feature.polygons.is_empty() && has_work => {
+                Some(format!("may be driven along, going by {word}; delete it if it may not"))
+            }
             Role::Work if !feature.polygons.is_empty() => Some(format!(
                 "is work ground, though it is marked {word}; the type or the name `exclusion` or `navigation` changes that"
             )),

@@ -6,10 +6,10 @@ use geo::{Contains, Point};
 
 use super::links::Links;
 use super::tuples::positions;
-use super::{CORNERS, Feature, Field, Rings, Role, closed, planar};
+use super::{Feature, Field, Rings, Role, closed, planar};
 use crate::error::{Error, Result};
-use crate::read::input::Input;
-use crate::read::xml::{self, Handler, NESTING, Tag};
+use crate::read::input::{FILE_CORNERS, Input, NESTING};
+use crate::read::xml::{self, Handler, Tag};
 use crate::site::Label;
 
 pub(crate) fn read(input: &Input<'_>) -> Result<Field> {
@@ -116,7 +116,7 @@ impl State {
     fn add(&mut self, path: &[String], text: &str) -> Result<()> {
         let corners = positions(text)?;
         self.corners += corners.len().max(1) as u64;
-        CORNERS.admit(self.corners)?;
+        FILE_CORNERS.admit(self.corners)?;
         match xml::name(path, 1) {
             "LinearRing" if xml::name(path, 2) == "innerBoundaryIs" => self.holes.push(corners),
             "LinearRing" if path.iter().any(|name| name == "Polygon") => {

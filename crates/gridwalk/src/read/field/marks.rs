@@ -20,7 +20,7 @@ const WIDEST: f64 = 10_000.0;
 const SAG: f64 = 0.005;
 /// A ring that is thinner than this many metres is a line.
 const FLAT: f64 = 1e-4;
-/// A path that is longer than so many rounds of its bounding box is a route, and no outline.
+/// The longest outline, in perimeters of its bounding box. A longer path is a driven route.
 const MOST_ROUNDS: f64 = 4.0;
 
 /// A path in metres, on a plane about its own start.
@@ -42,13 +42,13 @@ impl Path {
         self.line.lines().map(|step| step.delta().norm()).sum()
     }
 
-    /// The metres from its start to the last of so many corners.
+    /// The metres from its start to its corner number `corners`, counted from 1.
     pub fn gap(&self, corners: usize) -> f64 {
         (self.line[corners - 1] - self.line[0]).norm()
     }
 
-    /// Its corners up to where it comes nearest to its start again, if it goes round some ground
-    /// and comes within this share of its length. A walk may go on past its start.
+    /// How many of its corners make a ring: those up to where it comes nearest to its start again.
+    /// None if it encloses nothing, or the gap there is over this share of its length.
     pub fn round(&self, share: f64) -> Option<usize> {
         let (start, length, mut walked) = (*self.line.0.first()?, self.length(), 0.0);
         let returns = (2..).zip(self.line.lines()).filter_map(|(corners, step): (usize, _)| {

@@ -20,16 +20,12 @@ pub(super) use marks::Path;
 pub use parcels::{Parcel, Parcels};
 pub(super) use role::Role;
 
+use super::input::{FEATURES, FILE_CORNERS};
 use super::text::quoted;
 use crate::error::Result;
-use crate::limits::Limit;
 use crate::site::Label;
 use crate::warning::Warnings;
-use crate::{AbLine, Position};
-
-/// A file of parcels may have more corners than the site that is chosen from it.
-const CORNERS: Limit = Limit::new(20_000_000, "corners in a file", "export fewer parcels");
-const FEATURES: Limit = Limit::new(1_000_000, "features", "export fewer parcels");
+use crate::{AbLine, Position, limits};
 
 /// An outline, and then its holes. A ring should end at its first corner.
 pub(super) type Rings = Vec<Vec<Position>>;
@@ -42,6 +38,10 @@ pub(super) struct Feature {
     /// A point is a line of one position.
     pub lines: Vec<Vec<Position>>,
     pub ab_lines: Vec<AbLine>,
+    /// The guidance lines that its file has for it and that are not straight.
+    pub curves: usize,
+    /// The lines that the machine's centre may follow from one area to another.
+    pub channels: Vec<Vec<Position>>,
     /// Its lines are not to be crossed, but the ground within a closed one stays.
     pub is_fence: bool,
     /// The file's own viewer does not show it.
@@ -122,11 +122,17 @@ impl Field {
     }
 
     pub(super) fn add(&mut self, feature: Feature) -> Result<()> {
-        self.corners += feature.corners().count() as u64;
-        CORNERS.admit(self.corners)?;
+        let corners = feature.corners().count() as u64;
+        limits::CORNERS.admit(corners)?;
+        self.corners += corners;
+        FILE_CORNERS.admit(self.corners)?;
         FEATURES.admit(self.features.len() as u64 + 1)?;
         self.features.push(feature);
         Ok(())
+    }
+
+    pub(super) fn has_work(&self) -> bool {
+        self.features.iter().any(|it| it.role <= Role::Channel && !it.polygons.is_empty())
     }
 
     /// Adds another file of the same data set.

@@ -1,26 +1,35 @@
 //! Files of many parcels: listing them, and choosing some, without building a site from all.
 
-use geo::{Area, BoundingRect, Coord, InteriorPoint, Intersects, MultiPolygon, Rect};
+use geo::{
+    Area, Coord, CoordsIter, InteriorPoint, Intersects, MapCoords, MultiPolygon, Polygon, Rect,
+};
+use rstar::{RTree, RTreeObject};
 
 use super::drawing::Drawing;
 use super::{Feature, Numbers, Role, bounds, planar};
 use crate::Position;
 use crate::error::{Error, Result};
-use crate::site::{EXTENT, Frame, Label, label};
+use crate::limits::Limit;
+use crate::site::{self, EXTENT, Frame, Label, MapFormat, label};
 use crate::warning::{Warning, Warnings};
 
 /// Any drawing with more work features than this is taken for a file of parcels.
 const MANY: usize = 1000;
 /// Where areas are chosen from a drawing that spans more metres than this, the rest is left out.
 const FAR_APART: f64 = 10_000.0;
-/// Exclusions, ways and docks belong to a parcel if they come within so many degrees of its box.
+/// How near to a parcel's box its exclusions, ways and docks come, in degrees.
 const NEAR: f64 = 0.001;
+const CLIPPED: Limit = Limit::new(
+    50_000_000,
+    "corners of exclusions, counted for each parcel that they are near,",
+    "choose a parcel, or export fewer",
+);
 
 /// The parcels of a file that holds several.
 #[derive(Clone, Debug)]
 pub struct Parcels {
     list: Vec<Parcel>,
-    format: &'static str,
+    format: MapFormat,
     warnings: Warnings,
 }
 
@@ -32,7 +41,7 @@ impl Parcels {
 
     /// The format that they were read from, such as `Shapefile`.
     pub fn format(&self) -> &str {
-        self.format
+        self.format.name()
     }
 
     /// What the reader had to assume.
@@ -61,7 +70,7 @@ impl Parcel {
         self.label.name.as_deref()
     }
 
-    /// Square metres within its outline, less its holes. Separate obstacles are not taken off.
+    /// Square metres of its work ground: within its outline, less its holes and the obstacles.
     pub fn work_m2(&self) -> f64 {
         self.work_m2
     }
@@ -95,6 +104,31 @@ fn metres_across(bounds: Rect) -> f64 {
     (width * scale.x).max(bounds.height() * scale.y)
 }
 
+/// The square metres of a parcel less the exclusions, and a position on that ground.
+fn measure<'a>(parcel: &Feature, exclusions: impl Iterator<Item = &'a Polygon>) -> (f64, Position) {
+    let middle = parcel.bounds().map_or(Coord::zero(), Rect::center);
+    let scale = scale(middle);
+    let in_metres = |polygon: &Polygon| {
+        polygon.map_coords(|at| Coord {
+            x: (at.x - middle.x) * scale.x,
+            y: (at.y - middle.y) * scale.y,
+        })
+    };
+    let drawn: Vec<_> = ground(parcel).iter().map(in_metres).collect();
+    // A tangle is refused only when it is chosen.
+    let net = site::net_ground(&drawn, &exclusions.map(in_metres).collect::<Vec<_>>())
+        .unwrap_or(MultiPolygon(drawn));
+    let inside = match net.intersects(&Coord::zero()) {
+        true => Some(Coord::zero()),
+        false => net.interior_point().map(|point| point.0),
+    };
+    let rounded = |degrees: f64| (degrees * 1e7).round() / 1e7;
+    let position = |at: Coord| {
+        Position(rounded(middle.x + at.x / scale.x), rounded(middle.y + at.y / scale.y))
+    };
+    (net.unsigned_area(), inside.map_or(parcel.polygons[0][0][0], position))
+}
+
 impl Drawing {
     fn work(&self) -> impl Iterator<Item = &Feature> + Clone {
         self.shapes.iter().filter(|shape| shape.role == Role::Work)
@@ -117,24 +151,24 @@ impl Drawing {
         self.needs_a_choice() || (self.work().nth(MANY).is_some() && self.spreads_over(0.0))
     }
 
-    pub(crate) fn into_parcels(self, format: &'static str) -> Parcels {
+    pub(crate) fn into_parcels(self, format: MapFormat) -> Result<Parcels> {
+        let (work, others): (Vec<_>, Vec<_>) =
+            self.shapes.into_iter().partition(|shape| shape.role == Role::Work);
+        let exclusions = others.iter().filter(|shape| shape.role == Role::Exclusion);
+        let exclusions = RTree::bulk_load(exclusions.flat_map(ground).collect());
+        let near = |parcel: &Feature| {
+            let bounds = parcel.bounds().map(|bounds| bounds.to_polygon().envelope());
+            bounds.into_iter().flat_map(|bounds| exclusions.locate_in_envelope_intersecting(bounds))
+        };
+        work.iter().flat_map(near).try_fold(0, |corners, exclusion| {
+            let corners = corners + exclusion.coords_count() as u64;
+            CLIPPED.admit(corners).map(|()| corners)
+        })?;
         let parcel = |(number, feature): (usize, Feature)| {
-            let (ground, first) = (ground(&feature), feature.polygons[0][0][0]);
-            let middle = ground.bounding_rect().map_or(Coord::zero(), Rect::center);
-            let inside = if ground.intersects(&middle) {
-                Some(middle)
-            } else {
-                ground.interior_point().map(|p| p.0)
-            };
-            let rounded = |degrees: f64| (degrees * 1e7).round() / 1e7;
-            let position =
-                inside.map_or(first, |place| Position(rounded(place.x), rounded(place.y)));
-            let scale = scale(middle);
-            let work_m2 = ground.unsigned_area() * scale.x * scale.y;
+            let (work_m2, position) = measure(&feature, near(&feature));
             Parcel { number, label: feature.label, work_m2, position }
         };
-        let work = self.shapes.into_iter().filter(|shape| shape.role == Role::Work);
-        Parcels { list: (1..).zip(work).map(parcel).collect(), format, warnings: self.warnings }
+        Ok(Parcels { list: (1..).zip(work).map(parcel).collect(), format, warnings: self.warnings })
     }
 
     /// Drops the parcels that are not chosen. Returns the numbers of the work features that stay.

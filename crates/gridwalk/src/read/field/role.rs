@@ -2,10 +2,12 @@
 
 use crate::site::Label;
 
+/// The attribute that Mammotion's exports have the role in.
+const MAMMOTION: &str = "type_name";
 /// The attributes that may hold a role.
-const KEYS: [&str; 5] = ["type", "role", "kind", "category", "class"];
+const KEYS: [&str; 6] = ["type", "role", "kind", "category", "class", MAMMOTION];
 /// In lower case, without spaces, and without `zone` or a plural's `s` at the end.
-const FORBIDDING: [&str; 12] = [
+const FORBIDDING: [&str; 13] = [
     "exclusion",
     "exclude",
     "excluded",
@@ -18,6 +20,7 @@ const FORBIDDING: [&str; 12] = [
     "noentry",
     "forbidden",
     "offlimit",
+    "virtualwall",
 ];
 
 /// Where two marks disagree, the later role here wins.
@@ -25,6 +28,8 @@ const FORBIDDING: [&str; 12] = [
 pub(crate) enum Role {
     #[default]
     Work,
+    /// An open line is a way between areas. A polygon or a closed line is work.
+    Channel,
     Navigation,
     /// Its first position is the dock.
     Dock,
@@ -44,6 +49,7 @@ impl Role {
         match stem(&letters) {
             word if FORBIDDING.contains(&word) => Self::Exclusion,
             "navigation" | "nav" => Self::Navigation,
+            "channel" | "path" | "corridor" | "corridorline" | "passage" => Self::Channel,
             "dock" | "dockingstation" | "chargingstation" => Self::Dock,
             "dockpoint" => Self::DockWay,
             "searchwire" => Self::Aside,
@@ -64,7 +70,11 @@ pub(super) fn of(label: &Label) -> (Role, Option<String>) {
         let says =
             |words: &[&str]| words.iter().any(|word| value.trim().eq_ignore_ascii_case(word));
         if KEYS.iter().any(|known| key.trim().eq_ignore_ascii_case(known)) {
-            role = role.max(if says(&["draft"]) { Role::Inactive } else { Role::named(value) });
+            role = role.max(match key.trim().eq_ignore_ascii_case(MAMMOTION) {
+                true => of_mammotion(value, label),
+                false if says(&["draft"]) => Role::Inactive,
+                false => Role::named(value),
+            });
             kinds.extend(Some(value.as_str()).filter(|value| !value.trim().is_empty()));
         } else if key.trim().eq_ignore_ascii_case("active") && says(&["false", "0", "no"]) {
             role = Role::Inactive;
@@ -75,18 +85,31 @@ pub(super) fn of(label: &Label) -> (Role, Option<String>) {
     let name = label.name.as_deref().unwrap_or_default();
     // A type says more than a name does, but nothing that is called forbidden is worked.
     match Role::named(name) {
-        Role::Navigation if !kinds.is_empty() => {}
+        Role::Channel | Role::Navigation if !kinds.is_empty() => {}
         named => role = role.max(named),
     }
     if role > Role::Navigation {
         return (role, None);
     }
-    let words = if kinds.is_empty() { vec![name] } else { kinds };
+    let is_only_named = kinds.is_empty();
+    let words = if is_only_named { vec![name] } else { kinds };
     if let Some(word) = words.iter().find(|word| forbids(word)) {
         return (Role::Exclusion, Some((*word).to_owned()));
     }
+    if role == Role::Channel && is_only_named {
+        return (role, Some(name.to_owned()));
+    }
     let mut hints = words.into_iter().filter(|word| role == Role::Work && hints_at_a_role(word));
     (role, hints.next().map(str::to_owned))
+}
+
+fn of_mammotion(kind: &str, label: &Label) -> Role {
+    let is_rtk_base = label.attributes.iter().any(|(_, value)| value.starts_with("RTK"));
+    match kind.trim() {
+        "station" if !is_rtk_base => Role::Dock,
+        "station" | "dump" | "mow_path" | "border_path" | "svg" => Role::Aside,
+        kind => Role::named(kind),
+    }
 }
 
 /// Whether a longer name opens or ends with a forbidding word: `Obstacle: pond`, `Pond (no-go)`.

@@ -4,7 +4,8 @@ use crate::error::{Error, Result};
 use crate::read::text::quoted;
 use crate::{Position, limits};
 
-/// Positions that only commas part are told from heights by lying within so many degrees.
+/// How far apart the positions of one ring lie at most, in degrees. Where only commas separate
+/// them, this tells them from heights.
 const NEAR: f64 = 1.0;
 
 /// Tuples of `lon,lat[,alt]` with white space between them, and perhaps round their commas.

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Document;
-use crate::ReadOptions;
+use super::{Document, foreign};
 use crate::error::{Error, Result};
 use crate::read::farm::{agopengps, shapefile};
-use crate::read::input::{Disk, Files, Input, extension};
+use crate::read::input::{Disk, Files, Input, Reading, extension};
 use crate::read::ros;
+use crate::site::MapFormat;
 
 /// What several files of one kind mean.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,7 +30,7 @@ const KINDS: &[(&[&str], Several)] = &[
     (&[".json", ".plan", ".poly", ".fen", ".gpx"], Several::Ambiguous),
 ];
 
-/// The files that the data set is read from.
+/// The files that the data set is read from. There are none if it is of no known kind.
 fn main_files(paths: &[PathBuf], in_archive: bool) -> Result<Vec<&PathBuf>> {
     for &(ends, several) in KINDS {
         let fits = |path: &&PathBuf| {
@@ -49,21 +49,35 @@ fn main_files(paths: &[PathBuf], in_archive: bool) -> Result<Vec<&PathBuf>> {
             }
         }
     }
-    Err(Error::bad_input(
-        "it holds no .kml file, and no other map that gridwalk reads; give the map's own file, and a spreadsheet as CSV",
-    ))
+    Ok(Vec::new())
+}
+
+/// Why none of `paths` is a map.
+fn refusal(files: &dyn Files, paths: &[PathBuf], reading: &Reading) -> Error {
+    /// GML often has the extension `.xml`. The most such files that are opened to look for it.
+    const OPENED: usize = 4;
+    let mut xml = paths.iter().filter(|path| extension(path) == "xml").take(OPENED);
+    let by_content =
+        |path: &PathBuf| Input::open(files, path, reading, foreign::refuse_by_content).err();
+    foreign::among(paths).or_else(|| xml.find_map(by_content)).unwrap_or_else(|| {
+        Error::bad_input(match paths {
+            [] => "it is empty; give the map's own file",
+            _ => "it holds no .kml file, and no other map that gridwalk reads; give the map's own file, and a spreadsheet as CSV",
+        })
+    })
 }
 
 pub(super) fn read(
     files: &dyn Files,
     paths: &[PathBuf],
-    options: ReadOptions,
-    read_file: fn(&Input<'_>) -> Result<(&'static str, Document)>,
-) -> Result<(&'static str, Document)> {
+    reading: &Reading,
+    read_file: fn(&Input<'_>) -> Result<(MapFormat, Document)>,
+) -> Result<(MapFormat, Document)> {
     let found = main_files(paths, files.is_archive())?;
-    let (format, mut document) = Input::open(files, found[0], options, read_file)?;
+    let first = found.first().ok_or_else(|| refusal(files, paths, reading))?;
+    let (format, mut document) = Input::open(files, first, reading, read_file)?;
     for path in &found[1..] {
-        match (&mut document, Input::open(files, path, options, read_file)?) {
+        match (&mut document, Input::open(files, path, reading, read_file)?) {
             (Document::Field(field), (_, Document::Field(more))) => field.join(more)?,
             _ => return Err(Error::bad_input("this is not what its name says").in_file(path)),
         }
@@ -81,7 +95,7 @@ pub(crate) fn companions(path: &Path) -> Vec<PathBuf> {
             .collect();
     }
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let in_field_folder = agopengps::FILES.map(|(name, _)| name);
+    let in_field_folder = agopengps::FILES;
     let named: Vec<_> = if extension(path) == "shp" {
         shapefile::PARTS.map(|part| path.with_extension(part)).into()
     } else if in_field_folder.iter().any(|known| known.eq_ignore_ascii_case(&name)) {

@@ -1,6 +1,6 @@
 //! Files that people take for maps, but that no reader here reads. Each is called by its name.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::read::input::{Input, extension};
@@ -11,6 +11,7 @@ const AS_IMAGE: &str = "export the drawing as PNG";
 const AS_TABLE: &str = "save the sheet as CSV";
 const AS_ROS: &str = "save the map with ROS's map_saver, or from OpenMower as map.json";
 const UNPACK: &str = "unpack it, or pack it as ZIP";
+const GEODATABASE: (&str, &str) = ("an Esri File Geodatabase", AS_FIELD);
 
 /// The first bytes, the name and the way out.
 const SIGNATURES: &[(&[u8], &str, &str)] = &[
@@ -21,7 +22,7 @@ const SIGNATURES: &[(&[u8], &str, &str)] = &[
     (b"RIFF", "a WebP image or another RIFF file", AS_IMAGE),
     (b"AC10", "a DWG drawing", AS_FIELD),
     (b"fgb\x03", "a FlatGeobuf file", AS_FIELD),
-    (b"PAR1", "a Parquet file", AS_FIELD),
+    (b"PAR1", "a Parquet or GeoParquet file", AS_FIELD),
     (b"\xd0\xcf\x11\xe0", "an Office document", AS_TABLE),
     (b"#ROSBAG", "a ROS bag", AS_ROS),
     (b"\x89MCAP", "a ROS bag in MCAP", AS_ROS),
@@ -39,13 +40,32 @@ pub(super) fn refuse_by_content(input: &Input<'_>) -> Result<()> {
         (_, Some("svg")) => ("an SVG drawing", AS_IMAGE),
         (_, Some("html" | "HTML")) => ("a web page", "download the map's own file"),
         (_, Some("osm")) => ("OpenStreetMap XML", AS_FIELD),
-        (_, Some("FeatureCollection")) => ("GML", AS_FIELD),
+        (_, Some("FeatureCollection" | "SpatialDataSet")) => ("GML", AS_FIELD),
         _ if input.words().split_whitespace().take(2).eq(["0", "SECTION"]) => {
             ("a DXF drawing", AS_FIELD)
         }
         _ => return Ok(()),
     };
     Err(Error::bad_input(format!("this is {name}, which gridwalk does not read; {way_out}")))
+}
+
+/// The refusal of a folder or an archive whose files are a data set of a kind that is not read.
+pub(super) fn among(paths: &[PathBuf]) -> Option<Error> {
+    paths.iter().find_map(|path| {
+        let (name, way_out) = match extension(path).as_str() {
+            _ if path.parent().is_some_and(|folder| extension(folder) == "gdb") => GEODATABASE,
+            "gdbtable" => GEODATABASE,
+            "gml" => ("GML", AS_FIELD),
+            "parquet" | "geoparquet" => ("GeoParquet", AS_FIELD),
+            "fgb" => ("FlatGeobuf", AS_FIELD),
+            "tab" | "mif" => ("a MapInfo table", AS_FIELD),
+            "dxf" => ("a DXF drawing", AS_FIELD),
+            "dwg" => ("a DWG drawing", AS_FIELD),
+            "bag" | "db3" | "mcap" => ("a ROS bag", AS_ROS),
+            _ => return None,
+        };
+        Some(Error::bad_input(format!("it holds {name}, which gridwalk does not read; {way_out}")))
+    })
 }
 
 pub(super) fn refuse_by_name(path: &Path) -> Result<()> {

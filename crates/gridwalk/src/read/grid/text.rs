@@ -63,11 +63,11 @@ fn is_filler(line: &str) -> bool {
 /// How a row is parted into cells.
 #[derive(Clone, Copy)]
 enum Layout {
-    /// One letter a cell, after so many blanks.
+    /// One letter a cell, after an indent of this many blanks.
     Letters { indent: usize },
     /// Parted by spaces.
     Words,
-    /// Parted by a separator, after so many empty columns.
+    /// Parted by a separator, after this many empty columns.
     Fields { separator: char, indent: usize },
     /// Parted by a separator, after the row's label.
     Labelled { separator: char },

@@ -13,11 +13,11 @@ pub(crate) fn site(picture: &Picture, resolution: f64, options: ReadOptions) -> 
     let mut dark: Vec<_> = picture.dark().collect();
     if let Some(thickness) = options.min_wall {
         // The quotient of two decimals is seldom exact.
-        let pixels = (thickness.0 / resolution - 1e-6).ceil() as usize;
+        let pixels = (thickness / resolution - 1e-6).ceil() as usize;
         let had_marks = dark.contains(&true);
         dark = thin_marks::removed(&dark, picture.width as usize, pixels);
         if had_marks && !dark.contains(&true) {
-            let message = format!("no wall is {} m thick, so none is left; give less", thickness.0);
+            let message = format!("no wall is {} m thick, so none is left; give less", thickness);
             return Err(Error::bad_input(message).about("min-wall"));
         }
     }

@@ -20,6 +20,8 @@ const BYTES: Limit = Limit::new(1 << 24, "bytes of a Valetudo map", "export the 
 /// It holds for the sum of the runs, and for the sum of the boxes round the floor and each room.
 const PIXELS: Limit = Limit::new(1 << 25, "pixels of a Valetudo map", "export the map again");
 const LAYERS: Limit = Limit::new(256, "layers", "join some rooms");
+/// The metres that are kept from a thing that the camera saw, for which the map has no size.
+const THING_RADIUS: f64 = 0.1;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -55,25 +57,37 @@ struct Entity {
 }
 
 pub(crate) fn shows(input: &Input<'_>) -> bool {
-    is_deflated(input.bytes) || json::has_words(input, &["ValetudoMap"])
+    deflated(input.bytes).is_some() || json::has_words(input, &["ValetudoMap"])
 }
 
-/// As it is sent over MQTT.
-fn is_deflated(bytes: &[u8]) -> bool {
-    matches!(bytes, [0x78, 0x01 | 0x9c | 0xda, ..])
+/// The map as it is sent over MQTT: a zlib stream, bare or in a text chunk of a blank PNG.
+fn deflated(bytes: &[u8]) -> Option<&[u8]> {
+    const CHUNK: &[u8] = b"zTXtValetudoMap\0\0";
+    match bytes {
+        [0x78, 0x01 | 0x9c | 0xda, ..] => Some(bytes),
+        [0x89, b'P', b'N', b'G', ..] => {
+            let at = bytes.windows(CHUNK.len()).position(|window| window == CHUNK)?;
+            Some(&bytes[at + CHUNK.len()..])
+        }
+        _ => None,
+    }
 }
 
 pub(crate) fn read(input: &Input<'_>) -> Result<Site> {
     let (mut inflated, mut bytes) = (Vec::new(), input.bytes);
-    if is_deflated(bytes) {
-        let mut stream = flate2::bufread::ZlibDecoder::new(bytes).take(BYTES.most + 1);
+    if let Some(deflated) = deflated(bytes) {
+        let mut stream = flate2::bufread::ZlibDecoder::new(deflated).take(BYTES.most + 1);
         stream.read_to_end(&mut inflated).map_err(|cause| {
             Error::bad_input(format!("the deflated map cannot be unpacked: {cause}; save it again"))
         })?;
         bytes = &inflated;
     }
     BYTES.admit(bytes.len() as u64)?;
-    let mut file: File = json::parse(&text::decode(bytes)?, "a Valetudo map")?;
+    let text = text::decode(bytes)?;
+    if text.is_garbled {
+        input.note_garbled();
+    }
+    let mut file: File = json::parse(&text.letters, "a Valetudo map")?;
     setting_within("pixelSize", file.pixel_size, 0.1..=100.0).map_err(Error::without_setting)?;
     LAYERS.admit(file.layers.len() as u64)?;
     let kinds = file.layers.iter_mut().map(|layer| &mut layer.kind);
@@ -131,7 +145,7 @@ impl File {
         self.entities.iter().filter(|entity| entity.kind == kind).map(points).collect()
     }
 
-    /// The no-go areas, and the virtual walls at a pixel's width.
+    /// The no-go areas, the virtual walls at a pixel's width, and the things that the camera saw.
     fn barriers(&self, resolution: f64) -> Result<Area> {
         let (mut polygons, mut walls) = (Vec::new(), self.entities("virtual_wall")?);
         for ring in self.entities("no_go_area")? {
@@ -144,6 +158,10 @@ impl File {
         for wall in walls {
             polygons.extend(Path::new(&wall, Numbers::Metres).widened(resolution / 2.0)?);
         }
+        let things = self.entities("obstacle")?.concat();
+        polygons.extend(
+            things.iter().map(|&at| Path::new(&[at], Numbers::Metres).disc(THING_RADIUS, true)),
+        );
         Ok(Area::polygons(polygons))
     }
 }

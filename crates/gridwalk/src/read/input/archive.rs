@@ -12,7 +12,7 @@ use super::files::{self, BYTES, Files};
 use crate::error::{Error, Result};
 use crate::limits::Limit;
 
-/// Any archive may unpack to so many bytes in all.
+/// The bytes that an archive of any size may unpack to.
 const UNPACKED: u64 = 1 << 26;
 /// A larger one may grow by this factor. Real tables reach about half of it, and bombs far more.
 const GROWTH: u64 = 40;
@@ -68,6 +68,20 @@ impl Files for Archive<'_> {
             return Err(damaged("an entry's stated size is false"));
         }
         Ok(Cow::Owned(bytes))
+    }
+
+    fn size(&self, path: &Path) -> u64 {
+        let size = |&(entry, _): &(usize, usize)| {
+            self.zip.borrow_mut().by_index_raw(entry).ok().map(|entry| entry.size())
+        };
+        self.index.get(&files::key(path)).and_then(size).unwrap_or(0)
+    }
+
+    fn scan(&self, path: &Path, visit: &mut dyn FnMut(&mut dyn Read) -> Result<()>) -> Result<()> {
+        let &(entry, _) = self.index.get(&files::key(path)).ok_or_else(files::absent)?;
+        let size = self.size(path);
+        self.limit.admit(self.unpacked.get().saturating_add(size))?;
+        visit(&mut self.zip.borrow_mut().by_index(entry).map_err(damaged)?.take(size))
     }
 
     fn find(&self, path: &Path) -> Option<PathBuf> {

@@ -12,11 +12,15 @@ use crate::limits::Limit;
 pub(super) const BYTES: Limit =
     Limit::new(1 << 29, "bytes in a file", "crop the map, or split the job");
 const ENTRIES: Limit = Limit::new(100_000, "files in a folder", "name the map's own file");
-/// A data set lies at most so many folders below the one that is named.
+/// The most levels of folders that are searched for a data set.
 const DEPTH: usize = 3;
 
 pub(crate) trait Files {
     fn read(&self, path: &Path) -> Result<Cow<'_, [u8]>>;
+    /// Its size in bytes, or 0 if that is not known before it is read.
+    fn size(&self, path: &Path) -> u64;
+    /// Hands the file to `visit` as a stream, without holding it in memory.
+    fn scan(&self, path: &Path, visit: &mut dyn FnMut(&mut dyn Read) -> Result<()>) -> Result<()>;
     /// The file's true path, if it is there under this name in any letter case.
     fn find(&self, path: &Path) -> Option<PathBuf>;
     /// The files in and below `path`, or none if it is no folder.
@@ -36,6 +40,14 @@ impl Files for Disk {
         let file = File::open(path).map_err(unreadable)?;
         let size = file.metadata().map_err(unreadable)?.len();
         read_all(file, size).map(Cow::Owned)
+    }
+
+    fn size(&self, path: &Path) -> u64 {
+        path.metadata().map_or(0, |about| about.len())
+    }
+
+    fn scan(&self, path: &Path, visit: &mut dyn FnMut(&mut dyn Read) -> Result<()>) -> Result<()> {
+        visit(&mut File::open(path).map_err(unreadable)?)
     }
 
     fn find(&self, path: &Path) -> Option<PathBuf> {
@@ -91,6 +103,14 @@ impl Files for Memory {
         Ok(Cow::Borrowed(bytes))
     }
 
+    fn size(&self, path: &Path) -> u64 {
+        self.0.get(&key(path)).map_or(0, |(_, bytes)| bytes.len() as u64)
+    }
+
+    fn scan(&self, path: &Path, visit: &mut dyn FnMut(&mut dyn Read) -> Result<()>) -> Result<()> {
+        visit(&mut &*self.read(path)?)
+    }
+
     fn find(&self, path: &Path) -> Option<PathBuf> {
         self.0.get(&key(path)).map(|(name, _)| name.clone())
     }
@@ -131,6 +151,6 @@ pub(super) fn absent() -> Error {
     unreadable(std::io::ErrorKind::NotFound.into())
 }
 
-fn unreadable(cause: std::io::Error) -> Error {
+pub(super) fn unreadable(cause: std::io::Error) -> Error {
     Error::bad_input(format!("cannot be read: {cause}; check the file's name and its permissions"))
 }

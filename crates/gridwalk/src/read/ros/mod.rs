@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use geo::MultiPolygon;
 
 use self::settings::{Mode, Settings};
-use super::input::{Disk, Input};
+use super::input::{Disk, Input, Purpose, Reading};
 use super::picture::{Picture, UNEXPLORED, is_lossy};
 use crate::error::{Error, Result};
 use crate::site::Raster;
@@ -36,7 +36,7 @@ pub(super) fn image_on_disk(path: &Path) -> Option<PathBuf> {
     // A pipe can be read only once, and has no folder for an image to lie in.
     path.metadata().ok().filter(|about| about.is_file() && about.len() <= settings::BYTES.most)?;
     let image = |input: &Input<'_>| Settings::parse(input.text()?)?.find_image(&Disk, path);
-    Input::open(&Disk, path, ReadOptions::new(), image).ok()
+    Input::open(&Disk, path, &Reading::new(ReadOptions::new(), Purpose::Other), image).ok()
 }
 
 /// A YAML file and its image, which may be a map or a mask.
@@ -50,7 +50,10 @@ impl Layer {
     pub(super) fn read(input: &Input<'_>) -> Result<Self> {
         let settings = Settings::parse(input.text()?)?;
         let image = settings.find_image(input.files, input.path)?;
-        let decode = |image: &Input<'_>| Ok((Picture::decode(image.bytes)?, is_lossy(image.bytes)));
+        let decode = |image: &Input<'_>| {
+            image.refuse_empty()?;
+            Ok((Picture::decode(image.bytes)?, is_lossy(image.bytes)))
+        };
         let (picture, lossy) = input.open_other(&image, decode)?;
         let mut warnings = Warnings::default();
         if image != settings.named_image(input.path) {

@@ -94,7 +94,7 @@ fn a_field_may_lie_across_the_antimeridian() {
 fn an_area_is_every_polygon_of_its_file() {
     let folder = Folder::new();
     let path = folder.save("bed.json", feature("exclusion", &[square(0.0, 0.0, 3.0)]).to_string());
-    let area = read::area(path, ReadOptions::new()).unwrap();
+    let area = read::Source::path(path).area(ReadOptions::new()).unwrap();
     let ground = in_metres(&area, Frame::Around { lon: 5.0, lat: 52.0 }).unwrap();
     assert_eq!(ground.unsigned_area().round(), 9.0);
     assert_refused(in_metres(&area, Frame::Metres), "in degrees");
@@ -135,8 +135,8 @@ fn named_zones_in_a_floors_metres_are_areas() {
             json!({"name": "Hall"}),
             vec![[x, 1.0], [x + 2.0, 1.0], [x + 2.0, 9.0], [x, 9.0]],
         );
-        let zone =
-            read::area(Folder::new().save("zones.json", hall.to_string()), ReadOptions::new());
+        let zone = read::Source::path(Folder::new().save("zones.json", hall.to_string()))
+            .area(ReadOptions::new());
         let chosen = floor.select_areas(&[zone.unwrap()], &["hall".into()]).unwrap();
         assert_eq!((chosen[0].number(), chosen[0].work_m2().round()), (2, 6.0));
     }

@@ -7,7 +7,7 @@ const GRID: &str = "....#\n.#...\n.....\n";
 const MOVING_AI: &str = "type octile\nheight 3\nwidth 5\nmap\n.GS.@\n.W...\n.....\n";
 
 fn parse(text: impl AsRef<[u8]>) -> Result<Grid> {
-    read::grid(text.as_ref())
+    read::Source::bytes("grid", text.as_ref()).grid()
 }
 
 /// The grid with these words for its cells, and `gap` between them.
@@ -89,7 +89,7 @@ fn a_slip_is_an_error_and_never_a_shifted_wall() {
         ("about 0,0,1\n0,0,0\n", "line 1: cell 1 is \"about 0\""),
         ("n/a 0 0 1\n0 0 0 0\n", "line 1: cell 1 is \"n/a\""),
         ("00 01\n", "cell 1 is \"00\""),
-        ("", "no row of cells"),
+        (",,\n", "no row of cells"),
     ] {
         assert_refused(parse(text), words);
     }
@@ -128,10 +128,13 @@ fn a_bare_image_is_blocked_where_it_looks_dark_on_white() {
 #[test]
 fn a_mask_marks_its_blocked_cells_at_the_scale() {
     let (folder, board) = (Folder::new(), Grid::board(1, 2).unwrap());
-    let mask = read::mask(folder.save("mask.txt", ".#"), &board, 2).unwrap();
+    let mask = read::Source::path(folder.save("mask.txt", ".#")).mask(&board, 2).unwrap();
     let (scaled, right) = (board.scaled(2).unwrap(), [Cell::new(0, 2), Cell::new(1, 3)]);
     assert_eq!(mask.mask(&scaled), CellSet::rectangle(right[0], right[1]).mask(&scaled));
-    assert_refused(read::mask(folder.save("wide.txt", "..#"), &board, 1), "the mask has 1x3 cells");
+    assert_refused(
+        read::Source::path(folder.save("wide.txt", "..#")).mask(&board, 1),
+        "the mask has 1x3 cells",
+    );
 }
 
 #[test]

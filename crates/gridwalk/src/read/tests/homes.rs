@@ -7,12 +7,15 @@ use geo::{BoundingRect, Rect};
 use super::samples::*;
 use super::*;
 use crate::Position;
+use crate::geometry::{distance_to, edges};
 
 #[test]
 fn a_valetudo_map_has_y_upwards_and_its_rooms_as_areas() {
     let mut deflated = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::default());
     deflated.write_all(VALETUDO.as_bytes()).unwrap();
-    for bytes in [VALETUDO.into(), deflated.finish().unwrap()] {
+    let deflated = deflated.finish().unwrap();
+    let png = [b"\x89PNG\r\n\x1a\n....zTXtValetudoMap\0\0", &deflated[..], b"....IEND"].concat();
+    for bytes in [VALETUDO.into(), deflated, png] {
         let home = site(opened(bytes));
         assert_covers(&home.work, 13.0 * 0.25);
         assert_eq!(home.free.bounding_rect(), Some(Rect::new((5.0, -11.5), (7.5, -10.0))));
@@ -27,6 +30,11 @@ fn a_valetudo_map_has_y_upwards_and_its_rooms_as_areas() {
         r#""virtual_wall", "points": [575, 900, 575, 1200]"#,
     );
     assert_eq!(site(opened(walled)).free.0.len(), site(opened(VALETUDO)).free.0.len() + 1);
+    let cable = site(opened(
+        VALETUDO.replace(r#""carpet", "points": [1]"#, r#""obstacle", "points": [575, 1075]"#),
+    ));
+    let from_cable = |edge| distance_to(edge, (5.75, -10.75).into());
+    assert!((0.099..0.105).contains(&edges(&cable.free).map(from_cable).fold(f64::MAX, f64::min)));
     assert_refused(opened(VALETUDO.replace("22, 6]", "22, 4000000000]")), "limit");
     assert_refused(opened(VALETUDO.replace("[14, 20]", "[2000000000, -2000000000]")), "limit");
     assert_refused(opened(VALETUDO.replace("22, 6]", "22]")), "damaged");

@@ -1,14 +1,20 @@
 //! Each reader on clean files, on files as people save them, and on bad ones.
 
+mod channels;
 mod damaged;
 mod drawn;
 mod farms;
 mod fields;
+mod geopackages;
 mod grids;
 mod homes;
+mod limits;
+mod names;
 mod roles;
 mod ros;
 mod samples;
+mod systems;
+mod terminals;
 mod tracks;
 mod vehicles;
 
@@ -82,7 +88,10 @@ fn assert_warns(warnings: &[String], words: &str) {
 #[test]
 fn a_file_that_is_absent_binary_or_huge_is_refused_by_name() {
     let folder = Folder::new();
-    assert_refused(read::plan(folder.0.path().join("gone.json")), "gone.json: cannot be read");
+    assert_refused(
+        read::Source::path(folder.0.path().join("gone.json")).plan(),
+        "gone.json: cannot be read",
+    );
     assert_refused(folder.map("floor.txt", b".\0.\0"), "floor.txt: the file holds a zero byte");
     assert_refused(folder.map("field.GML", b"\0"), "export it as GeoJSON");
     let huge = folder.save("huge.txt", "");
@@ -95,7 +104,7 @@ fn a_stored_plan_opens_however_it_was_saved() {
     let json = "{\"format\": 1, \"job\": {\"kind\": \"cover\"},\n \"routes\": [{\"start\": [0, 0], \"moves\": \"ESWN\"}]}\n";
     let folder = Folder::new();
     for bytes in resaved(json) {
-        let plan = read::plan(folder.save("plan.json", bytes)).unwrap();
+        let plan = read::Source::path(folder.save("plan.json", bytes)).plan().unwrap();
         assert_eq!(plan.cell_routes()[0].moves().len(), 4);
     }
     assert_refused(folder.map("plan.json", json), "a stored plan, not a map");

@@ -112,7 +112,8 @@ fn a_forbidden_line_point_or_flat_ring_takes_its_ground() {
 #[test]
 fn a_keepout_file_loses_no_line() {
     let fence = shape(json!({}), "LineString", json!(square(1.0, 1.0, 6.0)[..2]));
-    let area = read::area(Folder::new().save("fence.json", fence.to_string()), ReadOptions::new());
+    let area = read::Source::path(Folder::new().save("fence.json", fence.to_string()))
+        .area(ReadOptions::new());
     let ground = in_metres(&area.unwrap(), Frame::Around { lon: 5.0, lat: 52.0 }).unwrap();
     assert!((ground.unsigned_area() - 0.06).abs() < 0.003);
 }

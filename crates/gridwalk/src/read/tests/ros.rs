@@ -34,7 +34,8 @@ fn each_mode_sorts_the_greys_as_nav2_does() {
         assert_eq!(row(&site(read::map(&path, options)).free, 7), free, "{yaml}");
         let hopeful = site(read::map(&path, options.unknown_is_free()));
         assert_eq!((&*row(&hopeful.free, 7), hopeful.warnings.len()), (with_unknown, 0), "{yaml}");
-        let mask = in_metres(&read::area(&path, options).unwrap(), Frame::Metres).unwrap();
+        let mask =
+            in_metres(&read::Source::path(&path).area(options).unwrap(), Frame::Metres).unwrap();
         assert_eq!(row(&mask, 7), masked, "{yaml}");
     }
     assert_warns(&site(folder.map("humble.yaml", YAML.replace("0.196", "0.25"))).warnings, "205");
@@ -108,7 +109,10 @@ fn every_spelling_of_the_settings_gives_the_same_map() {
         for bytes in resaved(&yaml) {
             let path = folder.save("OTHER.YML", bytes);
             assert_eq!(site(read::map(&path, ReadOptions::new())).hash(), clean.hash(), "{yaml}");
-            assert_eq!(read::sources(&path), [path.clone(), path.with_file_name("floor.pgm")]);
+            assert_eq!(
+                read::Source::path(&path).paths(),
+                [path.clone(), path.with_file_name("floor.pgm")]
+            );
         }
     }
     assert_ne!(site(folder.map("moved.yaml", YAML.replace("2.0", "2.01"))).hash(), clean.hash());

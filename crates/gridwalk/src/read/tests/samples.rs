@@ -5,8 +5,9 @@ use std::io::Read;
 use geo::{Area, MultiPolygon};
 
 use crate::error::Result;
-use crate::read::Source;
-use crate::{Map, ReadOptions};
+use crate::geometry::{Vector, edges};
+use crate::read::{Contents, Parcels, Source};
+use crate::{Map, Position, ReadOptions, Site};
 
 pub const SHAPEFILE: &[u8] = include_bytes!("files/parcels.zip");
 pub const GEOPACKAGE: &[u8] = include_bytes!("files/parcels.gpkg");
@@ -38,7 +39,7 @@ pub const FIELD: &str =
 pub const BOUNDARY: &str = "$Boundary\nFalse\n4\n0.0,0.0,0.0\n100.0,0.0,0.0\n100.0,50.0,0.0\n0.0,50.0,0.0\n\
     False\nFalse\n3\n10.0,10.0,0.0\n20.0,10.0,0.0\n10.0,20.0,0.0\nTrue\n3\n50.0,10.0,0.0\n70.0,10.0,0.0\n50.0,30.0,0.0\n";
 pub const TRACK_LINES: &str = "$TrackLines\nBend\n0.0\n0.0,0.0\n1.0,9.0\n0\n4\nTrue\n1\n0.0,0.0,0.0\n\
-    East\n1.57\n0.0,0.0\n100.0,0.0\n0\n2\nTrue\n0\n";
+    East\n1.5707963\n0.0,0.0\n100.0,0.0\n0\n2\nTrue\n0\n";
 
 pub const OPENMOWER: &str = r#"{"areas": [
 {"id": "a", "properties": {"type": "obstacle"}, "outline": [{"x": 9, "y": 1}, {"x": 11, "y": 1}, {"x": 11, "y": 3}, {"x": 9, "y": 3}]},
@@ -121,4 +122,19 @@ pub fn assert_covers(ground: &MultiPolygon, m2: f64) {
         "{} m², not {m2}",
         ground.unsigned_area()
     );
+}
+
+pub fn listed(source: &Source) -> Parcels {
+    match source.contents(ReadOptions::new(), &[]).unwrap() {
+        Contents::Parcels(parcels) => parcels,
+        Contents::Map(_) => panic!("read as one map"),
+    }
+}
+
+#[track_caller]
+pub fn assert_has_corner(site: &Site, lon: f64, lat: f64, metres: f64) {
+    let place = site.frame.to_metres(Position(lon, lat));
+    let nearest =
+        edges(&site.free).map(|edge| (edge.start - place).norm()).fold(f64::MAX, f64::min);
+    assert!(nearest < metres, "no corner within {nearest} m of {lon},{lat}");
 }

@@ -25,7 +25,7 @@ const GPX: &str = r#"<?xml version="1.0"?>
 </trkseg></trk></gpx>"#;
 
 fn parse(content: impl AsRef<[u8]>) -> Result<Track> {
-    read::track(Folder::new().save("track.csv", content))
+    read::Source::path(Folder::new().save("track.csv", content)).track()
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn an_ambiguous_or_bad_track_is_refused() {
         ("robot,x,y\n0,1,1\n,2,2\n", "line 3: the robot or the trip is \"\" here"),
         ("robot,x,y\n0,1,1\n1,5,5\n0,2,2\n", "line 4: this row goes back"),
         ("x,y\n", "has no position"),
-        ("", "no track in CSV or GPX"),
+        ("A title", "no track in CSV or GPX"),
         ("<gpx><rte><rtept lat='1' lon='1'/></rte></gpx>", "no GPX track point"),
         ("<gpx>\n<trkpt lat='52,1' lon='5'/></gpx>", "line 2: a trkpt has lat=\"52,1\""),
     ] {

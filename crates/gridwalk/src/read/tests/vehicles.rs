@@ -45,6 +45,14 @@ fn a_fence_forbids_its_exclusions_and_all_outside_it() {
 }
 
 #[test]
+fn a_circle_about_home_lies_about_row_0() {
+    let homeless = FENCE.replace("5004\t10\t0\t0\t0\t52.0005\t9.0005", "5005\t10\t0\t0\t0\t0\t0");
+    let field = site(opened(homeless.replace("5000\t0\t0\t0\t0\t53", "16\t0\t0\t0\t0\t52")));
+    assert!((geo::Area::unsigned_area(&field.work) - 78.5).abs() < 0.1);
+    assert_refused(opened(homeless), "line 7: this circle is about home");
+}
+
+#[test]
 fn a_survey_is_the_work_within_its_fence() {
     let field = site(opened(SURVEY));
     assert_covers(&field.work, SQUARE / 2.0);

@@ -11,7 +11,7 @@ use crate::units::Units;
 use crate::{Track, limits};
 
 const NAMES: &str = "name two columns row and col, x and y, or lon and lat";
-/// So many lines of titles and notes may stand above the column names.
+/// The most lines of titles and notes above the column names.
 const PREAMBLE: usize = 50;
 
 pub(super) fn parse(text: &str) -> Result<Track> {

@@ -10,12 +10,17 @@ use crate::read::input::Input;
 use crate::read::text::{filled_lines, quoted};
 use crate::warning::WarningKind;
 
-/// What lies outside an inclusion fence is forbidden for so many degrees around all that is drawn.
+/// How far round all that is drawn the outside of an inclusion fence is forbidden, in degrees.
 const OUTSIDE: f64 = 0.01;
+const WAYPOINT: u32 = 16;
 const INCLUSION_CORNER: u32 = 5001;
 const EXCLUSION_CORNER: u32 = 5002;
 const INCLUSION_CIRCLE: u32 = 5003;
 const EXCLUSION_CIRCLE: u32 = 5004;
+const HOME_CIRCLE: u32 = 5005;
+
+pub(super) const FOLLOWS_HOME: &str =
+    "a circle of the fence follows the vehicle's home, and is taken about the planned one";
 
 /// Rings that a vehicle has to stay inside, and those that it has to stay out of.
 #[derive(Default)]
@@ -128,12 +133,14 @@ pub(crate) fn shows_items(input: &Input<'_>) -> bool {
 /// A fence in the rows of a mission.
 pub(crate) fn read_items(input: &Input<'_>) -> Result<Field> {
     let (mut fence, mut ring, mut open) = (Fence::default(), Vec::new(), None);
+    let (mut home, mut follows_home) = (None, false);
     let short =
         || Error::bad_input("a polygon has fewer corners than its rows say; save the fence again");
     for (number, line) in rows(input.text()?).skip(1) {
         let mut add = || {
             let row = numbers(line).or_else(|| numbers(&line.replace(',', " ")));
-            let Some(&[_, _, _, command, figure, _, _, _, lat, lon, _, _]) = row.as_deref() else {
+            let Some(&[index, _, _, command, figure, _, _, _, lat, lon, _, _]) = row.as_deref()
+            else {
                 return Err(Error::bad_input("this row is not 12 numbers; save the fence again"));
             };
             match command as u32 {
@@ -153,6 +160,17 @@ pub(crate) fn read_items(input: &Input<'_>) -> Result<Field> {
                     Position::degrees(lon, lat)?,
                     figure,
                 ),
+                WAYPOINT if index == 0.0 && (lat, lon) != (0.0, 0.0) => {
+                    home = Position::degrees(lon, lat).ok();
+                    Ok(())
+                }
+                HOME_CIRCLE => {
+                    follows_home = true;
+                    let centre = home.ok_or_else(|| Error::bad_input(
+                        "this circle is about home, but row 0 gives no home; set the home, and save the fence again",
+                    ))?;
+                    fence.add_circle(true, centre, figure)
+                }
                 _ => Ok(()),
             }
         };
@@ -163,5 +181,9 @@ pub(crate) fn read_items(input: &Input<'_>) -> Result<Field> {
     } else if fence.inclusions.is_empty() && fence.exclusions.is_empty() {
         return Err(Error::bad_input("this is a mission, not a map; give the fence, or a polygon"));
     }
-    fence.into_field(Vec::new())
+    let mut field = fence.into_field(Vec::new())?;
+    if follows_home {
+        field.warnings.add(WarningKind::Assumed, FOLLOWS_HOME);
+    }
+    Ok(field)
 }

@@ -1,4 +1,4 @@
-//! OpenMower's `map.json`: areas and docks in metres east and north of the mower's datum.
+//! OpenMower's `map.json`: areas and docks in metres on the UTM grid, from the mower's datum.
 
 use serde::Deserialize;
 use serde_json::{Map, Value};

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::fence::Fence;
+use super::fence::{FOLLOWS_HOME, Fence};
 use crate::Position;
 use crate::error::{Error, Result};
 use crate::limits::setting_within;
@@ -131,9 +131,7 @@ pub(crate) fn read(input: &Input<'_>) -> Result<Field> {
     }
     let mut field = fence.into_field(surveys)?;
     if drawn.circles.iter().any(|circle| circle.home_centered) {
-        let message =
-            "a circle of the fence follows the vehicle's home, and is taken about the planned one";
-        field.warnings.add(WarningKind::Assumed, message);
+        field.warnings.add(WarningKind::Assumed, FOLLOWS_HOME);
     }
     Ok(field)
 }

@@ -12,7 +12,7 @@ pub(super) const READING: &[Setting] = &[
         name: "crs",
         kind: Kind::Crs,
         placeholder: "EPSG:N",
-        help: "The coordinate system of a file that names none. Positions stay LON,LAT",
+        help: "The map's coordinate system, in place of any that it names. Positions stay LON,LAT",
         steps: &[Step::Read(|options, given| Ok(options.crs(given.count()?)))],
         ..READ
     },

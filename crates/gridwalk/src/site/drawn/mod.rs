@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::geometry::Vector;
 use crate::warning::WarningKind;
 
-/// A warning names so many gaps at most.
+/// The most gaps that get a warning each.
 const GAPS_NAMED: usize = 5;
 
 impl Site {

@@ -30,7 +30,7 @@ pub(in crate::write) fn render(placed: Placed<'_>, title: &str) -> Result<Output
 
     let centre = outline.and_then(Polygon::bounding_rect).map(|bounds| bounds.center());
     let plane = Plane { placed, origin: placed.degrees(centre.unwrap_or_default()) };
-    let (name, lat, lon) = (field_name(title), plane.origin.y(), plane.origin.x());
+    let (name, lat, lon) = (field_name(placed, title), plane.origin.y(), plane.origin.x());
     // The first line is a date that nothing reads, and the library has no clock.
     let field = format!(
         "gridwalk\n$FieldDir\n{name}\n$Offsets\n0,0\nConvergence\n0\nStartFix\n{lat:.9},{lon:.9}\n"
@@ -43,7 +43,9 @@ pub(in crate::write) fn render(placed: Placed<'_>, title: &str) -> Result<Output
         largest(&edge).map_or("0\n".into(), |part| plane.ring(part.exterior()))
     });
     let tracks = guidance.lines.iter().map(|&line| {
-        let [a, b] = [line.start, line.end].map(|end| plane.point(end));
+        // AgOpenGPS drives half a spacing to the right of a stored line.
+        let aside = line.delta().unit().left() * (guidance.spacing / 2.0);
+        let [a, b] = [line.start, line.end].map(|end| plane.point(end + aside));
         let (name, heading) = (name_of(line), bearing(b - a));
         let [a, b] = [a, b].map(|end| format!("{:.3},{:.3}", end.x, end.y));
         format!("{name}\n{heading:.8}\n{a}\n{b}\n0\n{AB_LINE}\nTrue\n0\n")
@@ -60,11 +62,11 @@ pub(in crate::write) fn render(placed: Placed<'_>, title: &str) -> Result<Output
             "$TrackLines\n".to_owned() + &String::from_iter(tracks),
         ),
     ];
-    for route in routes.iter().filter(|route| route.corners.len() > 1) {
-        files.push(File::in_folder(
-            format!("RecPath{}.txt", route.trip.suffix()),
-            plane.path(route),
-        ));
+    // AgOpenGPS opens a field with `RecPath.txt` loaded, and its picker lists the `.rec` files.
+    for (index, route) in routes.iter().filter(|route| route.corners.len() > 1).enumerate() {
+        let path = plane.path(route);
+        files.extend((index == 0).then(|| File::in_folder("RecPath.txt".into(), path.clone())));
+        files.push(File::in_folder(format!("RecPath{}.rec", route.trip.suffix()), path));
     }
     let mut warnings = guidance.warnings.clone();
     warnings.extend(caveats(placed, guidance.boundary.0.len()));

@@ -1,6 +1,6 @@
 //! Guidance as ISO 11783-10 task data, version 4.3.
 
-use geo::{Area, Coord, Polygon};
+use geo::{Area, BooleanOps, Coord, MultiPolygon, Polygon};
 
 use super::{Guidance, field_name, name_of};
 use crate::error::Result;
@@ -12,6 +12,7 @@ const LONGEST_NAME: usize = 32;
 
 // The types of polygon (`PLN`), of line (`LSG`) and of point (`PNT`).
 const BOUNDARY: u8 = 1;
+const OBSTACLE: u8 = 6;
 const HEADLAND: u8 = 10;
 const OUTLINE: u8 = 1;
 const HOLE: u8 = 2;
@@ -24,7 +25,7 @@ const AB_PATTERN: &str = r#"C="1" E="1" F="1" I="16""#;
 
 pub(in crate::write) fn render(placed: Placed<'_>, title: &str) -> Result<Output> {
     let guidance = Guidance::of(placed)?;
-    let name = escaped(&field_name(title).chars().take(LONGEST_NAME).collect::<String>());
+    let name = escaped(&field_name(placed, title).chars().take(LONGEST_NAME).collect::<String>());
     let (version, area) = (env!("CARGO_PKG_VERSION"), guidance.boundary.unsigned_area());
     let mut xml = format!(
         r#"<?xml version="1.0" encoding="UTF-8"?>
@@ -35,7 +36,10 @@ pub(in crate::write) fn render(placed: Placed<'_>, title: &str) -> Result<Output
 "#
     );
     let inner = guidance.past_headland(&guidance.boundary, 1.0);
-    for (kind, ground) in [(BOUNDARY, &guidance.boundary), (HEADLAND, &inner)] {
+    let obstacles = holes(&guidance.boundary);
+    for (kind, ground) in
+        [(BOUNDARY, &guidance.boundary), (OBSTACLE, &obstacles), (HEADLAND, &inner)]
+    {
         xml.extend(ground.iter().map(|part| polygon(placed, kind, part)));
     }
     let millimetres = guidance.spacing * 1000.0;
@@ -50,6 +54,17 @@ pub(in crate::write) fn render(placed: Placed<'_>, title: &str) -> Result<Output
     }
     xml += "</PFD>\n</ISO11783_TaskData>\n";
     Ok(Output { warnings: guidance.warnings, ..Output::single(xml) })
+}
+
+/// The ground in the holes of `boundary`, less any islands of it. AgOpenGPS takes obstacles only from
+/// polygons of their own.
+fn holes(boundary: &MultiPolygon) -> MultiPolygon {
+    let rings = boundary.iter().flat_map(Polygon::interiors);
+    let holes: Vec<_> = rings.map(|ring| Polygon::new(ring.clone(), Vec::new())).collect();
+    match boundary.0.len() {
+        1 => MultiPolygon(holes),
+        _ => geo::unary_union(&holes).difference(boundary),
+    }
 }
 
 fn polygon(placed: Placed<'_>, kind: u8, polygon: &Polygon) -> String {

@@ -9,12 +9,13 @@ use geo::{Line, MultiPolygon};
 use super::placed::Placed;
 use crate::error::Result;
 use crate::geometry::{EdgeIndex, Vector, distance_to, edges, offset, segments, skew};
+use crate::plan::ChosenArea;
 use crate::warning::{Warning, WarningKind, Warnings};
 use crate::{Leg, LegKind};
 
 /// Lanes within this angle of each other run in one direction.
 const SAME_DIRECTION: f64 = 0.5_f64.to_radians();
-/// A working step shorter than so many spacings is a turn or a patch, and no lane.
+/// The shortest lane, in spacings. A shorter working step is a turn or a patch.
 const SHORTEST_LANE: f64 = 2.0;
 /// A direction with less than this share of the lanes' length gets no line.
 const LEAST_SHARE: f64 = 0.02;
@@ -130,8 +131,23 @@ fn name_of(line: Line) -> String {
     format!("AB {:.0} deg", bearing(line.delta()).to_degrees())
 }
 
-/// The title without a file's extension, on one line.
-fn field_name(title: &str) -> String {
-    let stem = std::path::Path::new(title).file_stem().and_then(|stem| stem.to_str());
-    super::words::printable(stem.unwrap_or("Field"))
+/// The name of the parcels that are worked, on one line. The title stands in where they have none.
+fn field_name(Placed { site, plan, .. }: Placed<'_>, title: &str) -> String {
+    let stem =
+        std::path::Path::new(title).file_stem().and_then(|stem| stem.to_str()).unwrap_or("Field");
+    // An area with no name of its own goes by its number.
+    let of_choice =
+        |area: &ChosenArea| match (area.name.starts_with('#'), area.which.split_once('=')) {
+            (false, _) => area.name.clone(),
+            (true, Some((_, value))) => value.trim().to_owned(),
+            (true, None) => format!("{} {stem}", area.name),
+        };
+    let mut names: Vec<_> = plan.job.areas.iter().map(of_choice).collect();
+    names.dedup();
+    let name = match site.areas() {
+        _ if !names.is_empty() => &names.join(" + "),
+        [only] => only.name().unwrap_or(stem),
+        _ => stem,
+    };
+    super::words::printable(name)
 }

@@ -38,7 +38,7 @@ fn just_the_formats_that_fit_are_written() {
         assert_eq!(written(&Report::new(&case.0)), bare);
     }
     assert_eq!(written(&Report::new(&cases[2].0.0).plan(&cases[3].0.1)), "");
-    let refusal = Format::Waypoints.admit(&cases[2].0.0, Subject::Routes).unwrap_err();
+    let refusal = cases[2].0.report().admit(Format::Waypoints, Subject::Routes).unwrap_err();
     assert_eq!(refusal.kind(), ErrorKind::BadInput);
     assert!(refusal.to_string().ends_with("path, pieces, rviz"), "{refusal}");
 }

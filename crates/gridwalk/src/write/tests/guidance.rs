@@ -65,5 +65,16 @@ fn a_field_folder_counts_metres_from_its_middle_and_headings_from_north() {
     );
     let tracks = lines("TrackLines.txt");
     assert_eq!((tracks.len(), &tracks[5..]), (9, &["0", "2", "True", "0"][..]));
+    assert_eq!(lines("RecPath.rec"), path);
     assert!(output.warnings().iter().any(|warning| warning.contains("backing up")));
+}
+
+#[test]
+fn a_stored_line_is_half_a_spacing_left_of_its_lane() {
+    let output = two_directions(&[0.0]).report().render(Format::AgOpenGps).unwrap();
+    let tracks = output.files().iter().find(|file| file.name_in_folder() == Some("TrackLines.txt"));
+    let a = text_of(tracks.unwrap()).lines().nth(3).unwrap();
+    // The lane runs east, 8 m south of the field's middle.
+    let northing: f64 = a.split_once(',').unwrap().1.parse().unwrap();
+    assert!((northing + 7.55).abs() < 0.005, "{a}");
 }

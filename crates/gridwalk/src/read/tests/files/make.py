@@ -21,7 +21,7 @@ RD_NEW = (
 
 
 def square(x: float, y: float, side: float) -> shapely.Polygon:
-    """Anticlockwise, so many metres from the middle of the Dutch grid."""
+    """Anticlockwise, with its corner x and y metres from the middle of the Dutch grid."""
     return shapely.box(155000 + x, 463000 + y, 155000 + x + side, 463000 + y + side)
 
 
