@@ -159,6 +159,22 @@ fn the_systems_of_china_and_south_africa_are_read() {
 }
 
 #[test]
+fn the_old_datum_of_the_cape_is_shifted() {
+    let field = site(read(named("EPSG:22279", 18440.8, 3752297.5)));
+    assert_has_corner(&field, 18.8, -33.9, 9.0);
+    assert_warns(&field.warnings, "is shifted to WGS 84");
+}
+
+#[test]
+fn a_false_origin_counts_and_a_doubtful_projection_is_refused() {
+    let parameters = r#"PARAMETER["Longitude of false origin",9],PARAMETER["Latitude of false origin",52],
+        PARAMETER["Easting at false origin",4000],PARAMETER["Northing at false origin",7000]"#;
+    let albers = esri("Any", "D_WGS_1984", "Albers", parameters);
+    assert_has_corner(&site(read(named(&albers, 4000.0, 7000.0))), 9.0, 52.0, 0.01);
+    assert_refused(read(named("EPSG:4087", 1e6, 5e6)), "programs differ");
+}
+
+#[test]
 fn the_option_overrides_the_system_of_a_map_but_not_of_a_zone() {
     let (file, options) = (named("EPSG:25833", 500e3, 6500e3), ReadOptions::new().crs(25832));
     let field = site(file.map(options, &[]));

@@ -1,6 +1,6 @@
 //! A file's coordinate system, restated where the parser would refuse it or take it for another.
 
-use proj_core::{CrsDef, LinearUnit, ProjectedCrsDef, ProjectionMethod, datum};
+use proj_core::{CrsDef, ProjectedCrsDef, ProjectionMethod, datum};
 
 use crate::Position;
 
@@ -18,12 +18,15 @@ const WEB_MERCATOR_NAMES: [&str; 7] = [
     "googlemapsglobalmercator",
     "googlemercator",
 ];
-/// Esri's and GDAL's names for methods that the parser knows by another.
-const METHODS: [(&str, &str); 4] = [
-    ("Gauss_Kruger", "Transverse_Mercator"),
-    ("Hotine_Oblique_Mercator_Azimuth_Center", "Hotine_Oblique_Mercator_Variant_B"),
-    ("Albers", "Albers_Equal_Area"),
-    ("Albers_Conic_Equal_Area", "Albers_Equal_Area"),
+/// Names of methods and parameters that the parser knows by another. It would take a parameter that
+/// it does not know as 0.
+const SYNONYMS: [(&str, &str, &str); 6] = [
+    ("PROJECTION", "Gauss_Kruger", "Transverse_Mercator"),
+    ("PROJECTION", "Hotine_Oblique_Mercator_Azimuth_Center", "Hotine_Oblique_Mercator_Variant_B"),
+    ("PROJECTION", "Albers", "Albers_Equal_Area"),
+    ("PROJECTION", "Albers_Conic_Equal_Area", "Albers_Equal_Area"),
+    ("PARAMETER", "Easting at false origin", "False easting"),
+    ("PARAMETER", "Northing at false origin", "False northing"),
 ];
 /// China's CGCS2000 is within about a metre of WGS 84, but the registry has no operation for that.
 const CGCS2000: u32 = 1043;
@@ -46,7 +49,10 @@ impl Definition {
             None => Self::of_text(system)?,
         };
         let crs = proj_wkt::parse_crs(&definition.text).map_err(|cause| cause.to_string())?;
-        if crs.datum().epsg() != CGCS2000 {
+        let method = crs.as_projected().map(ProjectedCrsDef::method);
+        if matches!(method, Some(ProjectionMethod::EquidistantCylindrical { .. })) {
+            return Err("programs differ by kilometres on what its projection means".into());
+        } else if crs.datum().epsg() != CGCS2000 {
             return Ok(definition);
         }
         Ok(Self { text: on_wgs84(&crs)?, ..definition })
@@ -71,19 +77,15 @@ impl Definition {
             _ => return Ok(Self::plain(format!("EPSG:{code}"))),
         };
         let base = proj_core::lookup_epsg(geographic).ok_or("its datum is unknown")?;
-        Self::lo(base.datum(), meridian.into())
+        Ok(Self::lo(&proj_wkt::to_wkt(&base).map_err(|cause| cause.to_string())?, meridian.into()))
     }
 
-    fn lo(datum: &proj_core::Datum, meridian: f64) -> Result<Self, String> {
-        let method = ProjectionMethod::TransverseMercator {
-            lon0: meridian,
-            lat0: 0.0,
-            k0: 1.0,
-            false_easting: 0.0,
-            false_northing: 0.0,
-        };
-        let text = projected(datum.clone(), method, LinearUnit::metre())?;
-        Ok(Self { is_south_oriented: true, ..Self::plain(text) })
+    /// `base` is the well-known text of its degrees.
+    fn lo(base: &str, meridian: f64) -> Self {
+        let text = format!(
+            r#"PROJCS["Lo",{base},PROJECTION["Transverse_Mercator"],PARAMETER["central_meridian",{meridian}],UNIT["metre",1]]"#
+        );
+        Self { is_south_oriented: true, ..Self::plain(text) }
     }
 
     fn of_text(system: &str) -> Result<Self, String> {
@@ -97,8 +99,8 @@ impl Definition {
         } else if method.starts_with("mercator") || method.ends_with("pseudomercator") {
             return Self::of_mercator(system, &method);
         }
-        Ok(Self::plain(METHODS.iter().fold(system.to_owned(), |text, (theirs, known)| {
-            text.replace(&format!("PROJECTION[\"{theirs}\""), &format!("PROJECTION[\"{known}\""))
+        Ok(Self::plain(SYNONYMS.iter().fold(system.to_owned(), |text, (tag, theirs, known)| {
+            text.replace(&format!("{tag}[\"{theirs}\""), &format!("{tag}[\"{known}\""))
         })))
     }
 
@@ -114,8 +116,7 @@ impl Definition {
         let meridian = parameter(system, "centralmeridian");
         let meridian = meridian.filter(|_| parameters(system).all(is_plain) && unit == Some(1.0));
         let base = element(system, "GEOGCS[").ok_or_else(unlike)?;
-        let base = proj_wkt::parse_crs(base).map_err(|cause| cause.to_string())?;
-        Self::lo(base.datum(), meridian.ok_or_else(unlike)?)
+        Ok(Self::lo(base, meridian.ok_or_else(unlike)?))
     }
 
     /// Web Mercator puts WGS 84's degrees on a sphere, which well-known text could not say at first.
@@ -157,19 +158,9 @@ pub(super) fn code_of(system: &str) -> Option<u32> {
 
 /// The same system, with its datum taken as WGS 84.
 fn on_wgs84(crs: &CrsDef) -> Result<String, String> {
-    match crs.as_projected() {
-        Some(crs) => projected(datum::WGS84, crs.method(), crs.linear_unit()),
-        None => Ok("EPSG:4326".into()),
-    }
-}
-
-fn projected(
-    datum: proj_core::Datum,
-    method: ProjectionMethod,
-    unit: LinearUnit,
-) -> Result<String, String> {
-    let crs = CrsDef::Projected(ProjectedCrsDef::new(0, datum, method, unit, ""));
-    proj_wkt::to_wkt(&crs).map_err(|cause| cause.to_string())
+    let Some(crs) = crs.as_projected() else { return Ok("EPSG:4326".into()) };
+    let crs = ProjectedCrsDef::new(0, datum::WGS84, crs.method(), crs.linear_unit(), "");
+    proj_wkt::to_wkt(&CrsDef::Projected(crs)).map_err(|cause| cause.to_string())
 }
 
 /// In lower case, without punctuation.
