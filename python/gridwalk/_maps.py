@@ -306,7 +306,7 @@ class Parcel:
 
 
 def parcels(file: File | BinaryIO, *, crs: Crs | None = None) -> list[Parcel]:
-    """Lists the parcels of a file, or the areas of any other map. `crs` is for a file that names none."""
+    """Lists the parcels of a file, or the areas of any other map. `crs` overrides the file's own system."""
     source, name, _ = _source(file)
     settings = _native.Settings("show", name)
     give(settings, READ, {} if crs is None else {"crs": crs})
