@@ -43,7 +43,8 @@ pub fn export(job: &Job, name: &str) -> Result<Reply> {
             download(&format!("route-{format}.zip"), zipped(entries).map_err(Refusal::bug)?)?
         }
     };
-    let warnings = json!(output.warnings()).to_string();
+    let warnings: Vec<_> = output.warning_details().iter().map(ToString::to_string).collect();
+    let warnings = json!(warnings).to_string();
     let warnings = utf8_percent_encode(&warnings, NON_ALPHANUMERIC).to_string();
     reply.headers_mut().insert(WARNINGS, HeaderValue::try_from(warnings).map_err(Refusal::bug)?);
     Ok(reply)

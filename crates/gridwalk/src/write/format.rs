@@ -140,7 +140,7 @@ impl Format {
 
     /// Refuses this format if it cannot hold `subject` on `map`. With a datum, a site has both
     /// metres and degrees.
-    pub(super) fn admit_placed(self, map: &Map, subject: Subject, has_datum: bool) -> Result<()> {
+    pub(super) fn admit(self, map: &Map, subject: Subject, has_datum: bool) -> Result<()> {
         let units = match map {
             Map::Cells(_) => Units::Cells,
             Map::Site(site) => site.frame.units(),

@@ -105,7 +105,7 @@ impl<'a> Report<'a> {
         self
     }
 
-    /// A mission stops so long at each corner of over 30°. Default: 0.
+    /// The seconds for which a mission stops at each corner of over 30°. Default: 0.
     #[must_use]
     pub fn mission_hold(mut self, seconds: u16) -> Self {
         self.mission.hold = seconds;
@@ -127,7 +127,7 @@ impl<'a> Report<'a> {
         self
     }
 
-    /// In a mission, the camera takes a photo every so many metres while the tool is on.
+    /// The metres between a mission's photos, which the camera takes while the tool is on.
     #[must_use]
     pub fn photo_every(mut self, metres: f64) -> Self {
         self.mission.photo_every = Some(metres);
@@ -149,7 +149,7 @@ impl<'a> Report<'a> {
     /// Bad input, with the reason and the formats that fit.
     pub fn admit(&self, format: Format, subject: Subject) -> Result<()> {
         self.admit_settings()?;
-        format.admit_placed(self.map, subject, self.datum.is_some())
+        format.admit(self.map, subject, self.datum.is_some())
     }
 
     pub(crate) fn admit_settings(&self) -> Result<()> {

@@ -16,11 +16,6 @@ impl Output {
     }
 
     /// What may stop a controller from taking the files, such as an autopilot's size cap.
-    pub fn warnings(&self) -> &[String] {
-        &self.warnings
-    }
-
-    /// The same warnings, each with its kind and the settings that it names.
     pub fn warning_details(&self) -> &[Warning] {
         self.warnings.details()
     }

@@ -66,7 +66,11 @@ fn the_map_is_written_again_with_its_blocks() {
     let case = barrier();
     assert_eq!(case.text(Format::Grid), "..X..\n.~#..\n");
     assert_eq!(case.text(Format::MovingAi), "type octile\nheight 2\nwidth 5\nmap\n..@..\n..@..\n");
-    assert!(case.report().render(Format::MovingAi).unwrap().warnings()[0].contains("transit"));
+    assert!(
+        case.report().render(Format::MovingAi).unwrap().warning_details()[0]
+            .to_string()
+            .contains("transit")
+    );
     assert_eq!(case.text(Format::Csv), "row,col\n0,2\n");
 }
 
@@ -107,7 +111,10 @@ fn a_reversing_body_faces_against_its_travel_and_has_a_piece_of_its_own() {
 
 #[test]
 fn what_nav2_would_skip_is_counted() {
-    let warnings = |case: &Case, format| case.report().render(format).unwrap().warnings().join("");
+    let warnings = |case: &Case, format| {
+        let output = case.report().render(format).unwrap();
+        output.warning_details().iter().map(ToString::to_string).collect::<String>()
+    };
     let mut case = drive(Frame::Metres);
     assert_eq!(warnings(&case, Format::Pieces) + &warnings(&case, Format::Rviz), "");
     case.site_plan().routes[0].legs[3].points[1].1 = 1.2;

@@ -27,9 +27,13 @@ fn each_direction_has_an_ab_line_and_stray_lanes_are_told() {
     assert!(xml.contains(r#"A="GPN1" B="AB 90 deg""#) && xml.contains(r#"A="GPN2" B="AB "#));
     assert_eq!(xml.matches(r#"<LSG A="5" C="900">"#).count(), 2);
     assert_eq!(xml.matches(r#"<PLN A="10">"#).count(), 0, "without laps there is no headland");
-    assert!(output.warnings().is_empty());
+    assert!(output.warning_details().is_empty());
     let uneven = two_directions(&[0.0, 1.0, 1.5]).report().render(Format::IsoXml).unwrap();
-    assert!(uneven.warnings()[0].starts_with("28% of the lanes"), "{:?}", uneven.warnings());
+    assert!(
+        uneven.warning_details()[0].to_string().starts_with("28% of the lanes"),
+        "{:?}",
+        uneven.warning_details()
+    );
 }
 
 #[test]
@@ -66,7 +70,9 @@ fn a_field_folder_counts_metres_from_its_middle_and_headings_from_north() {
     let tracks = lines("TrackLines.txt");
     assert_eq!((tracks.len(), &tracks[5..]), (9, &["0", "2", "True", "0"][..]));
     assert_eq!(lines("RecPath.rec"), path);
-    assert!(output.warnings().iter().any(|warning| warning.contains("backing up")));
+    assert!(
+        output.warning_details().iter().any(|warning| warning.to_string().contains("backing up"))
+    );
 }
 
 #[test]

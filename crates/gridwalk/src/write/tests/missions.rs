@@ -99,7 +99,7 @@ fn a_survey_takes_off_photographs_the_lanes_and_returns() {
     );
     assert!(rows(&survey).iter().all(|row| (row[10] == 60.0) == [16.0, 22.0].contains(&row[3])));
     let output = survey.render(Format::QgcPlan).unwrap();
-    assert!(output.warnings()[0].contains("terrain"));
+    assert!(output.warning_details()[0].to_string().contains("terrain"));
     let plan: Value = serde_json::from_slice(output.files()[0].bytes()).unwrap();
     assert_eq!(plan["mission"]["vehicleType"], 2);
     assert_eq!(plan["mission"]["items"][0]["params"][3], Value::Null);
