@@ -45,7 +45,7 @@ def visit(
     stop: Stop | None = None,
     **settings: Unpack[VisitSettings],
 ) -> Plan:
-    """Plans a walk over exactly so many `cells` of a grid. Callbacks and errors are those of `cover`."""
+    """Plans a walk over an exact number of `cells` of a grid. Callbacks and errors are those of `cover`."""
     return _plan("visit", VISIT, map, settings, progress, stop)
 
 

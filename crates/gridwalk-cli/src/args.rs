@@ -33,7 +33,7 @@ pub enum Command {
     /// Plan a route over all the work ground
     #[command(after_help = jobs::plan::COVER_EXAMPLES)]
     Cover(jobs::plan::Args<flags::Cover>),
-    /// Plan a walk over exactly so many cells
+    /// Plan a walk over an exact number of cells
     #[command(after_help = jobs::plan::VISIT_EXAMPLES)]
     Visit(jobs::plan::Args<flags::Visit>),
     /// Find the fewest blocks that part two sides of a map

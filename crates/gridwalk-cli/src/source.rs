@@ -20,7 +20,7 @@ pub struct Source {
     /// mower or a vacuum)
     #[arg(value_hint = ValueHint::AnyPath)]
     map: Option<PathBuf>,
-    /// An empty board of so many rows and columns, in place of MAP
+    /// An empty board of R rows and C columns, in place of MAP
     #[arg(long, value_name = "RxC", value_parser = board)]
     board: Option<(u32, u32)>,
 }

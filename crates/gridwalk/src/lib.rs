@@ -30,6 +30,7 @@ mod search;
 mod sets;
 #[cfg(feature = "settings")]
 pub mod settings;
+mod simd;
 mod site;
 mod track;
 mod units;
@@ -43,10 +44,11 @@ pub use check::check;
 pub use cover::{CellCover, Robot, SiteCover};
 pub use error::{Error, ErrorKind};
 pub use grid::{Cell, CellSet, Grid, Ground, Heading};
+pub use machine::{Side, ToolShape};
 pub use map::Map;
 pub use plan::{
     AreaSummary, BarrierSummary, CellRoute, CellSummary, End, LapOrder, Leg, LegKind, Passing,
-    Pattern, Plan, Side, SiteRoute, SiteSummary, Summary, ToolShape,
+    Pattern, Plan, SiteRoute, SiteSummary, Summary,
 };
 pub use search::{Effort, Search};
 pub use site::{AbLine, Area, NamedArea, Position, ReadOptions, Site};

@@ -7,7 +7,7 @@ use std::{fs, thread};
 
 use crate::scratch::{Run, Scratch};
 
-/// Starts gridwalk, and interrupts it once it has so many threads. The second is the one that
+/// Starts gridwalk, and interrupts it once it has `threads` threads. The second is the one that
 /// listens for Ctrl-C, and any further ones search.
 fn interrupted(scratch: &Scratch, args: &str, threads: usize) -> Run {
     let mut command = scratch.command(args);

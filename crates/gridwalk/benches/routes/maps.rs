@@ -61,7 +61,7 @@ fn rectangle(x: f64, y: f64, width: f64, height: f64) -> Area {
     Area::rectangle(at(x, y), at(x + width, y + height))
 }
 
-/// So many rooms of 5×4 m each way, with doors and a piece of furniture in each.
+/// `count` by `count` rooms of 5×4 m, with doors and a piece of furniture in each.
 pub fn offices(count: u32) -> Site {
     let (mut rng, mut floor, mut furniture) = (rng(), Vec::new(), Vec::new());
     for (x, y) in (0..count * count).map(|room| (f64::from(room % count), f64::from(room / count)))
@@ -80,7 +80,7 @@ pub fn offices(count: u32) -> Site {
     Site::from_areas(&floor, &[], &furniture).expect("there is floor")
 }
 
-/// A crooked field about so many metres across, with ponds.
+/// A crooked field with ponds, about `across` metres wide.
 pub fn field(across: f64) -> Site {
     let mut rng = rng();
     let mut blob = |x: f64, y: f64, radius: f64, corners: u32| {

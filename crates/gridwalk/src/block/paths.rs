@@ -7,10 +7,12 @@ use super::board::Board;
 use crate::CellRoute;
 use crate::plan::ProofPath;
 
-/// Each path is shortened so often, within so many steps and more for each cell.
+/// How often each path is shortened.
 const ROUNDS: usize = 4;
+/// The steps that shortening may take: a fixed number, and more for each cell.
 const STEPS: usize = 5_000_000;
 const STEPS_A_CELL: usize = 2;
+/// Marks of cells that no search has reached, and of those on a path.
 const UNSEEN: u32 = 0;
 const TAKEN: u32 = u32::MAX;
 

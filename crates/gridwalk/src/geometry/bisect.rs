@@ -1,9 +1,9 @@
 //! Finds how far a move can go.
 
-/// The end of a move at an obstacle is found by so many halvings.
+/// The halvings that find where a move meets an obstacle.
 const HALVINGS: u32 = 8;
 
-/// How far from 0 towards so many `metres` a move `is_clear`.
+/// The longest distance, from 0 towards `metres`, for which a move `is_clear`.
 pub(crate) fn farthest(metres: f64, is_clear: impl Fn(f64) -> bool) -> f64 {
     if is_clear(metres) {
         return metres;

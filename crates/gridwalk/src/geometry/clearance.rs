@@ -3,10 +3,12 @@
 //! Each square of a grid lists the edges near it, so a test takes time in proportion to the
 //! drive's length and the edges that it passes.
 
+use fearless_simd::f64x2;
+use fearless_simd::prelude::*;
 use geo::{Coord, CoordsIter, Line, MultiPolygon};
-use wide::f64x2;
 
 use super::{Axes, Capsule, HALF_DIAGONAL, Vector, crossings, distance_to, edges};
+use crate::simd::baseline;
 
 const SQUARES_A_CORNER: f64 = 16.0;
 const MOST_SQUARES: f64 = 4e6;
@@ -146,17 +148,18 @@ impl Corridor {
     #[inline(always)]
     fn brushes(&self, edge: &Line) -> bool {
         let Self { line, along, length, radius } = *self;
-        let (ahead, aside) =
-            (f64x2::from_array([along.x, -along.y]), f64x2::from_array([along.y, along.x]));
+        let pair = |x: f64, y: f64| f64x2::load_array(baseline(), [x, y]);
+        let (ahead, aside) = (pair(along.x, -along.y), pair(along.y, along.x));
         let [a, b] = [edge.start, edge.end]
             .map(|end| ahead * (end.x - line.start.x) + aside * (end.y - line.start.y));
-        // Nearly all edges lie off the corridor's box, to sides that no processor can predict. So that takes one branch.
-        let beyond = a.fast_min(b).simd_gt(f64x2::from_array([length + radius, radius]));
-        let before = a.fast_max(b).simd_lt(f64x2::splat(-radius));
-        !(beyond | before).any() && self.comes_near(edge, a.to_array(), b.to_array())
+        // Nearly all edges lie outside the corridor's box, on a side that the processor cannot
+        // predict. So all four sides are tested with one branch.
+        let beyond = a.min(b).simd_gt(pair(length + radius, radius));
+        let before = a.max(b).simd_lt(-radius);
+        !(beyond | before).any_true() && self.comes_near(edge, a.to_array(), b.to_array())
     }
 
-    /// The ends of the edge lie so far ahead and to the left.
+    /// The edge's ends are given as distances ahead of the line's start and to its left.
     fn comes_near(
         &self,
         edge: &Line,

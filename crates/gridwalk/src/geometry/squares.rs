@@ -2,7 +2,7 @@
 
 use geo::Coord;
 
-/// The squares, so many metres `across`, that meet the box round `points` with this `border`.
+/// The squares of side `across` that meet the box round `points`, widened by `border`.
 pub(crate) fn squares_round(
     points: impl IntoIterator<Item = Coord>,
     border: f64,

@@ -77,8 +77,8 @@ impl Collisions {
         self.near.clear_but(chord, is_harmless)
     }
 
-    /// Whether the outline, made `wider`, meets an edge in its own frame on a straight drive of so
-    /// many metres.
+    /// Whether the outline, made `wider`, meets an edge in its own frame on a straight drive of
+    /// `metres`.
     fn meets(&self, edge: Line, metres: f64, wider: f64) -> bool {
         let mut shares = (0.0_f64, 1.0_f64);
         self.limits.iter().all(|&(outwards, far)| {
@@ -94,8 +94,8 @@ impl Collisions {
         })
     }
 
-    /// Whether, in a `turn` about the point so many metres to the `left`, a corner of the outline
-    /// runs into the edge or a side runs into one of its ends.
+    /// Whether a corner of the outline runs into the edge, or a side into one of its ends, in a
+    /// `turn` about the point `left` metres to the left.
     fn turns_into(&self, edge: Line, left: f64, turn: f64) -> bool {
         let pivot = Coord { x: 0.0, y: left };
         let square = |point: Coord| (point - pivot).dot(point - pivot);
@@ -150,7 +150,8 @@ pub(crate) mod tests {
     use crate::machine::Pose;
     use crate::search::Rng;
 
-    /// The poses on some moves and the turns between them, so many metres and radians apart.
+    /// The poses on some moves and the turns between them. `apart` is their spacing, in metres and
+    /// radians.
     pub fn every_pose(moves: impl IntoIterator<Item = Segment>, apart: f64) -> Vec<Pose> {
         let mut poses: Vec<Pose> = Vec::new();
         for segment in moves {

@@ -31,7 +31,7 @@ impl Curve {
         let arc = |radians: f64| (radians + NOTHING).rem_euclid(TAU) - NOTHING;
         let mut curves = Vec::with_capacity(8);
         for ends in Ends::all(from, to, radius, arc) {
-            curves.extend(ends.by_tangent(1.0, (false, false)));
+            curves.extend(ends.by_tangent(1.0, false, false));
             ends.by_one_circle(&mut curves);
         }
         curves
@@ -42,8 +42,9 @@ impl Curve {
         let arc = |radians: f64| (radians + PI).rem_euclid(TAU) - PI;
         let mut curves = Vec::with_capacity(48);
         for ends in Ends::all(from, to, radius, arc) {
-            for quarters in [(false, false), (true, false), (false, true), (true, true)] {
-                curves.extend(SIDES.iter().filter_map(|&gear| ends.by_tangent(gear, quarters)));
+            for (before, after) in [(false, false), (true, false), (false, true), (true, true)] {
+                curves
+                    .extend(SIDES.iter().filter_map(|&gear| ends.by_tangent(gear, before, after)));
             }
             ends.by_one_circle(&mut curves);
             ends.by_two_circles(&mut curves);
@@ -129,7 +130,7 @@ impl<F: Fn(f64) -> f64 + Copy> Ends<F> {
     }
 
     /// By a line in this gear, with a quarter of a further circle before it or after it.
-    fn by_tangent(&self, gear: f64, (before, after): (bool, bool)) -> Option<Curve> {
+    fn by_tangent(&self, gear: f64, before: bool, after: bool) -> Option<Curve> {
         let Self { first, last, distance, direction, heading, arc } = *self;
         let (onto, off) = (if before { -first } else { first }, if after { -last } else { last });
         let (before, after) = (f64::from(before), f64::from(after));

@@ -35,7 +35,7 @@ impl Drive {
         self.turning(PI)
     }
 
-    /// The seconds for so many metres.
+    /// The seconds that a distance takes.
     #[inline]
     pub fn driving(self, metres: f64) -> f64 {
         metres * self.per_metre

@@ -2,10 +2,8 @@
 
 use geo::MultiPolygon;
 
-use super::Outline;
-use crate::Side;
+use super::{Outline, Side, wobble};
 use crate::geometry::{Clearance, offset};
-use crate::plan::rules;
 
 /// Distances from the point that follows the route, each with the clearance.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +25,7 @@ impl Footprint {
     pub fn around(outline: &Outline, clearance: f64, turn_radius: f64) -> Self {
         let (inner, outer) = (outline.inner_radius(), outline.farthest_from(0.0));
         let farthest = outline.farthest_from(turn_radius).max(outline.farthest_from(-turn_radius));
-        let wobble = if turn_radius > 0.0 { rules::wobble(outer) } else { 0.0 };
+        let wobble = if turn_radius > 0.0 { wobble(outer) } else { 0.0 };
         Self {
             standoff: inner + clearance,
             swing: outer + clearance,

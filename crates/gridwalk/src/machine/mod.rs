@@ -9,6 +9,7 @@ mod drive;
 mod footprint;
 mod outline;
 mod segment;
+mod side;
 mod tool;
 
 pub(crate) use collision::Collisions;
@@ -16,10 +17,10 @@ pub(crate) use curve::Curve;
 pub(crate) use drive::Drive;
 pub(crate) use footprint::Footprint;
 pub(crate) use outline::Outline;
-pub(crate) use segment::{Gear, Pose, Segment};
-pub(crate) use tool::Tool;
-
-use crate::Side;
+pub(crate) use segment::{Gear, Pose, SHAPED_ARC_STEP, SLACK, Segment, wobble};
+pub use side::Side;
+pub use tool::ToolShape;
+pub(crate) use tool::{SAG, Tool};
 
 /// A body, its tool and its drive.
 #[derive(Clone, Copy, Debug)]

@@ -2,13 +2,13 @@
 
 use geo::{Area, ConvexHull, Coord, Line, LineString, Polygon};
 
-use crate::Side;
+use super::Side;
 use crate::error::{Error, Result};
 use crate::geometry::Vector;
 use crate::limits::{Limit, setting_within};
 
 const CORNERS: Limit = Limit::new(100, "corners", "give a simpler outline that holds the body");
-/// In metres: the point that follows the route lies at least so far inside.
+/// The least metres between the outline and the point that follows the route.
 const LEAST_DEPTH: f64 = 0.01;
 
 /// A convex polygon round the point that follows the route, with x ahead and y to the left.
@@ -58,7 +58,7 @@ impl Outline {
         self.sides().map(|side| side.start.cross(side.delta().unit())).fold(f64::MAX, f64::min)
     }
 
-    /// From the point so many metres to the left of 0,0 to the farthest corner.
+    /// The distance to the farthest corner from the point `left` metres to the left of 0,0.
     pub fn farthest_from(&self, left: f64) -> f64 {
         let pivot = Coord { x: 0.0, y: left };
         self.sides().map(|side| (side.start - pivot).norm()).fold(0.0, f64::max)

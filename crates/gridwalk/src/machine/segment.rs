@@ -8,6 +8,16 @@ use crate::geometry::{Vector, toward};
 
 /// The most radians that one chord of a sampled arc spans.
 const COARSEST_CHORD: f64 = PI / 30.0;
+/// The metres of rounding that a route is forgiven. A step this short has no heading.
+pub(crate) const SLACK: f64 = 0.002;
+/// The most radians that one step of a shaped machine's arc spans.
+pub(crate) const SHAPED_ARC_STEP: f64 = 2.5_f64.to_radians();
+
+/// How far such steps put a body of this outer radius from its place on the true arc. A turning
+/// circle fits only where there is this much more room.
+pub(crate) fn wobble(radius: f64) -> f64 {
+    radius * SHAPED_ARC_STEP / 2.0
+}
 
 /// Where the body is, and which way it faces: counter-clockwise from +x.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,7 +41,7 @@ impl Pose {
         self.at + point.turned(toward(self.heading))
     }
 
-    /// The point so many metres to its left.
+    /// The point at this distance to its left.
     pub fn beside(self, metres: f64) -> Coord {
         self.at + toward(self.heading).left() * metres
     }
@@ -65,7 +75,7 @@ impl Segment {
         Self { from, length: 0.0, turn, gear: Gear::Forward }
     }
 
-    /// So many metres, backwards if negative, with the wheels set to a curvature to the left.
+    /// A drive of `metres`, backwards if negative, with the wheels set to a curvature to the left.
     pub fn steered(from: Pose, metres: f64, curvature: f64) -> Self {
         let gear = if metres < 0.0 { Gear::Reverse } else { Gear::Forward };
         Self { from, length: metres.abs(), turn: metres * curvature, gear }

@@ -1,16 +1,28 @@
 //! The tool, and what it sweeps.
 
 use geo::{Coord, Line, MultiPolygon};
+use serde::{Deserialize, Serialize};
 
-use super::{Gear, Pose, Segment};
+use super::{Gear, Pose, SLACK, Segment, Side};
 use crate::geometry::{Swath, Vector, offset, segments, shorter_turn};
-use crate::plan::rules::SLACK;
-use crate::{Side, ToolShape};
 
-/// In metres: how far the chords of the tool's track may lie from its arc in a turn.
-const SAG: f64 = SLACK / 2.0;
-/// The most radians that one such chord spans.
-const COARSEST_CHORD: f64 = 0.2;
+/// In metres: how far a chord may lie from the arc that it stands for, where swept ground is measured.
+pub(crate) const SAG: f64 = SLACK / 2.0;
+/// The most radians that one chord of the tool's track spans in a turn.
+const COARSEST_SWING: f64 = 0.2;
+
+/// The shape of the tool.
+#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ToolShape {
+    /// A disc, such as a blade or a brush.
+    #[default]
+    Round,
+    /// A line across the machine, such as a squeegee, a boom or a plough.
+    Bar,
+}
 
 /// A disc, or a bar across the machine.
 #[derive(Clone, Copy, Debug)]
@@ -124,7 +136,7 @@ impl Tool {
 
     /// The body's poses on such a drive, with one move or a small turn from each to the next.
     fn poses(self, points: &[Coord]) -> Vec<Pose> {
-        let chord = (8.0 * SAG / self.lever()).sqrt().min(COARSEST_CHORD);
+        let chord = (8.0 * SAG / self.lever()).sqrt().min(COARSEST_SWING);
         let mut poses: Vec<Pose> = Vec::new();
         for &point in points.iter().skip(1) {
             let from = poses.last().map_or(points[0], |last| last.at);

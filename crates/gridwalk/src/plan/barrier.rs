@@ -29,7 +29,7 @@ pub(crate) struct BarrierJob {
     /// A hash of the map before it is scaled.
     #[serde(default, skip_serializing_if = "is_default")]
     pub map: Option<String>,
-    /// Each letter of the map is so many cells wide. Every position counts scaled cells.
+    /// The width of each letter of the map, in cells. Every position counts scaled cells.
     pub scale: u32,
     pub from: CellSet,
     pub to: CellSet,

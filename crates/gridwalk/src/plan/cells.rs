@@ -46,7 +46,7 @@ pub(crate) struct CellJob {
     /// A hash of the map before it is scaled.
     #[serde(skip_serializing_if = "is_default")]
     pub map: Option<String>,
-    /// Each letter of the map is so many cells wide. Every position counts scaled cells.
+    /// The width of each letter of the map, in cells. Every position counts scaled cells.
     pub scale: u32,
     #[serde(serialize_with = "plain_number")]
     pub turn_cost: f64,
@@ -174,7 +174,7 @@ impl CellRoute {
         &self.moves
     }
 
-    /// How long it waits once it has made so many moves. A wait of 1 is as long as a move.
+    /// How long it waits after its first `moves` moves. A wait of 1 is as long as a move.
     pub fn wait_after(&self, moves: usize) -> u64 {
         self.waits.get(&moves).copied().unwrap_or(0)
     }

@@ -16,7 +16,7 @@ pub(crate) use cells::{CellJob, CellPlan, MOVE, in_moves, thousandths};
 pub use cells::{CellRoute, CellSummary};
 pub use passing::Passing;
 pub(crate) use pattern::ChosenArea;
-pub use pattern::{LapOrder, Pattern, Side, ToolShape};
+pub use pattern::{LapOrder, Pattern};
 pub use robot::End;
 pub(crate) use robot::PlacedRobot;
 use serde::Serialize;

@@ -1,4 +1,4 @@
-//! The owner's choices on a site: how the route looks, and what the tool is.
+//! The owner's choices on a site: how the route looks, and which areas it works.
 
 use serde::{Deserialize, Serialize};
 
@@ -27,37 +27,6 @@ pub enum LapOrder {
     First,
     /// After the lanes, which hides the marks of their turns.
     Last,
-}
-
-/// A side of the machine, as it drives forwards.
-#[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub enum Side {
-    /// Counter-clockwise from ahead.
-    Left,
-    /// Clockwise from ahead.
-    Right,
-}
-
-impl Side {
-    /// 1 for the left and −1 for the right, as y in the body's frame.
-    pub(crate) fn sign(self) -> f64 {
-        if self == Self::Left { 1.0 } else { -1.0 }
-    }
-}
-
-/// The shape of the tool.
-#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, PartialEq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum ToolShape {
-    /// A disc, such as a blade or a brush.
-    #[default]
-    Round,
-    /// A line across the machine, such as a squeegee, a boom or a plough.
-    Bar,
 }
 
 /// An area that a job works whole, before the next.

@@ -51,7 +51,7 @@ impl<P: Copy> PlacedRobot<P> {
         }
     }
 
-    /// Where the trip of this `number`, counted from 0 among so many `trips`, starts and ends.
+    /// Where a trip starts and ends. Its `number` counts from 0, among `trips` in all.
     pub fn ends_of_trip(&self, number: usize, trips: usize) -> (P, Option<P>) {
         let start = if number == 0 { self.start } else { self.dock };
         (start, if number + 1 == trips { self.finish() } else { Some(self.dock) })

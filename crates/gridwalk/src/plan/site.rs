@@ -4,13 +4,13 @@ use geo::{BooleanOps, BoundingRect, Coord, MultiPolygon, Rect};
 use serde::{Deserialize, Serialize};
 
 use super::Passing;
-use super::pattern::{ChosenArea, LapOrder, Pattern, Side, ToolShape};
+use super::pattern::{ChosenArea, LapOrder, Pattern};
 use super::robot::{PlacedRobot, validate_fleet};
 use super::rules;
 use super::stored::{Kind, is_default};
 use crate::error::{Error, Result};
 use crate::limits::{self, Limit, setting_within};
-use crate::machine::{Drive, Footprint, Machine, Outline, Tool};
+use crate::machine::{Drive, Footprint, Machine, Outline, Side, Tool, ToolShape};
 use crate::units::Units;
 use crate::{Area, Position, ReadOptions, Site};
 

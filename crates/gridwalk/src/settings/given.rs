@@ -1,7 +1,6 @@
 //! A setting's values as the types that builders take. `Kind::admit` has vetted their form, so
 //! what can still fail here is their meaning on this map, or the file that they name.
 
-use super::setting::Setting;
 use super::value::{self, Kind, Value};
 use crate::error::{Error, Result};
 use crate::read::Source;
@@ -21,7 +20,9 @@ pub(super) struct Context<'a> {
 /// The values of one setting. The methods that return one value take the first.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Given<'a> {
-    pub setting: &'static Setting,
+    /// The setting's name.
+    pub name: &'static str,
+    pub kind: Kind,
     /// Never empty.
     pub values: &'a [Value],
     pub context: Context<'a>,
@@ -73,7 +74,7 @@ impl<'a> Given<'a> {
 
     /// The one of `meanings` that stands where the chosen word does in the setting's list.
     pub fn choice<T: Copy>(self, meanings: &[T]) -> Result<T> {
-        let (Kind::Choice(words), chosen) = (self.setting.kind, self.text()?) else {
+        let (Kind::Choice(words), chosen) = (self.kind, self.text()?) else {
             return Err(self.misfit());
         };
         let found = words.iter().zip(meanings).find(|(word, _)| **word == chosen);
@@ -90,7 +91,7 @@ impl<'a> Given<'a> {
             ),
             None => (value::seconds(text), Kind::Time.way_out()),
         };
-        let name = self.setting.name;
+        let name = self.name;
         budget.ok_or_else(|| self.fault(format!("`{name}` {text}: {way_out}")).naming(name))
     }
 
@@ -133,12 +134,12 @@ impl<'a> Given<'a> {
             Value::File(file) => return Source::path(file).mask(grid, scale),
             Value::Mask(mask) => {
                 let cells = read::cells_of_mask(mask, grid, scale);
-                return cells.map_err(|error| error.about(self.setting.name));
+                return cells.map_err(|error| error.about(self.name));
             }
             &Value::Corners([a, b]) => [self.cell_at(a)?, self.cell_at(b)?],
             _ => return Err(self.misfit()),
         };
-        // A scale of 0 is the job's to refuse.
+        // The job refuses a scale of 0 later.
         let [rows, cols] = [grid.rows(), grid.cols()].map(|side| side.saturating_mul(scale.max(1)));
         if corner.row().min(opposite.row()) < rows && corner.col().min(opposite.col()) < cols {
             return Ok(CellSet::rectangle(corner, opposite));
@@ -224,14 +225,14 @@ impl<'a> Given<'a> {
     }
 
     fn position_at(self, [x, y]: [f64; 2]) -> Result<Position> {
-        Position::new(x, y).map_err(|error| error.about(self.setting.name))
+        Position::new(x, y).map_err(|error| error.about(self.name))
     }
 
     fn misfit(self) -> Error {
-        self.fault(self.setting.kind.way_out())
+        self.fault(self.kind.way_out())
     }
 
     fn fault(self, message: String) -> Error {
-        Error::bad_input(message).about(self.setting.name)
+        Error::bad_input(message).about(self.name)
     }
 }

@@ -163,7 +163,7 @@ impl Settings {
         let starts = self.values.get("start").map_or(0, Vec::len);
         let robot = |number| {
             steps.iter().try_fold(Robot::default(), |robot, &(apply, given)| {
-                let (count, name) = (given.values.len(), given.setting.name);
+                let (count, name) = (given.values.len(), given.name);
                 match given.each().nth(if count == 1 { 0 } else { number }) {
                     Some(own) if count == 1 || count == starts => apply(robot, own),
                     _ => Err(Error::bad_input(format!(

@@ -185,7 +185,7 @@ impl Settings {
 
     fn named(&self, name: &str) -> Option<Given<'_>> {
         let setting = self.task.settings().find(|setting| setting.name == name)?;
-        Some(Given { setting, values: self.values.get(name)?, context: Context::default() })
+        Some(setting.given(self.values.get(name)?, Context::default()))
     }
 
     fn resumed(&self) -> Option<&Plan> {
@@ -201,8 +201,8 @@ impl Settings {
         context: Context<'a>,
     ) -> impl Iterator<Item = (&'static Step, Given<'a>)> {
         let given = self.task.settings().filter_map(move |setting| {
-            Some(Given { setting, values: self.values.get(setting.name)?, context })
+            Some((setting, setting.given(self.values.get(setting.name)?, context)))
         });
-        given.flat_map(|given| given.setting.steps.iter().map(move |step| (step, given)))
+        given.flat_map(|(setting, given)| setting.steps.iter().map(move |step| (step, given)))
     }
 }

@@ -1,7 +1,6 @@
 //! One setting: how it is described to users, and how it is applied.
 
-use super::given::Given;
-use super::table;
+use super::given::{Context, Given};
 use super::value::{Kind, Value};
 use crate::error::Result;
 use crate::write::Report;
@@ -90,7 +89,7 @@ pub(super) enum Step {
 }
 
 impl Step {
-    fn tasks(&self) -> &'static [Task] {
+    pub(super) fn tasks(&self) -> &'static [Task] {
         match self {
             Self::Read(_) => &[Task::Cover, Task::Show],
             Self::Cells(_) | Self::Site(_) | Self::CellRobot(_) | Self::SiteRobot(_) => {
@@ -107,12 +106,6 @@ impl Step {
 }
 
 impl Task {
-    /// Its settings, in the order in which help lists them and a job applies them.
-    pub fn settings(self) -> impl Iterator<Item = &'static Setting> {
-        let rows = table::SECTIONS.iter().copied().flatten();
-        rows.filter(move |row| row.steps.iter().any(|step| step.tasks().contains(&self)))
-    }
-
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Cover => "cover",
@@ -140,6 +133,10 @@ impl Setting {
         excludes: &[],
         steps: &[],
     };
+
+    pub(super) fn given<'a>(&self, values: &'a [Value], context: Context<'a>) -> Given<'a> {
+        Given { name: self.name, kind: self.kind, values, context }
+    }
 
     /// Whether the two are one setting, or cannot stand side by side.
     pub(super) fn rivals(&self, other: &Self) -> bool {

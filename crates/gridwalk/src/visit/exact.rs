@@ -37,7 +37,7 @@ struct Node {
     way: Option<(u32, Heading)>,
 }
 
-/// Looks for a walk that costs less than `to_beat`, among about so many `states`.
+/// Looks for a walk that costs less than `to_beat`. It gives up after about `states` states.
 pub(super) fn search(
     problem: &Problem<'_>,
     depths: &[u32],

@@ -18,7 +18,8 @@ use crate::{Cell, Ground, Heading, Search};
 
 /// The share of the run that the first walks take.
 const OPENING: f64 = 0.3;
-/// The walk keeps to the nearest cells: so many, and more for each cell that it counts.
+/// The walk keeps to the nearest cells: a fixed number, and more for each cell that it has to
+/// visit.
 const NEAR_CELLS: usize = 1024;
 const NEAR_CELLS_A_CELL: usize = 16;
 

@@ -31,7 +31,7 @@ pub struct Visit {
 }
 
 impl Visit {
-    /// A walk over so many cells that ends anywhere.
+    /// A walk over exactly `cells` cells that ends anywhere.
     pub fn new(cells: u64) -> Self {
         let job = CellJob { kind: Kind::Visit, cells: Some(cells), ..CellJob::default() };
         Self { job, start: None, returning: false, earlier: Vec::new() }

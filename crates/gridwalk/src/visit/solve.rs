@@ -14,7 +14,7 @@ const WITH_TURNS: f64 = 0.6;
 /// Where the bound, and then the heuristic search, end in a run. The exact search has the rest.
 const BOUNDED: f64 = 0.1;
 const SEARCHED: f64 = 0.9;
-/// The bound on a whole tour helps while fewer than one cell in so many is left out.
+/// The bound on a whole tour helps while the share of cells left out is under one over this.
 const LEFT_OUT_ONE_IN: u64 = 8;
 
 const BY_WHOLE_MAP: &str =

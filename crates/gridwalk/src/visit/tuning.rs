@@ -3,7 +3,8 @@
 use crate::Effort;
 use crate::cover::cells::tuning::job_units;
 
-/// Above so many cells, the exact search seldom finishes at normal effort, so it gets less.
+/// The most cells for which the exact search usually finishes at normal effort. On more it gets
+/// less work.
 const MOST_LIKELY_EXACT: usize = 25;
 
 pub(super) struct Tuning {

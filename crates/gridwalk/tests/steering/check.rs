@@ -28,7 +28,7 @@ fn fault(job: Value, robot: Value, legs: Value) -> String {
     error.to_string()
 }
 
-/// A half circle to the left from 5,5, in so many steps.
+/// A half circle to the left from 5,5, in `steps` steps.
 fn half_circle(radius: f64, steps: u32) -> Value {
     let point = |step: u32| {
         let (sin, cos) = (std::f64::consts::PI * f64::from(step) / f64::from(steps)).sin_cos();

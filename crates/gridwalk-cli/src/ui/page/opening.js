@@ -11,7 +11,7 @@ import { areaOf, areaText } from "./work/sizes.js";
 
 /** In square metres. Larger ground is first tried with a tractor. */
 const LARGEST_LAWN = 5000;
-/** A list of parcels shows so many. The rest are found by name. */
+/** The most parcels that a list shows. The rest are found by name. */
 const LISTED_PARCELS = 300;
 
 export class Opening {

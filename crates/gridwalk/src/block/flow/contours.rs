@@ -18,9 +18,9 @@ use crate::block::pieces;
 
 /// Augmenting finds this many paths sooner than heights do.
 const FEW_PATHS: usize = 6;
-/// A piece is worth a survey if its side has at most so many times its moves.
+/// A piece is surveyed only if it has at least one part in this number of its side's moves.
 const SMALLEST_SHARE: usize = 4;
-/// A survey gives up after the work of so many passes over the map.
+/// The most work of a survey, in passes over the map.
 const MOST_PASSES: usize = 40;
 /// A way may weave across the seam, and takes a round, most often a short one, for each crossing.
 const MOST_ROUNDS: usize = 1000;

@@ -2,7 +2,7 @@
 
 use crate::{Effort, Search};
 
-/// The steps of normal effort: so many, and more for each cell.
+/// The steps of normal effort: a fixed number, and more for each cell.
 const STEPS: u64 = 50_000_000;
 const STEPS_A_CELL: u64 = 400;
 const STEPS_BETWEEN_REPORTS: u64 = 1 << 18;

@@ -19,9 +19,9 @@ use crate::Heading;
 use crate::block::board::{BLOCKABLE, Board};
 use crate::block::lattice;
 
-/// For so many links a watched block is remembered, its own included.
+/// The links for which a watched block is remembered, its own included.
 const MEMORY: usize = 4;
-/// So many blocks back a greedy chain looks for one that it would touch.
+/// How many of its latest blocks a greedy chain tests for touching the next.
 const GREEDY_LOOK_BACK: usize = 8;
 /// A search that needs more marks than this ends as one out of effort does, within about 2 GiB.
 const MOST_MARKS: usize = 1 << 26;

@@ -28,11 +28,11 @@ use super::pieces::{self, SidePiece};
 use crate::Search;
 use crate::error::{Error, Result};
 
-/// A dive gives up after so many cases with no chain.
+/// The cases with no chain after which a dive gives up.
 const DEAD_ENDS: usize = 6;
 /// Charged for each case, however small, which also bounds the memory that open cases take.
 const STEPS_A_CASE: usize = 2000;
-/// So many pieces of each side are compared for the pair that is hardest to part.
+/// How many pieces of each side are compared, to find the pair that is hardest to part.
 const PIECES_COMPARED: usize = 4;
 
 /// The best barrier found and a lower bound, which is `known_bound` at least.
@@ -217,7 +217,7 @@ impl Solver<'_> {
         Ok(hardest)
     }
 
-    /// A chain of so many blocks would not improve on the best barrier.
+    /// The length from which a chain would not improve on the best barrier.
     fn too_long(&self, case: &Case) -> usize {
         self.to_beat().saturating_sub(case.placed_count)
     }

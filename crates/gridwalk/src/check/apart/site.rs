@@ -151,7 +151,7 @@ fn motions_of<'a>(
 }
 
 impl Replay {
-    /// `motions` stand in the order of their starts. The squares are so many metres `across`.
+    /// `motions` are in the order of their starts. `across` is the side of a square, in metres.
     fn run(&mut self, motions: &[Motion], robots: usize, across: f64) -> Result<()> {
         let mut squares: HashMap<[i64; 2], Vec<Vec<Motion>>> = HashMap::new();
         // How far each robot knows each other one to have got, by the rules so far.
@@ -232,7 +232,7 @@ impl Replay {
         }
     }
 
-    /// A motion covers what lies within so many metres of this shape.
+    /// A shape, and the distance in metres round it that the motion covers.
     fn ground(&self, motion: Motion) -> (Geometry, f64) {
         let swing = self.footprint.swing();
         let Some(core) = self.core.as_ref().filter(|_| !motion.is_disc) else {

@@ -43,7 +43,7 @@ impl Body {
     }
 
     /// Whether it clears `edges` in a turn on the spot, the shorter way round; in a half turn, both ways.
-    pub fn clears_turn(&self, at: Coord, (from, to): (f64, f64), edges: &[Line]) -> bool {
+    pub fn clears_turn(&self, at: Coord, from: f64, to: f64, edges: &[Line]) -> bool {
         use std::f64::consts::{PI, TAU};
         let turn = shorter_turn(from, to);
         let turn = if turn.abs() > PI - HALF_TURN_DOUBT { TAU } else { turn };
@@ -90,7 +90,8 @@ mod tests {
             let clears = segments(&points).all(|step| body.clears_step(step, gear, &edges, 0.0))
                 && body.clears_turn(
                     points[1],
-                    (steps[0].from.heading, steps[1].from.heading),
+                    steps[0].from.heading,
+                    steps[1].from.heading,
                     &edges,
                 );
             let poses = every_pose(steps, 0.004);
@@ -112,7 +113,7 @@ mod tests {
     fn a_half_turn_needs_room_both_ways() {
         let body = Body::new(&Outline::new(&[[1.0, 0.0], [-0.1, 0.1], [-0.1, -0.1]]), 0.0);
         let wall = [Line::new((-2.0, -0.5), (2.0, -0.5))];
-        assert!(body.clears_turn(Coord::zero(), (0.0, 3.1), &wall));
-        assert!(!body.clears_turn(Coord::zero(), (0.0, std::f64::consts::PI - 1e-4), &wall));
+        assert!(body.clears_turn(Coord::zero(), 0.0, 3.1, &wall));
+        assert!(!body.clears_turn(Coord::zero(), 0.0, std::f64::consts::PI - 1e-4, &wall));
     }
 }

@@ -112,7 +112,7 @@ impl Coverage {
             ),
             (None, _) => {}
         }
-        // Every site has a rim and corners that a round body cannot sweep, which is no news.
+        // Every site has a rim and corners that a round body cannot sweep, so those get no warning.
         let Piece { area, middle, .. } = cut_off.largest;
         if area > (4.0 * tool * tool).min(0.01 * (within_reach + unreachable)) {
             warnings.add(WarningKind::LeftOut, format!(

@@ -82,7 +82,7 @@ impl Edges {
 
     /// A point of `step` that is off the ground by more than `slack`.
     pub fn stray(&self, step: Line, slack: f64) -> Option<Coord> {
-        // A step of no length still has a place.
+        // A step of no length is still tested, as a point.
         let whole = Spans::union([(0.0, step.delta().magnitude().max(1e-9))].into_iter());
         // What is left touches no edge, so each piece is all on the ground or all off it.
         let pieces = whole.without(&Spans::union(self.near(step, slack)));

@@ -15,10 +15,9 @@ use super::{SLACK, Scene};
 use crate::error::Result;
 use crate::geometry::Swath;
 use crate::limits::Limit;
+use crate::machine::SAG;
 use crate::plan::rules::WIDEST_SLIVER;
 
-/// How far a chord may lie from its arc, in metres.
-const SAG: f64 = SLACK / 2.0;
 /// The strokes that are united at once, which bounds the memory.
 const BATCH: usize = 20_000;
 const CORNERS: Limit = Limit::new(

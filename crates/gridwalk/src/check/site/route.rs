@@ -142,8 +142,9 @@ fn contact(
         let around = near(Line::new(step.start, step.start));
         let (from, to) = (scene.position(step.start), scene.position(step.end));
         let fault = if !(is_docking && number == 0)
-            && turn.is_some_and(|turn| !body.clears_turn(step.start, turn, &around))
-        {
+            && turn.is_some_and(|(before, after)| {
+                !body.clears_turn(step.start, before, after, &around)
+            }) {
             format!("swings the body into an obstacle as it turns at {from}")
         } else if !is_docking && !body.clears_step(step, gear, &near(step), 0.0) {
             format!("takes the body's outline too near an obstacle between {from} and {to}")

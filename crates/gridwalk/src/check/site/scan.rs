@@ -21,9 +21,11 @@ use crate::plan::SitePlan;
 
 /// The cosine and the sine of the lines' angle, about 28.07°.
 const SLANT: (f64, f64) = (15.0 / 17.0, 8.0 / 17.0);
-/// Lines to the tool's reach, and at least so many in all, while the effort stays below `EFFORT`.
+/// Scanlines within the tool's reach.
 const LINES_A_REACH: f64 = 16.0;
+/// The fewest scanlines over a whole site.
 const FEWEST_LINES: f64 = 3000.0;
+/// The work above which scanlines are spaced more widely than those two ask.
 const EFFORT: f64 = 8e6;
 /// A thread takes a band of lines at a time. Only the rows of one batch are held.
 const LINES_A_BAND: usize = 16;

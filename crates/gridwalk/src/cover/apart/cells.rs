@@ -11,9 +11,9 @@ use crate::error::Result;
 use crate::plan::{CellJob, MOVE, thousandths};
 use crate::{Cell, CellRoute, Grid, Ground, Heading, Search, limits};
 
-/// A detour joins the route again within so many moves of where it left.
+/// The most moves of the route that a detour may bypass.
 const LONGEST_BYPASS: usize = 48;
-/// A cell that several visits enter falls to the one with the most work within so many moves.
+/// A cell that several visits enter goes to the one with the most work within this number of moves.
 const NEARBY: usize = 4;
 const STEP: Time = MOVE as Time;
 

@@ -9,7 +9,7 @@ use super::holds::{Hold, Patch, Time};
 pub(super) struct Clock {
     /// Every wait is a whole number of these.
     pub beat: Time,
-    /// Ground stays empty for so long between two robots.
+    /// How long ground stays empty between two robots.
     pub headway: Time,
     /// About what it takes to turn aside and drive one body's length.
     pub pace: Time,

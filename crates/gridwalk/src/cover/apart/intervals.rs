@@ -11,13 +11,14 @@ use std::rc::Rc;
 use super::course::{Clock, Course, Move};
 use super::holds::{Clash, FOREVER, Hold, Holds, Time};
 
-/// Driving costs so many times as much as waiting: it takes charge, and leaves the planned line.
+/// The cost of driving, in multiples of that of waiting: it takes charge, and leaves the planned
+/// line.
 const DRIVING: Time = 2;
 /// In paces. A longer wait costs only a little more, or else every detour would be tried before it.
 const LONG_WAIT: Time = 16;
-/// In paces: the detours from a place where nobody is in the way are put off by so much.
+/// The paces by which the search puts off detours from a place where no robot is in the way.
 const NEEDLESS: Time = 24;
-/// Making so many holds takes about as long as looking one up.
+/// How many holds can be made in the time that looking one up takes.
 const HOLDS_A_LOOKUP: u64 = 8;
 
 /// A move, and the wait before it.
@@ -134,7 +135,7 @@ impl<'a, C: Course> Intervals<'a, C> {
         }
     }
 
-    /// Gives up after so much work, its `patience`, without getting further.
+    /// Gives up after `patience` units of work without getting further.
     pub fn run(&mut self, patience: u64) -> Result<Way<C>, Stuck<C::Node>> {
         let node = self.course.start();
         let chased = self.holds.first_clash(&self.course.standing(node), 0, FOREVER);
@@ -219,7 +220,7 @@ impl<'a, C: Course> Intervals<'a, C> {
         }
     }
 
-    /// Queues a move after the shortest safe wait from `least` up, if the robot can stand for so
+    /// Queues a move after the shortest safe wait from `least` up, if the robot can stand that
     /// long. Returns the last hold that put it off.
     fn offer(&mut self, from: usize, by: Rc<Move<C>>, least: Time) -> Option<Clash> {
         let (time, latest) = (self.labels[from].time, self.labels[from].safe_until());

@@ -26,7 +26,7 @@ use crate::{Effort, Search};
 const PLANNED: f64 = 0.9;
 /// For each further set of routes, the share of a battery that it may use. The rest is for giving way.
 const RETRIES: [f64; 3] = [0.97, 0.9, 0.8];
-/// A delay of one part in so many of the job is worth another set of routes.
+/// Another set of routes is tried if the delay is over the job's time divided by this.
 const LATE: Time = 25;
 
 /// The stage of `search` in which the routes are planned.

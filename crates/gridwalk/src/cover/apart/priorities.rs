@@ -27,13 +27,13 @@ const FIRST_UPSETS: usize = 30;
 const LATER_UPSETS: usize = 2;
 /// The work for each pace of the routes that a first timing may take, beside that for each robot.
 const WORK_A_PACE: u64 = 100;
-/// A robot counts as trapped at its start if it is stopped within so many times its grace.
+/// A robot that is stopped within this multiple of its grace counts as trapped at its start.
 const TRAPPED: Time = 8;
 /// In paces.
 const LONGEST_GRACE: Time = 64;
 /// The most robots that give way to the last one in a round.
 const MOST_TO_YIELD: usize = 3;
-/// A delay of one part in so many of the job is not worth another round.
+/// No further round is tried for a delay under the job's time divided by this.
 const NEGLIGIBLE: Time = 200;
 
 /// The routes that `store` makes of a way for each course.
@@ -131,7 +131,7 @@ impl<C: Course> Fleet<'_, C> {
             let failures = failures.entry((robot, other)).or_insert(0);
             *failures += 1;
             self.doublings[robot] = MOST_DOUBLINGS.min(*failures - u32::from(clash.is_for_good()));
-            // One that was trapped before it got away is left in peace for longer.
+            // A robot that was trapped at its start keeps that place for longer next time.
             if clash.since <= TRAPPED * self.graces[robot] && !self.is_at_start[other] {
                 self.graces[robot] = (2 * self.graces[robot]).min(LONGEST_GRACE * self.clock.pace);
             }
@@ -148,7 +148,7 @@ impl<C: Course> Fleet<'_, C> {
             } else {
                 self.send_to_start(other);
             }
-            // Chance breaks a circle of robots that keep taking the way from each other.
+            // A random choice breaks a cycle of robots that take the right of way from each other.
             queue.insert(self.rng.random_range(1..=queue.len()), other);
         }
         Ok(())

@@ -85,7 +85,7 @@ impl CellCover {
         self
     }
 
-    /// Covers the most that so many trips of each robot allow. It needs a battery.
+    /// Limits each robot's trips, and covers the most that they allow. It needs a battery.
     #[must_use]
     pub fn trips(mut self, trips: u32) -> Self {
         self.job.trips = Some(trips);

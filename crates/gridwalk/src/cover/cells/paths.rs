@@ -30,13 +30,13 @@ impl Pose {
         Heading::ALL[(self.0 & 3) as usize]
     }
 
-    /// After so many quarter turns to the right.
+    /// After `quarters` quarter turns to the right.
     pub fn turned(self, quarters: u32) -> Self {
         Self(self.0 & !3 | (self.0 + quarters) & 3)
     }
 }
 
-/// How a pose was reached, in three bits. 1 and 3 are so many quarter turns to the right.
+/// How a pose was reached, in three bits. The values 1 and 3 count quarter turns to the right.
 const FROM_SOURCE: u16 = 2;
 const BY_MOVE: u16 = 4;
 const EXITS: u16 = 15;

@@ -26,9 +26,9 @@ const LEAST_SHARE: f64 = 0.1;
 const MOST_SHARE: f64 = 0.8;
 /// The share of a fast search that goes to the trial walk on which those moves are counted.
 const TRIAL: f64 = 0.1;
-/// Shorter pieces give the order more freedom, and take longer. They hold so many cells, as far as
-/// that keeps their number in a range.
+/// The usual cells in a piece. Shorter pieces give the order more freedom, and take longer.
 const CELLS_A_PIECE: usize = 6;
+/// Pieces are made shorter or longer to keep their number in this range.
 const FEWEST_PIECES: usize = 3000;
 const MOST_PIECES: usize = 30_000;
 /// How many near ports the order may choose from.

@@ -13,7 +13,7 @@ use crate::plan::MOVE;
 use crate::{Cell, Heading};
 
 const NONE: u32 = u32::MAX;
-/// A search for a transit that could follow its walk gives up after so many poses.
+/// The poses after which a search gives up, if the transit could follow its walk instead.
 const PATIENCE: usize = 1 << 14;
 
 pub(crate) struct Transits<'a> {

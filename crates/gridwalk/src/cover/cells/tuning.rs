@@ -9,7 +9,7 @@ use crate::Effort;
 
 /// The work of each stage at one effort. Factors are 1 at normal effort.
 pub(super) struct Tuning {
-    /// Up to so many cells, first walks come from maximum matchings.
+    /// The most cells for which first walks come from maximum matchings.
     pub largest_matched: usize,
     /// With `None`, a walk gets one short cold run.
     pub annealing: Option<Annealing>,
@@ -80,7 +80,7 @@ impl Tuning {
     }
 }
 
-/// A job gets one unit of work, about a CPU second, and one more for each so many cells.
+/// A job gets one unit of work, about a CPU second, plus its cells divided by this.
 const CELLS_A_UNIT: f64 = 10_000.0;
 
 /// The units that the steps of one walk's search get. The cap leaves time for the stages whose
@@ -90,7 +90,7 @@ pub(super) fn search_units(cells: f64) -> f64 {
     (1.0 + cells / CELLS_A_UNIT).min(MOST)
 }
 
-/// The units that a whole tour of so many work cells takes at share 1.
+/// The units that a whole tour of `work` cells takes at share 1.
 pub(crate) fn tour_units(work: usize) -> f64 {
     const MOST: f64 = 30.0;
     (1.0 + work as f64 / CELLS_A_UNIT).min(MOST)

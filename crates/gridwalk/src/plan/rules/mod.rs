@@ -11,19 +11,19 @@ use geo::{
 use crate::error::Result;
 use crate::geometry::{Vector, rings};
 use crate::limits::Limit;
+// A machine's own moves depend on these rules, so they are defined with it.
+pub(crate) use crate::machine::{SHAPED_ARC_STEP, SLACK, wobble};
 
 /// The share of the work ground within reach that has to be swept, unless the job gives another.
 pub(crate) const SHARE_TO_SWEEP: f64 = 0.99;
 /// A job that sweeps all its ground may leave slivers up to this width, in metres.
 pub(crate) const WIDEST_SLIVER: f64 = 0.005;
-/// The metres of rounding that a route is forgiven. A step this short has no heading.
-pub(crate) const SLACK: f64 = 0.002;
 /// The metres by which the ends of two legs, or a route and its terminal, may differ.
 pub(crate) const JOINT: f64 = 0.01;
 /// In radians. Within this of a half turn, rounding decides which way round it goes.
 pub(crate) const HALF_TURN_DOUBT: f64 = 0.01;
 
-/// The longest dock leg of a body that needs so many metres of room. It leaves a 30° corner.
+/// The longest dock leg of a body that needs `room` metres round it: enough to leave a 30° corner.
 pub(crate) fn longest_dock_leg(room: f64) -> f64 {
     4.0 * room
 }
@@ -84,15 +84,6 @@ pub(crate) fn sharpest_turn(before: f64, after: f64, radius: f64) -> f64 {
     const ROUNDED: f64 = 0.0005;
     let shorter = if before > 0.0 { before.min(after) } else { after };
     POINT_TURN * before.midpoint(after) / radius + ROUNDED / shorter
-}
-
-/// The most radians that one step of a shaped machine's arc spans.
-pub(crate) const SHAPED_ARC_STEP: f64 = 2.5_f64.to_radians();
-
-/// How far such steps put a body of this outer radius from its place on the true arc. A turning
-/// circle fits only where there is this much more room.
-pub(crate) fn wobble(radius: f64) -> f64 {
-    radius * SHAPED_ARC_STEP / 2.0
 }
 
 /// A line as a polygon.

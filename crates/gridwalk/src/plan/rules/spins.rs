@@ -12,7 +12,7 @@ use crate::machine::Machine;
 
 /// A corner of the turning places that turns by this many radians points into a gap.
 const SHARPEST_BEND: f64 = 0.35;
-/// Each such corner is paired with so many of the nearest.
+/// How many of the nearest such corners each one is paired with.
 const NEAREST: usize = 48;
 /// Two corners face each other if each points at the other within an angle of this cosine.
 const FACING: f64 = 0.7;

@@ -8,11 +8,11 @@ mod pattern;
 mod robots;
 mod search;
 
-use super::setting::Setting;
+use super::setting::{Setting, Task};
 use super::value::Kind;
 
 /// In the order of help, which is also the order in which they are applied.
-pub(super) const SECTIONS: &[&[Setting]] = &[
+const SECTIONS: &[&[Setting]] = &[
     cells::VISIT,
     cells::BLOCK,
     output::OUTPUT,
@@ -24,6 +24,14 @@ pub(super) const SECTIONS: &[&[Setting]] = &[
     ground::GROUND,
     search::SEARCH,
 ];
+
+impl Task {
+    /// Its settings, in the order in which help lists them and a job applies them.
+    pub fn settings(self) -> impl Iterator<Item = &'static Setting> {
+        let rows = SECTIONS.iter().copied().flatten();
+        rows.filter(move |row| row.steps.iter().any(|step| step.tasks().contains(&self)))
+    }
+}
 
 const COUNT: Kind = Kind::Count(u32::MAX as u64);
 const LARGE_COUNT: Kind = Kind::Count(u64::MAX);

@@ -25,7 +25,7 @@ pub(super) const OUTPUT: &[Setting] = &[
         default: "the tool is not switched",
         steps: &[
             Step::Report(|report, given| Ok(report.tool_relay(given.count()?))),
-            // They write no mission, and say so.
+            // These tasks take it only to answer that they write no mission.
             Step::Named(&[Task::Visit, Task::Block]),
         ],
         ..MISSION
@@ -41,7 +41,7 @@ pub(super) const OUTPUT: &[Setting] = &[
         name: "mission-hold",
         kind: Kind::Count(u16::MAX as u64),
         placeholder: "S",
-        help: "Stop so many whole seconds at each corner of over 30°, so that it is not cut",
+        help: "Stop for S whole seconds at each corner of over 30°, so that it is not cut",
         default: "0",
         steps: &[Step::Report(|report, given| Ok(report.mission_hold(given.count()?)))],
         ..MISSION
@@ -72,7 +72,7 @@ pub(super) const OUTPUT: &[Setting] = &[
         name: "photo-every",
         kind: Kind::Number,
         placeholder: "M",
-        help: "Take a photo every so many metres while the tool is on",
+        help: "Take a photo every M metres while the tool is on",
         steps: &[Step::Report(|report, given| Ok(report.photo_every(given.number()?)))],
         ..MISSION
     },

@@ -7,7 +7,7 @@ use crate::write::picture::scene::{Colour, Image};
 use crate::write::picture::sheet::{Canvas, DASHES, Sheet, Stroke, font};
 use crate::write::words::{decimal, escaped};
 
-/// Some XML readers refuse an attribute of 10 MB, so a shape is split into paths of so many lines.
+/// The most lines in one path. Some XML readers refuse an attribute of 10 MB.
 const LINES_IN_A_PATH: usize = 20_000;
 
 pub(in crate::write) fn render(sheet: &Sheet<'_>, title: &str) -> String {

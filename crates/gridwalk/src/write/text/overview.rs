@@ -12,8 +12,9 @@ use crate::write::words::{count, decimal, ground_size, position, printable, squa
 use crate::{Grid, Ground, Map, Position, Site};
 
 const LISTED_REGIONS: usize = 5;
-/// A line shows so many of an area's attributes, each cut to so many letters. JSON has them whole.
+/// The most attributes of an area that a line shows. JSON has them all.
 const LISTED_ATTRIBUTES: usize = 8;
+/// The letters to which each is cut.
 const ATTRIBUTE_LETTERS: usize = 60;
 
 /// What a map holds. It displays as lines for people, whose wording may change between releases.

@@ -90,7 +90,7 @@ pub(in crate::write) fn of_barrier(plan: &BarrierPlan, is_proved: bool) -> Vec<S
     let cells = plan.blocked.iter().map(ToString::to_string);
     let mut lines =
         vec![format!("{} at {}", count(blocks, "block"), listed(cells, LISTED_BLOCKS, " "))];
-    // The check replays the paths, which prove that much again.
+    // The check replays the paths, and so proves their share of the bound again.
     let is_proved = is_proved || least <= plan.paths.len() as u64;
     lines.extend(bound(blocks as f64, least as f64, &least.to_string(), is_proved));
     match plan.paths.len() {

@@ -15,7 +15,7 @@ import { TileLayer } from "./tiles.js";
 /** The metres from the middle of an empty field to the edge of the first view, and the least of any view. */
 const EMPTY_VIEW = 25;
 const LEAST_VIEW = 2;
-/** A field can be zoomed out until it is so many metres across, to find a place on the background. */
+/** The widest view of a field, in metres: enough to find a place on the background. */
 const WIDEST_VIEW = 30_000;
 /** Of the figures and the route over a background map. */
 const OVER_TILES = 0.72;

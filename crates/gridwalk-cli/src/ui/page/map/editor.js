@@ -150,7 +150,7 @@ export class Editor {
     else this.#store.change({ sketch: longer });
   }
 
-  /** With one corner, or all of them, moved by so many pixels.
+  /** With one corner, or all of them, moved by `pixels`.
    * @param {Figure} figure @param {Corner | null} corner @param {Point} pixels @returns {Figure} */
   #moved(figure, corner, pixels) {
     const [{ plane }, { zoom }] = [this.#store, this.#stage.view];

@@ -8,7 +8,7 @@ import { boundsOf } from "../work/sizes.js";
 const EQUATOR_RADIUS = 6_378_137;
 const ECCENTRICITY_SQUARED = 6.694_379_990_14e-3;
 export const RADIANS = Math.PI / 180;
-/** Newton's method is exact to a micrometre after so many steps, within 100 km of the origin. */
+/** Enough steps of Newton's method to be exact to a micrometre, within 100 km of the origin. */
 const NEWTON_STEPS = 6;
 
 /** From the Earth's centre, with x through the meridian that the longitude is counted from.

@@ -6,7 +6,7 @@ import { button, make } from "../viewer/dom.js";
 /** The table's placeholders that stand for units.
  * @type {Partial<Record<string, string>>} */
 const UNITS = { M: "m", S: "s", "M/S": "m/s", DEG: "°" };
-/** A default of up to so many letters stands in its empty field, and a longer one in the help. */
+/** The most letters of a default that stands in its empty field. A longer one goes in the help. */
 const SHORT_DEFAULT = 14;
 
 /** @param {string} text */

@@ -25,7 +25,7 @@ export function withReplaced(figures, index, figure) {
   return figures.map((other, at) => (at === index ? figure : lags(other) ? { ...other, heading: figure.heading } : other));
 }
 
-/** Takes out so many corners from `corner` on, and puts `positions` there.
+/** Takes out `count` corners from `corner` on, and puts `positions` there.
  * @param {Figure} figure @param {Corner} corner @param {number} count @param {Point[]} positions @returns {Figure} */
 export function spliced(figure, [ring, index], count, ...positions) {
   const corners = figure.rings[ring];

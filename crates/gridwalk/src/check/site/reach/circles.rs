@@ -22,7 +22,7 @@ use crate::check::site::{Scene, route};
 use crate::error::Result;
 use crate::plan::rules;
 
-/// A wall has runs along it from a length of so many tool widths on.
+/// The shortest wall that has runs along it, in tool widths.
 const SHORTEST_WALL: f64 = 1.0;
 /// The most runs beside one wall.
 const MOST_RUNS: f64 = 32.0;

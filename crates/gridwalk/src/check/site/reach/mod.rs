@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::plan::rules;
 use crate::{LegKind, SiteRoute};
 
-/// The walls are moved so much too far, in metres, so that no chord of an arc opens a passage.
+/// The extra metres by which the walls are moved, so that no chord of an arc opens a passage.
 pub(super) const EXCESS: f64 = 0.001;
 
 pub(super) fn working_places(scene: &Scene<'_>, routes: &[SiteRoute]) -> Result<MultiPolygon> {

@@ -19,7 +19,7 @@ use crate::site::Frame;
 const DISTANCES: [f64; 4] = [0.7, 1.1, 2.2, 4.4];
 /// In turning radii: the room for two arcs, and a short line between them.
 const TWO_ARCS: f64 = 2.1;
-/// Of the curves between two poses, so many of the quickest are tried.
+/// How many of the quickest curves between two poses are tried.
 const CURVES: usize = 4;
 /// In metres. Rounding leaves a shorter step no sure heading.
 const SHORTEST_STEP: f64 = 2.0 * SLACK;

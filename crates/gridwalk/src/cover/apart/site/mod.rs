@@ -23,9 +23,10 @@ use crate::{LegKind, Search, Site, SiteRoute};
 
 /// Waits are whole seconds, which is how autopilots count a hold.
 const SECOND: Time = 1_000_000;
-/// Ground stays empty between two robots for so many seconds and turn times. That also covers what
-/// the rounding of stored points does to the times.
-const HEADWAY: (f64, f64) = (0.2, 0.02);
+/// How long ground stays empty between two robots: these seconds, plus this share of a turn's time.
+/// That also covers what the rounding of stored points does to the times.
+const HEADWAY_SECONDS: f64 = 0.2;
+const HEADWAY_TURNS: f64 = 0.02;
 /// The routes get no more stations than this, beside their own corners.
 const MOST_CUTS: f64 = 5e5;
 /// In turning radii. Shorter steps than an arc's own would make the turn into it too sharp.
@@ -63,7 +64,7 @@ pub(in crate::cover) fn timed(
     let (drive, swing) = (machine.drive, machine.footprint.swing());
     let clock = Clock {
         beat: SECOND,
-        headway: time(HEADWAY.0 + HEADWAY.1 * job.turn_time),
+        headway: time(HEADWAY_SECONDS + HEADWAY_TURNS * job.turn_time),
         pace: time(drive.driving(2.0 * swing + drive.radius) + job.turn_time).max(SECOND),
     };
     let time_routes = |routes: &[SiteRoute], search: &Search<'_>| {

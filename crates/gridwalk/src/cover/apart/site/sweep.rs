@@ -58,7 +58,7 @@ impl Patch for Sweep {
     }
 }
 
-/// Whether all of `points` are more than so many `metres` outside one side of `ring`.
+/// Whether all of `points` are more than `metres` outside one side of `ring`.
 fn lies_beyond(ring: &[Coord], points: &[Coord], metres: f64) -> bool {
     segments(ring).any(|side| {
         let least = metres * side.delta().norm();

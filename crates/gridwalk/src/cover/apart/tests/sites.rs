@@ -55,7 +55,7 @@ fn pose_at(poses: &[(f64, Pose)], time: f64) -> Pose {
     Pose { at: from.at + (to.at - from.at) * share, heading }
 }
 
-/// Bodies touch where they are less than so many metres `apart`, beyond their clearance.
+/// Bodies touch where the gap beyond their clearance is less than `apart` metres.
 fn replay<T>(plan: &Plan, apart: f64, with: impl FnOnce(Replay<'_, Position>) -> T) -> T {
     let Body::Site(plan) = &plan.body else { panic!("not on a site") };
     let (job, outline, robots) = (&plan.job, plan.job.outline(), plan.job.robots.len());

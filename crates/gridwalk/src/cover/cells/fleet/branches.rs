@@ -1,7 +1,7 @@
 //! Counts the trips that have to pass each narrow place on the way to far work.
 //!
-//! A branch is a connected set of the cells that lie at some depth or more, that is, so many moves
-//! from the nearest terminal. Branches join as the depth falls. Near-linear in the cells.
+//! A branch is a connected set of the cells that lie at some depth or more. A cell's depth is its
+//! moves from the nearest terminal. Branches join as the depth falls. Near-linear in the cells.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -20,8 +20,9 @@ struct Branch {
     returns: u64,
 }
 
-/// For each depth but 0, the fewest moves that enter cells there on the way over `work`, which is in order.
-/// `needed` gives the trips that come back from so many work cells at a depth or more.
+/// For each depth but 0, the fewest moves that enter cells there on the way over `work`, which is
+/// in order. Given a count of work cells at some depth or more, `needed` gives the trips that come
+/// back from them.
 pub(super) fn entries_by_branch(
     grid: &Grid,
     work: &[u32],

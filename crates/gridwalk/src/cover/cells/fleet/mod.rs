@@ -37,16 +37,17 @@ const SHARED: f64 = 0.6;
 /// The share of the first sharing that territories may take. Where they are found, the pieces get
 /// only the steps of a later round.
 const DIVIDED: f64 = 0.6;
-/// Territories leave little to gain. The search ends after so many rounds in a row that neither
-/// save a trip nor bring the cost under this share.
+/// Territories leave little to gain, so the search ends after this number of idle rounds in a row.
 const IDLE_ROUNDS: u32 = 3;
+/// A round is idle unless it saves a trip or brings the cost under this share.
 const WORTHWHILE: f64 = 0.999;
 /// Trips take turns on the threads, so each trip's polish is hurried only from this share on.
 const POLISH_HURRIES: f64 = 0.95;
 /// The work of the first tours, as a share of one robot's.
 const TOUR_SHARE: f64 = 0.3;
-/// With few trips, they choose from so many times the cells that they could cover, or from this least.
+/// With `trips`, the cells to choose from, in multiples of those that the trips could cover.
 const CHOICE: u64 = 4;
+/// The fewest cells to choose from.
 const LEAST_CHOICE: u64 = 1000;
 
 /// The routes, and a lower bound in thousandths of a move.
@@ -197,7 +198,7 @@ fn first_routes(
     }
 }
 
-/// Improves each trip over the cells that fall to it, with so many `units` of work in all.
+/// Improves each trip over the cells that fall to it. All trips share the `units` of work.
 fn polish(
     problem: &Problem<'_>,
     routes: Vec<CellRoute>,

@@ -9,7 +9,8 @@ use crate::cover::cells::tuning::tour_units;
 use crate::cover::cells::window::Window;
 use crate::{Cell, CellRoute, Grid, Heading, Search};
 
-/// A walk is improved whole if its window has at most so many cells, and more for each work cell.
+/// The largest window in which a walk is improved whole: a fixed number of cells, and more for each
+/// work cell.
 const WINDOW_CELLS: usize = 8192;
 const WINDOW_CELLS_A_WORK_CELL: usize = 32;
 

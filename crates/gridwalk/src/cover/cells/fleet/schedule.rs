@@ -6,7 +6,7 @@ use crate::cover::cells::problem::{Problem, RegionFleet};
 use crate::cover::cells::tuning::{Tuning, job_units, tour_units};
 use crate::plan::MOVE;
 
-/// The first round decides who goes where, so it gets the steps of so many later ones.
+/// The first round's steps, in multiples of a later round's. It decides which robot goes where.
 const FIRST_ROUND: usize = 4;
 /// The work of all polish, as a share of one robot's.
 const POLISH_SHARE: f64 = 0.65;
@@ -15,13 +15,13 @@ const SEARCHED_A_UNIT: f64 = 5e6;
 const STEPS_A_UNIT: f64 = 1.1e5;
 /// The steps are divided by this power of a tour's units, as polish gains more on a large map.
 const LARGE_MAP_DAMPING: f64 = 0.4;
-/// The first round has a piece for each so many steps, and at least this multiple of the root of
-/// the work cells.
+/// The steps that the first round has for each piece.
 const STEPS_A_PIECE: f64 = 200.0;
+/// Its fewest pieces, in multiples of the square root of the work cells.
 const LEAST_PIECES_A_ROOT: f64 = 2.5;
 /// How many times as many pieces the last round has as the first.
 const GROWTH: f64 = 8.0;
-/// Pieces are short enough for each trip, and each robot, to have so many.
+/// The fewest pieces that each trip, and each robot, should have.
 const PIECES_A_TRIP: usize = 16;
 
 /// How much each round does.

@@ -72,7 +72,8 @@ pub(crate) struct PreparedTour {
 }
 
 impl PreparedTour {
-    /// A short walk. `share` scales the work that the search's effort allows for so many cells.
+    /// A short walk. `share` scales the work that the search's effort allows for a map of this
+    /// size.
     pub fn solve(&self, search: &Search<'_>, share: f64) -> Vec<Heading> {
         if let Some((_, walk)) = &self.optimum {
             return walk.clone();

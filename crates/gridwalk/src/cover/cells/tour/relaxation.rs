@@ -3,16 +3,21 @@
 //! Its dual splits the price of each edge between its two ends. That split proves a bound, and
 //! guides the annealing. It is approached in floating point, at O(cells) a step.
 
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
+
 use super::board::{Board, Role, Side, State, turns};
 use crate::cover::cells::tuning::Tuning;
 use crate::plan::MOVE;
+use crate::simd::{Baseline, baseline};
 use crate::{Effort, Search};
 
 /// The sides by which a walk can enter and leave a cell.
 pub const PASSES: [[Side; 2]; 10] =
     [[0, 2], [1, 3], [0, 1], [1, 2], [2, 3], [0, 3], [0, 0], [1, 1], [2, 2], [3, 3]];
-/// The relaxation takes so many steps, and as many more as pass over so many cells in all.
+/// The steps that the relaxation takes on any map.
 const USUAL_STEPS: f64 = 350.0;
+/// A small map gets more: as many as pass over this number of cells in all.
 const SPARE_CELLS: f64 = 3e6;
 /// It never takes more steps than this, or passes over more cells.
 const MOST_STEPS: f64 = 2000.0;
@@ -26,7 +31,7 @@ const DUAL_STEP: f32 = 0.1;
 const BALANCE: f32 = 0.7;
 /// Cells that step together, as one vector.
 const LANES: usize = 8;
-type Lanes = wide::f32x8;
+type Lanes = f32x8<Baseline>;
 
 /// For each place, how many moves it pays beyond half for the edge to its south, and to its east.
 pub struct Shifts {
@@ -96,23 +101,17 @@ impl Relaxation {
         for first in (0..board.cells.len()).filter(|&at| board.neighbours(at).next().is_some()) {
             if groups.last().is_none_or(|last| first >= last.first + LANES) {
                 let lanes = |value: &dyn Fn(usize) -> f32| {
-                    Lanes::from_array(std::array::from_fn(|lane| value(first + lane)))
+                    Lanes::load_array(baseline(), std::array::from_fn(|lane| value(first + lane)))
                 };
                 let walls = std::array::from_fn(|side| {
                     lanes(&|at| if state(at).is_open(side) { 0.5 } else { 1e9 })
                 });
                 let demand = lanes(&|at| f32::from(u8::from(state(at).is_active())));
-                groups.push(Group {
-                    first,
-                    flows: [Lanes::ZERO; 10],
-                    walls,
-                    demand,
-                    reward: demand,
-                });
+                groups.push(Group { first, flows: [zero(); 10], walls, demand, reward: demand });
             }
         }
         let shifts = vec![0.0; board.cells.len() + LANES];
-        let loads = groups.iter().map(|group| (group.first, [Lanes::ZERO; 4])).collect();
+        let loads = groups.iter().map(|group| (group.first, [zero(); 4])).collect();
         Self { stride: board.stride, turn_cost, groups, loads, south: shifts.clone(), east: shifts }
     }
 
@@ -120,7 +119,8 @@ impl Relaxation {
         let balance = (1.0 + self.turn_cost) * BALANCE;
         let (primal, dual) = (PRIMAL_STEP / balance, DUAL_STEP * balance);
         let (south, east, stride) = (&mut self.south[..], &mut self.east[..], self.stride);
-        let turn_prices = PASSES.map(|pass| Lanes::splat(turns(pass) as f32 * self.turn_cost));
+        let turn_prices =
+            PASSES.map(|pass| Lanes::splat(baseline(), turns(pass) as f32 * self.turn_cost));
         for (group, (_, loads)) in self.groups.iter_mut().zip(&mut self.loads) {
             let Group { first, flows, walls, demand, reward } = group;
             let shares = [
@@ -129,11 +129,11 @@ impl Relaxation {
                 walls[2] + window(south, *first),
                 walls[3] - window(east, *first - 1),
             ];
-            let mut ahead = [Lanes::ZERO; 10];
+            let mut ahead = [zero(); 10];
             for (pass, [a, b]) in PASSES.into_iter().enumerate() {
                 let (old, price) = (flows[pass], shares[a] + shares[b] + turn_prices[pass]);
-                flows[pass] = (old - primal * (price - *reward)).fast_max(Lanes::ZERO);
-                ahead[pass] = dual * (flows[pass] + flows[pass] - old);
+                flows[pass] = (old - (price - *reward) * primal).max(0.0);
+                ahead[pass] = (flows[pass] + flows[pass] - old) * dual;
             }
             let [ns, ew, ne, es, sw, nw, nn, ee, ss, ww] = ahead;
             *loads = [
@@ -142,8 +142,8 @@ impl Relaxation {
                 ns + es + sw + ss + ss,
                 ew + sw + nw + ww + ww,
             ];
-            let total = 0.5 * (loads[0] + loads[1] + loads[2] + loads[3]);
-            *reward = (*reward + dual * *demand - total).fast_max(Lanes::ZERO);
+            let total = (loads[0] + loads[1] + loads[2] + loads[3]) * 0.5;
+            *reward = (*reward + *demand * dual - total).max(0.0);
         }
         for (first, loads) in &self.loads {
             add(south, first - stride, -loads[0]);
@@ -157,8 +157,13 @@ impl Relaxation {
 }
 
 #[inline]
+fn zero() -> Lanes {
+    Lanes::splat(baseline(), 0.0)
+}
+
+#[inline]
 fn window(values: &[f32], at: usize) -> Lanes {
-    Lanes::from_array(values[at..at + LANES].try_into().expect("the length fits"))
+    Lanes::load_array(baseline(), values[at..at + LANES].try_into().expect("the length fits"))
 }
 
 #[inline]

@@ -23,18 +23,19 @@ const FADING_RATE: f64 = 3.0;
 const FADED: f64 = 0.9;
 /// What a trip weighs in a fleet, in multiples of the heat.
 const FLEET_TRIP_PRICE: f64 = 4.0;
-/// The range of heat, in typical transits. It starts that hot with so many steps for each task.
+/// The range of heat, in typical transits.
 const HOTTEST: f64 = 2.0;
 const COLDEST: f64 = 0.05;
+/// With fewer steps than this for each task, the search starts cooler.
 const AMPLE_STEPS: f64 = 250.0;
 /// How far below the makespan a load still matters, in multiples of the heat.
 const SOFTNESS: f64 = 6.0;
-/// A load that lies so many times that far below is ignored.
+/// A load is ignored if it is this multiple of the softness below the makespan.
 const NEGLIGIBLE_LAG: f64 = 12.0;
 /// What the work left out weighs, in multiples of the cost of as much work that is done.
 const PRIZE: f64 = 3.0;
 
-/// The best shares that so many steps meet.
+/// The best shares found in `steps` steps.
 pub(super) fn run<C: Costs>(
     mut routes: Routes<'_, C>,
     search: &Search<'_>,

@@ -11,7 +11,7 @@ const PRICE_ROUNDS: usize = 60;
 const FIRST_STEP: f64 = 0.25;
 const STEP_GROWTH: f64 = 1.2;
 const STEP_SHRINKAGE: f64 = 0.5;
-/// Docks are one place if the mean way to the work is so many times the way between them.
+/// Docks count as one place if the mean way to the work is this multiple of the way between them.
 const SAME_PLACE: i64 = 16;
 /// However far a task lies, a trip to it is taken to spend this share of its battery on work.
 const LEAST_WORKING: f64 = 0.02;

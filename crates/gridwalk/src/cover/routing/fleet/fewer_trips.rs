@@ -14,8 +14,8 @@ const SHORT: f64 = 0.25;
 const PROGRESS: f64 = 0.5;
 const MOST_ROUNDS: u64 = 4;
 
-/// All the work of `shares` in one trip fewer, if a few rounds of so many steps find a way. A
-/// fleet gets `None`, since its makespan counts before its trips.
+/// All the work of `shares` in one trip fewer, if a few rounds of `steps` steps find a way. A fleet
+/// gets `None`, since its makespan counts before its trips.
 pub(super) fn search<C: Costs>(
     fleet: &Fleet<'_, C>,
     shares: &Shares,

@@ -85,8 +85,8 @@ impl Score {
 }
 
 impl<C: Costs> Fleet<'_, C> {
-    /// Shares out `order`, a good tour of every task, with so many `steps` of search. A step asks
-    /// for some hundred transits, mostly between ports that lie close together.
+    /// Shares out `order`, a good tour of every task, in `steps` steps of search. A step asks for
+    /// some hundred transits, mostly between ports that lie close together.
     pub fn share(
         &self,
         order: &[Port],

@@ -14,7 +14,7 @@ use crate::Search;
 use crate::cover::routing::{Costs, Port, Trip};
 
 const NO_LIMIT: i64 = i64::MAX / 2;
-/// The bisection ends within one part in so many.
+/// The bisection ends at a relative error of one over this.
 const PRECISION: i64 = 4096;
 
 /// A task in its place in the tour.

@@ -15,13 +15,14 @@ use crate::search::Rng;
 
 const LONGEST_STRING: usize = 8;
 const LONGEST_BRANCH: usize = 48;
-/// One step in so many hands over a branch.
+/// A step hands over a branch with a chance of one over this.
 const BRANCH_ODDS: u32 = 16;
 /// How many near ports a task is tried beside.
 const NEIGHBOURS: usize = 6;
-/// One place in so many is overlooked, so that the same ruin can end in other ways.
+/// A place is overlooked with a chance of one over this, so that the same ruin can end in other
+/// ways.
 const BLINK: u32 = 32;
-/// Up to so many trips, a task that is left over is tried at the ends of each.
+/// The most trips for which a task that is left over is tried at the ends of every one.
 const FEW_TRIPS: usize = 256;
 /// How far from the makespan a step begins to price loads higher, in multiples of the softness.
 const CEILING_SLACK: Range<f64> = -2.0..4.0;

@@ -15,10 +15,10 @@ use crate::search::Rng;
 const BREADTH: [usize; 4] = [8, 5, 3, 2];
 /// A split is mended only if it cuts off no more tasks than this.
 const SMALL_LOOP: usize = 40;
-/// Every other kick starts at the dearest of so many random edges: a long transit goes only by
-/// many exchanges, which each move one of its ends.
+/// Every other kick draws this number of random edges, and starts at the dearest. It takes many
+/// exchanges to remove a long transit, since each moves only one of its ends.
 const DRAWS: u32 = 24;
-/// Rewriting so many places of the tour takes about as long as a step.
+/// How many places of the tour can be rewritten in the time of a step.
 const PLACES_A_STEP: u64 = 16;
 
 pub(super) struct Improver<'a, C> {

@@ -77,9 +77,9 @@ fn machine(scene: &Scene) -> Value {
     json!({
         "radius": scene.body_radius,
         "footprint": (!scene.outline.is_empty()).then_some(outline),
-        "toolWidth": scene.tool_width,
-        "toolOffset": scene.tool_offset.x_y(),
-        "toolShape": if scene.tool_is_bar { "bar" } else { "round" },
+        "toolWidth": scene.tool.width,
+        "toolOffset": scene.tool.offset.x_y(),
+        "toolShape": if scene.tool.is_bar { "bar" } else { "round" },
     })
 }
 

@@ -31,7 +31,7 @@ pub(super) struct Arrows {
 }
 
 impl Arrows {
-    /// For routes of `all` units in length, and arrows of so many `pixels`.
+    /// For routes of `all` units in length, and arrows that are `pixels` long.
     pub fn new(zoom: f64, all: f64, pixels: f64) -> Self {
         let gap = (GAP / zoom).max(all / MOST);
         let (apart, length) = (APART / zoom, pixels / zoom);

@@ -12,12 +12,18 @@ use crate::machine::{Pose, Segment, Tool};
 /// The corners of the polygon that stands for a disc.
 const DISC_CORNERS: u32 = 32;
 
-/// What a tool sweeps on `lines` of a scene. It has a width and an offset, and may be a bar.
-pub(super) fn band(
-    lines: Vec<Vec<Coord>>,
-    (width, offset, is_bar): (f64, Coord, bool),
-    colour: Colour,
-) -> Shape {
+/// A tool as a picture shows it: at its whole width, with no overlap.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::write) struct DrawnTool {
+    pub width: f64,
+    /// Its centre, x ahead and y to the left.
+    pub offset: Coord,
+    pub is_bar: bool,
+}
+
+/// What a tool sweeps on `lines` of a scene.
+pub(super) fn band(lines: Vec<Vec<Coord>>, tool: DrawnTool, colour: Colour) -> Shape {
+    let DrawnTool { width, offset, is_bar } = tool;
     let shape = if is_bar { ToolShape::Bar } else { ToolShape::Round };
     let tool = Tool::new(width, 0.0, mirrored(offset).into(), shape);
     if is_bar {
@@ -45,9 +51,9 @@ pub(super) fn draw(scene: &mut Scene) {
             |number| centre + toward(TAU * f64::from(number) / f64::from(DISC_CORNERS)) * radius;
         (0..=DISC_CORNERS).map(corner).collect()
     };
-    let (centre, half) = (scene.tool_offset, Coord { x: 0.0, y: scene.tool_width / 2.0 });
+    let (centre, half) = (scene.tool.offset, Coord { x: 0.0, y: scene.tool.width / 2.0 });
     let tool =
-        if scene.tool_is_bar { vec![centre - half, centre + half] } else { disc(centre, half.y) };
+        if scene.tool.is_bar { vec![centre - half, centre + half] } else { disc(centre, half.y) };
     let body = if scene.outline.is_empty() {
         disc(Coord::zero(), scene.body_radius)
     } else {

@@ -14,6 +14,7 @@ mod site;
 mod window;
 
 use geo::Coord;
+use machine::DrawnTool;
 pub(in crate::write) use shape::{Colour, Image, Pen, Shape, Size, Symbol, rectangle};
 
 use crate::error::Result;
@@ -43,14 +44,10 @@ pub(in crate::write) struct Scene {
     pub route_of_pixel: Option<Image>,
     /// Cells or metres in a unit of time, between turns.
     pub speed: f64,
-    /// The width that a robot sweeps, and the radius of its body.
-    pub tool_width: f64,
     pub body_radius: f64,
     /// The body's corners, x ahead and y to the left; none for a round one.
     pub outline: Vec<Coord>,
-    /// The tool's centre in that frame.
-    pub tool_offset: Coord,
-    pub tool_is_bar: bool,
+    pub tool: DrawnTool,
 }
 
 /// How a scene's points become the positions that a user types.
@@ -109,11 +106,9 @@ impl Scene {
             route_keys: Vec::new(),
             route_of_pixel: None,
             speed: 1.0,
-            tool_width: 1.0,
             body_radius: 0.4,
             outline: Vec::new(),
-            tool_offset: Coord::zero(),
-            tool_is_bar: false,
+            tool: DrawnTool { width: 1.0, offset: Coord::zero(), is_bar: false },
         }
     }
 

@@ -6,6 +6,7 @@ use geo::{
 };
 
 use super::machine;
+use super::machine::DrawnTool;
 use super::routes::{self, Pens, Station};
 use super::{Colour, Coordinates, Item, Pen, Scene, Shape, Size, Symbol, palette, rectangle};
 use crate::check::site::left_out;
@@ -22,7 +23,7 @@ const SIDE: std::ops::RangeInclusive<f64> = 1100.0..=2600.0;
 const PIXELS_TO_A_LANE: f64 = 9.0;
 /// Lanes that run within 90° of this heading are dark. It is far from every round angle.
 const DARK_HEADING: f64 = 3.5;
-/// A working step shorter than so many tool widths is a turn, and no stripe.
+/// In tool widths. A shorter working step is a turn, and no stripe.
 const SHORTEST_STRIPE: f64 = 1.5;
 /// With more areas than this, tags would hide the map. Longer names are cut.
 const TAGGED_AREAS: usize = 100;
@@ -43,9 +44,13 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
     // A flight may leave the map's ground.
     let (plane, mut scene) =
         ground(site, Some(job.tool_width), if job.flying { &routes } else { &[] });
-    (scene.tool_width, scene.body_radius) = (job.tool_width, job.robot_radius);
+    scene.body_radius = job.robot_radius;
     scene.outline = job.outline().map(|it| it.polygon().exterior().0.clone()).unwrap_or_default();
-    (scene.tool_offset, scene.tool_is_bar) = (job.tool_offset.into(), job.machine().tool.is_bar);
+    scene.tool = DrawnTool {
+        width: job.tool_width,
+        offset: job.tool_offset.into(),
+        is_bar: job.machine().tool.is_bar,
+    };
     scene.routes = routes;
     scene.speed = job.speed;
     for corner in scene.routes.iter_mut().flat_map(|route| &mut route.corners) {
@@ -75,7 +80,11 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
     }) {
         let line = |points: &[Position]| points.iter().map(|&point| plane.place(point)).collect();
         let lines = strokes.iter().map(|stroke| line(&stroke.points)).collect();
-        let tool = (strokes[0].width, strokes[0].tool_offset.into(), strokes[0].tool().is_bar);
+        let tool = DrawnTool {
+            width: strokes[0].width,
+            offset: strokes[0].tool_offset.into(),
+            is_bar: strokes[0].tool().is_bar,
+        };
         scene.layer("done earlier", machine::band(lines, tool, palette::DONE));
     }
     let left_out = left_out(site, plan)?;
@@ -164,7 +173,7 @@ fn name_areas(scene: &mut Scene, plane: Plane, site: &Site) {
 
 /// Adds the band that the tool passes over. Given the lanes' spacing, it shades them by direction.
 fn draw_swept(scene: &mut Scene, stripe_width: Option<f64>) {
-    let tool = scene.tool_width;
+    let tool = scene.tool.width;
     let is_stripe = |from: Waypoint, to: Waypoint| {
         let step = to.at - from.at;
         to.kind == LegKind::Lane
@@ -186,7 +195,7 @@ fn draw_swept(scene: &mut Scene, stripe_width: Option<f64>) {
             let tint = palette::of_trip(route.trip).towards(palette::PAPER, paleness);
             let shape = machine::band(
                 routes::shaded(route, is_chosen, 1).concat(),
-                (width, scene.tool_offset, scene.tool_is_bar),
+                DrawnTool { width, ..scene.tool },
                 if route.trip.is_alone() { plain } else { tint },
             );
             if !shape.is_empty() {

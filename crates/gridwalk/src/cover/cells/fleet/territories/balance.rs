@@ -10,9 +10,9 @@ use crate::Search;
 
 const NOBODY: u32 = u32::MAX;
 const SWEEPS: usize = 1500;
-/// Pairs run from the first sweep to the last, and count sides of a border. A load that is so many
-/// blocks over the mean costs the stiffness for each, squared.
+/// At the first sweep and at the last, in sides of a border.
 const TEMPERATURE: [f64; 2] = [0.9, 0.3];
+/// At the same sweeps: a load that is n blocks over the mean costs n² times this.
 const STIFFNESS: [f64; 2] = [0.02, 0.5];
 
 pub(super) struct Territories<'a> {

@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 
 use super::blocks::{Blocks, CELLS};
 
-/// A block costs 1, and so much more for each move in it that enters no new work.
+/// A block costs 1, plus this for each move in it that enters no new work.
 const WASTE: i64 = 3;
 
 /// Each block has two nodes: its entry, and its exit after that.
@@ -29,7 +29,7 @@ impl<'a> Corridors<'a> {
         Self { blocks, seeds: Vec::new(), through, inflow, potentials: vec![0; 2 * count] }
     }
 
-    /// What one more way through a block costs, after so many `others`.
+    /// What one more way through a block costs, if `others` ways pass it already.
     fn cost(&self, block: usize, others: u32) -> i64 {
         1 + WASTE * i64::from(CELLS - if others == 0 { self.blocks.work[block] } else { 0 })
     }

@@ -29,17 +29,17 @@ const FEWEST_TRIPS: f64 = 4.0;
 /// The most blocks, and the most trips times blocks, since each trip searches the whole map.
 const MOST_BLOCKS: usize = 150_000;
 const MOST_SEARCHED: f64 = 3e6;
-/// No work may lie so far that the way there and back takes more than this share of the battery.
+/// The largest share of the battery that the way to the farthest work and back may take.
 const FARTHEST: f64 = 0.9;
 /// Loads are planned up to this share of the battery, since a tour costs a little more than foreseen.
 const FULLEST: f64 = 0.985;
-/// The borders are annealed at most so many times. In between, trips are added, or loads corrected.
+/// How often the borders may be annealed. In between, trips are added or loads corrected.
 const TRIES: u64 = 5;
 /// After a correction, the annealing goes on from this share of its schedule.
 const WARM: f64 = 0.6;
 
-/// The only robot's trips over the work of `tour`, with so many `units` of work for their own
-/// tours. `None` if the job is of another kind, or the territories do not fit the battery.
+/// The only robot's trips over the work of `tour`. Their own tours share the `units` of work.
+/// `None` if the job is of another kind, or the territories do not fit the battery.
 pub(super) fn trips(
     problem: &Problem<'_>,
     tour: &CellRoute,

@@ -15,9 +15,9 @@ use crate::search::Rng;
 
 /// What each step adds to a cell's state.
 const CHANGES: [i16; 8] = [1, 4, 16, 64, -1, -4, -16, -64];
-/// The places where chains start are listed afresh after so many steps for each cell.
+/// The steps for each cell after which the places where chains start are listed afresh.
 const STEPS_A_LIST: u64 = 200;
-/// Starting a chain takes the time of so many of its steps.
+/// What starting a chain costs, in steps.
 const STEPS_TO_START: u64 = 6;
 /// On an open walk, this share of the chains are closed ones. The rest move its end.
 const SHARE_CLOSED: f32 = 0.97;
@@ -27,7 +27,7 @@ const LOOSE_END_REACH: f32 = 2.0;
 /// Where chains start and how far they go.
 #[derive(Clone, Copy)]
 pub struct ChainSettings {
-    /// Every chain may take so many steps, and one in k may take k times as many.
+    /// The steps that every chain may take. One chain in k may take k times as many.
     pub reach: f32,
     pub longest: usize,
     /// With `None`, the walk may fall apart.
@@ -78,7 +78,7 @@ impl Annealer {
         self.editor.board
     }
 
-    /// Anneals for so many steps of work, guided by any `shifts` at the sides of each place.
+    /// Anneals for `steps` steps, guided by any `shifts` at the sides of each place.
     pub fn run(&mut self, heat: &Heat, shifts: Option<impl Iterator<Item = [f32; 4]>>, steps: u64) {
         match shifts.map(|shifts| Guide::new(heat, shifts, &mut self.rng)) {
             Some(guide) => self.run_by(heat, &guide, steps),

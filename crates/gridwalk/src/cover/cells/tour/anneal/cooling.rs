@@ -10,17 +10,18 @@ use crate::cover::cells::tour::relaxation::Shifts;
 
 /// More steps than this for each promising cell would find nothing new in one run.
 const MOST_STEPS_A_CELL: f64 = 50_000.0;
-/// Each round builds tables for its temperature and reads the whole board. To be worth that, it
-/// takes at least so many steps, and more for each cell.
+/// The fewest steps of a round: a fixed number, and more for each cell. A shorter round is not
+/// worth building its tables and reading the whole board.
 const ROUND_STEPS: f64 = 4e5;
 const ROUND_STEPS_A_CELL: f64 = 50.0;
 /// A run of one round is never hot, so a short run gets up to a few shorter rounds.
 const SHORT_ROUND_STEPS: f64 = 1e4;
 const FEW_ROUNDS: f64 = 6.0;
 const MOST_ROUNDS: f64 = 60.0;
-/// A round's tables are charged to the run as so many steps, so that its time follows its steps
-/// however short it is. It keeps this share of them in any case.
+/// What a round's tables cost, in steps. Charging them keeps even a short run's time in proportion
+/// to its steps.
 const TABLE_STEPS: f64 = 8e4;
+/// The share of its steps that a round keeps after that charge.
 const LEAST_KEPT: f64 = 0.6;
 
 /// A schedule. Both the temperature and the price of a turn fall geometrically.

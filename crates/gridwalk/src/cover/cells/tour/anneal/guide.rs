@@ -5,33 +5,39 @@
 //! Odds that differ from cell to cell cannot be tabled, so a step is drawn as the cheapest of eight
 //! noisy prices (the Gumbel-max trick), in one vector.
 
+use fearless_simd::i16x8;
+use fearless_simd::prelude::*;
 use rand::RngExt;
-use wide::i16x8;
 
 use super::heat::{CHANGEABLE_STATES, Heat, Odds, step_prices};
 use crate::cover::cells::tour::board::{ILLEGAL, State, Step};
 use crate::plan::MOVE;
 use crate::search::Rng;
+use crate::simd::{Baseline, baseline};
 
-/// A score counts so many parts of the temperature, above three bits that hold its step.
+/// Units of score in one temperature. Below the score, three bits hold its step.
 const PARTS: f32 = 16.0;
 /// In temperatures: the most that a price and a shift count for, and the score of an illegal step.
 /// The sums fit in 16 bits, and no shift or noise makes up for being illegal.
 const DEAREST: f32 = 80.0;
 const LARGEST_SHIFT: f32 = 40.0;
 const FORBIDDEN: f32 = 200.0;
-/// Turning back costs so many temperatures more. Chains then climb as if it were hotter, so they
-/// get this share of the temperature.
+/// The surcharge for turning back, in temperatures.
 const TURNING_BACK: f32 = 2.5;
+/// With that surcharge chains climb as if it were hotter, so they get this share of the
+/// temperature.
 const COOLER: f32 = 0.5;
-/// The noise of a step is one of so many windows on a list of draws.
+/// A step's noise is a window on one list of random draws. This is the number of windows.
 const WINDOWS: usize = 4096;
 const LEAST_DRAW: f32 = 1e-6;
 
+/// A score for each of the eight steps.
+type Scores = i16x8<Baseline>;
+
 pub struct Guide {
-    by_state: Vec<i16x8>,
-    by_place: Vec<i16x8>,
-    by_undo: [i16x8; 8],
+    by_state: Vec<Scores>,
+    by_place: Vec<Scores>,
+    by_undo: [Scores; 8],
     noise: Box<[i16; WINDOWS + 8]>,
 }
 
@@ -39,8 +45,8 @@ fn score(temperatures: f32) -> i16 {
     8 * (PARTS * temperatures + 0.5_f32.copysign(temperatures)) as i16
 }
 
-fn each_step(score: impl Fn(Step) -> i16) -> i16x8 {
-    i16x8::from_array(std::array::from_fn(score))
+fn each_step(score: impl Fn(Step) -> i16) -> Scores {
+    Scores::load_array(baseline(), std::array::from_fn(score))
 }
 
 impl Guide {
@@ -60,7 +66,7 @@ impl Guide {
                 score((shifts[side] * MOVE as f32 * coldness).clamp(-LARGEST_SHIFT, LARGEST_SHIFT))
             };
             let [a, b, c, d] = [side(0), side(1), side(2), side(3)];
-            i16x8::from_array([a, b, c, d, -a, -b, -c, -d])
+            Scores::load_array(baseline(), [a, b, c, d, -a, -b, -c, -d])
         });
         let by_undo = |undo| each_step(|step| if step == undo { score(TURNING_BACK) } else { 0 });
         let gumbel = |_| (-rng.random_range(LEAST_DRAW..1.0 - LEAST_DRAW).ln()).ln();
@@ -73,7 +79,7 @@ impl Guide {
     }
 
     #[inline]
-    fn scores(&self, at: usize, state: State) -> Option<i16x8> {
+    fn scores(&self, at: usize, state: State) -> Option<Scores> {
         Some(*self.by_state.get(state.0 as usize)? + self.by_place[at])
     }
 }
@@ -83,12 +89,12 @@ impl Odds for Guide {
     fn draw(&self, at: usize, state: State, undo: Step, luck: u16) -> Step {
         let window = usize::from(luck) % WINDOWS;
         let noise = self.noise[window..window + 8].try_into().expect("the length fits");
-        let noise = i16x8::from_array(noise) + self.by_undo[undo & 7];
+        let noise = Scores::load_array(baseline(), noise) + self.by_undo[undo & 7];
         self.scores(at, state).map_or(undo, |scores| (scores + noise).reduce_min() as Step & 7)
     }
 
     fn is_no_dearer(&self, at: usize, state: State, one: Step, other: Step) -> bool {
-        let scores = self.scores(at, state).map(i16x8::to_array);
+        let scores = self.scores(at, state).map(Scores::to_array);
         scores.is_some_and(|scores| scores[one] >> 3 <= scores[other] >> 3)
     }
 }

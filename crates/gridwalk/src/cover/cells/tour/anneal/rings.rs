@@ -13,7 +13,7 @@ use crate::cover::cells::tour::board::{Board, Prices, Side};
 use crate::cover::cells::tour::build::join;
 use crate::search::Rng;
 
-/// A ring has to promise so many moves, an added one counting as a third of a saved one.
+/// The moves that a ring must promise to save. An added move counts as a third of a saved one.
 const WORTH_IT: i64 = 12;
 /// How many edges of rings the search looks at.
 const PATIENCE: usize = 600_000;

@@ -15,31 +15,33 @@ use crate::cover::cells::tour::problem::Problem;
 use crate::cover::cells::tour::relaxation::Shifts;
 use crate::cover::cells::tuning::{Tuning, search_units};
 
-/// Up to so many cells to visit, threads anneal whole boards side by side; above it, tiles too.
+/// The most cells to visit for which threads anneal only whole boards. Larger boards are tiled too.
 const LARGEST_UNTILED: usize = 9000;
 /// The share of the steps that the last, cold run takes, and where it is guided.
 const POLISH: f64 = 0.1;
 const GUIDED_POLISH: f64 = 0.17;
-/// The steps in a unit of work. A map of fewer than so many cells gets only part of a unit.
+/// The steps in a unit of work.
 const STEPS_A_UNIT: f64 = 60e6;
+/// A map with fewer cells than this gets only part of a unit.
 const SMALL_MAP: f64 = 400.0;
 /// With steps for less than this share of a generation, a hot run on a large board would undo more
 /// than it could mend.
 const LEAST_FOR_HOT_RUNS: f64 = 0.7;
-/// The steps of a quench: so many, and more for each cell.
+/// The steps of a quench: a fixed number, and more for each cell.
 const QUENCH_STEPS: f64 = 2.5e5;
 const QUENCH_STEPS_A_CELL: f64 = 15.0;
-/// Above so many cells, a quench would spend its time on reading the board.
+/// The most cells that get a quench. On more, it would spend its time on reading the board.
 const LARGEST_QUENCHED: f64 = 2e6;
-/// Where turns are cheap, a matching leaves it next to nothing to gain above so many.
+/// The same where turns are cheap: on more cells, a matching leaves it next to nothing to gain.
 const LARGEST_QUENCHED_FOR_MOVES: f64 = 2e5;
 /// A hurried search gains slowly, so it stops within this factor of the lowest cost to expect.
 const GOOD_ENOUGH_IN_A_HURRY: f64 = 1.0025;
-/// A walk that is good enough from the start gets at most so many units to lose its turns.
+/// The most units of work spent on removing turns from a walk that is good enough from the start.
 const UNITS_TO_STRAIGHTEN: f64 = 1.5;
-/// The relaxation is worth its time as a guide if the runs have so many steps for each cell that
-/// it passes over. Under a time limit it may take this share of the search.
+/// The relaxation is worth its time as a guide if the runs have this number of steps for each cell
+/// that it passes over.
 const STEPS_A_RELAXED_CELL: f64 = 3.0;
+/// The share of the search that it may take under a time limit.
 const RELAXED: f64 = 0.15;
 /// A guided step takes longer, so such a run gets this share of its steps.
 const GUIDED_STEPS: f64 = 0.65;
@@ -123,7 +125,7 @@ impl Strategy<'_> {
         if used > 0.0 { self.blend(best, polished) } else { self.better(best, polished) }
     }
 
-    /// The guide for runs of so many `steps` in all.
+    /// The guide for runs that take `steps` in all.
     fn shifts(&self, steps: f64) -> Option<&Shifts> {
         let work = Shifts::work(&self.problem.blank, self.search.effort)?;
         let stage = self.search.stage(0.0, RELAXED).part(0);

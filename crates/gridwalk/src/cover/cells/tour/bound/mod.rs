@@ -31,7 +31,7 @@ pub fn lower_bound(problem: &Problem, search: &Search<'_>) -> u64 {
 pub fn by_prices(problem: &Problem, search: &Search<'_>) -> u64 {
     let (board, turn_cost) = (&problem.blank, problem.turn_cost as u64);
     let Some(shifts) = problem.shifts(search) else { return 0 };
-    let bound = turns::by_prices(board, (problem.start, problem.end), turn_cost, shifts);
+    let bound = turns::by_prices(board, problem.start, problem.end, turn_cost, shifts);
     // Every cost is a sum of moves and turns, so it is a multiple of what divides both.
     let divides_both = |&unit: &u64| MOVE.is_multiple_of(unit) && turn_cost.is_multiple_of(unit);
     bound.next_multiple_of((1..=MOVE).rfind(divides_both).unwrap_or(1))

@@ -13,7 +13,8 @@ const HALF: i64 = MOVE as i64 / 2;
 /// In thousandths of a move.
 pub fn by_prices(
     board: &Board,
-    ends: (usize, Option<usize>),
+    start: usize,
+    end: Option<usize>,
     turn_cost: u64,
     shifts: &Shifts,
 ) -> u64 {
@@ -24,7 +25,7 @@ pub fn by_prices(
         shifts: [whole(&shifts.south), whole(&shifts.east)],
     };
     split.make_sound();
-    split.bound(ends).max(0) as u64
+    split.bound(start, end).max(0) as u64
 }
 
 /// A split in whole thousandths.
@@ -78,7 +79,7 @@ impl Split<'_> {
         }
     }
 
-    fn bound(&self, (start, end): (usize, Option<usize>)) -> i64 {
+    fn bound(&self, start: usize, end: Option<usize>) -> i64 {
         let counted = |at: usize| {
             if self.board.cells[at].is_active() { self.cheapest(self.shares(at)) } else { 0 }
         };

@@ -14,11 +14,12 @@ use crate::Search;
 use crate::cover::cells::tuning::Tuning;
 use crate::plan::MOVE;
 
-/// Up to so many cells, lanes are also laid as spanning-tree coverage would, so as never to lose to it.
+/// The most cells for which lanes are also laid as spanning-tree coverage would, so as never to
+/// lose to it.
 const LARGEST_TWICE_LAID: usize = 300_000;
-/// With no time for a maximum matching, maps of up to so many cells get a rough one, which stops
-/// once it has looked at so many cells.
+/// The most cells that get a rough matching, where there is no time for a maximum one.
 const LARGEST_ROUGHLY_MATCHED: usize = 2_000_000;
+/// The visits to cells after which a rough matching stops.
 const ROUGH_VISITS: u64 = 400_000;
 /// It takes as long as all else, so lanes within this share of the bound do without.
 const NEAR_BOUND: f64 = 0.02;

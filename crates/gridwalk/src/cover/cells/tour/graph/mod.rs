@@ -8,10 +8,10 @@ pub use blocks::{Blocks, NO_BLOCK};
 pub use matching::Matching;
 pub use voronoi::{Link, Voronoi};
 
-/// A matching is given up after it has looked at so many cells, which takes some seconds.
+/// The visits to cells after which a matching is given up. They take some seconds.
 const MOST_VISITS: u64 = 400_000_000;
 
-/// Whether a matching that has looked at so many cells may go on.
+/// Whether a matching may go on after `visits` visits to cells.
 pub fn may_match(visits: u64, search: &crate::Search<'_>) -> bool {
     visits < MOST_VISITS && !search.is_over()
 }

@@ -6,7 +6,7 @@ import { clockText } from "./words.js";
 
 /** Seconds of the plan, or moves on cells, in a second of playing. */
 const PACES = [1, 3, 10, 30, 100, 300, 1000, 10_000, 100_000];
-/** The pace that is offered first plays the whole plan within so many seconds. */
+/** The most seconds that the whole plan takes to play, at the pace that is offered first. */
 const LONGEST_PLAY = 90;
 
 export class Player {

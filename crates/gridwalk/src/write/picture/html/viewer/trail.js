@@ -4,7 +4,7 @@ import { onPlane, toolEnds } from "./machine.js";
 import { inScene } from "./shapes.js";
 import { REVERSING, doneOfStep, isWorking, stepAt } from "./timeline.js";
 
-/** A tool that swings during a turn is followed in steps of so many radians. */
+/** The step, in radians, in which a tool that swings during a turn is followed. */
 const SWING_STEP = Math.PI / 18;
 
 /** Lines go over what is on the canvas, and swept ground under it.
