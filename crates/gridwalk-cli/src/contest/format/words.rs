@@ -162,10 +162,18 @@ impl<R: Read> Words<R> {
 
 /// The bytes before the first space or control character.
 fn word_length(text: &[u8]) -> usize {
-    // A fold with no early exit compiles to a few vector instructions.
-    let is_solid = |chunk: &&[u8; 32]| chunk.iter().fold(true, |all, &byte| all & (byte > b' '));
-    let solid = 32 * text.as_chunks().0.iter().take_while(is_solid).count();
-    solid + text[solid..].iter().take_while(|&&byte| byte > b' ').count()
+    const ONES: u128 = u128::MAX / 255;
+    let mut rest = text;
+    while let Some((&chunk, after)) = rest.split_first_chunk() {
+        // Subtracting from all 16 bytes at once sets the top bit of the first that is too small.
+        let bytes = u128::from_le_bytes(chunk);
+        let ends = bytes.wrapping_sub(ONES * (b' ' as u128 + 1)) & !bytes & (ONES << 7);
+        if ends != 0 {
+            return text.len() - rest.len() + ends.trailing_zeros() as usize / 8;
+        }
+        rest = after;
+    }
+    text.len() - rest.len() + rest.iter().take_while(|&&byte| byte > b' ').count()
 }
 
 /// A word as a message shows it: escaped, and cut short if it is long.
@@ -173,5 +181,21 @@ pub fn quote(word: &[u8]) -> String {
     match word.split_at_checked(24) {
         Some((start, [_, ..])) => format!("`{}...` ({} letters)", start.escape_ascii(), word.len()),
         _ => format!("`{}`", word.escape_ascii()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::word_length;
+
+    #[test]
+    fn a_word_ends_at_its_first_space_or_control_character() {
+        for (at, byte) in (0..40).flat_map(|at| (0..=u8::MAX).map(move |byte| (at, byte))) {
+            for letter in [b'!', b'*', 0x80, 0xff] {
+                let mut text = [letter; 40];
+                text[at] = byte;
+                assert_eq!(word_length(&text), if byte > b' ' { 40 } else { at }, "{text:?}");
+            }
+        }
     }
 }

@@ -8,9 +8,7 @@
 use std::collections::HashMap;
 use std::f64::consts::PI;
 
-use geo::{
-    Buffer, ConvexHull, Coord, Distance, Euclidean, Geometry, Line, LineString, Point, Polygon,
-};
+use geo::{Buffer, ConvexHull, Coord, Distance, Euclidean, Line, LineString, Point, Polygon};
 
 use super::{collision, condensed};
 use crate::error::Result;
@@ -228,20 +226,39 @@ impl Replay {
         }
         between < 2.0 * self.footprint.standoff() || {
             let ((one, round_one), (other, round_other)) = (self.ground(one), self.ground(other));
-            Euclidean.distance(&one, &other) <= round_one + round_other
+            one.distance(&other) <= round_one + round_other
         }
     }
 
     /// A shape, and the distance in metres round it that the motion covers.
-    fn ground(&self, motion: Motion) -> (Geometry, f64) {
+    fn ground(&self, motion: Motion) -> (Shape, f64) {
         let swing = self.footprint.swing();
         let Some(core) = self.core.as_ref().filter(|_| !motion.is_disc) else {
-            return (Point(motion.from.at).into(), swing - SLACK);
+            return (Shape::Centre(Point(motion.from.at)), swing - SLACK);
         };
         let placed = |pose: Pose| core.exterior().coords().map(move |&corner| pose.place(corner));
         let hull =
             LineString::from_iter(placed(motion.from).chain(placed(motion.to))).convex_hull();
         // A corner's arc bulges past its chord.
-        (hull.into(), self.clearance + swing * motion.turn().powi(2) / 8.0)
+        (Shape::Hull(hull), self.clearance + swing * motion.turn().powi(2) / 8.0)
+    }
+}
+
+/// What a motion's ground is grown from. `geo::Geometry` would do, but its distance compiles code
+/// for a hundred pairs of shapes.
+enum Shape {
+    Centre(Point),
+    Hull(Polygon),
+}
+
+impl Shape {
+    fn distance(&self, other: &Self) -> f64 {
+        match (self, other) {
+            (Self::Centre(one), Self::Centre(other)) => Euclidean.distance(one, other),
+            (Self::Hull(one), Self::Hull(other)) => Euclidean.distance(one, other),
+            (Self::Centre(centre), Self::Hull(hull)) | (Self::Hull(hull), Self::Centre(centre)) => {
+                Euclidean.distance(centre, hull)
+            }
+        }
     }
 }
