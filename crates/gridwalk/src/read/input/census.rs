@@ -256,7 +256,9 @@ impl Census {
         match &self.tag[..] {
             b"trkpt" | b"rtept" | b"coord" => self.corners += 1,
             b"PNT" => self.corners += u64::from(self.in_field),
-            b"Placemark" | b"trk" | b"rte" | b"wpt" | b"PFD" => {
+            // GPX is no file of parcels, so all its tracks count as one.
+            b"trk" | b"rte" | b"wpt" => self.features += 1,
+            b"Placemark" | b"PFD" => {
                 self.in_field = self.tag == b"PFD";
                 self.features += 1;
                 self.end_feature();
@@ -308,6 +310,7 @@ mod tests {
         for (text, purpose, expected) in [
             (json, Purpose::Site, (3, 2, 0)),
             (kml, Purpose::Site, (3, 2, 2)),
+            ("<trk><trkpt lat='1'/></trk><rte><rtept lat='1'/></rte>", Purpose::Site, (2, 2, 2)),
             (isoxml, Purpose::Site, (2, 2, 1)),
             ("MULTIPOLYGON(((1 2,3 4)),((5 6,7 8))),\nPOINT(1 2)", Purpose::Site, (5, 4, 2)),
             ("x,y\n1,2\r\n\n3,4", Purpose::Track, (2, 2, 0)),

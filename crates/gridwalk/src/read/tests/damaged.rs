@@ -11,6 +11,10 @@ use super::samples::{self, source, unzipped};
 use super::*;
 
 const YAML: &str = "image: a.pgm\nresolution: 0.5\norigin: [1, 2, 0.3]\nnegate: 0\nfree_thresh: 0.2\noccupied_thresh: 0.6\n";
+const LO: &str = r#"PROJCS["Lo19",GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]]],
+PROJECTION["Transverse_Mercator"],PARAMETER["Central_Meridian",19],PARAMETER["Scale_Factor",-1],UNIT["m",1]]"#;
+const CHANNEL: &str = r#"{"features": [{"geometry": {"type": "Polygon", "coordinates": [[[9, 52], [9.001, 52], [9, 52.001]]]}},
+{"properties": {"type_name": "path"}, "geometry": {"type": "LineString", "coordinates": [[9, 52], [8.999, 52]]}}]}"#;
 const WORDS: [&[u8]; 14] = [
     b"-",
     b"0",
@@ -57,6 +61,12 @@ fn no_damage_makes_a_reader_panic() {
     let mut all: Vec<Vec<(&str, &[u8])>> = samples::all();
     all.push(shapefile.iter().take(5).map(|(name, bytes)| (&name[..], &bytes[..])).collect());
     all.push(vec![("a.yaml", YAML.as_bytes()), ("a.pgm", b"P5\n3 2\n255\n\xfe\0\xfe\xfe\xcd\xfe")]);
+    let field = [("Boundary.txt", samples::BOUNDARY), ("Field.txt", samples::FIELD)];
+    let lines =
+        [("ABLines.txt", "N,0,0.5,0\n"), ("CurveLines.txt", "$CurveLines\nC\n0\n1\n0,0,0\n")];
+    all.push([field, lines].concat().iter().map(|(name, text)| (*name, text.as_bytes())).collect());
+    all.push(vec![("a.shp", &shapefile[0].1), ("a.prj", LO.as_bytes())]);
+    all.push(vec![("map", CHANNEL.as_bytes())]);
     all.extend(
         [&geojson, &kml, "Hall\n0,1,2\n0,0,1\n0,1,1\n"].map(|text| vec![("map", text.as_bytes())]),
     );

@@ -61,7 +61,11 @@ impl Handler for Walks {
             let is_ring =
                 |line: &Vec<_>| Path::new(line, Numbers::Degrees).round(OUTLINE_GAP).is_some();
             let lines = take(&mut self.segments);
-            let lines = if lines.iter().all(is_ring) { lines } else { vec![lines.concat()] };
+            let lines = if lines.len() < 2 || lines.iter().all(is_ring) {
+                lines
+            } else {
+                vec![lines.concat()]
+            };
             self.field
                 .add(Feature { lines, ..Feature::marked(Label::of(take(&mut self.attributes))) })?;
         }
