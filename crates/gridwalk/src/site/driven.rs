@@ -3,33 +3,31 @@
 //! Guarantee: a body that stays on the widened ground has its centre within [`STRAY`] of the driven
 //! areas, or near a channel. Obstacles still bound the body.
 
-use geo::{BooleanOps, LineString, MultiPolygon};
+use geo::{BooleanOps, MultiPolygon};
 
-use super::{FIELD_MARGIN, Site};
-use crate::geometry::{offset, swath};
+use super::Site;
+use crate::geometry::offset;
 
-/// How far to each side of a channel the centre may be, in metres. It opens the passage.
-pub(crate) const CHANNEL_LEEWAY: f64 = 2.0 * FIELD_MARGIN;
 /// How far outside a driven outline the centre may be, in metres.
 const STRAY: f64 = 0.001;
 /// How true arcs are, in metres.
 const SAG: f64 = 0.0005;
 /// The depths outside an outline, as shares of the body's radius, at which its notches are kept
 /// open. The deepest that will do is taken, since a shallower one costs more of the ground beside it.
-const NOTCH_DEPTHS: [f64; 5] = [0.9, 0.7, 0.5, 0.25, 0.0];
+const NOTCH_DEPTHS: [f64; 8] = [0.97, 0.92, 0.85, 0.78, 0.7, 0.55, 0.3, 0.0];
 
 /// In the site's metres.
 #[derive(Clone, Debug)]
 pub(crate) struct Driven {
     /// Areas whose outlines bound the centre, less the obstacles.
     pub areas: MultiPolygon,
-    /// Lines that the centre may follow.
-    pub channels: Vec<LineString>,
+    /// Thin strips along the lines that the centre may follow.
+    pub channels: MultiPolygon,
 }
 
 impl Default for Driven {
     fn default() -> Self {
-        Self { areas: MultiPolygon::empty(), channels: Vec::new() }
+        Self { areas: MultiPolygon::empty(), channels: MultiPolygon::empty() }
     }
 }
 
@@ -38,12 +36,10 @@ impl Site {
     /// `swing` is the room that it needs to turn round, with its clearance.
     pub(crate) fn free_for_body(&self, radius: f64, swing: f64) -> MultiPolygon {
         let Driven { areas, channels } = &self.driven;
-        if areas.0.is_empty() && channels.is_empty() {
+        if areas.0.is_empty() && channels.0.is_empty() {
             return self.free.clone();
         }
-        let steps: Vec<_> = channels.iter().flat_map(LineString::lines).collect();
-        let ways = swath(&steps, swing + CHANNEL_LEEWAY, SAG);
-        let added = ways.union(&widened(areas, &self.forbidden, radius));
+        let added = offset(channels, swing, SAG).union(&widened(areas, &self.forbidden, radius));
         self.free.union(&added.difference(&self.forbidden))
     }
 }

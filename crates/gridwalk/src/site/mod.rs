@@ -24,8 +24,6 @@ pub use ab_line::AbLine;
 pub use area::Area;
 #[cfg(feature = "read")]
 pub(crate) use crossings::self_crossing_polygons;
-#[cfg(feature = "read")]
-pub(crate) use driven::CHANNEL_LEEWAY;
 use driven::Driven;
 pub(crate) use format::MapFormat;
 pub(crate) use frame::Frame;

@@ -19,7 +19,7 @@ struct Snapshot {
     work: Rings,
     forbidden: Rings,
     driven_areas: Rings,
-    channels: Vec<Vec<(f64, f64)>>,
+    channels: Rings,
     areas: Vec<AreaSnapshot>,
     ab_lines: Vec<(Option<String>, [Position; 2], bool)>,
     outdoors: bool,
@@ -64,7 +64,7 @@ impl Site {
             work: rings(&self.work),
             forbidden: rings(&self.forbidden),
             driven_areas: rings(&self.driven.areas),
-            channels: self.driven.channels.iter().map(corners).collect(),
+            channels: rings(&self.driven.channels),
             areas: self.areas.iter().cloned().map(area).collect(),
             ab_lines: self.ab_lines.iter().map(line).collect(),
             outdoors: self.outdoors,
@@ -98,7 +98,7 @@ impl Site {
             forbidden: ground(snapshot.forbidden),
             driven: Driven {
                 areas: ground(snapshot.driven_areas),
-                channels: snapshot.channels.into_iter().map(LineString::from).collect(),
+                channels: ground(snapshot.channels),
             },
             areas: snapshot.areas.into_iter().map(area).collect(),
             ab_lines: lines.map(|(name, ends, is_edge)| AbLine { name, ends, is_edge }).collect(),
@@ -112,11 +112,8 @@ impl Site {
     }
 }
 
-fn corners(line: &LineString) -> Vec<(f64, f64)> {
-    line.coords().map(|corner| corner.x_y()).collect()
-}
-
 fn rings(ground: &MultiPolygon) -> Rings {
+    let corners = |ring: &LineString| ring.coords().map(|corner| corner.x_y()).collect();
     let of =
         |it: &Polygon| [it.exterior()].into_iter().chain(it.interiors()).map(corners).collect();
     ground.iter().map(of).collect()

@@ -6,10 +6,10 @@ use std::mem::take;
 use geo::{Closest, ClosestPoint, Intersects};
 
 use super::marks::{self, Path};
-use super::{Feature, Field, Numbers, Role, hints};
+use super::{CHANNEL, Feature, Field, Numbers, Role, hints};
 use crate::error::{Error, Result};
 use crate::geometry::{Vector, offset};
-use crate::site::{CHANNEL_LEEWAY, Frame, MapFormat};
+use crate::site::{FIELD_MARGIN, Frame, Label, MapFormat};
 use crate::units::Units;
 use crate::warning::{WarningKind, Warnings};
 use crate::{Area, Position, ReadOptions, Site};
@@ -23,6 +23,8 @@ const LARGEST_IN_DEGREES: f64 = 0.05;
 /// A dock off the ground is moved this far into it, and a longer move is warned of. In metres.
 const DOCK_INSET: f64 = 0.01;
 const DOCK_MOVE: f64 = 0.1;
+/// How far to each side of a channel the centre may be, in metres. It opens the passage.
+const CHANNEL_LEEWAY: f64 = 2.0 * FIELD_MARGIN;
 
 const OPEN: &str = "rings that do not end at their first corner are closed";
 const FLAT: &str = "rings with fewer than three corners are ignored";
@@ -97,14 +99,13 @@ impl Field {
                 let gap = drawing.draw_line(&mut feature, line, paths_are_outlines)?;
                 open_path = open_path.or(gap);
             }
-            drawing.add_channels(take(&mut feature.channels))?;
             if matches!(feature.role, Role::Channel | Role::Dock | Role::DockWay) {
                 feature.role = Role::Work;
             }
             drawing.shapes.extend(Some(feature).filter(|feature| !feature.polygons.is_empty()));
         }
         let found = match open_path {
-            _ if drawing.shapes.iter().any(|shape| shape.channels.is_empty()) => {
+            _ if drawing.shapes.iter().any(|shape| !shape.is_channel()) => {
                 return Ok(drawing);
             }
             Some(why) => format!("lines or points, but no polygon: {why}"),
@@ -202,7 +203,7 @@ impl Drawing {
             Some(format!("its path ends {:.1} m from its start", path.gap(line.len())))
         };
         if matches!(feature.role, Role::Channel | Role::Navigation) && line.len() > 1 {
-            feature.channels.push(line);
+            self.add_channel(&path)?;
         } else {
             self.count(MARKS);
         }
@@ -210,12 +211,10 @@ impl Drawing {
     }
 
     /// A channel is drawn as a thin strip of transit ground, which a job widens to its machine.
-    fn add_channels(&mut self, channels: Vec<Vec<Position>>) -> Result<()> {
-        for line in channels {
-            let polygons = Path::new(&line, self.numbers).widened(CHANNEL_LEEWAY)?;
-            let (role, channels) = (Role::Navigation, vec![line]);
-            self.shapes.push(Feature { role, polygons, channels, ..Feature::default() });
-        }
+    fn add_channel(&mut self, path: &Path) -> Result<()> {
+        let label = Label { name: None, attributes: vec![(CHANNEL.into(), "true".into())] };
+        let (role, polygons) = (Role::Navigation, path.widened(CHANNEL_LEEWAY)?);
+        self.shapes.push(Feature { role, label, polygons, ..Feature::default() });
         Ok(())
     }
 
@@ -255,9 +254,12 @@ impl Drawing {
             );
             self.warnings.add(WarningKind::Ignored, message);
         }
-        let channels = self.shapes.iter().flat_map(|shape| &shape.channels);
-        site.driven.channels =
-            channels.map(|line| line.iter().map(|&at| frame.to_metres(at)).collect()).collect();
+        let channels = self.shapes.iter().filter(|shape| shape.is_channel());
+        let strips = channels.flat_map(|shape| shape.polygons.iter().cloned()).collect();
+        let strips = Area::polygons(strips);
+        if !strips.is_empty() {
+            site.driven.channels = strips.near(frame, &site.free)?;
+        }
         if format == MapFormat::OpenMower {
             site.driven.areas = site.free.clone();
         }

@@ -27,6 +27,9 @@ use crate::site::Label;
 use crate::warning::Warnings;
 use crate::{AbLine, Position, limits};
 
+/// The property that marks a channel's strip, so that it stays one when the page edits the map.
+const CHANNEL: &str = "channel";
+
 /// An outline, and then its holes. A ring should end at its first corner.
 pub(super) type Rings = Vec<Vec<Position>>;
 
@@ -40,8 +43,6 @@ pub(super) struct Feature {
     pub ab_lines: Vec<AbLine>,
     /// The guidance lines that its file has for it and that are not straight.
     pub curves: usize,
-    /// The lines that the machine's centre may follow from one area to another.
-    pub channels: Vec<Vec<Position>>,
     /// Its lines are not to be crossed, but the ground within a closed one stays.
     pub is_fence: bool,
     /// The file's own viewer does not show it.
@@ -55,6 +56,11 @@ impl Feature {
     pub fn marked(label: Label) -> Self {
         let (role, doubt) = role::of(&label);
         Self { role, doubt, label, ..Self::default() }
+    }
+
+    /// Whether it is the strip along a channel, in which the machine's centre may be.
+    fn is_channel(&self) -> bool {
+        self.role == Role::Navigation && self.label.attribute(CHANNEL) == Some("true")
     }
 
     fn corners(&self) -> impl Iterator<Item = &Position> + Clone {

@@ -27,11 +27,15 @@ fn drawn(properties: Value, kind: &str, corners: &[(f64, f64)]) -> Value {
 }
 
 /// Two lawns of 9 m², a line between them with these properties, and other features.
-fn two_lawns(line: Value, others: &[Value]) -> Site {
+fn two_lawns_text(line: Value, others: &[Value]) -> String {
     let lawn = |left| drawn(json!({}), "Polygon", &corners(left, 0.0, left + 3.0, 3.0));
     let way = drawn(line, "LineString", &[(3.0, 1.0), (4.0, 2.0), (6.0, 2.0)]);
     let features = [&[lawn(0.0), lawn(6.0), way], others].concat();
-    site(opened(json!({"features": features}).to_string()))
+    json!({"features": features}).to_string()
+}
+
+fn two_lawns(line: Value, others: &[Value]) -> Site {
+    site(opened(two_lawns_text(line, others)))
 }
 
 fn swept(site: &Site) -> f64 {
@@ -46,12 +50,20 @@ fn a_channel_joins_its_lawns_unless_an_obstacle_is_in_the_way() {
     {
         let garden = two_lawns(marks, &[]);
         assert!(swept(&garden) > 16.0 && garden.warnings.is_empty(), "{:?}", garden.warnings);
-        assert_eq!(Site::from_snapshot(&garden.to_snapshot()).unwrap().driven.channels.len(), 1);
+        assert_eq!(Site::from_snapshot(&garden.to_snapshot()).unwrap().driven.channels.0.len(), 1);
     }
     assert_warns(&two_lawns(json!({"name": "Channel 1"}), &[]).warnings, "may be driven along");
     assert_eq!(two_lawns(json!({"name": "Hose"}), &[]).free.0.len(), 2);
     let post = drawn(json!({"type": "obstacle"}), "Point", &[(5.0, 2.05)]);
     assert!(swept(&two_lawns(json!({"type": "channel"}), &[post])) < 9.0);
+}
+
+#[test]
+#[cfg(feature = "settings")]
+fn a_channel_stays_one_in_the_features_that_the_page_edits() {
+    let file = source(&[("a", two_lawns_text(json!({"type": "channel"}), &[]))]);
+    let features = file.features(ReadOptions::new(), &[]).unwrap().unwrap();
+    assert!(swept(&site(opened(format!(r#"{{"features": {features}}}"#)))) > 16.0);
 }
 
 #[test]
