@@ -80,6 +80,7 @@ def test_isoxml_holds_the_boundary_the_headland_and_a_lane(lawn: Job, tmp_path: 
     [trip] = lawn.trips
     assert boundary.contains(shapely.LineString(trip.points))
     assert boundary.area * math.prod(degree_lengths(trip.points[0][1])) == pytest.approx(field.area, abs=1)
+    assert isinstance(boundary, shapely.Polygon)
     assert boundary.union(obstacles).equals(shapely.Polygon(boundary.exterior))
     assert boundary.contains(inner)
     assert inner.area > boundary.area / 3
