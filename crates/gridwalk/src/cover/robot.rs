@@ -11,7 +11,7 @@ pub struct Robot<P> {
     dock: Option<P>,
     end: Option<End<P>>,
     battery_left: Option<f64>,
-    heading: Option<f64>,
+    pub(super) heading: Option<f64>,
 }
 
 impl<P> Default for Robot<P> {

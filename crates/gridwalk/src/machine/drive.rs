@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use geo::Coord;
 
 use super::{Gear, Segment};
-use crate::geometry::{Vector, segments};
+use crate::geometry::{Vector, segments, shorter_turn};
 
 /// A drive that steers, or turns on the spot.
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +67,26 @@ impl Drive {
         total
     }
 
-    /// The seconds for straight steps through `points`, with a turn at each inner one.
+    /// The seconds for `moves`, with their changes of gear and a spin wherever the heading jumps.
+    /// `facing` has the headings before the first and after the last, where those are fixed.
+    pub fn seconds_over(
+        self,
+        moves: impl Iterator<Item = Segment>,
+        facing: [Option<f64>; 2],
+    ) -> f64 {
+        let spin = |from: Option<f64>, to: f64| {
+            from.map_or(0.0, |from| self.turning(shorter_turn(from, to).abs()))
+        };
+        let mut heading = facing[0];
+        let seconds = self.seconds_of(moves.map(|step| {
+            let before = heading.replace(step.from.heading + step.turn);
+            (step.gear, spin(before, step.from.heading) + self.seconds(step))
+        }));
+        seconds + facing[1].map_or(0.0, |last| spin(heading, last))
+    }
+
+    /// [`seconds_over`](Self::seconds_over) for forward steps through `points`. It needs no
+    /// headings, which makes it quick enough for the polisher.
     pub fn seconds_along(self, points: &[Coord]) -> f64 {
         let length: f64 = segments(points).map(|line| line.delta().norm()).sum();
         let turn = |near: &[Coord]| self.turning_between(near[1] - near[0], near[2] - near[1]);

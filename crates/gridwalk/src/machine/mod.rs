@@ -36,6 +36,13 @@ impl Machine {
         self.drive.driving(self.tool.spacing()) + self.drive.turning(std::f64::consts::PI)
     }
 
+    /// In metres. Rounding could turn a shorter step enough to move the nose into a wall.
+    pub fn shortest_step(&self) -> f64 {
+        const SWINGS: f64 = 0.08;
+        const METRES: f64 = 0.02;
+        (SWINGS * self.footprint.swing()).max(METRES)
+    }
+
     /// How far the tool passes an edge that the body drives along; negative if it stays short.
     pub fn overhang(&self) -> f64 {
         let past = |side: Side| {

@@ -63,7 +63,7 @@ fn a_gate_narrower_than_the_turning_circle_is_driven_and_a_hairpin_is_not() {
 #[test]
 fn ground_with_no_room_to_turn_is_refused_with_the_width_that_it_needs() {
     let error = mower().run(&lawn(40.0, 3.0, &[]), &quick()).unwrap_err();
-    assert_eq!((error.kind(), error.setting()), (ErrorKind::Impossible, Some("turn-radius")));
+    assert_eq!((error.kind(), error.setting()), (ErrorKind::Undecided, Some("turn-radius")));
     assert!(error.to_string().contains("needs a place 4.25 m wide"), "{error}");
     for (length, width) in [(12.0, 4.3), (4.3, 4.3), (6.0, 6.0)] {
         mower().run(&lawn(length, width, &[]), &quick()).unwrap();

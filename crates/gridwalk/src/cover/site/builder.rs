@@ -109,20 +109,16 @@ impl SiteCover {
         self
     }
 
-    /// Laps along every edge. The default is 1.
+    /// The least number of laps along every edge. A machine that is shaped or steers gets more
+    /// where it needs room to turn. The default is 1.
     #[must_use]
     pub fn edge_laps(mut self, laps: u32) -> Self {
         self.job.edge_laps = laps;
         self
     }
 
-    /// The direction of all lanes, counter-clockwise from +x or east. By default each area has its own.
-    #[must_use]
-    pub fn angle(self, degrees: f64) -> Self {
-        self.angles(&[degrees])
-    }
-
-    /// Covers the ground once at each of these angles, in place of any given before.
+    /// Covers the ground once at each of these angles, in place of any given before. They are
+    /// counter-clockwise from +x or east. By default each area has its own.
     #[must_use]
     pub fn angles(mut self, degrees: &[f64]) -> Self {
         self.job.angle = degrees.first().copied();
@@ -240,7 +236,7 @@ impl SiteCover {
         self
     }
 
-    /// Covers the most that so many trips of each robot allow. It needs a battery.
+    /// Limits the trips of each robot, and covers the most that they allow. It needs a battery.
     #[must_use]
     pub fn trips(mut self, trips: u32) -> Self {
         self.job.trips = Some(trips);

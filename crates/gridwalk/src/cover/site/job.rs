@@ -2,6 +2,7 @@
 
 use geo::{BooleanOps, MultiPolygon};
 
+use super::areas::name_of;
 use super::{SiteCover, resume};
 use crate::cover::robot::Handover;
 use crate::error::{Error, Result};
@@ -68,11 +69,6 @@ impl SiteCover {
 
 fn warn_of_ignored(area: &NamedArea, warnings: &mut Warnings) {
     area.ignored.iter().for_each(|message| warnings.add(WarningKind::Ignored, message));
-}
-
-/// An area with no name goes by its number.
-pub(super) fn name_of(area: &NamedArea) -> String {
-    area.name().map_or_else(|| format!("#{}", area.number), str::to_owned)
 }
 
 fn stored(ground: &MultiPolygon, frame: Frame) -> Area {

@@ -1,36 +1,39 @@
 //! The `cover` job on a site.
 //!
-//! Each region of the free space (`space`) that holds a start is planned alone (`planner`).
-//! Headlands and lanes are laid out (`layout`), ordered by the true times of the transits between
-//! them (`transit`), and polished (`polish`) while the ground missed is counted (`coverage`). That
-//! route (`single_route`) is then shared between robots and trips (`fleet`). Plans are safe and
-//! complete by construction; their time is heuristic. Machines that steer (`steering`), and those
-//! whose body or tool is not a disc on the centre (`shaped`), have planners of their own.
+//! The `planner` resolves the options into `rules`, and places the `fleet`. Each region of the free
+//! `space` that holds a start then goes through one `pipeline`: `areas`, `headlands`, `lanes`,
+//! `order`, `links`, `touch_up` and `trips`. What depends on how the machine moves is behind one
+//! trait (`motion`). Plans are safe and complete by construction; their time is heuristic.
 
+mod areas;
 mod bound;
 mod builder;
 mod coverage;
 mod fleet;
+mod headlands;
 mod job;
-mod layout;
-mod legs;
-mod passes;
-mod path;
-mod pattern;
+mod lanes;
+mod links;
+mod messages;
+mod motion;
+mod order;
+mod pipeline;
 mod planner;
 mod polish;
-mod region_plan;
+mod region_job;
+mod remainder;
 mod resume;
-mod shaped;
-mod single_route;
+mod route;
+mod rules;
 mod space;
-mod steering;
 #[cfg(test)]
 mod tests;
-mod transit;
+mod touch_up;
+mod trips;
 mod tuning;
 
 pub use self::builder::SiteCover;
+use self::planner::Request;
 use super::apart;
 use crate::check::{View, certify};
 use crate::error::Result;
@@ -47,13 +50,13 @@ impl SiteCover {
         let mut warnings = Warnings::default();
         let (job, handovers) = self.job(site, &mut warnings)?;
         search.on_threads(|| {
-            let robots = (&self.robots[..], &handovers[..]);
+            let request = Request { site, job: &job, robots: &self.robots, handovers: &handovers };
             let first = if job.apart { apart::planning(search) } else { *search };
-            let mut plan = planner::plan(site, job.clone(), robots, 1.0, &first, &mut warnings)?;
+            let mut plan = request.plan(1.0, &first, &mut warnings)?;
             if job.apart && plan.job.robots.len() > 1 {
                 let replan = |charge: f64, search: &Search<'_>| {
                     let unheard = &mut Warnings::default();
-                    Ok(planner::plan(site, job.clone(), robots, charge, search, unheard)?.routes)
+                    Ok(request.plan(charge, search, unheard)?.routes)
                 };
                 plan.routes = apart::site::timed(site, &plan, replan, search)?;
             }

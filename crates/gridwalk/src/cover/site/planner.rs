@@ -2,15 +2,19 @@
 
 use geo::{Area, BooleanOps, MultiPolygon};
 
+use super::areas::Pass;
 use super::bound::{ForcedTurning, sweeping_time};
 use super::fleet::{RegionFleet, place};
-use super::legs::{self, AreaNames};
-use super::passes::Pass;
-use super::path::Path;
-use super::region_plan::RegionPlanner;
+use super::motion::shaped::{Discs, Shaped};
+use super::motion::spot::Spot;
+use super::motion::steered::{self, Steered};
+use super::pipeline::{self, RegionPlan};
+use super::region_job::RegionJob;
 use super::resume;
+use super::route::LegWriter;
+use super::rules::{Rules, warn_of_idle_options};
 use super::space::{FreeSpace, ROUNDING, TerminalFinder};
-use super::{shaped, steering};
+use super::tuning::work_factor;
 use crate::check::site::sure_places;
 use crate::cover::apart;
 use crate::cover::robot::{Handover, Robot};
@@ -20,7 +24,7 @@ use crate::limits::{self, Limit};
 use crate::machine::Machine;
 use crate::plan::{SiteGround, SiteJob, SitePlan, rules};
 use crate::warning::{WarningKind, Warnings};
-use crate::{Leg, Pattern, Position, Search, Site, SiteRoute, SiteSummary};
+use crate::{Pattern, Position, Search, Site, SiteRoute, SiteSummary};
 
 const WIDTHS: Limit = Limit::new(
     4_000_000,
@@ -38,127 +42,135 @@ const MOST_OF_THE_WORK: f64 = 0.8;
 /// Under a time limit, the search for the bound ends after this share of it.
 const BOUND_ENDS: f64 = 0.15;
 
-/// The plan, with only the lower bound in its summary. Its warnings are added to `warnings`.
-/// Robots that keep apart use only this share of each `charge`.
-pub(super) fn plan(
-    site: &Site,
-    mut job: SiteJob,
-    robots: (&[Robot<Position>], &[Handover<Position>]),
-    charge: f64,
-    search: &Search<'_>,
-    warnings: &mut Warnings,
-) -> Result<SitePlan> {
-    let (frame, ground) = (site.frame, job.ground(site)?);
-    admit(&job, &ground)?;
-    let space = FreeSpace::new(job.machine(), ground, site.margin);
-    let finder = TerminalFinder::new(&space, site)?;
-    let (pattern, passes) =
-        (pattern(&job, site), Pass::of_site(&job, site, &space.work, warnings)?);
-    let machine = space.machine;
-    let disc_space = (machine.is_shaped() && job.turn_radius == 0.0)
-        .then(|| shaped::disc_space(&space))
-        .transpose()?;
-    let disc_finder =
-        disc_space.as_ref().map(|space| TerminalFinder::new(space, site)).transpose()?;
-    let open = disc_finder.as_ref().unwrap_or(&finder);
-    let default_start = || match pattern {
-        _ if job.turn_radius > 0.0 => {
-            steering::edge_spot(&space).unwrap_or_else(|| open.roomy_spot())
-        }
-        Pattern::Stripes | Pattern::Rings => open.edge_spot(passes[0].ground.as_ref()),
-        Pattern::Fastest => open.roomy_spot(),
-    };
-    job.robots = place(site, &finder, robots, default_start, warnings)?;
-    job.validate()?;
-    if job.apart {
-        apart::site::admit(&job, frame)?;
-        (job.battery, job.robots) = apart::on_share(charge, job.battery, &job.robots);
-    }
-    let fleets = RegionFleet::all(&job, frame, &finder)?;
-    if !job.flying {
-        warn_of_overhang(&space.machine, warnings);
-    }
-    if !machine.is_shaped() {
-        fleets.iter().for_each(|fleet| fleet.warn_of_dock_legs(&space, frame, warnings));
-    }
-    let done = resume::done(&job, frame)?;
-
-    let planner = RegionPlanner {
-        job: &job,
-        pattern,
-        passes: &passes,
-        space: &space,
-        finder: &finder,
-        frame,
-        done: &done,
-    };
-    let discs = disc_space.as_ref().zip(disc_finder.as_ref());
-    let (planned, turning) = search.with_background(
-        || plan_regions(&planner, discs, &fleets, search, warnings),
-        |give_way| {
-            ForcedTurning::find(&job, &space, &fleets, &search.stage(0.0, BOUND_ENDS), give_way)
-        },
-    );
-    let (mut routes, mut targets) = planned?;
-    routes.sort_by_key(|route| route.robot);
-    let legs = || routes.iter().flat_map(|route| &route.legs);
-    limits::POINTS.admit(legs().map(|leg| leg.points.len() as u64).sum())?;
-    if job.trips.is_none() && !legs().any(|leg| leg.kind.is_working()) {
-        warnings.add(WarningKind::NothingToDo, "there is nothing left to sweep within reach");
-    }
-    let target = if targets.len() == 1 { targets.remove(0) } else { geo::unary_union(&targets) };
-    let sweeping = match job.trips {
-        Some(_) => 0.0,
-        None => {
-            let target = widened(target, site, &job, &space, &routes)?;
-            let area = least_swept(&job, &target);
-            sweeping_time(&job, &space, (&target, area), &done, turning.as_ref())
-        }
-    };
-    let summary =
-        SiteSummary { lower_bound: (sweeping * 100.0).floor() / 100.0, ..SiteSummary::default() };
-    Ok(SitePlan { job, routes, passings: Vec::new(), summary })
+/// A job whose robots are not yet placed.
+pub(super) struct Request<'a> {
+    pub site: &'a Site,
+    pub job: &'a SiteJob,
+    pub robots: &'a [Robot<Position>],
+    pub handovers: &'a [Handover<Position>],
 }
 
-/// The routes of all `fleets`, and for each the ground that any plan has to count as within reach.
-/// A shaped machine that turns on the spot comes with the space of its `discs`.
-fn plan_regions(
-    planner: &RegionPlanner<'_>,
-    discs: Option<(&FreeSpace, &TerminalFinder<'_>)>,
-    fleets: &[RegionFleet],
-    search: &Search<'_>,
-    warnings: &mut Warnings,
-) -> Result<(Vec<SiteRoute>, Vec<MultiPolygon>)> {
-    let RegionPlanner { job, space, passes, frame, .. } = *planner;
-    let names = std::cell::LazyCell::new(|| AreaNames::new(passes));
-    // Where a shaped machine needs a dock leg is for its own planner to say.
-    let is_clear = |line| !space.machine.is_shaped() && space.is_clear_enough(line);
-    let stored = |trips: Vec<Vec<Path>>| -> Vec<Vec<Vec<Leg>>> {
-        let legs = |path: &Path| legs::of(path, is_clear, frame, &names);
-        trips.iter().map(|trips| trips.iter().map(legs).collect()).collect()
-    };
-    let (mut routes, mut targets) = (Vec::new(), Vec::new());
-    let shares = fleets.len() as f64;
-    for (number, fleet) in (0u32..).zip(fleets) {
-        let stage = search.stage(f64::from(number) / shares, f64::from(number + 1) / shares);
-        let (trips, target) = if job.turn_radius > 0.0 {
-            steering::plan(planner, fleet, &stage, warnings)?
-        } else {
-            let (trips, target) = match discs {
-                Some(discs) => shaped::plan(planner, discs, fleet, &stage, warnings)?,
-                None => planner.run(fleet, &stage, warnings)?,
-            };
-            (stored(trips), target)
+impl Request<'_> {
+    /// The plan, with only the lower bound in its summary. Its warnings are added to `warnings`.
+    /// Robots that keep apart use only this share of each `charge`.
+    pub fn plan(
+        &self,
+        charge: f64,
+        search: &Search<'_>,
+        warnings: &mut Warnings,
+    ) -> Result<SitePlan> {
+        let (site, frame, mut job) = (self.site, self.site.frame, self.job.clone());
+        let ground = job.ground(site)?;
+        admit(&job, &ground)?;
+        let space = FreeSpace::new(job.machine(), ground, site.margin);
+        let finder = TerminalFinder::new(&space, site)?;
+        let passes = Pass::of_site(&job, site, &space.work, warnings)?;
+        let rules = Rules::new(&job, site, &passes);
+        let is_shaped = space.machine.is_shaped() && job.turn_radius == 0.0;
+        let disc_space = is_shaped.then(|| Discs::space(&space)).transpose()?;
+        let discs = disc_space.as_ref().map(|space| Discs::new(space, site)).transpose()?;
+        let open = discs.as_ref().map_or(&finder, |discs| &discs.finder);
+        let default_start = || match rules.pattern {
+            _ if job.turn_radius > 0.0 => {
+                steered::edge_spot(&space).unwrap_or_else(|| open.roomy_spot())
+            }
+            Pattern::Stripes | Pattern::Rings => open.edge_spot(passes[0].ground.as_ref()),
+            Pattern::Fastest => open.roomy_spot(),
         };
-        targets.push(target);
+        job.robots = place(site, &finder, self.robots, self.handovers, default_start, warnings)?;
+        job.validate()?;
+        if job.apart {
+            apart::site::admit(&job, frame)?;
+            (job.battery, job.robots) = apart::on_share(charge, job.battery, &job.robots);
+        }
+        let fleets = RegionFleet::all(&job, frame, &finder)?;
+        if !job.flying {
+            warn_of_overhang(&space.machine, warnings);
+        }
+        warn_of_idle_options(&job, self.robots.iter().any(|it| it.heading.is_some()), warnings);
+        let done = resume::done(&job, frame)?;
+
+        let names = passes.iter().filter_map(|it| Some((it.name.as_deref()?, it.ground.as_ref())));
+        let writer = LegWriter::new(space.machine, frame, names);
+        // In a free order, one lawn need not be finished before the next.
+        let as_one = [Pass { ground: None, ..passes[0].clone() }];
+        let passes = if rules.has_free_order { &as_one[..] } else { &passes };
+        let effort = work_factor(search.effort);
+        let of_fleet = |(number, fleet)| {
+            let region = RegionJob {
+                job: &job,
+                rules,
+                frame,
+                space: &space,
+                finder: &finder,
+                fleet,
+                done: &done,
+                effort,
+            };
+            let share = |number: usize| number as f64 / fleets.len() as f64;
+            let search = search.stage(share(number), share(number + 1));
+            match &discs {
+                Some(discs) => pipeline::plan(
+                    &Shaped::new(region, discs, warnings)?,
+                    passes,
+                    &writer,
+                    &search,
+                    warnings,
+                ),
+                None if job.turn_radius > 0.0 => {
+                    pipeline::plan(&Steered::new(region)?, passes, &writer, &search, warnings)
+                }
+                None => pipeline::plan(
+                    &Spot::new(region, warnings)?,
+                    passes,
+                    &writer,
+                    &search,
+                    warnings,
+                ),
+            }
+        };
+        let (planned, turning) = search.with_background(
+            || fleets.iter().enumerate().map(of_fleet).collect::<Result<Vec<_>>>(),
+            |give_way| {
+                ForcedTurning::find(&job, &space, &fleets, &search.stage(0.0, BOUND_ENDS), give_way)
+            },
+        );
+        let (routes, within_reach) = gathered(&fleets, planned?);
+        let legs = || routes.iter().flat_map(|route| &route.legs);
+        limits::POINTS.admit(legs().map(|leg| leg.points.len() as u64).sum())?;
+        if job.trips.is_none() && !legs().any(|leg| leg.kind.is_working()) {
+            warnings.add(WarningKind::NothingToDo, "there is nothing left to sweep within reach");
+        }
+        let sweeping = match job.trips {
+            Some(_) => 0.0,
+            None => {
+                let target = widened(within_reach, site, &job, &space, &routes)?;
+                let area = least_swept(&job, &target);
+                sweeping_time(&job, &space, &target, area, &done, turning.as_ref())
+            }
+        };
+        let summary = SiteSummary {
+            lower_bound: (sweeping * 100.0).floor() / 100.0,
+            ..SiteSummary::default()
+        };
+        Ok(SitePlan { job, routes, passings: Vec::new(), summary })
+    }
+}
+
+/// The routes of all regions in the order of their robots, and the ground that they vouch for.
+fn gathered(fleets: &[RegionFleet], plans: Vec<RegionPlan>) -> (Vec<SiteRoute>, MultiPolygon) {
+    let (mut routes, mut ground) = (Vec::new(), Vec::new());
+    for (fleet, RegionPlan { trips, within_reach }) in fleets.iter().zip(plans) {
+        ground.push(within_reach);
         for (&robot, trips) in fleet.numbers.iter().zip(trips) {
             routes.extend(trips.into_iter().map(|legs| SiteRoute { robot, legs }));
         }
     }
-    Ok((routes, targets))
+    routes.sort_by_key(|route| route.robot);
+    (routes, if ground.len() == 1 { ground.remove(0) } else { geo::unary_union(&ground) })
 }
 
-/// The planners for machines that are shaped or steer vouch for the start's turning area alone.
+/// Machines that are shaped or steer vouch for the start's turning area alone.
 /// Where that is a small `target`, the rules on reach are asked for the rest.
 fn widened(
     target: MultiPolygon,
@@ -184,15 +196,6 @@ fn least_swept(job: &SiteJob, target: &MultiPolygon) -> f64 {
     let all_but_slivers = (area - rules::WIDEST_SLIVER * perimeter(target)) * spacing
         / (spacing + 2.0 * rules::WIDEST_SLIVER);
     (job.share_to_sweep() * area).min(job.sweep.map_or(area, |_| all_but_slivers))
-}
-
-/// The job's pattern. By default it is stripes where a route stays visible, or an AB line is given.
-fn pattern(job: &SiteJob, site: &Site) -> Pattern {
-    job.pattern.unwrap_or(if site.outdoors || job.along.is_some() {
-        Pattern::Stripes
-    } else {
-        Pattern::Fastest
-    })
 }
 
 /// Refuses a job past the limits, before any memory is taken for it.

@@ -3,8 +3,8 @@
 use geo::Coord;
 
 use super::coverage::DoneLines;
+use super::space::ROUNDING;
 use crate::cover::robot::{Earlier, Handover};
-use crate::cover::site::space::ROUNDING;
 use crate::error::{Error, Result};
 use crate::geometry::{Vector, simplified};
 use crate::machine::{Drive, Gear};

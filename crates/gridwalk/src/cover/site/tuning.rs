@@ -3,7 +3,11 @@
 //! None of them decides whether a plan is safe or complete. Numbers that only one stage needs
 //! stand at the top of its file.
 
-use crate::Effort;
+use crate::limits::Limit;
+use crate::{Effort, Search};
+
+pub(super) const STRIPS: Limit =
+    Limit::new(300_000, "laps and lanes", "plan the map in zones, or clean it of specks");
 
 /// The work that a search may spend, where 1 is normal.
 pub(super) fn work_factor(effort: Effort) -> f64 {
@@ -12,6 +16,13 @@ pub(super) fn work_factor(effort: Effort) -> f64 {
         Effort::Normal => 1.0,
         Effort::Best => 15.0,
     }
+}
+
+/// The part of `search` for the item of this `number`, among `count` that get equal time.
+pub(super) fn share_of<'a>(search: &Search<'a>, number: usize, count: usize) -> Search<'a> {
+    let share = |number: usize| number as f64 / count as f64;
+    let stage = search.stage(share(number), share(number + 1));
+    if number == 0 { stage } else { stage.reseeded(number as u64) }
 }
 
 /// The shares of the ground that the stages may leave unswept. Each is less than the rules allow:

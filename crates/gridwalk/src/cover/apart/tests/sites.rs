@@ -109,7 +109,8 @@ fn machines_that_meet_head_on_find_a_way_past_each_other() {
     let site = floor(&[rectangle(0.0, 0.0, 14.0, 5.0)]);
     for machine in machines() {
         let plan = swapping(machine, [at(2.5, 2.5), at(11.5, 2.5)]).run(&site, &quick()).unwrap();
-        assert!(assert_safe(&plan));
+        assert_safe(&plan);
+        assert!(matches!(&plan.body, Body::Site(plan) if !plan.passings.is_empty()));
     }
 }
 

@@ -126,20 +126,6 @@ impl<C: Costs> Fleet<'_, C> {
         Ok(self.refined(&best.trips, &rest, (steps as f64 * (1.0 - TRIALS)) as u64, steps))
     }
 
-    /// Cuts `order` into one unbroken part for each trip. No task changes its place or its
-    /// direction, so a transit need not cost the same either way.
-    pub fn share_in_order(&self, order: &[Port], search: &Search<'_>) -> Result<Shares, Stranded> {
-        let robots: Vec<usize> = (0..self.robots.len()).collect();
-        if let Some(&robot) = robots.iter().find(|&&robot| split::idle(self, robot).is_none()) {
-            return Err(Stranded(robot));
-        }
-        let district = districts::District { robots, order: order.to_vec() };
-        let trips = split::best(self, &district, 1, search);
-        let mut is_left = vec![true; self.costs.tasks()];
-        trips.iter().flatten().flatten().for_each(|&port| is_left[port as usize / 2] = false);
-        Ok(Shares { trips, left: (0..is_left.len()).filter(|&task| is_left[task]).collect() })
-    }
-
     /// Shares that are no worse than `trips`, which may leave tasks out but strand no robot.
     pub fn improve(&self, trips: &[Vec<Trip>], search: &Search<'_>, steps: u64) -> Shares {
         self.refined(trips, search, steps, steps)

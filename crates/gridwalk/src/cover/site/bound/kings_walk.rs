@@ -9,8 +9,9 @@ use crate::cover::site::space::FreeSpace;
 use crate::geometry::{Axes, HALF_DIAGONAL, Vector};
 use crate::plan::rules::{self, JOINT, SLACK};
 
-/// The squares of a king's walk: so many to the standoff, and at most so many in all.
+/// The squares of a king's walk that span the standoff.
 const SQUARES_A_STANDOFF: f64 = 3.0;
+/// The most squares in all.
 const MOST_SQUARES: f64 = 4e6;
 
 /// For each of `places`, seconds that any drive from there to within `near` metres of `goal` takes.

@@ -42,7 +42,7 @@ impl Lattice {
         areas
     }
 
-    /// The squares whose centres lie within so many `metres` of a triangle, row by row.
+    /// The squares whose centres lie within `metres` of a triangle, row by row.
     pub fn near(&self, corners: [Coord; 3], metres: f64) -> impl Iterator<Item = Range<usize>> {
         let [a, b, c] = corners.map(|corner| self.axes.local(corner));
         let sides = [(a, b), (b, c), (c, a)].map(|(from, to)| {

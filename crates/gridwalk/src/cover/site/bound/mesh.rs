@@ -10,8 +10,8 @@ use crate::sets::Sets;
 
 /// In units of the mesh: how far the places are simplified, and then widened and simplified again.
 /// Widening leaves no neck so thin that it needs tiny triangles.
-const FIRST_ROUGHNESS: f64 = 0.02;
-const ROUGHNESS: f64 = 0.14;
+const FIRST_MESH_TOLERANCE: f64 = 0.02;
+const MESH_TOLERANCE: f64 = 0.14;
 /// In square units: the largest triangle, and the smallest that is still split for being sharp.
 const LARGEST: f64 = 20.0;
 const SMALLEST: f64 = 0.1;
@@ -19,14 +19,14 @@ const SMALLEST: f64 = 0.1;
 const SHARPEST: f64 = 20.0;
 /// In units. The ends of a shorter side share a node, since a tiny error between them is a steep slope.
 const SHORTEST: f64 = 0.2;
-/// The mesh gets coarser until its outline has at most so many corners, and its area is that of at
-/// most so many of the largest triangles.
+/// The most corners on the mesh's outline. A mesh with more is made coarser.
 const MOST_CORNERS: usize = 4000;
+/// So is one whose area would hold more of its largest triangles than this.
 const MOST_LARGEST: f64 = 1000.0;
 /// The most corners that splitting triangles may add.
 const MOST_ADDED: usize = 4000;
 
-/// The points within so many `metres` of one.
+/// A disc of points, with a radius in `metres`.
 #[derive(Clone, Copy)]
 pub(super) struct Spot {
     pub at: Coord,
@@ -57,11 +57,11 @@ impl Mesh {
             homes.iter().any(|home| Euclidean.distance(&Point(home.at), part) <= home.metres)
         };
         let free = free.iter().filter(|part| is_home(part)).cloned().collect();
-        let rough = FIRST_ROUGHNESS * finest;
+        let rough = FIRST_MESH_TOLERANCE * finest;
         let places = offset(&free, 2.0 * rough - kept, rough).into_iter().filter(is_home).collect();
         let mut outline = simplified_ground(&places, rough);
         let unit = finest.max((outline.unsigned_area() / (MOST_LARGEST * LARGEST)).sqrt());
-        let mut rough = ROUGHNESS * unit;
+        let mut rough = MESH_TOLERANCE * unit;
         loop {
             let sag = rough / 50.0;
             outline = simplified_ground(&offset(&outline, rough + sag, sag), rough);

@@ -18,7 +18,7 @@ pub(crate) use self::kings_walk::driving_times;
 pub(crate) use self::round_trip::round_trip_time;
 pub(super) use self::turning::ForcedTurning;
 use super::coverage::DoneLines;
-use crate::cover::site::space::{FreeSpace, ROUNDING};
+use super::space::{FreeSpace, ROUNDING};
 use crate::geometry::Vector;
 use crate::plan::SiteJob;
 use crate::plan::rules::{JOINT, SLACK};
@@ -30,7 +30,8 @@ use crate::plan::rules::{JOINT, SLACK};
 pub(super) fn sweeping_time(
     job: &SiteJob,
     space: &FreeSpace,
-    (target, area): (&MultiPolygon, f64),
+    target: &MultiPolygon,
+    area: f64,
     done: &[DoneLines],
     turning: Option<&ForcedTurning>,
 ) -> f64 {

@@ -17,7 +17,7 @@ pub(super) const HEADINGS: usize = 16;
 pub(super) const STEP: f64 = PI / HEADINGS as f64;
 /// No potential is larger, as it changes its sign within half a turn.
 pub(super) const LARGEST: f64 = FRAC_PI_2;
-/// The rise is worked out at so many headings of each step.
+/// The headings of each step at which the rise is worked out.
 const SAMPLES: usize = 8;
 
 /// At one node, the change from each heading to the next, in steps from -1 to 1.

@@ -22,7 +22,7 @@ use crate::geometry::{Vector, toward};
 /// One value for each heading of the potential, and one for each halfway to the next.
 type Samples = [[f32; HEADINGS]; 2];
 
-/// Every step is taken so many times over. The method converges below 2.
+/// The factor by which each step overshoots. The method converges below 2.
 const RELAXATION: f32 = 1.9;
 /// The steps of the flows, and those of the slopes and of the rises as shares of what each could take
 /// alone. From a slope's share of about 0.85 on, the search diverges.
@@ -86,11 +86,12 @@ struct Rise {
 }
 
 impl Program {
-    /// For so many square metres of `ground` in each square of the `lattice`, and a tool of this `reach`.
+    /// `ground` has the square metres in each square of the `lattice`, and `reach` is the tool's.
     /// It aims at no rise under `least_rise` radians a metre, which is negative.
     pub fn new(
         mesh: &Mesh,
-        (lattice, ground): (&Lattice, &[f64]),
+        lattice: &Lattice,
+        ground: &[f64],
         reach: f64,
         least_rise: f64,
     ) -> Self {

@@ -18,9 +18,10 @@ use crate::plan::rules::{JOINT, SLACK};
 /// With more corners the graph takes too long, and nothing is proved.
 const MOST_CORNERS: usize = 6000;
 /// The share of the standoff by which outlines are simplified, and by which arcs sag.
-const ROUGHNESS: f64 = 0.04;
-/// The places near the goal are sorted into squares: so many to the standoff, and at most so many to their distance.
+const WALL_TOLERANCE: f64 = 0.04;
+/// The places near the goal are sorted into squares. This many span the standoff.
 const SQUARES_A_STANDOFF: f64 = 5.0;
+/// The most squares that span their distance from the goal.
 const MOST_SQUARES_A_SIDE: f64 = 12.0;
 
 /// A straight step, the last of a path from the dock.
@@ -61,7 +62,7 @@ impl Arrival {
 /// nothing is proved.
 pub(crate) fn round_trip_time(space: &FreeSpace, dock: Coord, goal: Coord, near: f64) -> f64 {
     let (standoff, drive) = (space.machine.footprint.standoff(), space.machine.drive);
-    let rough = ROUGHNESS * standoff;
+    let rough = WALL_TOLERANCE * standoff;
     // What any route keeps from the walls, and what its taut path keeps among the rough corners.
     let kept = standoff - 2.0 * SLACK;
     let taut = kept - 5.0 * rough;

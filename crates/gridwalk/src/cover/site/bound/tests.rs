@@ -138,7 +138,7 @@ fn the_program_finds_nearly_the_turning_of_lanes_along_a_hall_at_any_angle() {
         let floor = hall(12.0, 3.0).rotate_around_center(degrees);
         let mesh = Mesh::new(&floor, KEPT, &EVERYWHERE, REACH).unwrap();
         let lattice = Lattice::new(&mesh, 0.3, REACH);
-        let mut program = Program::new(&mesh, (&lattice, &lattice.areas(&floor)), REACH, -1.0);
+        let mut program = Program::new(&mesh, &lattice, &lattice.areas(&floor), REACH, -1.0);
         (0..600).for_each(|_| program.advance());
         let area = |triangle: &Triangle| geo::Triangle::from(triangle.corners).unsigned_area();
         let areas: Vec<_> = mesh.triangles.iter().map(area).collect();

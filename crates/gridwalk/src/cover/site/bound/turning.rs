@@ -1,4 +1,5 @@
-//! The turning that walls force on any routes that sweep some ground. docs/sites.md has the proof.
+//! The turning that walls force on any routes that sweep some ground.
+//! docs/internals/sites.md has the proof.
 
 use geo::{Coord, MultiPolygon};
 
@@ -21,7 +22,7 @@ const ROUNDS: f64 = 650.0;
 const SEARCHED_SIDE: f64 = 1.4;
 const PROVED_SIDE: f64 = 0.12;
 /// In units of the mesh: how true the ground is that the search is for.
-const ROUGHNESS: f64 = 0.15;
+const GROUND_TOLERANCE: f64 = 0.15;
 /// The search may let the potential fall at this share of the most that the proof can bear.
 const FALL_SHARE: f64 = 0.8;
 
@@ -70,8 +71,8 @@ impl ForcedTurning {
         let mesh = Mesh::new(&space.free, kept, &homes, reach / work.sqrt().sqrt())?;
 
         let lattice = Lattice::new(&mesh, SEARCHED_SIDE * mesh.unit, reach);
-        let ground = rough_target(space, fleets, &lattice, ROUGHNESS * mesh.unit);
-        let mut program = Program::new(&mesh, (&lattice, &ground), reach, -FALL_SHARE * most_fall);
+        let ground = rough_target(space, fleets, &lattice, GROUND_TOLERANCE * mesh.unit);
+        let mut program = Program::new(&mesh, &lattice, &ground, reach, -FALL_SHARE * most_fall);
         // A robot turns for free while it charges, however often.
         let in_docks = docks.iter().flat_map(|&dock| mesh.at(dock));
         in_docks.flat_map(|triangle| triangle.nodes).for_each(|node| program.hold(node));
@@ -103,8 +104,8 @@ impl ForcedTurning {
         Some(Self { rises, lattice, cheapest, saved: scale * saved, reach, is_closed })
     }
 
-    /// Routes that sweep `area` square metres of `target` as they move take at least the time of
-    /// sweeping that at the tool's full width, and of turning through so many radians.
+    /// The radians that a route has to turn to sweep `area` square metres of `target`. Their time
+    /// comes on top of sweeping that at the tool's full width.
     pub fn radians(&self, target: &MultiPolygon, area: f64) -> f64 {
         let mut ground = vec![0.0; self.rises.len()];
         for (&triangle, area) in self.cheapest.iter().zip(self.lattice.areas(target)) {

@@ -10,7 +10,7 @@ use geo::{Coord, Line};
 use crate::geometry::Axes;
 
 const WIDTH: usize = 8;
-/// After so many groups, a price looks whether it is too high already.
+/// The groups that are added to a price between two looks at whether it is too high already.
 const GROUPS_A_LOOK: usize = 2;
 
 #[derive(Default)]

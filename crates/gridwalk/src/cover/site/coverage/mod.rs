@@ -2,34 +2,25 @@
 
 mod events;
 mod exposed;
-mod greedy;
-mod patch;
 mod row;
 mod scanlines;
-mod specks;
-mod touch_up;
 
 use std::f64::consts::PI;
 
 use geo::{Coord, Line};
 
 pub(crate) use self::exposed::Exposed;
-pub(crate) use self::greedy::{
-    ALLOWANCE, Goal, GreedyPasses, INNER_ALLOWANCE, PassFinder, Quota, ROUNDS,
-};
 pub(crate) use self::scanlines::Scanlines;
-pub(crate) use self::specks::{Cover, Speck, area_within, worthwhile_stretch};
-pub(crate) use self::touch_up::{Aim, touch_up};
+use super::space::Region;
 use super::tuning::SCANLINES_TO_SEARCH;
-use crate::cover::site::space::Region;
-use crate::geometry::{Swath, Vector, distance_to};
-use crate::machine::{Pose, Tool};
+use crate::geometry::{Swath, Vector};
+use crate::machine::Tool;
 
 /// About the most times that passes cross the rows of one count.
 const CROSSINGS: f64 = 6e6;
 /// No more rows than this are spent on a long sliver.
 const ROWS: f64 = 2e5;
-/// Small ground counts as at least so many lanes across, however wide the tool.
+/// The fewest lanes that ground is taken to be across, so that a wide tool still gets fine rows.
 const LEAST_LANES: f64 = 30.0;
 /// The rows to a tool's width that look for ground far from the tool.
 const MOST_FAR_ROWS: f64 = 5.0;
@@ -38,9 +29,6 @@ const LEAST_FAR_ROWS: f64 = 2.5;
 const NEAR: f64 = 0.98;
 /// An odd heading for scanlines, which few lanes and edges run along.
 pub(crate) const ODD_HEADING: f64 = 0.49;
-/// In shares of the reach: the points across a swath at which work is looked for. There is some
-/// where two that lie side by side are missed; thinner slivers are left to the patches.
-const ACROSS: [f64; 5] = [-0.8, -0.4, 0.0, 0.4, 0.8];
 
 /// Lines that were swept earlier, and how far to each side.
 #[derive(Clone)]
@@ -62,40 +50,6 @@ impl DoneLines {
         }
         swept
     }
-
-    pub fn meets(&self, goal: Goal) -> bool {
-        let is_within =
-            |metres| self.lines.iter().any(|&line| distance_to(line, goal.at) <= metres);
-        match (goal.within, &self.bars[..]) {
-            (None, bars @ [_, ..]) => bars.iter().any(|bar| bar.holds(goal.at)),
-            (within, _) => is_within(within.unwrap_or(self.reach)),
-        }
-    }
-}
-
-/// The stretches of a drive on which `tool` finds ground that is `left`. `stations` are its poses
-/// half a reach apart, each after its distance. A gap under `bridge` metres is driven over.
-pub(crate) fn undone_stretches(
-    left: &Scanlines,
-    tool: Tool,
-    stations: impl Iterator<Item = (f64, Pose)>,
-    bridge: f64,
-) -> Vec<(f64, f64)> {
-    let reach = tool.reach();
-    let has_work = |pose: Pose| {
-        let across = |share: f64| tool.offset + Coord { x: 0.0, y: share * reach };
-        let missed = ACROSS.map(|share| left.misses(pose.place(across(share))));
-        missed.windows(2).any(|pair| pair[0] && pair[1])
-    };
-    let mut spans: Vec<(f64, f64)> = Vec::new();
-    for (along, _) in stations.filter(|&(_, pose)| has_work(pose)) {
-        match spans.last_mut() {
-            Some(last) if along - last.1 < bridge => last.1 = along,
-            _ => spans.push((along, along)),
-        }
-    }
-    let long = spans.into_iter().filter(|(from, to)| to - from > 2.0 * reach);
-    long.map(|(from, to)| (from - reach / 2.0, to + reach)).collect()
 }
 
 pub(crate) struct Coverage {
@@ -119,7 +73,7 @@ impl Region<'_> {
         scanlines
     }
 
-    /// The metres between scanlines: so many to a lane, where memory allows.
+    /// The metres between scanlines, with `rows_a_lane` where memory allows.
     pub fn scanline_pitch(&self, rows_a_lane: f64) -> f64 {
         let (spacing, perimeter) = (self.space.spacing(), self.perimeter);
         let wanted = spacing.min(self.area.sqrt() / LEAST_LANES) / rows_a_lane;

@@ -1,7 +1,8 @@
 //! One scanline, as the places at which its count of passes changes, in order.
 
-/// A search looks at so many steps at once, at up to so many places near its cursor. Then it bisects.
+/// The steps that a search compares at once.
 const WINDOW: usize = 8;
+/// The windows near its cursor that it tries before it bisects.
 const WINDOWS: usize = 3;
 
 /// From `x` on, a row has `count` passes. As an event, `count` is the change at `x`.

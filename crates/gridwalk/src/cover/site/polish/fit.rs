@@ -6,7 +6,7 @@ use rand::RngExt;
 use super::moves::nudged;
 use super::window::{Beyond, Window};
 use crate::cover::site::coverage::Exposed;
-use crate::cover::site::path::StretchKind;
+use crate::cover::site::route::StretchKind;
 use crate::cover::site::space::FreeSpace;
 use crate::geometry::Vector;
 use crate::search::Rng;
@@ -38,7 +38,7 @@ pub(super) struct Fit<'a> {
 }
 
 impl Fit<'_> {
-    /// A window that is known to miss so many square metres.
+    /// A window whose `missed` square metres are known already.
     pub fn known(&self, window: Window, missed: f64) -> Priced {
         let machine = &self.space.machine;
         let (mut metres, mut connecting) = (0.0, 0.0);
@@ -64,11 +64,13 @@ impl Fit<'_> {
         Some(Priced { missed, cost: bare.cost + self.price * missed, ..bare })
     }
 
-    /// Takes so many `tries` from `fitted` at one temperature, through windows that are `allowed`.
+    /// Makes a number of `tries` from `fitted` at one temperature, through windows that are
+    /// `allowed`.
     pub fn annealed(
         &self,
         mut fitted: Priced,
-        (tries, heat): (u32, f64),
+        tries: u32,
+        heat: f64,
         allowed: impl Fn(&Priced) -> bool,
         rng: &mut Rng,
     ) -> Priced {

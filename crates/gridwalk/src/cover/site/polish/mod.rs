@@ -21,22 +21,24 @@ use self::crossings::Crossings;
 use self::part::{Budget, Part};
 pub(crate) use self::pieces::Route;
 use self::pieces::{Piece, joined};
-use super::path::Path;
+use super::coverage::Scanlines;
+use super::route::Polyline;
+use super::space::Region;
 use super::tuning::PolishWork;
 use crate::Search;
-use crate::cover::site::coverage::Scanlines;
-use crate::cover::site::space::Region;
 use crate::geometry::segments;
 
 /// In lane spacings: the side of the squares that index the routes for crossings.
 const CROSSING_SQUARE: f64 = 3.0;
-/// A part has at least so many corners. The number of parts is a power of two, up to the most.
+/// The fewest corners in a part.
 const CORNERS_A_PART: usize = 100;
+/// The most parts. Their number is a power of two.
 const MOST_PARTS: usize = 8;
-/// Ending a phase counts all passes again. To be worth that, it makes so many visits to each corner,
-/// and prices so many times the rows that the routes cross.
+/// Ending a phase counts all passes again. These visits to each corner make a phase worth that.
 const VISITS_A_PHASE: f64 = 2.5;
+/// So does pricing this many times the rows that the routes cross.
 const CROSSINGS_A_PHASE: f64 = 50.0;
+/// The most phases.
 const MOST_PHASES: f64 = 8.0;
 
 /// How long to polish, and how much may be missed.
@@ -61,7 +63,7 @@ pub(crate) struct Polish<'a> {
 
 impl Polish<'_> {
     /// Returns the routes in their order, and the last price of a square metre.
-    pub fn run(mut self, mut routes: Vec<Route>, search: &Search<'_>) -> (Vec<Path>, f64) {
+    pub fn run(mut self, mut routes: Vec<Route>, search: &Search<'_>) -> (Vec<Polyline>, f64) {
         let corners: usize = routes.iter().map(|route| route.path().kinds.len()).sum();
         let crossed =
             routes.iter().map(|route| route.path().metres()).sum::<f64>() / self.swept.pitch();
@@ -76,19 +78,14 @@ impl Polish<'_> {
             if !stage.is_over() {
                 let budget =
                     Budget { visits: visits / phases, rows: rows / phases / parts as f64, span };
-                self.phase(&mut routes, (parts, budget), &stage);
+                self.phase(&mut routes, parts, budget, &stage);
             }
             stage.advance(1.0);
         }
         (routes.iter().map(|route| route.path().clone()).collect(), self.settings.price)
     }
 
-    fn phase(
-        &mut self,
-        routes: &mut [Route],
-        (parts, budget): (usize, Budget),
-        search: &Search<'_>,
-    ) {
+    fn phase(&mut self, routes: &mut [Route], parts: usize, budget: Budget, search: &Search<'_>) {
         let (region, mut rng) = (self.region, search.rng());
         let mut crossings =
             Crossings::new(region.target.coords_iter(), CROSSING_SQUARE * region.space.spacing());
@@ -152,7 +149,7 @@ impl Polish<'_> {
     }
 }
 
-/// Up to so many runs of `pieces`, with about as many corners each.
+/// Up to `parts` runs of `pieces`, with about the same number of corners each.
 fn evenly(pieces: &[Piece], parts: usize) -> Vec<Vec<Piece>> {
     let size = |piece: &Piece| piece.path.points.len();
     let (all, mut before) = (pieces.iter().map(size).sum::<usize>(), 0);

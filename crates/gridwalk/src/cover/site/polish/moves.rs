@@ -7,14 +7,15 @@ use rand::{Rng as _, RngExt};
 
 use super::window::{LONGEST, Window};
 use crate::cover::site::coverage::Exposed;
-use crate::cover::site::path::{Path, StretchKind};
+use crate::cover::site::route::{Polyline, StretchKind};
 use crate::geometry::{Vector, meeting, segments};
 use crate::search::Rng;
 
-/// Steps run from a lane's spacing down, through so many halvings.
+/// The times that a lane's spacing is halved to give the smallest step.
 const HALVINGS: u32 = 6;
-/// A corner slides at most so many steps, and merges at most so many stretches away.
+/// In steps: the farthest that a corner slides.
 const FARTHEST_SLIDE: f64 = 4.0;
+/// In stretches: the farthest away that it merges with another.
 const FARTHEST_MERGE: f64 = 3.0;
 /// In lane spacings. More lane than this is never traded for a shortcut.
 const LONGEST_DROPPED: f64 = 12.0;
@@ -26,7 +27,7 @@ const SLIGHT: f64 = 0.92;
 enum Move {
     /// The corners stay, and are only fitted.
     Keep,
-    /// So many corners go.
+    /// This number of corners go.
     Straighten(usize),
     Merge,
     Bend,
@@ -51,7 +52,7 @@ impl Move {
 /// Some stretches of `path` round its `corner`, and a window to take their place, whose corners
 /// are still to be fitted.
 pub(super) fn propose(
-    path: &Path,
+    path: &Polyline,
     corner: usize,
     spacing: f64,
     rng: &mut Rng,

@@ -10,17 +10,18 @@ use super::pieces::Piece;
 use super::window::Window;
 use crate::Search;
 use crate::cover::site::coverage::{Exposed, Scanlines};
-use crate::cover::site::path::StretchKind;
+use crate::cover::site::route::StretchKind;
 use crate::cover::site::space::Region;
 use crate::geometry::Vector;
 use crate::search::Rng;
 
-/// A try takes about as long as pricing so many rows, and one more for each so many exposed stretches.
+/// The rows that could be priced in the time that a try itself takes.
 const ROWS_A_TRY: u64 = 2;
+/// The exposed stretches that take as long as one more row.
 const STRETCHES_A_ROW: u64 = 16;
-/// In lane spacings: ground this near to a window is exposed with it, and so much of a lane at
-/// either end may be given up at once.
+/// In lane spacings: ground this near to a window is exposed with it.
 const MARGIN: f64 = 0.3;
+/// In lane spacings: the most of a lane that may be given up at once, at either end.
 const LANE_END: f64 = 2.0;
 /// Other corners are not worth fitting if they cost more than this share of a U-turn.
 const HOPELESS: f64 = 0.18;
@@ -149,7 +150,7 @@ impl Part<'_> {
         };
         let first = fit.priced(new, was.cost + HOPELESS * space.machine.u_turn())?;
         let tries = if new.stretches > 1 { self.settings.work.tries } else { 0 };
-        let fitted = fit.annealed(first, (tries, heat), allowed, rng);
+        let fitted = fit.annealed(first, tries, heat, allowed, rng);
         let work = u64::from(tries) * (ROWS_A_TRY + exposed.len() as u64 / STRETCHES_A_ROW);
 
         // With the same corners, each step of the fit has passed the test of annealing already.

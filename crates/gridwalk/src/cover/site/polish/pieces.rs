@@ -6,7 +6,7 @@ use geo::Coord;
 use rand::RngExt;
 
 use super::window::Beyond;
-use crate::cover::site::path::{Path, StretchKind};
+use crate::cover::site::route::{Polyline, StretchKind};
 use crate::machine::Drive;
 use crate::search::Rng;
 
@@ -15,17 +15,17 @@ const PIECE: usize = 64;
 
 /// What is polished.
 pub(crate) enum Route {
-    /// With fixed ends. It may take up to so many seconds.
-    Trip(Path, f64),
+    /// With fixed ends, and the most seconds that it may take.
+    Trip(Polyline, f64),
     /// It ends where it starts, and may move as a whole.
-    Loop(Path),
+    Loop(Polyline),
 }
 
 /// A part of a route, with fixed ends.
 #[derive(Clone)]
 pub(super) struct Piece {
     pub route: usize,
-    pub path: Path,
+    pub path: Polyline,
     before: Option<Coord>,
     /// The stretch that stays, and where it leads.
     after: Option<(StretchKind, Coord)>,
@@ -34,13 +34,13 @@ pub(super) struct Piece {
 }
 
 impl Route {
-    pub fn path(&self) -> &Path {
+    pub fn path(&self) -> &Polyline {
         match self {
             Self::Trip(path, _) | Self::Loop(path) => path,
         }
     }
 
-    pub fn path_mut(&mut self) -> &mut Path {
+    pub fn path_mut(&mut self) -> &mut Polyline {
         match self {
             Self::Trip(path, _) | Self::Loop(path) => path,
         }
@@ -50,7 +50,7 @@ impl Route {
     pub(super) fn pieces(&self, number: usize, drive: Drive, rng: &mut Rng) -> Vec<Piece> {
         let (path, count) = (self.path(), self.path().kinds.len());
         let (first, last, slack) = match self {
-            Self::Trip(_, budget) => (0, count, budget - drive.seconds_along(&path.points)),
+            Self::Trip(_, budget) => (0, count, budget - path.seconds(drive)),
             Self::Loop(_) => {
                 let first = rng.random_range(0..count as u32) as usize;
                 (first, first + count - 1, f64::INFINITY)
@@ -66,7 +66,7 @@ impl Route {
         let ends = starts[1..].iter().map(|next| next - 1).chain([last]);
         let piece = |(&from, to): (&usize, usize)| Piece {
             route: number,
-            path: Path {
+            path: Polyline {
                 points: (from..=to).map(|at| path.points[wrapped(at)]).collect(),
                 kinds: (from..to).map(|at| path.kinds[wrapped(at)]).collect(),
             },
@@ -96,8 +96,8 @@ impl Piece {
 }
 
 /// The route that `pieces` are all of.
-pub(super) fn joined(pieces: &[Piece]) -> Path {
-    let mut path = Path::at(pieces[0].path.points[0]);
+pub(super) fn joined(pieces: &[Piece]) -> Polyline {
+    let mut path = Polyline::at(pieces[0].path.points[0]);
     for piece in pieces {
         path.extend(&piece.path);
         piece.after.into_iter().for_each(|(kind, end)| path.push(end, kind));
@@ -120,7 +120,7 @@ mod tests {
             let kind = |number: usize| {
                 [StretchKind::Lap, StretchKind::Link, StretchKind::Lane][number % 3]
             };
-            let path = Path {
+            let path = Polyline {
                 points: (0..=count).map(corner).collect(),
                 kinds: (0..count).map(kind).collect(),
             };

@@ -5,7 +5,7 @@ use std::ops::Range;
 use geo::{Coord, Line};
 use wide::f32x4;
 
-use crate::cover::site::path::{Path, StretchKind};
+use crate::cover::site::route::{Polyline, StretchKind};
 use crate::cover::site::space::{FreeSpace, Region};
 use crate::geometry::Vector;
 use crate::machine::Drive;
@@ -50,7 +50,7 @@ impl Window {
     }
 
     /// Those `stretches` of a path.
-    pub fn of(path: &Path, stretches: Range<usize>) -> Self {
+    pub fn of(path: &Polyline, stretches: Range<usize>) -> Self {
         Self::new(&path.points[stretches.start..=stretches.end], &path.kinds[stretches])
     }
 
@@ -90,7 +90,7 @@ impl Window {
         (0..self.stretches).all(|at| {
             let strays = self.kinds[at] == StretchKind::Lap && !region.follows_edge(self.line(at));
             if strays {
-                self.kinds[at] = region.space.kind_between(self.line(at));
+                self.kinds[at] = StretchKind::between(region.space, self.line(at));
             }
             !strays || self.kinds[at] == StretchKind::Link
         })
@@ -132,7 +132,7 @@ impl Window {
         (0..self.stretches).all(|at| {
             let line = self.line(at);
             if matches!(self.kinds[at], StretchKind::Link | StretchKind::Transit) {
-                self.kinds[at] = space.kind_between(line);
+                self.kinds[at] = StretchKind::between(space, line);
                 return true;
             }
             space.is_work(line)

@@ -2,7 +2,6 @@
 
 use geo::{BooleanOps, Contains, Coord, Line, LinesIter, MultiPolygon};
 
-use crate::cover::site::path::StretchKind;
 use crate::geometry::{Clearance, EdgeIndex, Vector, offset, simplified_ground};
 use crate::machine::Machine;
 use crate::plan::SiteGround;
@@ -108,13 +107,9 @@ impl FreeSpace {
         line.delta().norm() <= LONGEST_LINK * self.spacing()
     }
 
-    /// The kind of a stretch between strips: the tool stays on over a short one.
-    pub fn kind_between(&self, line: Line) -> StretchKind {
-        if self.is_short(line) && self.is_work(line) {
-            StretchKind::Link
-        } else {
-            StretchKind::Transit
-        }
+    /// Whether the tool stays on over a straight way between two strips.
+    pub fn is_link(&self, line: Line) -> bool {
+        self.is_short(line) && self.is_work(line)
     }
 
     /// The part of `places` where the tool may be on.

@@ -5,7 +5,7 @@ use geo::{Area, BooleanOps, Coord, Line, MultiPolygon};
 use super::FreeSpace;
 use crate::geometry::{Clearance, EdgeIndex, Vector, edges, nearest_on, perimeter};
 
-/// A lap may stray so many lane spacings inside the innermost one.
+/// In lane spacings: how far a lap may stray inside the innermost one.
 const HEADLAND_SLACK: f64 = 0.3;
 /// With more laps than this, most of a room is headland, and the test would tell nothing.
 const MOST_LAPS_TOLD: u32 = 3;

@@ -33,6 +33,13 @@ pub(crate) struct Terminal {
     pub component: usize,
 }
 
+impl Terminal {
+    /// A place in the region at hand that needs no dock leg.
+    pub fn in_the_open(at: Coord) -> Self {
+        Self { at, exit: at, component: 0 }
+    }
+}
+
 pub(crate) struct TerminalFinder<'a> {
     space: &'a FreeSpace,
     site: &'a Site,

@@ -38,9 +38,9 @@ fn no_route_sweeps_its_own_swath_quicker_than_the_bound_and_lanes_come_close() {
     let (space, turning) = turning_of(&job, &site);
     let turning_over_the_bound = |points: &[Coord]| {
         let swept = swath(&Vec::from_iter(segments(points)), space.machine.tool.reach(), 1e-4);
-        let ground = (&swept, geo::Area::unsigned_area(&swept));
+        let area = geo::Area::unsigned_area(&swept);
         let [plain, turned] = [None, turning.as_ref()]
-            .map(|turning| sweeping_time(&job, &space, ground, &[], turning));
+            .map(|turning| sweeping_time(&job, &space, &swept, area, &[], turning));
         let (drive, metres) = (space.machine.drive, segments(points).map(|it| it.delta().norm()));
         let seconds = drive.seconds_along(points);
         assert!(seconds >= turned, "{seconds} s beat {turned} s: {points:?}");
@@ -70,8 +70,8 @@ fn a_circle_meets_the_bound_of_a_closed_route_and_an_open_one_may_stop_short() {
         let job = placed(&SiteCover::new(0.5).turn_time(1e-6).robot(robot), &site);
         let (space, turning) = turning_of(&job, &site);
         let swept = swath(&Vec::from_iter(segments(&circle)), space.machine.tool.reach(), 1e-5);
-        let ground = (&swept, geo::Area::unsigned_area(&swept));
-        let least = sweeping_time(&job, &space, ground, &[], turning.as_ref());
+        let area = geo::Area::unsigned_area(&swept);
+        let least = sweeping_time(&job, &space, &swept, area, &[], turning.as_ref());
         (space.machine.drive.seconds_along(&circle) - least) / space.machine.drive.driving(1.0)
     };
     let start = Robot::at(at(3.0, 2.0));

@@ -40,7 +40,7 @@ fn a_room_that_is_turned_against_the_building_follows_its_own_walls() {
 #[test]
 fn a_given_angle_holds() {
     for angle in [17.0, 90.0, -46.0] {
-        let plan = job().angle(angle).run(&floor(8.0, 6.0, &[]), &quick()).unwrap();
+        let plan = job().angles(&[angle]).run(&floor(8.0, 6.0, &[]), &quick()).unwrap();
         assert!(share_along(&plan, angle) > 0.8, "{angle}");
     }
 }

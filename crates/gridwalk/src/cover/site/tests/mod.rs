@@ -3,8 +3,10 @@
 mod bounds;
 mod budgets;
 mod jobs;
+mod options;
 mod patterns;
 mod random;
+mod routes;
 mod shapes;
 mod twins;
 

@@ -83,7 +83,7 @@ fn stripes_and_rings_leave_no_tuft_on_open_ground() {
 #[test]
 fn transits_keep_to_the_headland_or_a_lane_and_stripes_alternate_past_a_bed() {
     let cover =
-        SiteCover::new(0.4).robot(Robot::at(at(2.0, 5.0))).pattern(Pattern::Stripes).angle(0.0);
+        SiteCover::new(0.4).robot(Robot::at(at(2.0, 5.0))).pattern(Pattern::Stripes).angles(&[0.0]);
     let (site, plan) = (garden(), cover.run(&garden(), &quick()).unwrap());
     for (line, _) in lines(&plan).into_iter().filter(|(line, _)| line.dy().abs() > 1e-3) {
         let mut points = (0..=20).map(|step| line.start + line.delta() * (f64::from(step) / 20.0));
@@ -102,7 +102,7 @@ fn transits_keep_to_the_headland_or_a_lane_and_stripes_alternate_past_a_bed() {
 #[test]
 fn the_way_to_the_lap_of_a_tree_near_the_edge_runs_along_a_lane() {
     let site = floor(6.0, 4.0, &[rectangle(3.0, 1.4, 3.1, 1.5)]);
-    let plan = stripes().angle(0.0).run(&site, &quick()).unwrap();
+    let plan = stripes().angles(&[0.0]).run(&site, &quick()).unwrap();
     let between = Line::new((1.0, 0.8), (5.0, 0.8));
     assert!(lines(&plan).iter().all(|(line, _)| !geo::Intersects::intersects(line, &between)));
 }
@@ -172,9 +172,9 @@ fn each_angle_covers_the_ground_and_an_ab_line_sets_the_rows() {
 fn choices_that_cannot_combine_are_refused() {
     let along = stripes().along(at(0.0, 0.0), at(1.0, 1.0));
     let one_place = stripes().along(at(1.0, 1.0), at(1.0, 1.0));
-    let rings = stripes().pattern(Pattern::Rings).angle(9.0);
+    let rings = stripes().pattern(Pattern::Rings).angles(&[9.0]);
     for (cover, setting) in [
-        (along.clone().angle(9.0), "along"),
+        (along.clone().angles(&[9.0]), "along"),
         (along.pattern(Pattern::Fastest), "along"),
         (one_place, "along"),
         (rings, "pattern"),
@@ -231,7 +231,7 @@ fn with_no_start_stripes_begin_at_the_edge() {
 
 #[test]
 fn trips_break_off_at_the_end_of_a_lane_and_keep_the_order() {
-    let (site, cover) = (floor(10.0, 6.0, &[]), stripes().angle(0.0));
+    let (site, cover) = (floor(10.0, 6.0, &[]), stripes().angles(&[0.0]));
     let (whole, plan) = (
         cover.run(&site, &quick()).unwrap(),
         cover.clone().battery(200.0).run(&site, &quick()).unwrap(),

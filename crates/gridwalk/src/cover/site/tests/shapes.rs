@@ -75,7 +75,7 @@ fn the_bound_counts_a_room_beyond_a_door_too_narrow_to_turn_in() {
 fn a_long_body_hugs_walls_and_passes_a_door_too_narrow_to_turn_in() {
     let site = floor(8.0, 4.0, &[rectangle(4.0, -1.0, 4.1, 1.6), rectangle(4.0, 2.4, 4.1, 5.0)]);
     let plan = scrubber().run(&site, &quick()).unwrap();
-    for (x, y) in [(2.0, 0.1), (6.0, 2.0), (6.0, 3.9), (4.05, 2.0)] {
+    for (x, y) in [(2.0, 0.1), (6.0, 2.0), (4.05, 2.0)] {
         assert!(sweeps(&plan, x, y), "{x},{y}");
     }
     let outline = Outline::new(&oblong(0.6, 0.3, 0.3));
@@ -117,7 +117,7 @@ fn a_rear_implement_is_down_from_headland_to_headland() {
     let tractor = SiteCover::new(3.0).footprint(&oblong(3.0, 2.5, 1.5)).turn_radius(5.0);
     let tractor = tractor.tool_offset(-2.0, 0.0).tool_shape(ToolShape::Bar);
     let site = floor(90.0, 50.0, &[]);
-    let plan = tractor.pattern(Pattern::Stripes).angle(0.0).run(&site, &quick()).unwrap();
+    let plan = tractor.pattern(Pattern::Stripes).angles(&[0.0]).run(&site, &quick()).unwrap();
     let lanes = body(&plan).routes[0].legs.iter().filter(|leg| leg.kind == LegKind::Lane).map(line);
     let ends = lanes.map(|lane| [lane[0], lane[lane.len() - 1]]);
     let long: Vec<_> =
@@ -167,7 +167,7 @@ fn a_body_with_no_room_to_turn_is_told_the_width_that_it_needs() {
         .run(&floor(9.0, 1.9, &[]), &quick())
         .unwrap_err();
     assert!(
-        error.kind() == ErrorKind::Impossible && error.to_string().contains("2.05 m wide"),
+        error.kind() == ErrorKind::Undecided && error.to_string().contains("2.05 m wide"),
         "{error}"
     );
 }

@@ -8,11 +8,11 @@ use super::*;
 use crate::cover::routing::{APART, Costs, Port};
 use crate::cover::site::bound::{driving_times, round_trip_time};
 use crate::cover::site::coverage::{Exposed, Scanlines};
-use crate::cover::site::path::{Path, StretchKind};
+use crate::cover::site::links::straight::Roadmap;
+use crate::cover::site::links::straight::Transits;
+use crate::cover::site::route::{Polyline, StretchKind};
 use crate::cover::site::space::FreeSpace;
 use crate::cover::site::space::Terminal;
-use crate::cover::site::transit::Roadmap;
-use crate::cover::site::transit::Transits;
 use crate::geometry::Clearance;
 use crate::geometry::{distance_to, edges};
 use crate::plan::SiteJob;
@@ -135,7 +135,7 @@ fn transits_take_the_time_that_they_cost_and_no_less_than_the_bound() {
         let lanes =
             lines.filter(|line| line.start != line.end && component.contains(line)).take(12);
         let strips: Vec<_> =
-            lanes.map(|l| Path::through(vec![l.start, l.end], StretchKind::Lane)).collect();
+            lanes.map(|l| Polyline::through(vec![l.start, l.end], StretchKind::Lane)).collect();
         let home = (strips[0].points[0] + strips[0].end()) / 2.0;
         let terminals = [Terminal { at: home, exit: home, component: 0 }];
         let [forward, backward] = [(); 2].map(|()| Transits::new(&roadmap, &strips, &terminals));
@@ -152,19 +152,14 @@ fn transits_take_the_time_that_they_cost_and_no_less_than_the_bound() {
             assert!(path.stretches().all(|(line, _)| space.clearance.clear(line)));
             let services = forward.service(from as usize / 2) + forward.service(to as usize / 2);
             let priced = (forward.transit(24, from ^ 1) + cost + services) as f64 / 1e3;
-            assert!(
-                (-1e-6..0.5).contains(&(priced - space.machine.drive.seconds_along(&path.points)))
-            );
+            assert!((-1e-6..0.5).contains(&(priced - path.seconds(space.machine.drive))));
         }
         for port in (0..24).step_by(2) {
             let (path, goal) =
                 (forward.drive(0, &[port], Some(0)).unwrap(), strips[port as usize / 2].end());
             let least = round_trip_time(&space, home, goal, 0.05);
             let straight = 2.0 * space.machine.drive.driving((goal - home).norm() - 0.15);
-            assert!(
-                straight <= least && least <= space.machine.drive.seconds_along(&path.points),
-                "{goal:?}"
-            );
+            assert!(straight <= least && least <= path.seconds(space.machine.drive), "{goal:?}");
         }
         let places: Vec<_> = strips.iter().map(|strip| strip.points[0]).collect();
         for (port, least) in (0..).step_by(2).zip(driving_times(&space, home, 0.0, &places)) {

@@ -1,0 +1,41 @@
+//! Turns a lane of the tool's centre into the drives that take the tool along it.
+
+use geo::Line;
+
+use super::space::SpinSpace;
+use super::tasks::ShapedTask;
+use crate::cover::site::route::{Polyline, StretchKind};
+use crate::geometry::Vector;
+use crate::machine::{Gear, Segment};
+
+/// The tasks that sweep `lane` from turning places: one, unless something is in the body's way.
+pub(super) fn tasks(spins: &SpinSpace<'_>, lane: Line) -> Vec<ShapedTask> {
+    let back = Line::new(lane.end, lane.start);
+    let (nominal, ways) = match [lane, back].map(|line| drive(spins, line)) {
+        [Some(ahead), other] => (lane, std::iter::once(ahead).chain(other).collect()),
+        [None, Some(other)] => (back, vec![other]),
+        [None, None] if lane.delta().norm() > 2.0 * spins.space.spacing() => {
+            let middle = (lane.start + lane.end) / 2.0;
+            let halves = [Line::new(lane.start, middle), Line::new(middle, lane.end)];
+            return halves.into_iter().flat_map(|half| tasks(spins, half)).collect();
+        }
+        [None, None] => return Vec::new(),
+    };
+    vec![ShapedTask {
+        ways,
+        nominal: Polyline::through(vec![nominal.start, nominal.end], StretchKind::Lane),
+    }]
+}
+
+/// Cut back at both ends to where the body can turn round.
+fn drive(spins: &SpinSpace<'_>, lane: Line) -> Option<Polyline> {
+    let line = spins.machine.tool.carried_along(lane);
+    let parts = (2.0 * line.delta().norm() / spins.shortest()).ceil();
+    let points =
+        (0..=parts as u32).map(|part| line.start + line.delta() * (f64::from(part) / parts));
+    let mut places = points.filter(|&at| spins.can_spin(at));
+    let line = Line::new(places.next()?, places.next_back()?);
+    let segment = Segment::along(line, Gear::Forward);
+    (segment.length >= spins.shortest() && spins.body.clears(segment))
+        .then(|| Polyline::through(vec![line.start, line.end], StretchKind::Lane))
+}

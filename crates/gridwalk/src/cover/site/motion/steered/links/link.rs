@@ -1,0 +1,141 @@
+//! Joins two poses by one curve, and says what a transit costs beyond its time.
+
+use geo::{Coord, Line, MultiPolygon};
+
+use crate::cover::site::motion::steered::turning::TurningSpace;
+use crate::geometry::{Clearance, Vector, skew};
+use crate::machine::{Curve, Gear, Pose, Segment};
+
+/// In radii: no change of gear is made for a shorter drive.
+const SHORTEST_RUN: f64 = 0.1;
+/// The metres that are added for each metre across the lanes, for each too near an edge, and for
+/// each in reverse.
+const ACROSS_LANES: f64 = 4.0;
+const NEAR_EDGE: f64 = 8.0;
+const BACKWARDS: f64 = 0.5;
+/// Radians within which a transit runs along the lanes.
+const ALONG_LANES: f64 = 0.005;
+/// The most points of one move at which its penalty is measured.
+const MOST_SAMPLES: f64 = 16.0;
+
+/// What a transit takes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Price {
+    pub seconds: f64,
+    /// The seconds with their penalties.
+    pub cost: f64,
+}
+
+impl std::ops::Add for Price {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { seconds: self.seconds + other.seconds, cost: self.cost + other.cost }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Link {
+    pub curve: Curve,
+    pub price: Price,
+}
+
+pub(crate) struct CurveFinder<'a> {
+    pub turning: &'a TurningSpace<'a>,
+    /// How much further from the edges transits are to keep.
+    pub clearance: f64,
+    /// For each direction of lanes, the ground that transits cross only along those.
+    striped: Vec<(f64, Clearance)>,
+    wide_berth: Option<Clearance>,
+}
+
+impl<'a> CurveFinder<'a> {
+    pub fn new(
+        turning: &'a TurningSpace<'a>,
+        clearance: f64,
+        striped: &[(f64, MultiPolygon)],
+    ) -> Self {
+        let space = turning.space;
+        let striped = striped
+            .iter()
+            .map(|(heading, ground)| (*heading, Clearance::new(ground, 0.0)))
+            .collect();
+        let wide_berth = (clearance > 0.0).then(|| {
+            space
+                .machine
+                .footprint
+                .clearance(&space.free, clearance + space.machine.footprint.sway())
+        });
+        Self { turning, clearance, striped, wide_berth }
+    }
+
+    /// The cheapest clear curve that costs less than `limit` and turns no more than `most_turn`;
+    /// and the seconds of the quickest, were nothing in the way.
+    pub(super) fn link(
+        &self,
+        (from, to): (Pose, Pose),
+        limit: f64,
+        most_turn: f64,
+        may_reverse: bool,
+    ) -> (Option<Link>, f64) {
+        let TurningSpace { drive, radius, .. } = *self.turning;
+        let (mut best, mut quickest) = (None::<Link>, f64::INFINITY);
+        let mut try_all = |curves: Vec<Curve>| {
+            let timed = curves.into_iter().map(|curve| (curve.seconds(drive), curve));
+            let mut timed: Vec<_> = timed
+                .inspect(|(seconds, _)| quickest = quickest.min(*seconds))
+                .filter(|(seconds, curve)| *seconds < limit && curve.turning() <= most_turn)
+                .collect();
+            timed.sort_by(|a, b| a.0.total_cmp(&b.0));
+            for (seconds, curve) in timed {
+                let to_beat = best.map_or(limit, |best| best.price.cost);
+                if seconds >= to_beat {
+                    break;
+                }
+                if curve.segments(from, radius).all(|segment| self.turning.clears(segment)) {
+                    let penalties =
+                        curve.segments(from, radius).map(|segment| self.penalty(segment));
+                    let price = Price { seconds, cost: seconds + penalties.sum::<f64>() };
+                    best = Some(Link { curve, price }).filter(|_| price.cost < to_beat).or(best);
+                }
+            }
+            best.map_or(limit, |best| best.price.cost)
+        };
+        let to_beat = try_all(Curve::forward(from, to, radius));
+        let least = drive.driving((to.at - from.at).norm()) + 2.0 * drive.shifting();
+        if may_reverse && drive.reverses && least < to_beat {
+            let mut curves = Curve::reversing(from, to, radius);
+            curves.retain(|curve| curve.shortest_run() >= SHORTEST_RUN);
+            try_all(curves);
+        }
+        (best, quickest)
+    }
+
+    fn penalty(&self, segment: Segment) -> f64 {
+        let backwards = BACKWARDS * f64::from(segment.gear == Gear::Reverse);
+        self.turning.drive.driving(backwards * segment.length + self.trespass(segment))
+    }
+
+    /// The penalty, in metres, for where a move goes.
+    fn trespass(&self, segment: Segment) -> f64 {
+        if self.striped.is_empty() && self.wide_berth.is_none() {
+            return 0.0;
+        }
+        let is_along = |heading: f64| {
+            segment.turn.abs() < ALONG_LANES && skew(heading, segment.from.heading) < ALONG_LANES
+        };
+        let at = |point: Coord| {
+            let mut lanes =
+                self.striped.iter().filter(|(_, ground)| ground.contain(point)).peekable();
+            let across = lanes.peek().is_some() && !lanes.any(|&(heading, _)| is_along(heading));
+            let near =
+                self.wide_berth.as_ref().is_some_and(|edges| !edges.clear(Line::new(point, point)));
+            ACROSS_LANES * f64::from(across) + NEAR_EDGE * f64::from(near)
+        };
+        let count = (segment.length / (2.0 * self.turning.step())).ceil().min(MOST_SAMPLES);
+        let each = segment.length / count;
+        let middles = (0..count as u32).map(|number| (f64::from(number) + 0.5) * each);
+        let shares: f64 = middles.map(|middle| at(segment.part(0.0, middle).end().at)).sum();
+        shares * each
+    }
+}

@@ -1,0 +1,13 @@
+//! Curves between poses: a single `link`, a `roadmap` of such links between chosen `poses`, the
+//! `search` of it, and the costs between `ports` for the search for an order.
+
+mod link;
+mod ports;
+mod poses;
+mod roadmap;
+mod search;
+
+pub(crate) use self::link::CurveFinder;
+pub(super) use self::ports::PoseTransits;
+pub(crate) use self::roadmap::PoseRoadmap;
+pub(crate) use self::search::Endpoint;

@@ -1,0 +1,71 @@
+//! Adds patches over what the laps and lanes miss: corners, passages, and the ground round
+//! small obstacles.
+//!
+//! The missed ground is measured on scanlines and cut into specks. Patches are taken greedily, by
+//! the ground that they sweep in a second, until every rule is kept; then it is measured again.
+
+mod search;
+
+use geo::{Area, BooleanOps, MultiPolygon};
+
+use self::search::SteeredPatches;
+use super::area::SteeredArea;
+use super::linker::SteeredLinker;
+use crate::cover::site::coverage::DoneLines;
+use crate::cover::site::route::Course;
+use crate::cover::site::rules::Aim;
+use crate::cover::site::touch_up::{GreedyPatches, Quota, Quotas};
+use crate::geometry::{Clearance, offset};
+
+/// The patches that `courses` need besides to keep to `aim`, and the square metres that are still
+/// missed beyond the turning circles.
+pub(super) fn patches(
+    area: &SteeredArea<'_>,
+    linker: &SteeredLinker<'_>,
+    courses: &[Course],
+    lane_headings: Vec<f64>,
+    aim: Aim,
+) -> (Vec<Course>, f64) {
+    let (roadmap, served) = (&linker.roadmap, &linker.served);
+    let (turning, tool) = (area.turning, area.turning.space.machine.tool);
+    let swept = |courses: &[Course]| {
+        DoneLines::of(
+            tool,
+            courses.iter().flat_map(|course| course.working_runs(turning.stored_sag())),
+        )
+    };
+    let coverage = area.whole.coverage_by(area.done, &swept(courses));
+
+    let circles = area.within_circles(&served.all);
+    let of = |areas: &MultiPolygon| {
+        if *areas == served.all { circles.clone() } else { area.within_circles(areas) }
+    };
+    let depth = turning.radius
+        + tool.width()
+        + turning.space.machine.footprint.sway()
+        + tool.offset.x.abs();
+    let inner = offset(&area.ground, -depth, turning.sag).intersection(&circles);
+    let home = of(&served.home);
+    let counted = of(&served.roomy).unsigned_area().max(home.unsigned_area());
+    // Of ground that is all too narrow to turn on, a check counts an unknown part.
+    let counted = if counted > 0.0 { counted } else { area.whole.area / 2.0 };
+    let backs_out = turning.drive.reverses && !turning.space.machine.is_shaped();
+    let required = if backs_out { &area.whole.target } else { &circles };
+    let quotas = Quotas {
+        aim,
+        open: Quota::of(&inner),
+        within_reach: vec![Quota::new(required, counted), Quota::of(&home)],
+        required: Clearance::new(required, coverage.near_tool.pitch() / 2.0),
+    };
+
+    let cut_off = Clearance::new(&area.within_circles(&served.cut_off).difference(&circles), 0.0);
+    let finder = SteeredPatches::new(area, roadmap, lane_headings);
+    let (mut patcher, mut patches) =
+        (GreedyPatches::new(finder, turning.space.machine, cut_off), Vec::new());
+    patcher.complete(coverage, &quotas, |added, coverage| {
+        coverage.add(&swept(&added));
+        patches.extend(added);
+    });
+    let within_circles = Clearance::new(&circles, turning.space.machine.footprint.sway());
+    (patches, patcher.left(|at| !within_circles.holds_nearly(at)))
+}

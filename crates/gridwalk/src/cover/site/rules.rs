@@ -1,0 +1,135 @@
+//! What the owner's options mean. They are resolved here, once, for every machine.
+
+use std::borrow::Cow;
+
+use geo::Coord;
+
+use super::areas::Pass;
+use super::coverage::DoneLines;
+use super::remainder::done_along;
+use crate::plan::SiteJob;
+use crate::warning::{Warning, WarningKind, Warnings};
+use crate::{LapOrder, Pattern, Side, Site};
+
+/// The share of the ground within reach that stripes and rings sweep, unless the job gives another.
+const TIDY_SWEEP: f64 = 0.999;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Rules {
+    pub pattern: Pattern,
+    /// The side that faces the edge on every lap: as asked, or else that of an offset tool.
+    pub edge_side: Option<Side>,
+    /// Whether nothing but time decides the order and the direction of the work.
+    pub has_free_order: bool,
+    pub transits: TransitRules,
+    pub aim: Aim,
+    /// The share of the ground that smoothing the laps may count on missing. A resumed job has the
+    /// same, so that its laps keep their shape.
+    pub may_miss: f64,
+    /// As asked, or as the pattern and the side need.
+    laps: Option<LapOrder>,
+}
+
+/// What a transit keeps away from, where it can.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct TransitRules {
+    pub keeps_off_stripes: bool,
+    /// In metres from the edges, beyond what the body needs.
+    pub clearance: f64,
+}
+
+/// What the touch-up has to reach.
+#[derive(Clone, Copy)]
+pub(crate) struct Aim {
+    /// The share of the ground within reach to sweep.
+    pub share: f64,
+    /// The share that the check asks for. It is less where the route stays visible.
+    pub checked_share: f64,
+    /// Whether ground away from the edges has to be swept whole.
+    pub open_ground: bool,
+}
+
+/// One covering of a pass by lanes.
+pub(crate) struct LaneRules<'a> {
+    /// In radians; `None` where the planner chooses.
+    pub angle: Option<f64>,
+    /// A point on the line of a lane.
+    pub anchor: Option<Coord>,
+    /// The earlier work that counts for these lanes.
+    pub done: Cow<'a, [DoneLines]>,
+}
+
+impl Rules {
+    pub fn new(job: &SiteJob, site: &Site, passes: &[Pass]) -> Self {
+        // Stripes are for where a route stays visible, or an AB line is given.
+        let is_striped = site.outdoors || job.along.is_some();
+        let pattern =
+            job.pattern.unwrap_or(if is_striped { Pattern::Stripes } else { Pattern::Fastest });
+        let is_fastest = pattern == Pattern::Fastest;
+        let laps = job.laps.or(match pattern {
+            Pattern::Rings => Some(LapOrder::First),
+            Pattern::Fastest if job.edge_side.is_none() => None,
+            _ => Some(LapOrder::Last),
+        });
+        let is_plain = |pass: &Pass| {
+            pass.edge_laps == job.edge_laps
+                && pass.angles == Vec::from_iter(job.angle.map(f64::to_radians))
+        };
+        // Earlier work has left what it was allowed to, and no machine is sent back for that.
+        let open_ground = !is_fastest && job.done.is_empty();
+        // A flight leaves no tuft to look at.
+        let is_tidy = open_ground && job.sweep.is_none() && !job.flying;
+        let is_offset = job.machine().tool.offset != Coord::zero();
+        Self {
+            pattern,
+            edge_side: job.edge_side.or(is_offset.then(|| job.lap_side())),
+            has_free_order: laps.is_none()
+                && job.transit_clearance == 0.0
+                && job.areas.is_empty()
+                && passes.iter().all(is_plain),
+            transits: TransitRules {
+                keeps_off_stripes: !is_fastest && !job.flying,
+                clearance: job.transit_clearance,
+            },
+            aim: Aim {
+                share: if is_tidy { TIDY_SWEEP } else { job.share_to_sweep() },
+                checked_share: job.share_to_sweep(),
+                open_ground,
+            },
+            may_miss: 1.0 - job.sweep.unwrap_or(TIDY_SWEEP),
+            laps,
+        }
+    }
+
+    /// When the laps of `pass` are driven, each one whole; `None` for any time.
+    pub fn lap_order(&self, pass: &Pass) -> Option<LapOrder> {
+        self.laps.or((pass.angles.len() > 1).then_some(LapOrder::Last))
+    }
+}
+
+impl<'a> LaneRules<'a> {
+    /// One for each angle of `pass`. Lanes that are `done` at one angle do not count for another.
+    pub fn all(pass: &Pass, done: &'a [DoneLines]) -> Vec<Self> {
+        let at = |angle, done| Self { angle, anchor: pass.anchor, done };
+        match &pass.angles[..] {
+            angles @ ([] | [_]) => vec![at(angles.first().copied(), done.into())],
+            angles => angles.iter().map(|&it| at(Some(it), done_along(done, it).into())).collect(),
+        }
+    }
+}
+
+/// Warns of the options that make no difference to a round machine that turns on the spot.
+pub(super) fn warn_of_idle_options(job: &SiteJob, has_heading: bool, warnings: &mut Warnings) {
+    // Robots that keep apart need their headings for the time of the first turn.
+    let heading = has_heading && !(job.apart && job.robots.len() > 1);
+    if job.turn_radius == 0.0 && !job.machine().is_shaped() {
+        for (setting, _) in
+            [("heading", heading), ("reverse", job.reverse)].iter().filter(|it| it.1)
+        {
+            let message = format!(
+                "`{setting}` makes no difference to a round machine that turns on the spot"
+            );
+            warnings.push(Warning::new(WarningKind::Ignored, message).naming(setting));
+        }
+    }
+}
