@@ -124,6 +124,8 @@ class Summary(SimpleNamespace):
     missed_m2: float
     """Within reach, but not swept."""
     unreachable_m2: float
+    twice_m2: float
+    """The tool's width times its way, less the ground swept."""
     areas: tuple[AreaSummary, ...] = ()
 
     # On cells.

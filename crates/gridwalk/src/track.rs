@@ -14,9 +14,14 @@ pub struct Track {
     pub(crate) strokes: Vec<Vec<[f64; 2]>>,
     /// Where the robot stands, which may be at the end of a transit.
     pub(crate) last: [f64; 2],
+    /// Its latest positions in their order, which tell the way that the robot faces.
+    pub(crate) tail: Vec<[f64; 2]>,
 }
 
 impl Track {
+    /// The positions of the tail. A receiver may log hundreds while the robot stands.
+    pub(crate) const TAIL: usize = 2000;
+
     /// A track from its points in driving order, each with whether the tool is on there. They are
     /// in the map's own coordinates, which on a map of cells are row and column. The way between
     /// two points is swept only if the tool is on at both.
@@ -34,6 +39,7 @@ impl Track {
             units: None,
             strokes: strokes.map(|s| s.iter().map(pair).collect()).collect(),
             last,
+            tail: points[points.len().saturating_sub(Self::TAIL)..].iter().map(pair).collect(),
         })
     }
 }

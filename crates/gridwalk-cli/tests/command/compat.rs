@@ -37,8 +37,13 @@ fn every_stored_plan_opens_whole_and_passes() {
         let mut check = Command::new(BINARY);
         check.args(["check", "--json"]).arg(compat.join("maps").join(map)).arg(&file);
         let fresh = Run::new(name, check.output().unwrap()).exits(0).out;
-        let [fresh, stored]: [Value; 2] = [fresh, fs::read_to_string(&file).unwrap()]
+        let [fresh, mut stored]: [Value; 2] = [fresh, fs::read_to_string(&file).unwrap()]
             .map(|text| serde_json::from_str(&text).unwrap());
+        // Format 1 was first written with no count of the ground that is swept beyond reach.
+        if let Some(old) = stored["summary"].as_object_mut().unwrap().remove("swept_m2") {
+            let [new, old] = [&fresh["summary"]["swept_m2"], &old].map(|it| it.as_f64().unwrap());
+            assert!(new >= 0.995 * old, "{name}: {old} m² swept, now {new}");
+        }
         for (key, old) in stored.as_object().unwrap() {
             // A site's areas come from polygons that stand in for arcs, and may be refined.
             let slack = if key == "summary" && map != "rooms.txt" { 0.005 } else { 0.0 };

@@ -272,6 +272,11 @@ impl SiteJob {
         self.edge_side.or(self.machine().tool.side()).unwrap_or(Side::Right)
     }
 
+    /// Whether the way that the machine faces limits where it can go next.
+    pub fn needs_heading(&self) -> bool {
+        self.turn_radius > 0.0 || self.footprint.is_some()
+    }
+
     /// A line swept by this job's tool, at this width.
     pub fn stroke(&self, width: f64, points: Vec<Position>) -> Stroke {
         Stroke { width, points, tool_offset: self.tool_offset, tool_shape: self.tool_shape }
@@ -428,12 +433,14 @@ pub struct SiteSummary {
     pub makespan: Option<f64>,
     /// No plan for this job takes fewer seconds or, in a fleet, has a lower makespan.
     pub lower_bound: f64,
-    /// Square metres of work ground within reach that are swept, now or earlier.
+    /// Square metres of work ground that are swept, now or earlier.
     pub swept_m2: f64,
     /// Square metres of work ground within reach that are not swept.
     pub missed_m2: f64,
-    /// Square metres of work ground that the tool cannot reach.
+    /// Square metres of work ground that the tool cannot reach. With the two before, that is all of it.
     pub unreachable_m2: f64,
+    /// Square metres swept more than once: the tool's width times its way, less the ground swept.
+    pub twice_m2: f64,
     /// The named areas, in the order in which they are begun.
     #[serde(skip_serializing_if = "is_default")]
     pub areas: Vec<AreaSummary>,

@@ -77,7 +77,8 @@ impl Coverage {
 
     /// Takes the exact figures in place of those from the rows.
     pub fn measure_exactly(&mut self, residue: &Residue) {
-        (self.swept, self.missed.area) = (residue.within_reach - residue.missed, residue.missed);
+        self.swept = (self.swept + self.missed.area - residue.missed).max(0.0);
+        self.missed.area = residue.missed;
         self.missed.largest.middle = residue.widest.unwrap_or(self.missed.largest.middle);
         self.only_slivers = residue.widest.is_none();
     }
@@ -95,6 +96,8 @@ impl Coverage {
                 missed.area,
                 scene.position(missed.largest.middle)
             ))
+        } else if *swept == 0.0 && *unreachable > 0.0 {
+            Some(format!("the plan sweeps none of the {unreachable:.2} m² of work ground"))
         } else {
             (far_from_tool.largest.width > SLACK).then(|| {
                 format!(

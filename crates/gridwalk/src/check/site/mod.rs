@@ -179,6 +179,7 @@ pub(super) fn replay(site: &Site, plan: &mut SitePlan) -> Result<Warnings> {
         swept_m2: hundredths(coverage.swept),
         missed_m2: hundredths(coverage.missed.area),
         unreachable_m2: hundredths(coverage.unreachable),
+        twice_m2: hundredths((job.tool_width * strokes.metres() - coverage.swept).max(0.0)),
         areas: areas.into_summaries(time),
     };
     plan.passings = passings;

@@ -28,7 +28,6 @@ const CORNERS: Limit = Limit::new(
 
 /// What is left of the work ground within reach.
 pub(super) struct Residue {
-    pub within_reach: f64,
     pub missed: f64,
     /// A point of the largest piece that is more than a sliver.
     pub widest: Option<Coord>,
@@ -42,7 +41,6 @@ impl Residue {
             .admit(strokes.tracks.iter().map(corners).sum())
             .map_err(|error| error.about("sweep"))?;
         let mut left = grown(places, scene.machine.sure_reach().max(SAG)).intersection(&scene.work);
-        let within_reach = left.unsigned_area();
         for batch in strokes.tracks.chunks(BATCH) {
             left =
                 left.difference(&geo::unary_union(&batch.iter().map(outline).collect::<Vec<_>>()));
@@ -55,7 +53,7 @@ impl Residue {
         let wide = grown(&left, -WIDEST_SLIVER / 2.0);
         let largest = wide.iter().max_by(|a, b| a.unsigned_area().total_cmp(&b.unsigned_area()));
         let widest = largest.and_then(Polygon::interior_point).map(|point| point.0);
-        Ok(Self { within_reach, missed: left.unsigned_area(), widest })
+        Ok(Self { missed: left.unsigned_area(), widest })
     }
 }
 

@@ -51,7 +51,7 @@ pub(super) fn to_site(Coord { x, y }: Coord) -> Coord {
 /// The work ground on one line.
 pub(super) struct Row {
     pub y: f64,
-    /// Swept, and within reach; for a shaped machine, swept anywhere.
+    /// Swept, whether within reach or not.
     pub swept: Spans,
     /// Within reach, and not swept.
     pub missed: Spans,
@@ -66,8 +66,6 @@ pub(super) struct Row {
 pub(super) struct Scan {
     /// Metres between two lines.
     pub spacing: f64,
-    /// Whether ground that is swept beyond reach counts as swept.
-    counts_beyond: bool,
     bottom: f64,
     lines: usize,
     work: Layer,
@@ -88,6 +86,13 @@ pub(super) struct Strokes {
     pub tracks: Vec<Capsule>,
     /// With the slack at either end of the bar.
     pub bars: Vec<Swath>,
+}
+
+impl Strokes {
+    /// The way of the tool's centre.
+    pub fn metres(&self) -> f64 {
+        self.tracks.iter().map(|step| step.axis.dx().hypot(step.axis.dy())).sum()
+    }
 }
 
 pub(super) fn strokes(scene: &Scene<'_>, plan: &SitePlan) -> Result<Strokes> {
@@ -134,7 +139,6 @@ impl Scan {
         let lines = ((top - bottom) / spacing).ceil() as usize;
         Ok(Self {
             spacing,
-            counts_beyond: scene.machine.is_shaped(),
             bottom,
             lines,
             work,
@@ -180,9 +184,7 @@ impl Scan {
             [&within, &beyond].map(|it| it.without(&swept).without(&barred));
         Row {
             y,
-            swept: if self.counts_beyond { &work } else { &within }
-                .without(&missed)
-                .without(&unreachable),
+            swept: work.without(&missed).without(&unreachable),
             far_from_tool: missed.without(&neighbourhoods.covered(y)),
             cut_off: unreachable.without(&surroundings.covered(y)),
             missed,

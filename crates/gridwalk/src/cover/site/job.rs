@@ -34,8 +34,7 @@ impl SiteCover {
         } else {
             job.areas = self.chosen_areas(site, warnings)?;
         }
-        let handovers =
-            resume::take_over(&mut job, site.frame, &self.earlier, self.resumed, warnings)?;
+        let handovers = resume::take_over(&mut job, site, &self.earlier, self.resumed, warnings)?;
         Ok((job, handovers))
     }
 

@@ -29,6 +29,7 @@ mod space;
 #[cfg(test)]
 mod tests;
 mod touch_up;
+mod tracks;
 mod trips;
 mod tuning;
 

@@ -139,6 +139,9 @@ impl Request<'_> {
         let legs = || routes.iter().flat_map(|route| &route.legs);
         limits::POINTS.admit(legs().map(|leg| leg.points.len() as u64).sum())?;
         if job.trips.is_none() && !legs().any(|leg| leg.kind.is_working()) {
+            if job.done.is_empty() {
+                return Err(nothing_within_reach(&space.machine));
+            }
             warnings.add(WarningKind::NothingToDo, "there is nothing left to sweep within reach");
         }
         let sweeping = match job.trips {
@@ -222,6 +225,13 @@ fn admit(job: &SiteJob, SiteGround { free, work }: &SiteGround) -> Result<()> {
     let spacing = tool.spacing();
     WIDTHS.admit(((work.unsigned_area() / spacing + perimeter(work)) / spacing) as u64)?;
     rules::admit_crowding(free, footprint.swing().max(tool.reach()))
+}
+
+/// That is proved only for a round body that turns on the spot, which can go wherever it fits.
+fn nothing_within_reach(machine: &Machine) -> Error {
+    let message = "no start can reach any of the work ground; move the start, or check the zones, the body's size and the clearance";
+    let is_proved = machine.drive.radius == 0.0 && !machine.is_shaped();
+    if is_proved { Error::impossible(message) } else { Error::undecided(message) }.about("start")
 }
 
 fn warn_of_overhang(machine: &Machine, warnings: &mut Warnings) {

@@ -4,6 +4,7 @@ use geo::Coord;
 
 use super::coverage::DoneLines;
 use super::space::ROUNDING;
+use super::tracks;
 use crate::cover::robot::{Earlier, Handover};
 use crate::error::{Error, Result};
 use crate::geometry::{Vector, simplified};
@@ -11,13 +12,13 @@ use crate::machine::{Drive, Gear};
 use crate::plan::{Body, SiteJob, SitePlan, Stroke, Timeline};
 use crate::site::Frame;
 use crate::warning::{Warning, WarningKind, Warnings};
-use crate::{Position, SiteRoute, Track};
+use crate::{Position, Site, SiteRoute};
 
 /// Adds the earlier work to `job`. Later work moves the robots on from where earlier work left
 /// them. The plan numbered `resumed` has given `job` its settings, and hands on its ends too.
 pub(super) fn take_over(
     job: &mut SiteJob,
-    frame: Frame,
+    site: &Site,
     earlier: &[Earlier],
     resumed: Option<usize>,
     warnings: &mut Warnings,
@@ -30,11 +31,22 @@ pub(super) fn take_over(
                     if resumed.is_none() {
                         warnings.extend(dropped_settings(&plan.job, job));
                     }
-                    of_plan(job, frame, plan, resumed == Some(number))
+                    let driven = tracks::driven_part(plan, &earlier[number + 1..], site.frame);
+                    of_plan(
+                        job,
+                        site.frame,
+                        driven.as_ref().unwrap_or(plan),
+                        resumed == Some(number),
+                    )
                 }
                 _ => Err(other_units()),
             },
-            Earlier::Track(track) => of_track(job, track),
+            Earlier::Track(track) if track.units.is_some_and(|it| it != job.units) => {
+                Err(other_units())
+            }
+            Earlier::Track(track) => {
+                tracks::take_over(job, site, track, warnings).map(|it| vec![it])
+            }
         };
         for (number, robot) in robots.map_err(|error| error.about("done"))?.into_iter().enumerate()
         {
@@ -111,13 +123,12 @@ fn of_plan(
     plan.job.validate().map_err(Error::without_setting)?;
     job.done.extend(plan.job.done.iter().cloned());
     job.done.extend(plan.strokes());
-    let has_heading = job.turn_radius > 0.0 || job.footprint.is_some();
     let handovers = plan.job.robots.iter().enumerate().map(|(robot, placed)| {
         let routes = || plan.routes.iter().filter(move |route| route.robot == robot);
         let last = routes().flat_map(|route| &route.legs).flat_map(|leg| &leg.points).next_back();
         let stands = last.copied().unwrap_or(placed.start);
         // At its dock it may have been turned by hand.
-        let faces = routes().next_back().filter(|_| has_heading && stands != placed.dock);
+        let faces = routes().next_back().filter(|_| job.needs_heading() && stands != placed.dock);
         Handover {
             stands,
             heading: faces.and_then(|route| last_heading(route, frame, job.machine().drive)),
@@ -133,23 +144,6 @@ fn last_heading(route: &SiteRoute, frame: Frame, drive: Drive) -> Option<f64> {
     let [.., before, last] = Timeline::of(route, frame, drive).waypoints[..] else { return None };
     let ahead = if last.gear == Gear::Reverse { before.at - last.at } else { last.at - before.at };
     Some(ahead.heading().to_degrees())
-}
-
-fn of_track(job: &mut SiteJob, track: &Track) -> Result<Vec<Handover<Position>>> {
-    if track.units.is_some_and(|units| units != job.units) {
-        return Err(other_units());
-    }
-    for stroke in &track.strokes {
-        let points = stroke.iter().map(|&[x, y]| Position::new(x, y)).collect::<Result<_>>()?;
-        // The overlap is a reserve for steering error, which a measured track already holds.
-        job.done.push(job.stroke(job.tool_width, points));
-    }
-    Ok(vec![Handover {
-        stands: Position::new(track.last[0], track.last[1])?,
-        dock: None,
-        end: None,
-        heading: None,
-    }])
 }
 
 /// The point in metres, if it is a place on Earth.

@@ -25,14 +25,16 @@ const GPX: &str = r#"<?xml version="1.0"?>
 </trkseg></trk></gpx>"#;
 
 fn parse(content: impl AsRef<[u8]>) -> Result<Track> {
-    read::Source::path(Folder::new().save("track.csv", content)).track()
+    let track = read::Source::path(Folder::new().save("track.csv", content)).track()?;
+    assert!(track.tail.contains(&track.last));
+    Ok(Track { tail: Vec::new(), ..track })
 }
 
 #[test]
 fn every_spelling_of_an_export_gives_its_stretches_with_the_tool_on() {
     let strokes =
         vec![vec![[0.5, -1.0], [2.5, -1.0]], vec![[2.5, 3.0], [4.0, 3.0]], vec![[7.0, 7.0]]];
-    let clean = Track { units: Some(Units::Metres), strokes, last: [8.0, 7.0] };
+    let clean = Track { units: Some(Units::Metres), strokes, last: [8.0, 7.0], tail: Vec::new() };
     for text in [
         CSV.into(),
         CSV.replace(',', ";").replace('.', ","),
@@ -58,7 +60,10 @@ fn the_names_of_the_columns_give_the_units_and_the_order() {
         ("col,row\n4,3\n", Some(Units::Cells), [3.0, 4.0]),
         ("Monday\n4 3\n", None, [4.0, 3.0]),
     ] {
-        assert_eq!(parse(text), Ok(Track { units, strokes: vec![vec![fix]], last: fix }));
+        assert_eq!(
+            parse(text),
+            Ok(Track { units, strokes: vec![vec![fix]], last: fix, tail: Vec::new() })
+        );
     }
 }
 
@@ -72,7 +77,7 @@ fn a_lost_fix_or_another_robot_parts_the_strokes() {
 #[test]
 fn gpx_parts_its_strokes_at_segments_lost_fixes_and_transits() {
     let strokes = vec![vec![[5.1, 52.1], [5.2, 52.1]], vec![[5.2, 52.2]], vec![[5.3, 52.3]]];
-    let clean = Track { units: Some(Units::Degrees), strokes, last: [5.4, 52.4] };
+    let clean = Track { units: Some(Units::Degrees), strokes, last: [5.4, 52.4], tail: Vec::new() };
     for bytes in resaved(GPX) {
         assert_eq!(parse(bytes).as_ref(), Ok(&clean));
     }

@@ -1,5 +1,7 @@
 //! Gathers the fixes of a track, in driving order, into the stretches with the tool on.
 
+use std::collections::VecDeque;
+
 use crate::error::{Error, Result};
 use crate::units::Units;
 use crate::{Position, Track, limits};
@@ -9,13 +11,13 @@ pub(super) struct Recorder {
     strokes: Vec<Vec<[f64; 2]>>,
     /// Whether the next fix with the tool on lengthens the last stroke.
     joined: bool,
-    last: Option<[f64; 2]>,
+    tail: VecDeque<[f64; 2]>,
     fixes: u64,
 }
 
 impl Recorder {
     pub fn new(units: Option<Units>) -> Self {
-        Self { units, strokes: Vec::new(), joined: false, last: None, fixes: 0 }
+        Self { units, strokes: Vec::new(), joined: false, tail: VecDeque::new(), fixes: 0 }
     }
 
     /// The way to the next fix does not count as swept.
@@ -45,7 +47,7 @@ impl Recorder {
 
     /// The latest fix.
     pub fn last(&self) -> Option<[f64; 2]> {
-        self.last
+        self.tail.back().copied()
     }
 
     /// Whether the fix is a place at all.
@@ -59,14 +61,17 @@ impl Recorder {
             return Ok(false);
         }
         if in_degrees { Position::degrees(a, b) } else { Position::new(a, b) }?;
-        self.last = Some([a, b]);
+        if self.tail.len() == Track::TAIL {
+            self.tail.pop_front();
+        }
+        self.tail.push_back([a, b]);
         Ok(true)
     }
 
     pub fn finish(self) -> Result<Track> {
-        let last = self.last.ok_or_else(|| {
+        let last = self.last().ok_or_else(|| {
             Error::bad_input("the track has no position; give a file with the points driven")
         })?;
-        Ok(Track { units: self.units, strokes: self.strokes, last })
+        Ok(Track { units: self.units, strokes: self.strokes, last, tail: self.tail.into() })
     }
 }

@@ -55,11 +55,14 @@ pub(in crate::write) fn of_site_routes(
             drive += &ends(place(first), place(points.next_back().unwrap_or(first)));
         }
     }
-    let [swept, missed, unreachable] =
-        [summary.swept_m2, summary.missed_m2, summary.unreachable_m2]
-            .map(|area| ground_size(site, area));
-    let mut lines =
-        vec![drive, format!("Swept {swept}, missed {missed}, out of reach {unreachable}")];
+    let areas = [summary.swept_m2, summary.missed_m2, summary.unreachable_m2];
+    let [swept, missed, unreachable] = areas.map(|area| ground_size(site, area));
+    // Downwards, so that only all of the ground reads as 100%.
+    let tenths = (1000.0 * areas[0] / areas.iter().sum::<f64>().max(f64::MIN_POSITIVE)).floor();
+    let (share, twice) = (decimal(tenths / 10.0, 1), ground_size(site, summary.twice_m2));
+    let ground =
+        format!("Swept {swept} ({share}% of all), missed {missed}, out of reach {unreachable}");
+    let mut lines = vec![drive, format!("{ground}; overlap {twice}")];
     lines
         .extend(summary.makespan.map(|most| format!("The busiest robot takes {}", duration(most))));
     let objective = summary.makespan.unwrap_or(summary.time_s);
@@ -125,7 +128,8 @@ fn ends<P: PartialEq + std::fmt::Display>(first: P, last: P) -> String {
     }
 }
 
-/// The gap is rounded up, so that the sentence stays true. A bound of 0 says nothing.
+/// The gap is rounded up, so that the sentence stays true. A bound of 0 says nothing, and nor does
+/// one that is too loose to judge the plan by.
 fn bound(objective: f64, lower_bound: f64, shown: &str, is_proved: bool) -> Option<String> {
     if !is_proved {
         return (lower_bound > 0.0)
@@ -139,7 +143,7 @@ fn bound(objective: f64, lower_bound: f64, shown: &str, is_proved: bool) -> Opti
     }
     let tenths = ((objective - lower_bound) * 1000.0 / lower_bound).ceil();
     if tenths > 1000.0 * LOOSE_GAP {
-        return Some(format!("Lower bound {shown}: too loose here to judge the plan by"));
+        return None;
     }
     let gap = decimal(tenths / 10.0, 1);
     Some(format!("Lower bound {shown}: at most {gap}% above the best possible"))
@@ -195,6 +199,6 @@ mod tests {
             let expected = format!("Lower bound B: at most {gap}% above the best possible");
             assert_eq!(bound(objective, 1000.0, "B", true), Some(expected));
         }
-        assert!(bound(1200.1, 1000.0, "B", true).unwrap().contains("too loose"));
+        assert_eq!(bound(1200.1, 1000.0, "B", true), None);
     }
 }

@@ -5,8 +5,8 @@ mod spins;
 
 use geo::buffer::{BufferStyle, LineJoin};
 use geo::{
-    BooleanOps, Buffer, Closest, ClosestPoint, Coord, Intersects, Line, LinesIter, MultiPolygon,
-    Polygon,
+    BooleanOps, BoundingRect, Buffer, Closest, ClosestPoint, Coord, Intersects, Line, LinesIter,
+    MultiPolygon, Polygon,
 };
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
@@ -44,11 +44,25 @@ pub(super) fn working_places(scene: &Scene<'_>, routes: &[SiteRoute]) -> Result<
             joined[index] = true;
         }
     }
+    // A plan that gets through a gate with nothing to spare answers for the ground behind it. A
+    // shaped machine does so for every place where it has turned.
+    let is_shaped = scene.machine.is_shaped() && !steers;
+    let legs = routes
+        .iter()
+        .flat_map(|route| &route.legs)
+        .filter(|leg| is_shaped || leg.kind.is_working());
+    let visits = legs.filter_map(|leg| leg.points.first()).map(|&at| scene.metres(at));
+    let visits = visits.collect::<Result<Vec<_>>>()?;
+    for (joined, part) in joined.iter_mut().zip(&parts).filter(|(joined, _)| !**joined) {
+        let bounds = part.bounding_rect();
+        let mut near = visits.iter().filter(|point| bounds.is_some_and(|it| it.intersects(*point)));
+        *joined = near.any(|point| part.intersects(point));
+    }
     let places =
         parts.iter().zip(&joined).filter(|(_, joined)| **joined).map(|(part, _)| part.clone());
     let places = match (steers, scene.machine.is_shaped()) {
         (true, _) => circles::steered_places(scene, &places.collect(), &starts, routes)?,
-        (false, true) => spins::shaped_places(scene, &parts, joined, routes)?,
+        (false, true) => spins::shaped_places(scene, &parts, joined)?,
         (false, false) => places.collect(),
     };
     Ok(if scene.work_edges.is_some() { places.intersection(&scene.work) } else { places })

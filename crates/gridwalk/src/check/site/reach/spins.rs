@@ -1,32 +1,19 @@
 //! Where a shaped machine that turns on the spot can have its tool on. `docs/internals/reach.md` has the
 //! definition.
 
-use geo::{Intersects, Line, MultiPolygon};
+use geo::{Line, MultiPolygon};
 
-use crate::SiteRoute;
 use crate::check::site::Scene;
 use crate::error::Result;
 use crate::geometry::Vector;
 use crate::plan::rules::{self, spins};
 
-/// `places` are where it can turn round, and `counts` marks those of the starts.
+/// `places` are where it can turn round, and `counts` marks those that a route has been to.
 pub(super) fn shaped_places(
     scene: &Scene<'_>,
     places: &MultiPolygon,
     mut counts: Vec<bool>,
-    routes: &[SiteRoute],
 ) -> Result<MultiPolygon> {
-    let legs = routes.iter().flat_map(|route| &route.legs);
-    let points: Vec<_> = legs
-        .flat_map(|leg| leg.points.first())
-        .map(|&at| scene.metres(at))
-        .collect::<Result<_>>()?;
-    for (counts, part) in counts.iter_mut().zip(places) {
-        let bounds = geo::BoundingRect::bounding_rect(part);
-        let mut near = points.iter().filter(|point| bounds.is_some_and(|it| it.intersects(*point)));
-        *counts = *counts || near.any(|point| part.intersects(point));
-    }
-
     let mut passages = Vec::new();
     for [a, b] in spins::facing_pairs(&spins::tips(places)) {
         scene.walls.admit_effort()?;

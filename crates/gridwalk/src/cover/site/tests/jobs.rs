@@ -106,9 +106,10 @@ fn a_start_in_a_keepout_or_with_its_degrees_swapped_says_so() {
 }
 
 #[test]
-fn a_room_with_no_work_in_it_gets_an_empty_route() {
-    let plan = job().zone(&rectangle(5.0, 1.0, 7.0, 3.0)).run(&two_rooms(0.0), &quick()).unwrap();
-    assert!(summary(&plan).time_s == 0.0 && warns(&plan, "nothing left"));
+fn a_job_that_can_sweep_nothing_is_impossible() {
+    let error =
+        job().zone(&rectangle(5.0, 1.0, 7.0, 3.0)).run(&two_rooms(0.0), &quick()).unwrap_err();
+    assert_eq!(error.kind(), crate::ErrorKind::Impossible, "{error}");
 }
 
 #[test]

@@ -2,12 +2,14 @@
 
 mod bounds;
 mod budgets;
+mod figures;
 mod jobs;
 mod options;
 mod patterns;
 mod random;
 mod routes;
 mod shapes;
+mod tracks;
 mod twins;
 
 use geo::Coord;
