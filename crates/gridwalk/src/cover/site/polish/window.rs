@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use geo::{Coord, Line};
-use wide::f32x4;
 
 use crate::cover::site::route::{Polyline, StretchKind};
 use crate::cover::site::space::{FreeSpace, Region};
 use crate::geometry::Vector;
 use crate::machine::Drive;
+use crate::simd;
 
 /// The most stretches that one change replaces.
 pub(super) const LONGEST: usize = 5;
@@ -117,9 +117,7 @@ impl Window {
         let four = |first: usize| {
             let turn = |at: usize| turn(first + at).unwrap_or((0.0, 1.0));
             let [a, b, c, d] = [turn(0), turn(1), turn(2), turn(3)];
-            f32x4::from_array([a.0, b.0, c.0, d.0])
-                .atan2(f32x4::from_array([a.1, b.1, c.1, d.1]))
-                .to_array()
+            simd::angles([a.0, b.0, c.0, d.0], [a.1, b.1, c.1, d.1])
         };
         let add = |sum: f32, angles: [f32; 4]| angles.into_iter().fold(sum, |sum, it| sum + it);
         let first = add(0.0, four(0));

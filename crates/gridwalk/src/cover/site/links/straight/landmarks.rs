@@ -6,15 +6,20 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use wide::f32x8;
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
 
 use super::roadmap::Hop;
+use crate::simd::{Baseline, baseline};
 
 const COUNT: usize = 8;
 
+/// Seconds from each landmark.
+type Seconds = f32x8<Baseline>;
+
 pub(super) struct Landmarks {
     /// For each corner, the seconds of driving from each landmark.
-    seconds: Vec<f32x8>,
+    seconds: Vec<Seconds>,
     /// More than single precision adds to a difference of those.
     error: f32,
 }
@@ -22,9 +27,9 @@ pub(super) struct Landmarks {
 /// A corner that is nearer to a landmark than `least`, or farther than `most`, is at least the
 /// difference from the goal.
 pub(super) struct Goal<'a> {
-    seconds: &'a [f32x8],
-    least: f32x8,
-    most: f32x8,
+    seconds: &'a [Seconds],
+    least: Seconds,
+    most: Seconds,
 }
 
 impl Landmarks {
@@ -43,18 +48,21 @@ impl Landmarks {
             longest = longest.max(seconds);
             seconds
         };
-        let of = |corner: usize| f32x8::from_array(found.each_ref().map(|it| single(it[corner])));
+        let of = |corner: usize| {
+            Seconds::load_array(baseline(), found.each_ref().map(|it| single(it[corner])))
+        };
         let seconds = (0..hops.len()).map(of).collect();
         Self { seconds, error: 8.0 * f32::EPSILON * longest }
     }
 
     /// A place with these ways into the roadmap.
     pub fn goal(&self, entries: &[Hop]) -> Goal<'_> {
-        let (mut least, mut most) = (f32x8::splat(f32::MAX), f32x8::splat(f32::MIN));
+        let (mut least, mut most) =
+            (Seconds::splat(baseline(), f32::MAX), Seconds::splat(baseline(), f32::MIN));
         for entry in entries {
             let (corner, way) = (self.seconds[entry.to as usize], entry.seconds as f32);
             let way = way * (1.0 - 4.0 * f32::EPSILON) - self.error;
-            (least, most) = (least.fast_min(corner + way), most.fast_max(corner - way));
+            (least, most) = (least.min(corner + way), most.max(corner - way));
         }
         Goal { seconds: &self.seconds, least, most }
     }
@@ -65,10 +73,7 @@ impl Goal<'_> {
     #[inline]
     pub fn is_beyond(&self, corner: u32, seconds: f64) -> bool {
         let corner = self.seconds[corner as usize];
-        (self.least - corner)
-            .fast_max(corner - self.most)
-            .simd_gt(f32x8::splat(seconds as f32))
-            .any()
+        (self.least - corner).max(corner - self.most).simd_gt(seconds as f32).any_true()
     }
 }
 
