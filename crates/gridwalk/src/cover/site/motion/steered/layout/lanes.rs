@@ -79,6 +79,9 @@ impl LaneSet {
         let placings = match (rules.anchor, begun) {
             (Some(anchor), _) => vec![Placing::Through { anchor, pitch: spacing }],
             (_, Some(DoneRows { anchor, pitch, .. })) => vec![Placing::Through { anchor, pitch }],
+            _ if turns.has_headland && turns.keeps_spacing => {
+                vec![Placing::FromRight, Placing::FromLeft]
+            }
             _ if turns.has_headland => vec![Placing::FromRight, Placing::FromLeft, Placing::Spread],
             _ => vec![Placing::Spread],
         };
@@ -275,6 +278,8 @@ pub(super) struct Turns<'a> {
     pub fits: &'a (dyn Fn(Coord) -> bool + Sync),
     /// Whether laps lie round the lanes, so that an outer lane may overlap them.
     pub has_headland: bool,
+    /// Whether the lanes then lie a whole spacing apart, as a terminal repeats their AB line.
+    pub keeps_spacing: bool,
 }
 
 /// Those of the longest edges first.

@@ -70,7 +70,8 @@ impl SteeredLayout {
         let lead = space.machine.tool.offset.x.abs();
         let needed = ((2.0 * turning.radius + lead + clearance) / space.spacing()).ceil() as u32;
         let enough = needed + 1;
-        let wants_lanes = pattern == Pattern::Stripes || area.lanes.len() > 1;
+        let keeps_spacing = pattern == Pattern::Stripes;
+        let wants_lanes = keeps_spacing || area.lanes.len() > 1;
         let mut most = enough + if wants_lanes { MORE_LAPS_IN_STRIPES } else { MORE_LAPS };
         let is_all_laps = pattern == Pattern::Rings || !turning.has_room_to_turn();
         let least = if is_all_laps { u32::MAX } else { area.pass.edge_laps };
@@ -86,7 +87,7 @@ impl SteeredLayout {
             most = headland.depth;
         }
         let estimated = |headland: &Headland<'_>| {
-            let turns = Turns { fits: &fits, has_headland: headland.depth > 0 };
+            let turns = Turns { fits: &fits, has_headland: headland.depth > 0, keeps_spacing };
             let sets = lane_sets(area, &headland.infield, turns);
             let laps = headland.laps.iter().map(|lap| {
                 let change = if lap.is_closed { LAP_CHANGE } else { WAY_TO_PIECE };
@@ -123,7 +124,7 @@ impl SteeredLayout {
             outer_only.filter(|outer| outer.0 < all_round.0).unwrap_or(all_round);
         let mut cuts = Vec::new();
         if area.pass.angles.is_empty() && !search.is_over() {
-            let turns = Turns { fits: &fits, has_headland: !laps.is_empty() };
+            let turns = Turns { fits: &fits, has_headland: !laps.is_empty(), keeps_spacing };
             let whole = sets.remove(0).into_iter();
             sets.push(whole.flat_map(|set| split::split(area, set, turns, &mut cuts)).collect());
         }
