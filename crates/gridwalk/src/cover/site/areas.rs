@@ -50,9 +50,28 @@ impl Pass {
         lawns.sort_by(|a, b| b.unsigned_area().total_cmp(&a.unsigned_area()));
         let of_lawn = |lawn: &Polygon| {
             let ground = (work.0.len() > 1).then(|| lawn.clone().into());
-            Self { ground, ..passes[0].of_lawn(site, lawn, warnings) }
+            let fused = || vec![Self { ground, ..passes[0].of_lawn(site, lawn, warnings) }];
+            passes[0].of_unlike_areas(site, lawn).unwrap_or_else(fused)
         };
-        Ok(lawns.into_iter().map(of_lawn).collect())
+        Ok(lawns.into_iter().flat_map(of_lawn).collect())
+    }
+
+    /// A pass over each area of `lawn`, if they differ in their own angles or laps.
+    fn of_unlike_areas(&self, site: &Site, lawn: &Polygon) -> Option<Vec<Self>> {
+        site.areas.iter().find(|area| area.angle.is_some() || area.edge_laps.is_some())?;
+        let mut rest = MultiPolygon::from(lawn.clone());
+        let part = |area: &NamedArea| {
+            let ground = rest.intersection(&area.ground);
+            (ground.unsigned_area() > LEAST_PART).then(|| {
+                rest = rest.difference(&area.ground);
+                let pass = self.of_area(&name_of(area), area.angle, area.edge_laps);
+                Self { ground: Some(ground), ..pass }
+            })
+        };
+        let parts: Vec<_> = site.areas.iter().filter_map(part).take(MOST_LAWNS + 1).collect();
+        let differ =
+            |two: &[Self]| (&two[0].angles, two[0].edge_laps) != (&two[1].angles, two[1].edge_laps);
+        (parts.len() <= MOST_LAWNS && parts.windows(2).any(differ)).then_some(parts)
     }
 
     /// The same pass over `lawn`, which may be several areas fused into one.

@@ -309,8 +309,20 @@ fn chosen_areas_are_worked_whole_in_their_order_and_at_their_angle() {
 }
 
 #[test]
+fn areas_that_touch_keep_their_own_angles() {
+    let plan = stripes().angles(&[0.0]).run(&named_lawns(), &quick()).unwrap();
+    let lanes = long(&plan, LegKind::Lane).into_iter().filter(|lane| lane.start.x > 5.0);
+    let (side, back): (Vec<_>, Vec<_>) = lanes.partition(|lane| lane.start.y > 4.0);
+    for (lanes, degrees) in [(side, 0f64), (back, 45.0)] {
+        assert!(!lanes.is_empty());
+        assert!(lanes.iter().all(|it| skew(it.delta().heading(), degrees.to_radians()) < 0.01));
+    }
+}
+
+#[test]
 fn areas_that_are_fused_are_named_and_a_battery_finishes_an_area_first() {
-    assert!(warns(&stripes().run(&named_lawns(), &quick()).unwrap(), "\"Back\", \"Side\" touch"));
+    let alike = stripes().angles(&[45.0]).run(&named_lawns(), &quick()).unwrap();
+    assert!(warns(&alike, "\"Back\", \"Side\" touch"));
     let cover = stripes().area("Front").area("Back");
     let back = summary(&cover.run(&named_lawns(), &quick()).unwrap()).areas[1].time_s;
     let plan = cover.battery(back + 70.0).run(&named_lawns(), &quick()).unwrap();
