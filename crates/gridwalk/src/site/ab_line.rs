@@ -29,9 +29,21 @@ impl AbLine {
     pub fn ends(&self) -> [Position; 2] {
         self.ends
     }
+
+    /// For the planner page, like [`Site::add_edge_line`].
+    #[doc(hidden)]
+    pub fn is_edge(&self) -> bool {
+        self.is_edge
+    }
 }
 
 impl Site {
+    /// Adds an AB line that is the edge of a pass. For the planner page; it may change in any release.
+    #[doc(hidden)]
+    pub fn add_edge_line(&mut self, ends: [Position; 2]) {
+        self.ab_lines.push(AbLine { name: None, ends, is_edge: true });
+    }
+
     /// The middle of a lane along the line with these `ends`. That is the line itself, unless it is
     /// one of the map's own and the edge of a pass.
     pub(crate) fn lane_along(&self, ends: [Position; 2], spacing: f64) -> [Position; 2] {

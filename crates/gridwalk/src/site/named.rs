@@ -74,6 +74,13 @@ impl Site {
         &self.areas
     }
 
+    /// The outlines and holes of one of its areas. For the planner page; it may change in any release.
+    #[cfg(feature = "read")]
+    #[doc(hidden)]
+    pub fn rings_of(&self, area: &NamedArea) -> Vec<Vec<super::Position>> {
+        area.ground.iter().flat_map(|polygon| self.frame.to_rings(polygon)).collect()
+    }
+
     /// The site's own areas, and then the named polygons of `zones`, cut to the work ground.
     ///
     /// # Errors
