@@ -118,7 +118,7 @@ impl Source {
         areas: &[String],
     ) -> Result<Option<String>> {
         self.read(options, Purpose::Parcels, |_, document| match document {
-            Document::Field(field) => field.into_drawing(options)?.into_features(areas),
+            Document::Field(field) => field.into_features(options, areas),
             _ => Ok(None),
         })
     }

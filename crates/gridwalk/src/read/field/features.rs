@@ -2,17 +2,26 @@
 
 use serde_json::{Map, Value, json};
 
-use super::drawing::Drawing;
-use super::{Feature, Numbers, Role, closed};
+use super::{Feature, Field, Numbers, Role, closed};
+use crate::ReadOptions;
 use crate::error::Result;
 
-impl Drawing {
-    /// A JSON list with a `MultiPolygon` for each shape. `None` where the numbers are metres, since
-    /// GeoJSON would not be read back so.
-    pub(crate) fn into_features(mut self, choices: &[String]) -> Result<Option<String>> {
-        self.keep_chosen(choices)?;
-        let features = self.shapes.into_iter().map(feature);
-        Ok((self.numbers != Numbers::Metres).then(|| features.collect::<Value>().to_string()))
+impl Field {
+    /// A JSON list with a `MultiPolygon` for each shape, and a feature with no geometry for the name
+    /// of its dock. `None` where the numbers are metres, since GeoJSON would not be read back so.
+    pub(crate) fn into_features(
+        self,
+        options: ReadOptions,
+        choices: &[String],
+    ) -> Result<Option<String>> {
+        let dock = self.features.iter().find(|it| matches!(it.role, Role::Dock | Role::DockWay));
+        let dock = dock.and_then(|dock| dock.label.name.as_ref()).map(|name| {
+            json!({"type": "Feature", "properties": {"type": "dock", "name": name}, "geometry": null})
+        });
+        let mut drawing = self.into_drawing(options)?;
+        drawing.keep_chosen(choices)?;
+        let features = drawing.shapes.into_iter().map(feature).chain(dock);
+        Ok((drawing.numbers != Numbers::Metres).then(|| features.collect::<Value>().to_string()))
     }
 }
 

@@ -57,6 +57,7 @@ pub struct Parcel {
     label: Label,
     work_m2: f64,
     position: Position,
+    outlines: Vec<Vec<Position>>,
 }
 
 impl Parcel {
@@ -83,6 +84,12 @@ impl Parcel {
     /// A longitude and a latitude on it.
     pub fn position(&self) -> Position {
         self.position
+    }
+
+    /// The outline of each of its parts. For the planner page; it may change in any release.
+    #[doc(hidden)]
+    pub fn outlines(&self) -> &[Vec<Position>] {
+        &self.outlines
     }
 }
 
@@ -166,7 +173,8 @@ impl Drawing {
         })?;
         let parcel = |(number, feature): (usize, Feature)| {
             let (work_m2, position) = measure(&feature, near(&feature));
-            Parcel { number, label: feature.label, work_m2, position }
+            let outlines = feature.polygons.into_iter().map(|mut it| it.swap_remove(0)).collect();
+            Parcel { number, label: feature.label, work_m2, position, outlines }
         };
         Ok(Parcels { list: (1..).zip(work).map(parcel).collect(), format, warnings: self.warnings })
     }

@@ -4,6 +4,8 @@ use crate::site::Label;
 
 /// The attribute that Mammotion's exports have the role in.
 const MAMMOTION: &str = "type_name";
+/// The attribute in which a project states a role. No name or other mark overrules it.
+const STATED: &str = "gridwalk:role";
 /// The attributes that may hold a role.
 const KEYS: [&str; 6] = ["type", "role", "kind", "category", "class", MAMMOTION];
 /// In lower case, without spaces, and without `zone` or a plural's `s` at the end.
@@ -65,6 +67,9 @@ fn stem(word: &str) -> &str {
 
 /// The role, and the words that leave it in doubt.
 pub(super) fn of(label: &Label) -> (Role, Option<String>) {
+    if let Some(stated) = label.attribute(STATED) {
+        return (Role::named(stated), None);
+    }
     let (mut role, mut kinds) = (Role::Work, Vec::new());
     for (key, value) in &label.attributes {
         let says =
