@@ -11,6 +11,7 @@ from jobs import EXAMPLES, MARKUP, Job, gridwalk
 from playwright.sync_api import Browser, Page, expect
 
 START_MARK, BLOCK, TOOL_ON = (0x0B, 0x8A, 0x3E), (0xDC, 0x26, 0x26), (0xE0, 0xA4, 0x00)
+TOOL_FILL = (0xF5, 0xE0, 0x8C)
 
 
 @pytest.fixture
@@ -158,9 +159,7 @@ def test_each_trip_has_a_box_and_a_time_and_hidden_ones_are_skipped(page: Page, 
     for number in (2, 11):
         page.locator(".nested input").nth(number - 1).check()
     page.fill("#scrub", "0")
-    expect(page.locator("#clock")).to_have_text(f"cost {costs[0]} of {sum(costs[:11])}")
-    page.fill("#scrub", "75")
-    assert sum(costs[:10]) < int(page.inner_text("#clock").split()[1]) < sum(costs[:11])
+    expect(page.locator("#clock")).to_have_text(f"cost 0 of {costs[1] + costs[10]}")
 
     page.goto("about:blank")
     page.go_back()
@@ -194,6 +193,27 @@ def test_a_robot_keeps_the_plans_clock_and_stands_to_turn(page: Page, tmp_path: 
     page.click("#play")
     page.clock.fast_forward(7000)
     assert clock(page) == [7, 20]
+
+
+def test_the_view_follows_a_round_robot_whose_tool_shows(page: Page, tmp_path: Path) -> None:
+    (tmp_path / "room.pgm").write_text("P2 10 10 255 " + "254 " * 100)
+    flags = "--resolution 1 --tool-width 1 --start 2,2 --effort fast"
+    (tmp_path / "page").mkdir()
+    show(page, Job.run(tmp_path, "cover", tmp_path / "room.pgm", flags), tmp_path / "page")
+    page.locator("#scrub").click()
+    for key in "+++":
+        page.keyboard.press(key)
+    page.keyboard.press(" ")
+    expect(page.locator("#play")).to_have_text("Pause")
+    page.click("#follow")
+    for share in ("30", "60"):
+        page.fill("#scrub", share)
+        pixels = drawn(page)
+        rows, columns = np.nonzero(abs(pixels - TOOL_FILL).max(axis=2) < 14)
+        assert len(rows) > 20_000
+        assert (rows.mean() / pixels.shape[0], columns.mean() / pixels.shape[1]) == pytest.approx(
+            (0.5, 0.5), abs=0.31
+        )
 
 
 def test_a_barrier_shows_its_blocks_sides_and_proof(page: Page, barrier: Job, tmp_path: Path) -> None:

@@ -66,6 +66,7 @@ pub(in crate::write) fn scene_json(scene: &Scene) -> String {
         "sweptKey": labelled("swept"),
         "reversingColour": palette::REVERSING.to_string(),
         "speed": scene.speed,
+        "facings": scene.facings,
         "machine": machine(scene),
     });
     // The trips go straight to text, since a tree of their corners would take ten times the memory.

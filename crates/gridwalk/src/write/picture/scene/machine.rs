@@ -43,8 +43,13 @@ pub(super) fn band(lines: Vec<Vec<Coord>>, tool: DrawnTool, colour: Colour) -> S
 pub(super) fn draw(scene: &mut Scene) {
     let first_steps = scene.routes.iter().filter(|route| route.trip.number == 1);
     let poses: Vec<_> = first_steps
-        .filter_map(|route| route.stretches().next())
-        .map(|(from, to)| Segment::along(geo::Line::new(from.at, to.at), to.gear).from)
+        .filter_map(|route| {
+            let (from, to) = route.stretches().next()?;
+            let mut pose = Segment::along(geo::Line::new(from.at, to.at), to.gear).from;
+            let given = scene.facings.get(route.trip.robot).copied().flatten();
+            pose.heading = given.unwrap_or(pose.heading);
+            Some(pose)
+        })
         .collect();
     let disc = |centre: Coord, radius: f64| -> Vec<Coord> {
         let corner =

@@ -38,6 +38,8 @@ pub(in crate::write) struct Scene {
     pub items: Vec<Item>,
     /// The trips, for playing.
     pub routes: Vec<TimedRoute>,
+    /// The way that each robot faces at its start, if its job says: radians from +x towards +y.
+    pub facings: Vec<Option<f64>>,
     /// The layer that shows each route.
     pub route_keys: Vec<Layer>,
     /// Where several routes are one image: the index of each pixel's route, as its colour.
@@ -103,6 +105,7 @@ impl Scene {
             keys: Vec::new(),
             items: Vec::new(),
             routes: Vec::new(),
+            facings: Vec::new(),
             route_keys: Vec::new(),
             route_of_pixel: None,
             speed: 1.0,

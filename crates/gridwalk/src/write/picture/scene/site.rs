@@ -52,6 +52,7 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
         is_bar: job.machine().tool.is_bar,
     };
     scene.routes = routes;
+    scene.facings = job.robots.iter().map(|it| it.heading.map(|it| -it.to_radians())).collect();
     scene.speed = job.speed;
     for corner in scene.routes.iter_mut().flat_map(|route| &mut route.corners) {
         corner.at = plane.point(corner.at);

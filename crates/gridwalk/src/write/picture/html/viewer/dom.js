@@ -29,9 +29,12 @@ export function make(tag, properties = {}, ...children) {
 /** @param {string} text @param {() => unknown} onclick @param {Partial<HTMLButtonElement>} properties */
 export const button = (text, onclick, properties = {}) => make("button", { type: "button", onclick, ...properties }, text);
 
-/** Whether a key pressed here means something to the element itself. @param {EventTarget | null} target */
-export const takesKeys = (target) =>
-  target instanceof Element && target.closest("input:not([type=checkbox]), select, textarea, dialog") !== null;
+/** Whether the key means something to the element that it is pressed on. @param {KeyboardEvent} event */
+export function takesKey({ key, target }) {
+  if (!(target instanceof Element)) return false;
+  if (target.closest("dialog")) return true;
+  return target.matches("[type=range]") ? key.startsWith("Arrow") : target.matches("input:not([type=checkbox]), select, textarea");
+}
 
 /** Puts text on the clipboard, or selects it where the browser refuses. @param {HTMLElement} holder */
 export async function copyTextOf(holder) {

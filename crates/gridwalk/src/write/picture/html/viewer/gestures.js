@@ -1,6 +1,6 @@
 // Turns a mouse, fingers and keys into pans, zooms, taps and drags.
 
-import { takesKeys } from "./dom.js";
+import { takesKey } from "./dom.js";
 import { distance } from "./shapes.js";
 
 export const ZOOM_STEP = 1.5;
@@ -10,6 +10,7 @@ const FINGER = { wobble: 12, reach: 20 };
 /** The pixels that an arrow key pans by, and with Alt held. */
 const KEY_PAN = 60;
 const FINE_KEY_PAN = 4;
+const PRESSED_BY_SPACE = "button, summary, [type=checkbox]";
 
 /** @type {Partial<Record<string, Point>>} */
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -74,7 +75,7 @@ export function listenToPointers(stage, actions) {
  * @param {import("./stage.js").Stage} stage @param {{fit(): void, play(): void}} actions */
 export function listenToKeys(stage, actions) {
   addEventListener("keydown", (event) => {
-    if (event.defaultPrevented || event.ctrlKey || event.metaKey || takesKeys(event.target)) return;
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || takesKey(event)) return;
     const arrow = ARROWS[event.key];
     const isOnMap = event.target === stage.canvas;
     // Elsewhere Alt and an arrow go back a page.
@@ -84,7 +85,7 @@ export function listenToKeys(stage, actions) {
     else if (event.key === "+" || event.key === "=") stage.zoom(ZOOM_STEP);
     else if (event.key === "-") stage.zoom(1 / ZOOM_STEP);
     else if (event.key === "0") actions.fit();
-    else if (event.key === " " && (isOnMap || event.target === document.body)) actions.play();
+    else if (event.key === " " && !(event.target instanceof Element && event.target.matches(PRESSED_BY_SPACE))) actions.play();
     else return;
     event.preventDefault();
   });

@@ -4,6 +4,11 @@ import { INK, toPixel } from "./shapes.js";
 
 /** In pixels. A smaller machine gets a ring round it, so that it can be found. */
 const SMALLEST_MACHINE = 7;
+/** A fill and a rim each. */
+const TOOL_ON = ["#fde68af2", "#e0a400"];
+const TOOL_OFF = ["#e5e7ebcc", "#6b7280"];
+/** In bodies. A round tool that is wider shows all round the body. */
+const WIDE_TOOL = 1.2;
 
 /** A point of the machine's own frame, on the plane. @param {Pose} pose @param {Point} own @returns {Point} */
 export function onPlane({ x, y, facing }, [ahead, left]) {
@@ -27,7 +32,7 @@ export function drawMachine(pen, view, machine, pose, { colour, isWorking = true
   if (size * view.zoom < SMALLEST_MACHINE) {
     pen.beginPath();
     circle([0, 0], (1.6 * SMALLEST_MACHINE) / view.zoom);
-    [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = ["#ffffffb3", colour, 2];
+    [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [isWorking && hasTool ? TOOL_ON[0] : "#ffffffb3", colour, 2];
     pen.fill();
     pen.stroke();
   }
@@ -45,19 +50,21 @@ export function drawMachine(pen, view, machine, pose, { colour, isWorking = true
     pen.beginPath();
     if (isBar) trace(toolEnds(machine));
     else circle(machine.toolOffset, machine.toolWidth / 2);
-    [pen.fillStyle, pen.strokeStyle] = isWorking ? ["#fde68af2", "#e0a400"] : ["#e5e7ebcc", "#6b7280"];
+    [pen.fillStyle, pen.strokeStyle] = isWorking ? TOOL_ON : TOOL_OFF;
     [pen.lineWidth, pen.lineCap] = [isBar ? 5 : 2.5, "butt"];
     pen.fill();
     pen.stroke();
   };
-  // A tool that would hide the body goes under it.
-  const isToolUnder = !isBar && machine.toolWidth / 2 >= size;
+  const isToolUnder = !isBar && machine.toolWidth / 2 >= WIDE_TOOL * size;
   if (isToolUnder) drawTool();
   traceBody();
   pen.fillStyle = `${colour}cc`;
   pen.fill();
   if (!isToolUnder) drawTool();
   traceBody();
+  // The tool may hide all of the body but its rim.
+  [pen.strokeStyle, pen.lineWidth] = [colour, 4];
+  pen.stroke();
   [pen.strokeStyle, pen.lineWidth] = [INK, 1.5];
   pen.stroke();
 

@@ -40,25 +40,24 @@ export class Player {
       if (left < end - begin) return begin + left;
       left -= end - begin;
     }
-    return this.#end;
+    return this.#spans.at(-1)?.[1] ?? 0;
   }
 
   get #length() {
     return this.#spans.reduce((sum, [begin, end]) => sum + end - begin, 0);
   }
 
-  get #end() {
-    return this.#spans.at(-1)?.[1] ?? 0;
-  }
-
-  /** Stands at the end of a new scene. @param {Scene | null} scene */
+  /** A scene that takes the place of another plays on from the same share, at the same pace.
+   * @param {Scene | null} scene */
   load(scene) {
     [this.#spans, this.#units] = [busySpans(scene?.trips ?? []), scene?.units ?? "metres"];
-    const offered = PACES.find((pace) => this.#length / pace <= LONGEST_PLAY) ?? Math.max(...PACES);
+    const goesOn = this.share < 1 && this.#length > 0;
+    const fitting = PACES.find((pace) => this.#length / pace <= LONGEST_PLAY) ?? Math.max(...PACES);
+    const offered = goesOn ? Number(this.#pace.value) : fitting;
     const option = (/** @type {number} */ pace) =>
       new Option(this.#units === "cells" ? `${pace}/s` : `${pace}×`, String(pace), false, pace === offered);
-    this.#pace.replaceChildren(...PACES.filter((pace) => pace <= 10 * offered).map(option));
-    this.#pauseAt(1);
+    this.#pace.replaceChildren(...PACES.filter((pace) => pace <= Math.max(offered, 10 * fitting)).map(option));
+    this.#seek(goesOn ? this.share : 1);
   }
 
   /** Plays only these trips from now on, and keeps the time if it can. @param {Trip[]} trips */
@@ -93,7 +92,7 @@ export class Player {
   #seek(share) {
     this.share = Math.min(1, share);
     if (this.share === 1) this.#playedAt = null;
-    const clock = `${clockText(this.time, this.#units)} of ${clockText(this.#end, this.#units)}`;
+    const clock = `${clockText(this.share * this.#length, this.#units)} of ${clockText(this.#length, this.#units)}`;
     this.#clock.textContent = this.#scrub.ariaValueText = this.#units === "cells" ? `cost ${clock}` : clock;
     this.#scrub.valueAsNumber = 100 * this.share;
     this.#play.disabled = this.#scrub.disabled = this.#pace.disabled = this.#length === 0;

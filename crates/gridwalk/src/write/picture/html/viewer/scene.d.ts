@@ -31,6 +31,8 @@ interface Trip {
   tint: string;
   /** When its robot sets out on it. */
   begins: number;
+  /** The way that its robot faces before it, which the viewer works out. */
+  facing?: number;
   /** Each has the time of arrival, counted from `begins`, and any wait before the step that leads to it. */
   corners: [...Point, time: number, way: Way, wait?: number][];
 }
@@ -73,6 +75,8 @@ interface Scene {
   reversingColour: string;
   /** Between turns. */
   speed: number;
+  /** The way that each robot faces at its start, where its job says. */
+  facings: (number | null)[];
   machine: Machine;
 }
 

@@ -2,6 +2,8 @@
 
 /** @type {Way} */
 export const REVERSING = 4;
+/** Where the plan's clock gives the turn before a trip no time, it is shown over this much of the first step. */
+const FIRST_TURN = 1.5;
 export const isWorking = (/** @type {Way} */ way) => way <= 1;
 export const tripTime = (/** @type {Trip} */ { corners }) => corners[corners.length - 1][2];
 
@@ -9,6 +11,17 @@ export const tripTime = (/** @type {Trip} */ { corners }) => corners[corners.len
 function facingOn({ corners }, step) {
   const [from, to] = [corners[step - 1], corners[step]];
   return Math.atan2(to[1] - from[1], to[0] - from[0]) + (to[3] === REVERSING ? Math.PI : 0);
+}
+
+/** The trips, each with the way that its robot faces before it: as the job says, or as its last trip left it.
+ * @param {Scene} scene @returns {Trip[]} */
+export function facedTrips({ trips, facings }) {
+  const latest = [...facings];
+  return trips.map((trip) => {
+    const facing = latest[trip.robot] ?? undefined;
+    if (trip.corners.length > 1) latest[trip.robot] = facingOn(trip, trip.corners.length - 1);
+    return { ...trip, facing };
+  });
 }
 
 /** When the wait before a step is over, counted from the trip's start. @param {Trip} trip @param {number} step */
@@ -36,23 +49,27 @@ export function doneOfStep(trip, step, time, speed) {
   const now = time - trip.begins;
   /** @param {number} begin @param {number} end */
   const share = (begin, end) => (now >= end ? 1 : now <= begin ? 0 : (now - begin) / (end - begin));
-  const facing = facingOn(trip, Math.max(1, step - 1));
+  const facing = step > 1 ? facingOn(trip, step - 1) : (trip.facing ?? facingOn(trip, 1));
+  const hasTurned = step > 1 ? setsOff : Math.max(setsOff, Math.min(left + FIRST_TURN, arrives));
   const change = facingOn(trip, step) - facing;
-  const turned = Math.atan2(Math.sin(change), Math.cos(change)) * share(left, setsOff);
+  const turned = Math.atan2(Math.sin(change), Math.cos(change)) * share(left, hasTurned);
   const driven = share(setsOff, arrives);
   const to = { x: x + (nextX - x) * driven, y: y + (nextY - y) * driven, facing: facing + turned };
   return { from: { x, y, facing }, turned, to };
 }
 
-/** @param {Trip} trip @param {number} time @param {number} speed @returns {{pose: Pose, isWorking: boolean}} */
+/** @param {Trip} trip @param {number} time @param {number} speed
+ * @returns {{pose: Pose, isWorking: boolean, note?: string}} */
 export function stateAt(trip, time, speed) {
   const [[x, y], next] = trip.corners;
-  if (!next) return { pose: { x, y, facing: 0 }, isWorking: false };
+  if (!next) return { pose: { x, y, facing: trip.facing ?? 0 }, isWorking: false };
   const step = stepAt(trip, time);
   const isUnderWay = time > trip.begins && time < trip.begins + tripTime(trip);
   // Through a wait the tool stays as the step before left it.
-  const [, , , way] = trip.corners[time < trip.begins + waitEnds(trip, step) ? step - 1 : step];
-  return { pose: doneOfStep(trip, step, time, speed).to, isWorking: isUnderWay && isWorking(way) };
+  const isWaiting = time < trip.begins + waitEnds(trip, step);
+  const [, , , way] = trip.corners[isWaiting ? step - 1 : step];
+  const note = isWaiting ? "waiting" : isUnderWay && way === REVERSING ? "reversing" : undefined;
+  return { pose: doneOfStep(trip, step, time, speed).to, isWorking: isUnderWay && isWorking(way), note };
 }
 
 /** The stretches of time in which any of these trips is driven, in order.

@@ -1,11 +1,32 @@
-// Draws what the robots have driven and swept between two times.
+// Draws what the robots have driven and swept between two times, and where they stop.
 
 import { onPlane, toolEnds } from "./machine.js";
-import { inScene } from "./shapes.js";
+import { inScene, toPixel } from "./shapes.js";
 import { REVERSING, doneOfStep, isWorking, stepAt } from "./timeline.js";
 
 /** The step, in radians, in which a tool that swings during a turn is followed. */
 const SWING_STEP = Math.PI / 18;
+/** In pixels. Under a narrower tool, marks of reversals would hide the route. */
+const MARKED_TOOL = 12;
+
+/** A pause sign where a robot waits, and a diamond where it changes gear.
+ * @param {CanvasRenderingContext2D} pen @param {View} view @param {Scene} scene
+ * @param {(key: number | null) => boolean} isShown */
+export function drawStops(pen, view, { trips, machine, wayKeys, reversingColour }, isShown) {
+  const marksReversals = machine.toolWidth * view.zoom >= MARKED_TOOL && isShown(wayKeys[REVERSING]);
+  for (const { corners, colour } of trips.filter((trip) => isShown(trip.key))) {
+    for (let step = 1; step < corners.length; step++) {
+      const [from, to] = [corners[step - 1], corners[step]];
+      const isReversal = marksReversals && (from[3] === REVERSING) !== (to[3] === REVERSING);
+      if (!to[4] && !isReversal) continue;
+      const [x, y] = toPixel(view, [from[0], from[1]]);
+      const mark = new Path2D(`M${x} ${y}${to[4] ? "m-7-7h14v14h-14zm3 3v8h3v-8zm5 0v8h3v-8z" : "m0-5l5 5l-5 5l-5-5z"}`);
+      [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [to[4] ? colour : reversingColour, "white", 3];
+      pen.stroke(mark);
+      pen.fill(mark);
+    }
+  }
+}
 
 /** Lines go over what is on the canvas, and swept ground under it.
  * @param {CanvasRenderingContext2D} pen @param {View} view @param {Scene} scene

@@ -7,15 +7,17 @@ import { Layers } from "./layers.js";
 import { drawMachine, onPlane } from "./machine.js";
 import { Player } from "./player.js";
 import { Readout } from "./readout.js";
-import { drawerOf, inScene, penOn, toPixel, toPoint, tripsImageDrawer } from "./shapes.js";
+import { drawTag, drawerOf, inScene, penOn, toPixel, toPoint, tripsImageDrawer } from "./shapes.js";
 import { Stage } from "./stage.js";
-import { stateAt, tripTime } from "./timeline.js";
-import { drawTrail } from "./trail.js";
+import { facedTrips, stateAt, tripTime } from "./timeline.js";
+import { drawStops, drawTrail } from "./trail.js";
 
 /** The opacity of the routes while they are played over, or out of date. */
 const FADED = 0.18;
 /** The most pixels to a unit. */
 const CLOSEST = { cells: 150, metres: 2000, degrees: 2000 };
+/** The share of the view's size that a followed robot may stray from its middle. */
+const STRAY = 0.3;
 
 export class Viewer {
   /** Of all but the page's background and foreground. */
@@ -35,7 +37,13 @@ export class Viewer {
   /** What has been driven so far, under the still's view, so that a frame draws only what is new. */
   #trail = { pen: penOn(make("canvas"), [1, 1]), time: 0 };
   #readout = new Readout(element("stage", HTMLElement));
+  #follow = button("◎", () => {
+    this.#follow.ariaPressed = String(this.#follow.ariaPressed !== "true");
+    this.#followRobot(0);
+  }, { id: "follow", ariaLabel: "Follow the robot", title: "Follow the robot", ariaPressed: "false", hidden: true });
   #player = new Player(element("player", HTMLElement), () => {
+    this.#follow.hidden = this.#player.share === 1;
+    this.#followRobot(STRAY);
     if (this.#isMidway === this.#player.share < 1) this.stage.requestFrame();
     else this.stage.redraw();
   });
@@ -57,7 +65,8 @@ export class Viewer {
     element("stage", HTMLElement).append(make("div", { id: "zoom" },
       button("+", () => stage.zoom(ZOOM_STEP), { id: "zoom-in", ariaLabel: "Zoom in" }),
       button("−", () => stage.zoom(1 / ZOOM_STEP), { id: "zoom-out", ariaLabel: "Zoom out" }),
-      button("Fit", () => this.fit(), { id: "fit" })));
+      button("Fit", () => this.fit(), { id: "fit" }),
+      this.#follow));
     listenToKeys(stage, { fit: () => this.fit(), play: () => this.#player.toggle() });
     listenToPointers(stage, {
       grab: (pixel, reach) => additions.grab?.(pixel, reach) ?? null,
@@ -77,7 +86,7 @@ export class Viewer {
       ? tripsImageDrawer(shape, scene.tripOfPixel, () => scene.trips.map((trip) => this.#layers.isShown(trip.key)), redraw)
       : drawerOf(shape, redraw);
     const items = scene?.items.filter((item) => hasGround || !item.ground) ?? [];
-    [this.#scene, this.#hasGround, this.#isOutdated] = [scene, hasGround, false];
+    [this.#scene, this.#hasGround, this.#isOutdated] = [scene && { ...scene, trips: facedTrips(scene) }, hasGround, false];
     this.#items = items.map((item) => ({ ...item, draw: drawer(item) }));
     if (scene) this.#place = this.plane.place(scene);
     this.#layers.load(scene, items);
@@ -134,6 +143,8 @@ export class Viewer {
         pen.globalAlpha = (item.driven && this.#isMidway) || (!item.ground && this.#isOutdated) ? FADED : 1;
         item.draw(pen, own);
       }
+      pen.globalAlpha = this.#isOutdated ? FADED : 1;
+      drawStops(pen, own, scene, this.#layers.isShown);
     });
     this.#additions.overScene?.(pen, view);
   }
@@ -168,16 +179,33 @@ export class Viewer {
     trail.time = time;
   }
 
-  /** A robot is drawn on the trip that it is driving, or at the end of its last.
-   * @param {CanvasRenderingContext2D} pen @param {View} view @param {Scene} scene */
-  #drawRobots(pen, view, { trips, machine, speed, partKeys }) {
-    const [{ time }, [hasBody, hasTool]] = [this.#player, partKeys.map(this.#layers.isShown)];
-    trips.forEach((trip, index) => {
-      const isLast = trips[index + 1]?.robot !== trip.robot;
-      if (!this.#layers.isShown(trip.key) || time < trip.begins) return;
-      if (!isLast && time >= trip.begins + tripTime(trip)) return;
-      const { pose, isWorking } = stateAt(trip, time, speed);
-      drawMachine(pen, view, machine, pose, { colour: trip.colour, isWorking, hasBody, hasTool });
-    });
+  /** A robot is on the trip that it is driving, or at the end of its last. @param {Scene} scene */
+  #robots({ trips, speed }) {
+    const { time } = this.#player;
+    const present = trips.filter((trip, index) => this.#layers.isShown(trip.key) && time >= trip.begins
+      && (trips[index + 1]?.robot !== trip.robot || time < trip.begins + tripTime(trip)));
+    return present.map((trip) => ({ ...stateAt(trip, time, speed), colour: trip.colour }));
+  }
+
+  /** Brings the first shown robot to the middle, once it has strayed by this share of the view. @param {number} share */
+  #followRobot(share) {
+    if (!this.#scene || this.#follow.hidden || this.#follow.ariaPressed !== "true") return;
+    const [{ stage }, robot] = [this, this.#robots(this.#scene).at(0)];
+    if (!robot) return;
+    const pixel = toPixel(stage.view, onPlane(this.#place, [robot.pose.x, -robot.pose.y]));
+    const [x, y] = stage.middle.map((middle, axis) => middle - pixel[axis]);
+    if (Math.abs(x) <= share * stage.size[0] && Math.abs(y) <= share * stage.size[1]) return;
+    stage.pan(x, y);
+    stage.redraw();
+  }
+
+  /** @param {CanvasRenderingContext2D} pen @param {View} view @param {Scene} scene */
+  #drawRobots(pen, view, scene) {
+    const [hasBody, hasTool] = scene.partKeys.map(this.#layers.isShown);
+    for (const { pose, isWorking, note, colour } of this.#robots(scene)) {
+      drawMachine(pen, view, scene.machine, pose, { colour, isWorking, hasBody, hasTool });
+      const [x, y] = toPixel(view, [pose.x, pose.y]);
+      if (note) drawTag(pen, note, [x, y - scene.machine.radius * view.zoom - 22], colour);
+    }
   }
 }
