@@ -50,14 +50,24 @@ TIME_A_PAN = """async frames => {
 def planned(browser: Browser, binary: str, map_file: Path, effort: str) -> Iterator[Page]:
     """The page, with the example machine that it picks, once its search is over."""
     command = [binary, "ui", str(map_file), "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+    with (
+        # The user's own machines and work stay out of it.
+        tempfile.TemporaryDirectory() as data,
+        subprocess.Popen(
+            command,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            text=True,
+            env=os.environ | {"XDG_DATA_HOME": data},
+        ) as server,
+    ):
         try:
             assert server.stdout
             page = browser.new_page(viewport={"width": 1366, "height": 768})
             page.goto(server.stdout.readline().strip())
             page.get_by_role("tab", name="Job").click()
-            page.get_by_text("Search", exact=True).click()
-            page.select_option("#set-effort", effort)
+            page.click("#job-more summary")
+            page.locator("#set-effort").get_by_role("button", name=effort).click()
             page.get_by_role("tab", name="Ground").click()
             wait_for_the_plan(page)
             yield page

@@ -5,6 +5,8 @@ use std::io;
 
 use gridwalk::ErrorKind;
 
+use crate::project::Fault;
+
 pub type Result<T> = std::result::Result<T, Failure>;
 
 /// The exit codes other than 0.
@@ -73,6 +75,16 @@ impl From<gridwalk::Error> for Failure {
             _ => Exit::Bug,
         };
         Self { exit, message: error.spelled(as_flag), cause: Some(error.into()) }
+    }
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Library(error) => error.into(),
+            Fault::Own { setting: None, message } => Self::bad_input(message),
+            Fault::Own { setting: Some(name), message } => Self::bad_input(message).about(name),
+        }
     }
 }
 

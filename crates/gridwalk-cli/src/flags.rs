@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use clap::builder::{
     PathBufValueParser, PossibleValuesParser, StringValueParser, TypedValueParser,
 };
-use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Command, ValueHint};
+use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
 use gridwalk::settings::{Kind, Setting, Settings, Task, Value};
 
 use crate::failure::Result;
@@ -40,21 +40,16 @@ impl<T: OfTask> Flags<T> {
         for (name, value) in &self.0 {
             settings.set(name, value.clone())?;
         }
+        if let Some(project) = source.project()? {
+            project.apply(T::TASK, &mut settings)?;
+        }
         Ok(settings)
     }
 }
 
 impl<T: OfTask> clap::Args for Flags<T> {
     fn augment_args(command: Command) -> Command {
-        T::TASK.settings().fold(command, |command, setting| match setting.needs {
-            [] => command.arg(flag(setting)),
-            needs => {
-                // clap keeps its names for the whole run.
-                let name: &str = format!("beside {}", setting.name).leak();
-                let any = ArgGroup::new(name).args(needs).multiple(true);
-                command.group(any).arg(flag(setting).requires(name))
-            }
-        })
+        command.args(T::TASK.settings().map(flag))
     }
 
     fn augment_args_for_update(command: Command) -> Command {

@@ -12,6 +12,7 @@ mod jobs;
 mod manual;
 mod messages;
 mod output;
+mod project;
 mod search;
 mod source;
 mod ui;

@@ -1,5 +1,6 @@
 //! Where the map comes from.
 
+use std::cell::OnceCell;
 use std::io;
 use std::num::{IntErrorKind, ParseIntError};
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use gridwalk::{Error, Grid, Map, read};
 
 use crate::failure::{Failure, Result};
 use crate::messages::Messages;
+use crate::project::{self, Project};
 
 const STANDARD_INPUT: &str = "standard input";
 
@@ -17,12 +19,14 @@ const STANDARD_INPUT: &str = "standard input";
 pub struct Source {
     /// Cells (a text or CSV grid, a Moving AI .map, an image, or - for a grid on standard input)
     /// or a site (a ROS map's .yaml, GeoJSON, KML, or the file, archive or folder of a farm, a
-    /// mower or a vacuum)
+    /// mower or a vacuum), or a .gridwalk project from the planner page
     #[arg(value_hint = ValueHint::AnyPath)]
     map: Option<PathBuf>,
     /// An empty board of R rows and C columns, in place of MAP
     #[arg(long, value_name = "RxC", value_parser = board)]
     board: Option<(u32, u32)>,
+    #[arg(skip)]
+    project: OnceCell<Project>,
 }
 
 impl Source {
@@ -36,11 +40,25 @@ impl Source {
             (Some((rows, cols)), _) => Grid::board(rows, cols)
                 .map_err(|error| Failure::from(error).about("--board"))?
                 .into(),
-            (_, Some(file)) => reader(&read::Source::path(file))?,
+            (_, Some(file)) => match self.project()? {
+                Some(project) => project.ground(|_| None)?.read(reader)?,
+                None => reader(&read::Source::path(file))?,
+            },
             _ => read::Source::stream(STANDARD_INPUT, io::stdin().lock())?.grid()?.into(),
         };
         messages.pass_on(map.warning_details());
         Ok(map)
+    }
+
+    pub fn project(&self) -> Result<Option<&Project>> {
+        let Some(file) = self.file().filter(|file| project::is_named(file)) else {
+            return Ok(None);
+        };
+        if let Some(project) = self.project.get() {
+            return Ok(Some(project));
+        }
+        let project = Project::read(file).map_err(|it| Failure::from(it).about(file.display()))?;
+        Ok(Some(self.project.get_or_init(|| project)))
     }
 
     /// The map's name in messages and titles.

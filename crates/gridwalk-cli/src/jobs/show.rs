@@ -36,7 +36,8 @@ pub fn run(args: &Args, messages: &mut Messages) -> Result<()> {
     messages.want_json(args.json);
     let settings = args.flags.settings(&args.source)?;
     // A picture needs one map, so it asks for a choice among parcels.
-    let map = match args.source.file().filter(|_| args.files.is_empty()) {
+    let may_list = args.files.is_empty() && args.source.project()?.is_none();
+    let map = match args.source.file().filter(|_| may_list) {
         Some(file) => match settings.contents(&read::Source::path(file))? {
             Contents::Map(map) => {
                 messages.pass_on(map.warning_details());

@@ -99,7 +99,11 @@ impl OutputArgs {
             outputs.reserve_standard_output()?;
             outputs.targets.push(Target::standard_output(Format::Json));
         }
-        if let Some(setting) = settings.given().find(|setting| setting.suits == Suits::Missions)
+        // What a project says of missions serves the runs that write one.
+        let project = source.project()?;
+        let mut asked =
+            settings.given().filter(|it| !project.is_some_and(|own| own.gives(it.name)));
+        if let Some(setting) = asked.find(|setting| setting.suits == Suits::Missions)
             && !outputs.targets.iter().any(|target| target.format.is_mission())
         {
             let fault = "is for a mission; add -o FILE.waypoints or -o FILE.plan";

@@ -1,4 +1,4 @@
-//! What is taken from a finished job: its view on the page, its exports and its command's inputs.
+//! What is taken from a finished job: its view on the page, and its exports.
 
 use gridwalk::write::{File, Format, Report, Subject};
 use hyper::header::{CONTENT_DISPOSITION, HeaderValue};
@@ -7,35 +7,39 @@ use serde_json::{Value, json};
 
 use super::jobs::Job;
 use super::reply::{self, Refusal, Reply, Result};
+use super::request::Request;
 use crate::output::archive::zipped;
 
 /// It holds an export's warnings, as a percent-encoded JSON list.
 const WARNINGS: &str = "gridwalk-warnings";
 
-fn report(job: &Job) -> Result<Report<'_>> {
+fn report<'a>(job: &'a Job, request: &Request) -> Result<Report<'a>> {
     let (map, plan) = job.result()?;
-    Ok(job.request.report(map)?.plan(plan))
+    Ok(request.report(map)?.plan(plan))
 }
 
 pub fn view(job: &Job) -> Result<Reply> {
-    let report = report(job)?;
-    let fitting = Format::ALL.iter().filter(|&&it| report.admit(it, Subject::Routes).is_ok());
-    let format = |it: &Format| json!({"name": it.name(), "description": it.description()});
+    let report = report(job, &job.request)?;
     let facts = json!({
         "summary": report.summary().lines().collect::<Vec<_>>(),
-        "formats": fitting.map(format).collect::<Value>(),
-        "command": job.request.command(),
-        "inputs": job.request.inputs.iter().map(|(name, _)| name).collect::<Vec<_>>(),
         "repeatable": job.is_repeatable(),
     });
     Ok(reply::json_with(&facts, &[("scene", &report.scene_json()?)]))
 }
 
+/// Those that fit the plan, under the settings of `request`.
+pub fn formats(job: &Job, request: &Request) -> Result<Value> {
+    let report = report(job, request)?;
+    let fitting = Format::ALL.iter().filter(|&&it| report.admit(it, Subject::Routes).is_ok());
+    let format = |it: &Format| json!({"name": it.name(), "description": it.description()});
+    Ok(json!({"formats": fitting.map(format).collect::<Value>()}))
+}
+
 /// One file, or a ZIP archive of several.
-pub fn export(job: &Job, name: &str) -> Result<Reply> {
+pub fn export(job: &Job, request: &Request, name: &str) -> Result<Reply> {
     let format = Format::from_name(name)
         .ok_or_else(|| Refusal::not_found(format!("there is no format {name:?}")))?;
-    let output = report(job)?.render(format)?;
+    let output = report(job, request)?.render(format)?;
     let mut reply = match output.files() {
         [only] if !format.is_folder() => download(&file_name(format, only), only.bytes())?,
         files => {
@@ -48,12 +52,6 @@ pub fn export(job: &Job, name: &str) -> Result<Reply> {
     let warnings = utf8_percent_encode(&warnings, NON_ALPHANUMERIC).to_string();
     reply.headers_mut().insert(WARNINGS, HeaderValue::try_from(warnings).map_err(Refusal::bug)?);
     Ok(reply)
-}
-
-pub fn input(job: &Job, name: &str) -> Result<Reply> {
-    let found = job.request.inputs.iter().find(|(own, _)| own == name);
-    let (name, text) = found.ok_or_else(|| Refusal::not_found("the job has no such input"))?;
-    download(name, text.as_bytes())
 }
 
 fn download(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Reply> {

@@ -5,6 +5,7 @@ use gridwalk::settings::{self, Kind, Setting, Suits, Task, machine_file};
 use serde_json::{Map, Value, json};
 
 use super::reply::{Refusal, Result};
+use crate::project::{Place, values};
 
 /// Copies of `examples/machines/`, since a published crate holds only its own folder.
 const MACHINES: [(&str, &str); 4] = [
@@ -37,7 +38,10 @@ pub fn machine(text: &str) -> Result<Value> {
             settings::Value::Corners(both) => both.map(pair).join(":").into(),
             settings::Value::Outline(corners) => json!(corners).to_string().into(),
             _ => {
-                let message = format!("`{}` names a file; choose it on the Job tab", setting.name);
+                let message = format!(
+                    "`{}` names another file; take that line out, and choose the file on the Job tab",
+                    setting.name
+                );
                 return Err(Refusal::bad(message).about(setting.name));
             }
         };
@@ -46,6 +50,11 @@ pub fn machine(text: &str) -> Result<Value> {
             (_, field) => drop(fields.insert(setting.name.into(), field)),
         }
     }
+    if fields.is_empty() {
+        return Err(Refusal::bad(
+            "the machine file holds no setting; write lines such as tool-width = 0.4",
+        ));
+    }
     Ok(fields.into())
 }
 
@@ -53,7 +62,8 @@ fn described(setting: &Setting) -> Value {
     let (control, choices) = match setting.kind {
         Kind::Switch => ("switch", &[][..]),
         Kind::Choice(words) => ("choice", words),
-        Kind::Area | Kind::Plan | Kind::Work => ("file", &[][..]),
+        Kind::Number | Kind::Share | Kind::Count(_) => ("number", &[][..]),
+        _ if values::takes_files(setting) => ("file", &[][..]),
         _ => ("text", &[][..]),
     };
     let suits = match setting.suits {
@@ -72,7 +82,9 @@ fn described(setting: &Setting) -> Value {
         "heading": setting.heading,
         "help": setting.help,
         "default": setting.default,
-        "shows": Task::Show.settings().any(|shown| shown.name == setting.name),
+        "place": Place::of(setting),
+        "needs": setting.needs,
+        "excludes": setting.excludes,
     })
 }
 

@@ -22,7 +22,11 @@ const RUNNING_JOBS: usize = 4;
 const KEPT_JOBS: usize = 16;
 
 #[derive(Default)]
-pub struct Jobs(Mutex<BTreeMap<u64, Arc<Job>>>);
+pub struct Jobs {
+    kept: Mutex<BTreeMap<u64, Arc<Job>>>,
+    /// Each thread holds a clone until it ends, which for an abandoned job may take a while.
+    threads: Arc<()>,
+}
 
 pub struct Job {
     pub request: Request,
@@ -41,12 +45,17 @@ impl Jobs {
         let job = Arc::new(Job::new(request));
         let id = {
             let mut jobs = self.locked();
-            if jobs.values().filter(|job| job.outcome.get().is_none()).count() >= RUNNING_JOBS {
+            let running = jobs.values().filter(|job| job.outcome.get().is_none()).count();
+            if running >= RUNNING_JOBS || Arc::strong_count(&self.threads) > KEPT_JOBS {
                 let message = format!("{RUNNING_JOBS} jobs are running; wait, or end one of them");
                 return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, message));
             }
-            let own = job.clone();
-            thread::Builder::new().spawn(move || own.run()).map_err(Refusal::bug)?;
+            let (own, counted) = (job.clone(), self.threads.clone());
+            let run = move || {
+                own.run();
+                drop(counted);
+            };
+            thread::Builder::new().spawn(run).map_err(Refusal::bug)?;
             let id = jobs.last_key_value().map_or(1, |(last, _)| last + 1);
             if jobs.len() >= KEPT_JOBS {
                 jobs.extract_if(.., |_, job| job.outcome.get().is_some()).next();
@@ -69,7 +78,7 @@ impl Jobs {
     }
 
     fn locked(&self) -> MutexGuard<'_, BTreeMap<u64, Arc<Job>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -101,6 +110,13 @@ impl Job {
         self.state()
     }
 
+    /// Frees its place at once. A job that has ended stays as it is.
+    pub fn abandon(&self) -> Reply {
+        let refusal = Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, "the job was abandoned");
+        self.outcome.get_or_init(|| Err(refusal));
+        self.state()
+    }
+
     pub fn result(&self) -> Result<&(Map, Plan)> {
         let running = || Refusal::new(StatusCode::CONFLICT, "the job is still running; wait");
         self.outcome.get().ok_or_else(running)?.as_ref().map_err(Refusal::clone)
@@ -121,13 +137,17 @@ impl Job {
     fn plan(&self) -> Result<(Map, Plan)> {
         let settings = &self.request.settings;
         let used = search::share_used(settings, Instant::now());
-        let map = settings.read(&self.request.map.source)?;
+        let map = self.request.read_map()?;
         self.request.report(&map)?;
         let progress = |share: f64| {
             self.progress.fetch_max(share.to_bits(), Relaxed);
         };
         let stop = || {
             self.under_way.get_or_init(|| ());
+            // A search heeds a stop only once it has a plan, so an abandoned one is unwound.
+            if self.outcome.get().is_some() {
+                panic::resume_unwind(Box::new(()));
+            }
             let is_asked = self.is_asked_to_stop.load(Relaxed);
             if is_asked {
                 self.was_cut_short.store(true, Relaxed);

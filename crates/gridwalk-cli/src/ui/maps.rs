@@ -1,20 +1,19 @@
 //! A map as the page needs it: features to edit, a scene to draw on, or parcels to choose from.
 
 use gridwalk::read::{Contents, Parcel};
-use gridwalk::{AbLine, Map, Site};
+use gridwalk::{AbLine, Map, NamedArea, Position, Site};
 use serde_json::{Value, json};
 
 use super::reply::{self, Reply, Result};
 use super::request::Request;
 
+/// About the most corners of all parcels together. Their outlines are thinned to fit.
+const PARCEL_CORNERS: usize = 200_000;
+
 pub fn show(request: &Request) -> Result<Reply> {
-    let (settings, source) = (&request.settings, &request.map.source);
+    let (settings, source) = (&request.settings, &request.map.ground.source);
     let map = match settings.contents(source)? {
-        Contents::Parcels(parcels) => {
-            let parcel = |it: &Parcel| json!({"number": it.number(), "name": it.name(), "work_m2": it.work_m2()});
-            let parcels: Value = parcels.list().iter().map(parcel).collect();
-            return Ok(reply::json(&json!({"parcels": parcels})));
-        }
+        Contents::Parcels(parcels) => return Ok(reply::json(&listed(parcels.list()))),
         Contents::Map(map) => map,
         _ => settings.read(source)?,
     };
@@ -24,12 +23,17 @@ pub fn show(request: &Request) -> Result<Reply> {
         Map::Cells(_) => None,
     };
     let site = map.as_site();
-    let line = |it: &AbLine| json!({"name": it.name(), "ends": it.ends()});
+    let line = |it: &AbLine| json!({"name": it.name(), "ends": it.ends(), "is_edge": it.is_edge()});
+    let rooms = site.filter(|_| features.is_none()).into_iter().flat_map(|site| {
+        let room = |it: &NamedArea| json!({"number": it.number(), "name": it.name(), "rings": site.rings_of(it), "work_m2": it.work_m2()});
+        site.areas().iter().map(room)
+    });
     let facts = json!({
         "format": site.and_then(Site::format),
         "dock": site.and_then(Site::dock),
         "ab_lines": site.map_or(&[][..], Site::ab_lines).iter().map(line).collect::<Value>(),
-        "marks": request.map.marks,
+        "rooms": rooms.collect::<Value>(),
+        "rows": map.as_grid().map(|grid| grid.rows()),
         "warnings": map.warnings(),
     });
     let (key, text) = match features {
@@ -37,4 +41,22 @@ pub fn show(request: &Request) -> Result<Reply> {
         None => ("scene", request.report(&map)?.scene_json()?),
     };
     Ok(reply::json_with(&facts, &[(key, &text)]))
+}
+
+fn listed(parcels: &[Parcel]) -> Value {
+    let corners = (PARCEL_CORNERS / parcels.len().max(1)).max(4);
+    let thinned = |ring: &Vec<Position>| {
+        json!(ring.iter().step_by(ring.len().div_ceil(corners).max(1)).collect::<Vec<_>>())
+    };
+    let parcel = |it: &Parcel| {
+        json!({
+            "number": it.number(),
+            "name": it.name(),
+            "work_m2": it.work_m2(),
+            "attributes": it.attributes(),
+            "position": it.position(),
+            "outlines": it.outlines().iter().map(thinned).collect::<Value>(),
+        })
+    };
+    json!({"parcels": parcels.iter().map(parcel).collect::<Value>()})
 }

@@ -5,6 +5,7 @@ mod assets;
 mod exports;
 mod form;
 mod jobs;
+mod kept;
 mod maps;
 mod reply;
 mod request;
@@ -12,28 +13,31 @@ mod server;
 mod uploads;
 
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use clap::ValueHint;
 use gridwalk::ReadOptions;
+use gridwalk::read::Source;
 
 use self::api::Api;
-use self::uploads::Upload;
+use self::uploads::Uploads;
 use crate::failure::{Failure, Result};
+use crate::project::{self, Project};
 use crate::{console, interrupt};
 
 const EXAMPLES: &str = "\
 Examples:
   gridwalk ui
   gridwalk ui lawn.kml
+  gridwalk ui lawn.gridwalk
   gridwalk ui flat.yaml --port 8080 --no-browser";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The map to open [default: none; open or draw one on the page]
+    /// The map or the project to open [default: none; open or draw one on the page]
     #[arg(value_hint = ValueHint::AnyPath)]
     map: Option<PathBuf>,
     /// The port on 127.0.0.1 [default: a free one]
@@ -50,13 +54,7 @@ pub struct Args {
 /// Serves until Ctrl-C.
 pub fn run(args: Args) -> Result<()> {
     interrupt::listen();
-    let map = args.map.as_deref().map(Upload::on_disk);
-    // What a setting can mend, such as a missing coordinate system, is asked for on the page.
-    if let Some(Err(error)) = map.as_ref().map(|map| map.source.contents(ReadOptions::new(), &[]))
-        && error.setting().is_none()
-    {
-        return Err(error.into());
-    }
+    let project = args.map.as_deref().map(vet).transpose()?.flatten();
     let port = args.port.unwrap_or(0);
     let refusal = |cause| {
         Failure::bad_input(format!("cannot serve on 127.0.0.1:{port}: {cause}; try another --port"))
@@ -70,7 +68,22 @@ pub fn run(args: Args) -> Result<()> {
     if !args.no_browser && open::that_detached(&address).is_err() {
         console::tell("no browser could be started; open the address yourself");
     }
-    server::serve(listener, token, Api::new(map, args.tiles)).map_err(refusal)
+    server::serve(listener, token, Api::new(Uploads::new(args.map, project), args.tiles))
+        .map_err(refusal)
+}
+
+/// Refuses a file that cannot be opened, and returns it if it is a project.
+fn vet(path: &Path) -> Result<Option<Project>> {
+    if project::is_named(path) {
+        return Ok(Some(
+            Project::read(path).map_err(|it| Failure::from(it).about(path.display()))?,
+        ));
+    }
+    // What a setting can mend, such as a missing coordinate system, is asked for on the page.
+    match Source::path(path).contents(ReadOptions::new(), &[]) {
+        Err(error) if error.setting().is_none() => Err(error.into()),
+        _ => Ok(None),
+    }
 }
 
 fn token() -> Result<String> {

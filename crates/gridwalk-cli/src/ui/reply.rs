@@ -7,6 +7,8 @@ use hyper::header::{CONTENT_TYPE, HeaderValue};
 use hyper::{Response, StatusCode};
 use serde_json::{Value, json};
 
+use crate::project::Fault;
+
 pub type Reply = Response<Vec<u8>>;
 pub type Result<T> = std::result::Result<T, Refusal>;
 
@@ -65,6 +67,15 @@ impl Refusal {
         let mut reply = json(&self.to_json());
         *reply.status_mut() = self.status;
         reply
+    }
+}
+
+impl From<Fault> for Refusal {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Library(error) => error.into(),
+            Fault::Own { setting, message } => Self { setting, ..Self::bad(message) },
+        }
     }
 }
 

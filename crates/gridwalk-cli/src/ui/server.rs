@@ -17,10 +17,10 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use super::api::Api;
 use super::assets;
 use super::reply::{Refusal, Reply, Result};
+use crate::project;
 
-/// The most bytes in the body of an upload, and of any other request.
-const LARGEST_UPLOAD: usize = 96 << 20;
-const LARGEST_BODY: usize = 16 << 20;
+/// The most bytes in the body of a job. Other requests may carry files, as a project does.
+const LARGEST_JOB: usize = 16 << 20;
 /// The longest pause within a body. A client that stalls would otherwise keep its memory for ever.
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 /// The most requests that are worked on at once. Others wait.
@@ -89,9 +89,11 @@ impl Server {
             return asset.ok_or_else(|| Refusal::not_found("there is no such page"));
         };
         self.admit_token(&head.headers)?;
-        let most = if route == "files" { LARGEST_UPLOAD } else { LARGEST_BODY };
+        let most = if route == "jobs" { LARGEST_JOB } else { project::LARGEST };
         let body = read(body, most, LONGEST_PAUSE).await?;
-        let work = move || self.api.answer(&head.method, &route, &body);
+        let work = move || {
+            self.api.answer(&head.method, &route, head.uri.query().unwrap_or_default(), &body)
+        };
         tokio::task::spawn_blocking(work).await.map_err(Refusal::bug)?
     }
 

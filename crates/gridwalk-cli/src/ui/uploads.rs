@@ -2,15 +2,15 @@
 //! that are sent stay in memory, where no name or link in them can lead to the disk.
 
 use std::collections::VecDeque;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use gridwalk::read::Source;
+use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::reply::{Refusal, Result};
+use crate::project::{AttachedFile, Attachment, Ground, Project};
 
 /// Past either of these, the uploads that have gone unused the longest are forgotten.
 const KEPT_UPLOADS: usize = 64;
@@ -22,25 +22,19 @@ const LEADING: [&str; 5] = [".yaml", ".yml", ".shp", "taskdata.xml", "boundary.t
 
 /// A file, with those that it needs.
 pub struct Upload {
-    /// What a command line calls it.
     pub name: String,
-    pub source: Source,
-    /// What the page keeps in a GeoJSON file beside the ground: zones, the AB line and starts.
-    pub marks: Value,
+    pub ground: Ground,
     bytes: usize,
 }
 
 impl Upload {
-    pub fn on_disk(path: &Path) -> Self {
-        let name = path.display().to_string();
-        let text = is_geojson(&name).then(|| std::fs::read(path).ok()).flatten();
-        let marks = marks(&text.unwrap_or_default());
-        Self { name, source: Source::path(path), marks, bytes: 0 }
+    pub fn in_memory(name: &str, text: String) -> Self {
+        Self { name: name.into(), bytes: text.len(), ground: Source::bytes(name, text).into() }
     }
 
-    pub fn in_memory(name: &str, bytes: &[u8]) -> Self {
-        let (name, source) = (name.to_owned(), Source::bytes(name, bytes));
-        Self { name, source, marks: Value::Null, bytes: bytes.len() }
+    pub fn attached(attachment: &Attachment) -> Result<Self> {
+        let bytes = attachment.files.iter().map(|file| file.base64.len() / 4 * 3).sum();
+        Ok(Self { name: attachment.name.clone(), ground: attachment.source()?.into(), bytes })
     }
 
     /// Its name in titles and messages.
@@ -48,26 +42,22 @@ impl Upload {
         last_name(&self.name)
     }
 
+    fn on_disk(path: &Path) -> Self {
+        // A folder may be given as `.`.
+        let name = path.file_name().map_or("map".into(), |name| name.display().to_string());
+        Self { name, ground: Source::path(path).into(), bytes: 0 }
+    }
+
     fn parse(body: &Map<String, Value>) -> Result<Self> {
-        let file = |file: &Value| {
-            let bytes = BASE64_STANDARD.decode(file["base64"].as_str()?).ok()?;
-            Some((last_name(file["name"].as_str()?).to_owned(), bytes))
-        };
-        let files = body.get("files").and_then(Value::as_array).filter(|files| !files.is_empty());
-        let mut files: Vec<_> = files
-            .and_then(|files| files.iter().map(file).collect())
+        let files =
+            body.get("files").and_then(|files| Vec::<AttachedFile>::deserialize(files).ok());
+        let mut files = files
+            .filter(|files| !files.is_empty())
             .ok_or_else(|| Refusal::bad(r#"send {"files": [{"name": …, "base64": …}, …]}"#))?;
+        files.iter_mut().for_each(|file| file.name = last_name(&file.name).into());
         let leads = |name: &str| LEADING.iter().any(|end| name.to_lowercase().ends_with(end));
-        let (name, bytes) = files.remove(files.iter().position(|it| leads(&it.0)).unwrap_or(0));
-        let mut upload = Self::in_memory(&name, &bytes);
-        if is_geojson(&name) {
-            upload.marks = marks(&bytes);
-        }
-        for (name, bytes) in files {
-            upload.bytes += bytes.len();
-            upload.source = upload.source.with_file(name, bytes);
-        }
-        Ok(upload)
+        files.sort_by_key(|file| !leads(&file.name));
+        Self::attached(&Attachment { name: files[0].name.clone(), files })
     }
 }
 
@@ -75,20 +65,10 @@ fn last_name(path: &str) -> &str {
     path.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
-fn is_geojson(name: &str) -> bool {
-    name.to_lowercase().ends_with(".geojson")
-}
-
-fn marks(geojson: &[u8]) -> Value {
-    #[derive(serde::Deserialize)]
-    struct Saved {
-        gridwalk: Value,
-    }
-    serde_json::from_slice(geojson).map_or(Value::Null, |saved: Saved| saved.gridwalk)
-}
-
 pub struct Uploads {
-    open_map: Option<Arc<Upload>>,
+    open_map: Option<(PathBuf, Arc<Upload>)>,
+    /// Where the map on the command line is one.
+    open_project: Option<Project>,
     sent: Mutex<Sent>,
 }
 
@@ -100,16 +80,34 @@ struct Sent {
 }
 
 impl Uploads {
-    pub fn new(open_map: Option<Upload>) -> Self {
-        Self { open_map: open_map.map(Arc::new), sent: Mutex::default() }
+    pub fn new(path: Option<PathBuf>, open_project: Option<Project>) -> Self {
+        let open_map = path.map(|path| (path.clone(), Arc::new(Upload::on_disk(&path))));
+        Self { open_map, open_project, sent: Mutex::default() }
     }
 
     pub fn open_map(&self) -> Option<Arc<Upload>> {
-        self.open_map.clone()
+        self.open_map.as_ref().map(|(_, map)| map.clone())
     }
 
-    pub fn describe_open_map(&self) -> Option<Value> {
-        self.open_map.as_ref().map(|map| described(OPEN_MAP, map))
+    pub fn open_project(&self) -> Option<&Project> {
+        self.open_project.as_ref()
+    }
+
+    /// The map on the command line, for a project to carry.
+    pub fn copy_open_map(&self) -> Result<Attachment> {
+        let (path, map) = self.open_map.as_ref().ok_or_else(|| Refusal::bad("no map is open"))?;
+        let unreadable = |cause| Refusal::bad(format!("{} cannot be read: {cause}", map.name));
+        Attachment::of_disk(&map.name, path).map_err(unreadable)
+    }
+
+    pub fn ground_of(&self, project: &Project) -> Result<Arc<Upload>> {
+        let at_hand =
+            |name: &str| Some(self.open_map().filter(|it| it.name == name)?.ground.source.clone());
+        Ok(Arc::new(Upload {
+            name: project.name.clone(),
+            ground: project.ground(at_hand)?,
+            bytes: 0,
+        }))
     }
 
     /// Keeps the files in `body`, and returns what stands for them in later requests.
@@ -123,7 +121,7 @@ impl Uploads {
         {
             kept.pop_front();
         }
-        Ok(described(*count, &upload))
+        Ok(json!({"file": count, "name": upload.title()}))
     }
 
     pub fn find(&self, id: &Value) -> Result<Arc<Upload>> {
@@ -133,8 +131,4 @@ impl Uploads {
         let found = if *id == OPEN_MAP { self.open_map() } else { found.map(|(_, upload)| upload) };
         found.ok_or_else(|| Refusal::bad(format!("the server holds no file {id}; open it again")))
     }
-}
-
-fn described(id: u64, upload: &Upload) -> Value {
-    json!({"file": id, "name": upload.title()})
 }

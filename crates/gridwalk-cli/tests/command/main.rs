@@ -8,5 +8,6 @@ mod flags;
 mod interrupts;
 mod json;
 mod parcels;
+mod projects;
 mod refusals;
 mod scratch;

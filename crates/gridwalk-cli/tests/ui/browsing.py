@@ -37,10 +37,10 @@ def decoded(png: bytes) -> Pixels:
     return np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), dtype=int)
 
 
-def drawn(page: Page) -> Pixels:
+def drawn(page: Page, canvas: str = "#map") -> Pixels:
     """The map once it has been drawn."""
     page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    return decoded(page.locator("#map").screenshot())
+    return decoded(page.locator(canvas).screenshot())
 
 
 def centre_of(pixels: Pixels, colour: tuple[int, int, int]) -> Point:

@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -41,14 +42,17 @@ class Server:
 
 
 @contextmanager
-def served(*arguments: object) -> Iterator[Server]:
+def served(*arguments: object, data: Path | None = None) -> Iterator[Server]:
+    """It keeps its work in `data`, or else in a folder that ends with it."""
     command = [os.environ["GRIDWALK"], "ui", "--no-browser", *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            assert process.stdout
-            yield Server(process.stdout.readline().strip())
-        finally:
-            process.terminate()
+    with TemporaryDirectory() as scratch:
+        variables = os.environ | {"XDG_DATA_HOME": str(data or scratch)}
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=variables) as process:
+            try:
+                assert process.stdout
+                yield Server(process.stdout.readline().strip())
+            finally:
+                process.terminate()
 
 
 def plan_of_command(command: str, folder: Path) -> Any:  # noqa: ANN401

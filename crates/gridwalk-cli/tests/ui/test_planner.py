@@ -1,6 +1,5 @@
-"""The planner page in headless Chromium, used as a person would."""
+"""Drawing, opening, searching and the background map of the planner page."""
 
-import base64
 import io
 import json
 import math
@@ -10,112 +9,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any
 
 import pytest
-from browsing import LAPTOP, PHONE, drawn, touch, watched
-from jobs import EXAMPLES, MARKUP, Point, gridwalk
+from browsing import LAPTOP, PHONE, drawn
+from grounds import box, field, figure
+from jobs import EXAMPLES, MARKUP, gridwalk
 from PIL import Image
-from playwright.sync_api import Browser, Locator, Page, ViewportSize, expect
-from serving import plan_of_command, served
+from playwright.sync_api import Browser, ViewportSize, expect
+from using import Planner, on_both_sizes, planner
 
 
-class Planner:
-    """Places on the map are shares of its width and height."""
-
-    def __init__(self, page: Page) -> None:
-        self.page = page
-        self.has_fingers = page.viewport_size == PHONE
-
-    def press(self, name: str, within: str = "body") -> None:
-        self.page.locator(within).get_by_role("button", name=name, exact=True).click()
-
-    def tab(self, name: str) -> None:
-        self.page.get_by_role("tab", name=name).click()
-
-    def field(self, label: str) -> Locator:
-        return self.page.get_by_label(label, exact=True).locator("visible=true")
-
-    def pixel(self, place: Point) -> Point:
-        box = self.page.locator("#map").bounding_box()
-        assert box
-        return box["x"] + place[0] * box["width"], box["y"] + place[1] * box["height"]
-
-    def tap(self, *places: Point) -> None:
-        for place in places:
-            (self.page.touchscreen.tap if self.has_fingers else self.page.mouse.click)(*self.pixel(place))
-
-    def draw(self, tool: str, *places: Point) -> None:
-        self.press(tool, "#tools")
-        self.tap(*places)
-
-    def drag(self, start: Point, end: Point) -> None:
-        if self.has_fingers:
-            touch(self.page, [self.pixel(start)], [self.pixel(end)])
-            return
-        self.page.mouse.move(*self.pixel(start))
-        self.page.mouse.down()
-        self.page.mouse.move(*self.pixel(end), steps=2)
-        self.page.mouse.up()
-
-    def drop(self, *files: Path) -> None:
-        script = """files => {
-            const dataTransfer = new DataTransfer();
-            for (const [name, text] of files) {
-                dataTransfer.items.add(new File([Uint8Array.from(atob(text), c => c.charCodeAt())], name));
-            }
-            document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
-        }"""
-        self.page.evaluate(script, [(it.name, base64.b64encode(it.read_bytes()).decode()) for it in files])
-
-    def set_effort(self, effort: str) -> None:
-        self.tab("Job")
-        if not self.field("Effort").count():
-            self.page.get_by_text("Search", exact=True).click()
-        self.field("Effort").select_option(effort)
-
-    def says(self, words: str = "Planned and checked") -> None:
-        expect(self.page.locator("#status")).to_contain_text(words)
-
-    def figures(self) -> list[str]:
-        return self.page.locator("#figures button").all_text_contents()
-
-    def download(self, button: Locator, folder: Path) -> Path:
-        with self.page.expect_download() as event:
-            button.click()
-        event.value.save_as(file := folder / event.value.suggested_filename)
-        return file
-
-    def plan_and_check_its_command(self, folder: Path) -> dict[str, Any]:
-        self.says()
-        self.tab("Export")
-        stored = self.download(self.page.get_by_role("button", name="The stored plan"), folder)
-        plan: dict[str, Any] = json.loads(stored.read_text())
-        for button in self.page.locator("#inputs button").all():
-            self.download(button, folder)
-        assert plan_of_command(self.page.locator("#command").text_content() or "", folder) == plan
-        return plan
-
-
-@contextmanager
-def planner(browser: Browser, size: ViewportSize, *arguments: object, tiles: str = "") -> Iterator[Planner]:
-    with served(*arguments) as server, watched(browser, size, server.origin, *filter(None, [tiles])) as page:
-        page.goto(server.address)
-        yield Planner(page)
-
-
-def start_empty(ui: Planner) -> None:
-    ui.field("Latitude").fill("52.1")
-    ui.field("Longitude").fill("5.8")
-    ui.press("Start drawing")
-
-
-@pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["laptop", "phone"])
+@on_both_sizes
 def test_from_an_empty_field_to_a_download(browser: Browser, size: ViewportSize, tmp_path: Path) -> None:
     with planner(browser, size) as ui:
         page = ui.page
-        start_empty(ui)
-        ui.set_effort("fast")
+        ui.start_empty()
+        ui.set_effort("Fast")
         for _ in range(3):
             ui.press("Zoom in")
         ui.draw("Work area", (0.2, 0.3), (0.8, 0.3), (0.8, 0.8), (0.2, 0.8), (0.2, 0.3))
@@ -153,16 +62,14 @@ def test_from_an_empty_field_to_a_download(browser: Browser, size: ViewportSize,
         page.reload()
         ui.says()
         assert ui.figures() == figures
-        job = ui.plan_and_check_its_command(tmp_path)["job"]
+        job = ui.plan(tmp_path)["job"]
         assert (job["speed"], job["robots"][0]["heading"], len(job["along"])) == (0.7, 90, 2)
 
-        saved = ui.download(page.locator("#save"), tmp_path)
+        saved = ui.download(page.locator("#save-ground"), tmp_path)
         shown = json.loads(gridwalk("show", saved, "--json").stdout)
         assert ([area["name"] for area in shown["areas"]], shown["warnings"]) == ([MARKUP], [])
-        with page.expect_file_chooser() as event:
-            ui.press("Open", "header")
-        event.value.set_files(saved)
-        expect(page.locator("#map-name")).to_have_text("ground.geojson")
+        ui.open(saved)
+        ui.shows("ground")
         assert ui.figures() == figures
         expect(page.locator("img")).to_have_count(0)
 
@@ -170,8 +77,8 @@ def test_from_an_empty_field_to_a_download(browser: Browser, size: ViewportSize,
 def test_the_keys_alone_draw_move_and_undo(browser: Browser) -> None:
     with planner(browser, LAPTOP) as ui:
         page, keys = ui.page, ui.page.keyboard
-        start_empty(ui)
-        ui.set_effort("fast")
+        ui.start_empty()
+        ui.set_effort("Fast")
         page.locator("#tools").get_by_role("button", name="Work area").press("Enter")
         for key in ("Enter", "ArrowRight", "ArrowRight", "Enter", "ArrowUp", "Enter", "Enter"):
             keys.press(key)
@@ -186,7 +93,10 @@ def test_the_keys_alone_draw_move_and_undo(browser: Browser) -> None:
             ui.field("LON,LAT").fill(position)
             keys.press("Enter")
         assert ui.figures() == ["Work area76.2 m²"]
-        page.locator("#figures button").press("Enter")
+        page.locator("#add-corner").press("Backspace")
+        page.locator("#figures button").press("Backspace")
+        assert ui.figures() == ["Work area76.2 m²"]
+        keys.press("Enter")
         keys.press("Enter")
         keys.press("Delete")
         ui.says("Draw a work area")
@@ -195,80 +105,135 @@ def test_the_keys_alone_draw_move_and_undo(browser: Browser) -> None:
 
 
 def test_dropped_files_open_or_say_what_they_lack(browser: Browser, tmp_path: Path) -> None:
-    files = [Path(shutil.copy(EXAMPLES / name, tmp_path)) for name in ("flat.pgm", "flat.yaml")]
-    with planner(browser, LAPTOP, EXAMPLES / "parcels.zip") as ui:
+    image, floor = (Path(shutil.copy(EXAMPLES / name, tmp_path)) for name in ("flat.pgm", "flat.yaml"))
+    with planner(browser, LAPTOP, field(tmp_path)) as ui:
         page = ui.page
-        page.get_by_label("Long meadow").check()
-        ui.press("Open it")
-        expect(page.locator("#figures")).to_contain_text("Long meadow")
-        ui.drop(files[1])
-        expect(page.locator("#welcome-fault")).to_contain_text("flat.pgm")
-        ui.drop(*files)
-        expect(page.locator("#map-name")).to_have_text("flat.yaml")
-        ui.set_effort("fast")
-        ui.tab("Machine")
-        expect(page.get_by_role("button", name="Vacuum")).to_have_attribute("aria-pressed", "true")
-        (tmp_path / "own.toml").write_text("tool-width = 0.6\nangle = [0]")
-        with page.expect_file_chooser() as event:
-            ui.press("Load a machine file…")
-        event.value.set_files(tmp_path / "own.toml")
-        expect(ui.field("Robot radius")).to_have_value("")
         ui.says()
-        ui.draw("Zone", (0.1, 0.25), (0.4, 0.25), (0.4, 0.7), (0.1, 0.7), (0.1, 0.7))
-        ui.draw("Exclusion", (0.2, 0.4), (0.25, 0.4), (0.25, 0.5), (0.25, 0.5))
-        job = ui.plan_and_check_its_command(tmp_path)["job"]
-        assert (len(job["zone"]), len(job["keepout"]), job["tool_width"], job["angle"]) == (1, 1, 0.6, 0)
+        ui.drop(floor)
+        expect(page.locator("#welcome-fault")).to_contain_text("flat.pgm")
+        ui.drop(*EXAMPLES.glob("flat-keepout.*"), image, floor, EXAMPLES / "lawn.kml")
+        uses = [ui.field(name).input_value() for name in ("flat-keepout.yaml", "flat.yaml", "lawn.kml")]
+        assert uses == ["keepout", "map", "none"]
+        ui.field("lawn.kml").select_option("map")
+        ui.press("Open them")
+        expect(page.locator("#uses .fault")).to_contain_text("Only one")
+        ui.field("lawn.kml").select_option("none")
+        ui.press("Open them")
+        ui.shows("flat")
+        ui.set_effort("Fast")
+        assert ui.plan(tmp_path)["job"]["keepout"]
 
 
-def test_a_search_on_cells_can_be_stopped(browser: Browser, tmp_path: Path) -> None:
+@on_both_sizes
+def test_a_search_can_be_stopped(browser: Browser, size: ViewportSize, tmp_path: Path) -> None:
     (tmp_path / "hall.txt").write_text("\n".join(["." * 90, ".." + "#...." * 17 + "...", "." * 90] * 20))
-    with planner(browser, PHONE, tmp_path / "hall.txt") as ui:
-        ui.set_effort("best")
-        ui.field("Turn cost").fill("2")
+    with planner(browser, size, tmp_path / "hall.txt") as ui:
+        page = ui.page
+        ui.set_effort("Best")
+        ui.field("Cost of a turn").fill("2")
         ui.draw("Start", (0.3, 0.5))
         ui.field("ROW,COL").fill("3,40")
-        ui.page.keyboard.press("Enter")
+        page.keyboard.press("Enter")
         ui.draw("Exclusion", (0.6, 0.5), (0.7, 0.6))
         ui.says("Looking for a better one")
-        ui.press("Stop")
+        page.select_option("#pace", index=0)
+        page.click("#play")
+        press = "stop => { stop.click(); return document.getElementById('status').textContent; }"
+        assert page.locator("#stop").evaluate(press).startswith("Stopping")
         ui.says("Stopped")
+        expect(page.locator("#play")).to_have_text("Pause")
+        expect(page.locator("#totals")).to_contain_text("Missed0")
         ui.tab("Export")
-        expect(ui.page.locator("#command")).to_contain_text("--start 3,40")
-        expect(ui.page.locator("#command")).to_contain_text("--keepout")
-        expect(ui.page.locator("#totals")).to_contain_text("Missed0")
+        stored = ui.download(page.get_by_role("button", name="The stored plan"), tmp_path)
+        assert json.loads(stored.read_text())["job"]["robots"][0]["start"] == [3, 40]
+
+
+def test_a_finger_draws_a_small_bed_in_a_corner(browser: Browser, tmp_path: Path) -> None:
+    with planner(browser, PHONE, field(tmp_path)) as ui:
+        page = ui.page
+        page.set_viewport_size({"width": 320, "height": 640})
+        ui.says()
+        ui.tap((0.6, 0.02))
+        expect(page.locator("#readout button")).to_be_in_viewport(ratio=1)
+        ui.draw("Exclusion")
+        x, y = ui.pixel((0.03, 0.03))
+        for right, down in ((0, 0), (14, 0), (14, 14), (0, 14)):
+            page.touchscreen.tap(x + right, y + down)
+        ui.press("Finish")
+        assert len(ui.project(tmp_path)["figures"][1]["rings"][0]) == 4
+
+
+@on_both_sizes
+def test_nothing_moves_under_the_pointer(browser: Browser, size: ViewportSize, tmp_path: Path) -> None:
+    lawn, bed = figure("Lawn", "work", box(0, 0, 8, 6)), figure("Bed", "exclusion", box(3, 2, 5, 4))
+    with planner(browser, size, field(tmp_path, lawn, bed)) as ui:
+        page = ui.page
+        ui.says()
+        row = page.locator("#figures button").first
+        row.focus()
+        place = row.bounding_box()
+        row.click()
+        assert row.bounding_box() == place
+        ui.tap((0.5, 0.5))
+        expect(page.locator("#hint-text")).to_contain_text("Bed")
+        ui.select("Lawn")
+        ui.press("Add a corner")
+        page.locator("#remove-corner").dblclick()
+        assert [len(it["rings"][0]) for it in ui.project(tmp_path)["figures"]] == [4, 4]
+
+
+@on_both_sizes
+def test_a_long_error_stands_whole(browser: Browser, size: ViewportSize, tmp_path: Path) -> None:
+    with planner(browser, size, field(tmp_path, settings={"battery": "1s"})) as ui:
+        ui.page.wait_for_selector("[data-phase=failed]")
+        status = ui.page.locator("#status")
+        status.evaluate("it => it.append(' and so on'.repeat(30))")
+        assert status.evaluate("it => it.scrollHeight <= it.clientHeight")
 
 
 def colour_of_tile(x: int, y: int) -> tuple[int, int, int]:
     return 40 * (x % 6), 40 * (y % 6), 99
 
 
-class Tiles(BaseHTTPRequestHandler):
-    def do_GET(self) -> None:
-        level, x, y = map(int, self.path.strip("/").split("/"))
-        self.server.levels.append(level)  # type: ignore[attr-defined]
-        Image.new("RGB", (256, 256), colour_of_tile(x, y)).save(png := io.BytesIO(), "png")
-        self.send_response(200)
-        self.end_headers()
-        self.wfile.write(png.getvalue())
+@contextmanager
+def tile_server(levels: list[int], deepest: list[int]) -> Iterator[str]:
+    """It notes the levels that it is asked for, and has tiles down to the last of `deepest`."""
 
+    class Tiles(BaseHTTPRequestHandler):
+        def do_GET(self) -> None:
+            level, x, y = map(int, self.path.strip("/").split("/"))
+            levels.append(level)
+            Image.new("RGB", (256, 256), colour_of_tile(x, y)).save(png := io.BytesIO(), "png")
+            self.send_response(200)
+            self.end_headers()
+            # With a status of 404 the browser would log an error.
+            self.wfile.write(png.getvalue() if level <= deepest[-1] else b"none")
 
-def test_a_background_map_lies_in_its_place_once_it_is_asked_for(browser: Browser) -> None:
-    levels: list[int] = []
     with ThreadingHTTPServer(("127.0.0.1", 0), Tiles) as tiles:
-        vars(tiles)["levels"] = levels
         threading.Thread(target=tiles.serve_forever, daemon=True).start()
-        origin = f"http://127.0.0.1:{tiles.server_port}/"
+        try:
+            yield f"http://127.0.0.1:{tiles.server_port}/"
+        finally:
+            tiles.shutdown()
+
+
+def wait_for_tiles(ui: Planner) -> None:
+    assert any(drawn(ui.page)[5, 5, 2] == colour_of_tile(0, 0)[2] for _ in range(200))
+
+
+def test_a_background_map_lies_in_its_place_once_it_is_asked_for(browser: Browser, tmp_path: Path) -> None:
+    levels: list[int] = []
+    with tile_server(levels, [20]) as origin:
         with planner(browser, LAPTOP, tiles=origin) as ui:
             page = ui.page
-            start_empty(ui)
+            ui.start_empty()
             ui.field("Tiles").select_option(label="Another address")
             ui.field("Address").fill(origin + "{z}/{x}/{y}")
             assert levels == []
             ui.field("Credit").fill(MARKUP)
             page.keyboard.press("Enter")
             expect(page.locator("#credit")).to_have_text(MARKUP)
-            page.wait_for_function("""() => performance.getEntriesByType("resource").some(
-                ({initiatorType}) => initiatorType === "img")""")
+            wait_for_tiles(ui)
             page.wait_for_timeout(500)
             pixels, across = drawn(page), 2 ** levels[0]
             for place in ((0.1, 0.3), (0.5, 0.5), (0.85, 0.9), (0.35, 0.7), (0.7, 0.25)):
@@ -278,7 +243,28 @@ def test_a_background_map_lies_in_its_place_once_it_is_asked_for(browser: Browse
                 expected = colour_of_tile(int((longitude / 360 + 0.5) * across), int((0.5 - north) * across))
                 row, column = int(place[1] * pixels.shape[0]), int(place[0] * pixels.shape[1])
                 assert tuple(pixels[row, column]) == expected
-        tiles.shutdown()
+            saved = ui.save(tmp_path)
 
-        with planner(browser, LAPTOP, "--tiles", origin + "{z}/{x}/{y}", tiles=origin) as ui:
-            expect(ui.page.locator("#tiles-address")).to_have_value(origin + "{z}/{x}/{y}")
+        levels.clear()
+        with planner(browser, LAPTOP, saved, tiles=origin) as ui:
+            expect(ui.field("Address")).to_have_value(origin + "{z}/{x}/{y}")
+            drawn(ui.page)
+            assert levels == []
+            ui.press("Load tiles from this address")
+            wait_for_tiles(ui)
+
+
+def test_failed_tiles_are_asked_for_again_and_shallow_ones_stretched(browser: Browser) -> None:
+    deepest = [-1]
+    with (
+        tile_server([], deepest) as origin,
+        planner(browser, LAPTOP, "--tiles", origin + "{z}/{x}/{y}", tiles=origin) as ui,
+    ):
+        ui.page.clock.install()
+        ui.start_empty()
+        expect(ui.page.locator("#credit")).to_contain_text("does not load")
+        deepest.append(8)
+        ui.page.clock.fast_forward(11_000)
+        ui.press("Zoom in")
+        wait_for_tiles(ui)
+        expect(ui.page.locator("#credit")).to_contain_text("Tiles from")

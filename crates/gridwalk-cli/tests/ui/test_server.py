@@ -9,7 +9,9 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 import pytest
+from grounds import box, field, figure
 from jobs import EXAMPLES, gridwalk
 from serving import Server, plan_of_command, served
 
@@ -33,11 +35,10 @@ def test_a_job_gives_the_plan_and_the_exports_of_its_command(server: Server, tmp
     body = JOB | {"zone": zone, "keepout": [[[0, 2], [0.3, 2.3]], upload(server, mask)], "battery": "2 min"}
     job = server.call("POST", "jobs", body | {"open": False, "seed": None})["id"]
     plan = server.finished(job)["plan"]
-    view = server.call("GET", f"jobs/{job}/view")
-    inputs = {name: server.send("GET", f"jobs/{job}/inputs/{name}")[1] for name in view["inputs"]}
-    for name, content in (mask | inputs).items():
-        (tmp_path / name).write_bytes(content)
-    assert plan_of_command(view["command"] + " -o route.yaml", tmp_path) == plan
+    (tmp_path / "zone.geojson").write_text(json.dumps(zone))
+    command = f"""gridwalk cover '{EXAMPLES}/flat.yaml' --tool-width 0.6 --start -1.5,1 --effort fast \\
+        --zone zone.geojson --keepout 0,2:0.3,2.3 --keepout '{EXAMPLES}/flat-keepout.yaml' --battery 2min"""
+    assert plan_of_command(command + " -o route.json -o route.yaml", tmp_path) == plan
     archive = zipfile.ZipFile(io.BytesIO(server.send("GET", f"jobs/{job}/exports/path")[1]))
     written = {file.name: file.read_bytes() for file in tmp_path.glob("route-*.yaml")}
     assert len(written) > 1
@@ -101,6 +102,44 @@ def test_jobs_are_limited_and_keep_their_plans_when_ended() -> None:
             server.call("POST", "jobs", {"start": [0, 0]}, 400)
         server.call("GET", f"jobs/{jobs[0]}", status=404)
         server.call("GET", f"jobs/{jobs[1]}")
+
+
+def test_an_abandoned_job_frees_its_place() -> None:
+    with served(EXAMPLES / "office.txt") as server:
+        for _ in range(6):
+            job = server.call("POST", "jobs", {"scale": 4, "turn-cost": 2, "effort": "best"})["id"]
+            assert server.call("DELETE", f"jobs/{job}?abandon")["state"] == "failed"
+            server.call("GET", f"jobs/{job}/exports/json", status=422)
+
+
+def test_a_project_on_the_command_line_is_the_job_unless_the_body_overrides_it(tmp_path: Path) -> None:
+    with served(field(tmp_path, settings={"speed": "2", "clearance": "0.2"})) as server:
+        job = server.finished(server.call("POST", "jobs", {"speed": 3})["id"])["plan"]["job"]
+    assert (job["speed"], job["clearance"]) == (3, 0.2)
+
+
+def test_no_kept_name_leads_out_of_its_folder(tmp_path: Path) -> None:
+    outside = field(tmp_path)
+    with served(data=tmp_path) as server:
+        server.call("POST", "kept/machines", {"name": "../../out", "text": "speed = 1"})
+        server.call("POST", "kept/open", {"id": "../../given"}, 400)
+        server.call("DELETE", "kept/work", {"id": str(outside.with_suffix(""))})
+    found = [str(it.relative_to(tmp_path)) for it in tmp_path.rglob("*") if it.is_file()]
+    assert sorted(found) == ["given.gridwalk", "gridwalk/machines/______out.toml"]
+    assert (tmp_path / "gridwalk").stat().st_mode & 0o077 == 0
+
+
+def test_a_folder_is_copied_into_a_project_with_its_edge_lines(tmp_path: Path) -> None:
+    """AgOpenGPS drives half a spacing beside its lines."""
+    flags = "--tool-width", "1", "--effort", "fast"
+    gridwalk("cover", field(tmp_path), *flags, "--angle", "0", "-o", f"agopengps:{tmp_path / 'Field'}")
+    along = json.loads(gridwalk("cover", tmp_path / "Field", *flags, "--along", "#1", "--json").stdout)
+    with served(tmp_path / "Field") as server:
+        line = server.call("POST", "show", {"map": server.call("GET", "map")})["ab_lines"][0]
+    assert line["is_edge"]
+    figures = figure("Lawn", "work", box(0, 0, 8, 6)), figure("AB", "line", line["ends"], marks="edge")
+    ours = json.loads(gridwalk("cover", field(tmp_path, *figures), *flags, "--json").stdout)
+    assert np.allclose(ours["job"]["along"], along["job"]["along"], rtol=0, atol=1e-7)
 
 
 @pytest.mark.parametrize("name", ["garden.geojson", "lawn.kml"])

@@ -1,41 +1,50 @@
-// Opens files and starts empty fields, and asks what a file leaves open.
+// Opens maps, projects and kept work, and starts empty fields.
 
-import { call, chooseFiles, faultOf, upload } from "./api.js";
-import { MapPlane, parsePosition } from "./map/plane.js";
-import { Form, sentence } from "./panels/form.js";
-import { element, make } from "./viewer/dom.js";
+import { Refusal, admitBytes, attach, call, chooseFiles, faultOf } from "./api.js";
+import { ParcelPicker } from "./dialogs/parcels.js";
+import { askHowToRead } from "./dialogs/reading.js";
+import { askForUses } from "./dialogs/uses.js";
+import { Welcome } from "./dialogs/welcome.js";
+import { MapPlane } from "./map/plane.js";
+import { trustTiles } from "./panels/background.js";
+import { notify } from "./panels/notice.js";
+import { leftOutText } from "./panels/words.js";
+import { carried } from "./work/carry.js";
 import { newFigure, ofKind } from "./work/figures.js";
-import { figuresOf } from "./work/geojson.js";
-import { bodyOf, groundText, isForReading } from "./work/job.js";
-import { areaOf, areaText } from "./work/sizes.js";
+import { dataSets, isProject, jsonOf, likelyUses, stemOf, textOf } from "./work/files.js";
+import { figuresOfMap, figuresOfPage } from "./work/geojson.js";
+import { carriedBytes } from "./work/project.js";
+import { areaOf } from "./work/sizes.js";
+import { placed, stored, suits, those, typed } from "./work/values.js";
 
 /** In square metres. Larger ground is first tried with a tractor. */
 const LARGEST_LAWN = 5000;
-/** The most parcels that a list shows. The rest are found by name. */
-const LISTED_PARCELS = 300;
+
+/** @returns {ShownMap} */
+const noMap = () => ({ format: null, dock: null, ab_lines: [], rooms: [], rows: null, warnings: [] });
 
 export class Opening {
-  #welcome = element("welcome", HTMLDialogElement);
-  #questions = element("reading", HTMLDialogElement);
+  #picker = new ParcelPicker();
   #store;
   #offer;
+  #keeping;
+  #machines;
 
-  /** @param {import("./work/store.js").Store} store @param {Offer} offer */
-  constructor(store, offer) {
+  /** @param {import("./work/store.js").Store} store @param {Offer} offer
+   * @param {import("./keeping.js").Keeping} keeping @param {import("./machines.js").Machines} machines */
+  constructor(store, offer, keeping, machines) {
     this.#store = store;
     this.#offer = offer;
-    const choose = () => chooseFiles((files) => this.#openFiles(files));
-    element("open", HTMLElement).onclick = element("choose", HTMLElement).onclick = choose;
-    element("new", HTMLElement).onclick = () => this.welcome();
-    for (const dialog of [this.#welcome, this.#questions]) {
-      dialog.querySelector(".close")?.addEventListener("click", () => dialog.close());
-      dialog.addEventListener("close", () => !store.work && !this.#questions.open && !this.#welcome.open && this.welcome());
-    }
-    element("place", HTMLElement).addEventListener("submit", (event) => {
-      event.preventDefault();
-      this.#startEmpty();
+    this.#keeping = keeping;
+    this.#machines = machines;
+    this.welcome = new Welcome(store, keeping, {
+      choose: () => chooseFiles((files) => this.#openFiles(files)),
+      goOn: (id) => this.try(() => this.openKept(id)),
+      startAt: (origin) => {
+        this.#begin({ name: "New ground", units: "degrees", map: null, parcels: [], figures: [], settings: {}, origin, shown: noMap() });
+        store.takeTool("work");
+      },
     });
-    element("latitude", HTMLInputElement).addEventListener("paste", spreadPastedPlace);
     addEventListener("dragover", (event) => event.preventDefault());
     addEventListener("drop", (event) => {
       const files = [...(event.dataTransfer?.files ?? [])];
@@ -45,110 +54,146 @@ export class Opening {
     });
   }
 
-  /** @param {Fault | null} fault */
-  welcome(fault = null) {
-    element("welcome-fault", HTMLElement).replaceChildren(...sentence(fault?.message ?? ""));
-    element("place-fault", HTMLElement).textContent = "";
-    element("welcome-close", HTMLElement).hidden = !this.#store.work;
-    if (!this.#welcome.open) this.#welcome.showModal();
+  /** Runs it, and says what went wrong. With nothing open, it offers what can be. @param {() => Promise<unknown>} step */
+  async try(step) {
+    const fault = await step().then(() => null, faultOf);
+    if (fault || !this.#store.work) await this.welcome.show("open", fault);
   }
 
-  /** @param {Upload} source @param {Values} reading */
-  async open(source, reading = {}) {
-    try {
-      /** @type {ShownMap | {parcels: Parcel[]}} */
-      const shown = await call("POST", "show", { ...bodyOf(this.#offer.settings, reading), map: source });
-      if ("parcels" in shown) return this.#ask(source, reading, shown.parcels);
-      const [drawn, marks] = [figuresOf(shown.features), figuresOf(shown.features && shown.marks)];
-      const hasDock = shown.features && shown.dock && ofKind(marks, "dock").length === 0;
-      const figures = [...drawn, ...marks, ...(hasDock && shown.dock ? [newFigure("dock", [[shown.dock]])] : [])];
-      this.#begin({
-        source, reading, figures, format: shown.format, abLines: shown.ab_lines,
-        units: shown.scene?.units ?? "degrees",
-        origin: shown.scene?.positions[0] ?? [...drawn[0].rings[0][0]],
-        asOpened: groundText(figures),
-        warnings: shown.warnings,
-      });
-    } catch (caught) {
-      const fault = faultOf(caught);
-      if (fault.setting && fault.setting !== "map") this.#ask(source, reading, [], fault);
-      else this.welcome(fault);
-    }
+  /** Opens the map on the command line. */
+  async openGiven() {
+    await this.#open(await call("GET", "map"), true);
   }
 
-  /** Asks again what was asked of the open file, or else how it is to be read. */
-  reopen() {
-    const { source, reading } = this.#store.work ?? {};
-    if (source && reading?.area) this.open(source, { ...reading, area: "" });
-    else if (source) this.#ask(source, reading ?? {});
+  /** @param {string} id */
+  async openKept(id) {
+    await this.openProject(await call("POST", "kept/open", { id }), { id });
   }
 
-  /** Asks how a file is to be read, or which of its parcels.
-   * @param {Upload} source @param {Values} reading @param {Parcel[]} parcels @param {Fault | null} fault */
-  #ask(source, reading, parcels = [], fault = null) {
-    let values = reading;
-    const isChoice = parcels.length > 0 || fault?.setting === "area";
-    const asked = this.#offer.settings.filter((setting) => (isChoice ? setting.name === "area" : isForReading(setting)));
-    const form = new Form(asked, "reading", (name, value) => {
-      values = { ...values, [name]: value };
-    });
-    const boxes = parcels.slice(0, LISTED_PARCELS).map(({ number }) => make("input", { type: "checkbox", value: `#${number}` }));
-    const list = make("div", { className: "parcels" }, ...boxes.map((box, index) =>
-      make("label", {}, box, parcels[index].name ?? box.value, make("span", { className: "faint" }, areaText(parcels[index].work_m2)))));
-    list.addEventListener("change", () => {
-      values = { ...values, area: boxes.filter((box) => box.checked).map((box) => box.value).join("; ") };
-      form.show(values);
-    });
-    form.show(values);
-    form.showFault(fault);
-    element("reading-title", HTMLElement).textContent =
-      parcels.length > 0 ? `Choose among the ${parcels.length} parcels of ${source.name}` : `How to read ${source.name}`;
-    element("reading-fields", HTMLElement).replaceChildren(list, ...form.rows);
-    element("reading-form", HTMLElement).onsubmit = (event) => {
-      event.preventDefault();
-      this.open(source, values);
-    };
-    if (!this.#questions.open) this.#questions.showModal();
-    this.#welcome.close();
+  /** @param {Project} project @param {{id?: string, isGiven?: boolean}} from */
+  async openProject(project, { id, isGiven } = {}) {
+    const settings = typed(this.#offer.settings, project.settings);
+    const reading = project.map && this.#show(project.map, settings, project.parcels);
+    // A field's figures are its ground. Its file adds only AB lines and warnings.
+    const read = project.units === "degrees" ? await reading?.catch((caught) => void faultOf(caught)) : await reading;
+    const shown = read && !("parcels" in read) ? read : noMap();
+    const origin = shown.scene?.positions[0] ?? project.place ?? project.figures.at(0)?.rings[0][0] ?? [0, 0];
+    if (id) this.#keeping.ids.set(shown, id);
+    if (project.background && project.background.address === this.#offer.tiles) trustTiles(this.#offer.tiles);
+    this.#present({ ...project, settings, origin, shown }, isGiven);
+  }
+
+  /** Asks again which parcels to take, or how the open file is to be read. @param {"parcels" | "reading"} what */
+  async reopen(what) {
+    const { work } = this.#store;
+    if (!work?.map) return;
+    const before = placed(this.#offer.settings, work.settings, "reading");
+    const settings = what === "reading" ? await askHowToRead(work.map, this.#offer.settings, before, work.shown.format) : before;
+    const read = settings && await this.#read(work.map, settings, work.parcels, what === "parcels");
+    if (!read) return;
+    // A battery holds moves on cells, and time on a site.
+    const means = (/** @type {Setting} */ { name }) => !name.startsWith("battery") || (work.units === "cells") === (read.units === "cells");
+    const others = those(this.#offer.settings, work.settings, (setting) =>
+      setting.place === "machine" || (setting.place !== "reading" && suits(setting, read) && means(setting)));
+    const figures = carried(work.figures, work, read);
+    this.#present({ ...work, ...read, name: work.name, sketch: null, figures, settings: { ...others, ...read.settings } });
   }
 
   /** @param {File[]} files */
-  async #openFiles(files) {
-    await upload(files).then((source) => this.open(source), (caught) => this.welcome(faultOf(caught)));
+  #openFiles(files) {
+    return this.try(async () => {
+      const sets = dataSets(await attach(files));
+      const likely = likelyUses(sets);
+      const uses = sets.length === 1 && (likely[0] === "map" || !this.#store.work) ? ["map"] : await askForUses(sets, likely);
+      const map = sets.find((_, index) => uses?.[index] === "map");
+      if (!uses || (map && !await this.#open(map))) return;
+      for (const [index, file] of sets.entries()) await this.#add(file, uses[index]);
+    });
   }
 
-  #startEmpty() {
-    const [longitude, latitude] = ["longitude", "latitude"].map((id) => element(id, HTMLInputElement).value);
-    const origin = parsePosition(`${longitude},${latitude}`, "degrees");
-    element("place-fault", HTMLElement).textContent =
-      origin ? "" : "Give decimal degrees with a point: a latitude within ±90, and a longitude within ±180.";
-    if (!origin) return;
-    const empty = { source: null, reading: {}, format: null, figures: [], asOpened: null, abLines: [], warnings: [] };
-    this.#begin({ ...empty, units: "degrees", origin });
-    this.#store.change({ sketch: newFigure("work", [[]]) });
+  /** Adds a file to the open work. @param {Attachment} file @param {string} use */
+  async #add(file, use) {
+    const { work } = this.#store;
+    if (use === "machine") {
+      const leftOut = await this.#machines.load(file);
+      if (leftOut.length > 0) notify(leftOutText(file.name, leftOut));
+    } else if (work && (use === "keepout" || use === "zone")) {
+      const drawn = work.units === "cells" ? [] : figuresOfPage(jsonOf(file), work.units);
+      const isDrawn = drawn.length > 0 && drawn.every(({ kind }) => kind === (use === "zone" ? "zone" : "exclusion"));
+      const files = [...(Array.isArray(work.settings[use]) ? work.settings[use] : []), file];
+      const next = { ...work, ...(isDrawn ? { figures: [...work.figures, ...drawn] } : { settings: { ...work.settings, [use]: files } }) };
+      admitBytes(carriedBytes(next));
+      this.#store.replace(next);
+    }
   }
 
-  /** Starts with the example machine that suits the ground.
-   * @param {Omit<Work, "settings" | "sketch">} map */
-  #begin(map) {
+  /** Returns whether it has been opened. @param {Attachment} map */
+  async #open(map, isGiven = false) {
+    if (isProject(map)) {
+      const text = map.files.length > 0 ? textOf(map.files[0]) : "";
+      await this.openProject(await call("POST", "project", new Blob([text])), { isGiven });
+      return true;
+    }
+    const read = await this.#read(map, {}, []).catch((caught) => {
+      // Ground that was saved before it had a work area is no map.
+      const figures = figuresOfPage(jsonOf(map), "degrees");
+      if (figures.length === 0 || ofKind(figures, "work").length > 0) throw caught;
+      const units = /** @type {Units} */ ("degrees");
+      return { name: stemOf(map.name), units, map: null, parcels: [], figures, settings: {}, origin: figures[0].rings[0][0], shown: noMap() };
+    });
+    if (read) this.#begin(read, isGiven);
+    return read !== null;
+  }
+
+  /** Asks whatever the file leaves open. Null if the user gives up.
+   * @param {Attachment} map @param {Values} settings @param {string[]} parcels @returns {Promise<OpenedMap | null>} */
+  async #read(map, settings, parcels, choosesAgain = false) {
+    const shown = await this.#show(map, settings, choosesAgain ? [] : parcels).catch(faultOf);
+    if ("message" in shown) {
+      if (!this.#offer.settings.some(({ name, place }) => name === shown.setting && place === "reading")) throw new Refusal(shown);
+      const mended = await askHowToRead(map, this.#offer.settings, settings, null, shown);
+      return mended && this.#read(map, mended, parcels, choosesAgain);
+    }
+    if ("parcels" in shown) {
+      let read = null;
+      // Parcels may be refused together, as too far apart.
+      await this.#picker.ask(map.name, shown.parcels, parcels, async (chosen) => void (read = await this.#read(map, settings, chosen)));
+      return read;
+    }
+    const figures = figuresOfMap(shown, parcels, /\.geojson$/i.test(map.name) ? jsonOf(map)?.gridwalk : null);
+    const origin = shown.scene?.positions[0] ?? figures[0].rings[0][0];
+    return { name: stemOf(map.name), units: shown.scene?.units ?? "degrees", map, parcels, figures, settings, origin, shown };
+  }
+
+  /** @param {Attachment} map @param {Values} settings @param {string[]} parcels
+   * @returns {Promise<ShownMap | {parcels: Parcel[]}>} */
+  async #show(map, settings, parcels) {
+    const table = this.#offer.settings;
+    const isAtHand = map.files.length === 0 && map.name === this.#offer.map;
+    const body = { ...stored(table, placed(table, settings, "reading")), area: parcels, map: isAtHand ? { file: 0 } : map };
+    /** @type {(Omit<ShownMap, "rooms"> & {rooms: Room[]}) | {parcels: Parcel[]}} */
+    const shown = await call("POST", "show", body);
+    if ("parcels" in shown) return shown;
+    const rooms = shown.rooms.filter(({ rings }) => rings.length > 0).map(({ number, name, rings, work_m2 }) =>
+      ({ ...newFigure("work", rings), id: `#${number}`, name: name ?? `Area ${number}`, size: work_m2 }));
+    return { ...shown, rooms };
+  }
+
+  /** Starts with the user's own machine, or else the example that suits the ground. @param {OpenedMap} map */
+  #begin(map, isGiven = false) {
     const plane = new MapPlane(map.units, map.origin);
     const area = ofKind(map.figures, "work").reduce((sum, figure) => sum + areaOf(plane.outline(figure)), 0);
-    const isIndoors = map.units === "metres" && map.format !== "OpenMower map";
-    const suited = map.units === "cells" ? null : isIndoors ? "vacuum" : area > LARGEST_LAWN ? "tractor" : "mower";
-    const settings = this.#offer.machines.find(({ name }) => name === suited)?.settings ?? {};
-    const { work } = this.#store;
-    // The same file, read in another way, keeps its settings.
-    const isSame = work && work.source?.file === map.source?.file && work.units === map.units;
-    this.#store.replace({ ...map, sketch: null, settings: isSame ? work.settings : settings });
-    this.#welcome.close();
-    this.#questions.close();
+    const isIndoors = map.units !== "degrees" && map.shown.format !== "OpenMower map";
+    const { name, settings } = this.#machines.forNewMap(isIndoors ? "Vacuum" : area > LARGEST_LAWN ? "Tractor" : "Mower", map.units);
+    const background = this.#store.work ? this.#store.work.background : trustTiles(this.#offer.tiles);
+    this.#present({ ...map, machine: name, settings: { ...settings, ...map.settings }, order: [], sketch: null, background }, isGiven);
   }
-}
 
-/** Maps on the web copy a place as `latitude, longitude`. @param {ClipboardEvent} event */
-function spreadPastedPlace(event) {
-  const place = event.clipboardData?.getData("text").match(/^\s*(-?\d+\.\d+)[,\s]+(-?\d+\.\d+)\s*$/);
-  if (!place) return;
-  event.preventDefault();
-  [element("latitude", HTMLInputElement).value, element("longitude", HTMLInputElement).value] = [place[1], place[2]];
+  /** @param {Work} work */
+  #present(work, isGiven = false) {
+    if (isGiven) this.#keeping.untouched = work;
+    notify(null);
+    this.#store.replace(work);
+    this.welcome.close();
+  }
 }

@@ -4,48 +4,66 @@ type FigureKind = "work" | "exclusion" | "navigation" | "zone" | "line" | "start
 
 /** Something drawn on the map. Figures are never changed, only replaced. */
 interface Figure {
+  /** Unique in its work. One of the map's own rooms has `#N`. */
+  id: string;
   kind: FigureKind;
   name: string;
-  /** Positions: an outline and its holes, none closed; the two ends of a line; or one place.
-   * On cells they are column and row, and an area is two opposite corners. */
+  /** Positions: an outline and its holes, none closed; the two ends of a line; or one place, which for
+   * a dock its way out may follow. On cells they are column and row, and an area is two opposite corners. */
   rings: Point[][];
   /** In degrees counter-clockwise from +x or east. */
   heading: number | null;
   /** Its other GeoJSON properties. */
   properties: Record<string, string>;
+  /** The square metres of a room, whose rings may be those of several parts. */
+  size?: number;
 }
 
 type Corner = [ring: number, index: number];
 
-/** Files that the server holds. */
-interface Upload {
-  file: number;
+interface AttachedFile {
   name: string;
+  base64: string;
 }
+
+/** A file, and after it those that it needs. A map that is too large to copy has none. */
+interface Attachment {
+  name: string;
+  files: AttachedFile[];
+}
+
+type FileUse = "map" | "keepout" | "zone" | "machine" | "none";
 
 /** Settings by name, as they were typed, ticked or chosen. */
-type Values = Partial<Record<string, string | boolean | Upload[]>>;
+type Values = Partial<Record<string, string | boolean | Attachment[]>>;
 
-/** All that undo takes back, and a reload restores. It is never changed, only replaced. */
-interface Work {
-  source: Upload | null;
-  /** The settings that the source was opened with. */
-  reading: Values;
-  format: string | null;
+/** The document that is saved. `docs/internals/project-format.md` describes it. */
+interface Project {
+  "gridwalk-project": number;
+  name: string;
+  /** In degrees the figures are the ground. Otherwise they lie on the map's. */
+  units: Units;
+  map: Attachment | null;
+  parcels: string[];
+  figures: Figure[];
+  sketch: Figure | null;
+  order: string[];
+  machine: string;
+  settings: Record<string, unknown>;
+  place: Point | null;
+  background: { address: string; credit: string } | null;
+}
+
+/** A project as it is being edited, and all that undo takes back. It is never changed, only replaced. */
+interface Work extends Omit<Project, "gridwalk-project" | "settings" | "place"> {
+  settings: Values;
   /** The position of the plane's point 0,0. */
   origin: Point;
-  /** In degrees the figures are the ground. Otherwise they lie on the source's. */
-  units: Units;
-  figures: Figure[];
-  /** The ground's figures as JSON, where the source alone says the same. */
-  asOpened: string | null;
-  /** The source's own AB lines. */
-  abLines: { name: string | null; ends: Point[] }[];
-  warnings: string[];
-  /** The figure that is being drawn. */
-  sketch: Figure | null;
-  settings: Values;
+  /** What reading the map gave. All the states of one opened map share this object. */
+  shown: ShownMap;
 }
+
+type OpenedMap = Omit<Work, "machine" | "order" | "sketch" | "background">;
 
 interface Tiles {
   address: string;
@@ -54,10 +72,12 @@ interface Tiles {
   deepest?: number;
 }
 
+type SettingPlace = "reading" | "machine" | "job" | "export" | "implied";
+
 /** A row of the library's table of settings. */
 interface Setting {
   name: string;
-  control: "switch" | "choice" | "file" | "text";
+  control: "switch" | "choice" | "file" | "number" | "text";
   choices: string[];
   placeholder: string;
   repeats: boolean;
@@ -65,15 +85,29 @@ interface Setting {
   heading: string;
   help: string;
   default: string;
-  /** Whether it bears on how a map is shown. */
-  shows: boolean;
+  place: SettingPlace;
+  /** It has a meaning only beside one of these, if there are any. */
+  needs: string[];
+  excludes: string[];
 }
 
 interface Offer {
   settings: Setting[];
-  machines: { name: string; settings: Values }[];
-  map: Upload | null;
+  machines: NamedMachine[];
+  /** The name of the map on the command line. */
+  map: string | null;
   tiles: string | null;
+}
+
+interface NamedMachine {
+  name: string;
+  settings: Values;
+}
+
+/** What the server keeps between its runs, the latest first. */
+interface Kept {
+  work: { id: string; name: string; time: number }[];
+  machines: NamedMachine[];
 }
 
 interface Fault {
@@ -87,16 +121,28 @@ interface Parcel {
   number: number;
   name: string | null;
   work_m2: number;
+  attributes: [key: string, value: string][];
+  position: Point;
+  outlines: Point[][];
+}
+
+interface Room {
+  number: number;
+  name: string | null;
+  work_m2: number;
+  rings: Point[][];
 }
 
 interface ShownMap {
   format: string | null;
   dock: Point | null;
-  ab_lines: Work["abLines"];
-  marks: unknown;
+  ab_lines: { name: string | null; ends: Point[]; is_edge: boolean }[];
+  rooms: Figure[];
+  /** Of a map of cells. */
+  rows: number | null;
   warnings: string[];
   /** A map has one of these. */
-  features?: unknown[];
+  features?: { properties: Record<string, string> }[];
   scene?: Scene;
 }
 
@@ -118,8 +164,7 @@ interface Result {
   warnings: string[];
   scene: Scene;
   summary: string[];
-  formats: { name: string; description: string }[];
-  command: string;
-  inputs: string[];
+  /** Whether it was found at a lower effort than the project asks for. */
+  isFastOnly?: boolean;
   repeatable: boolean;
 }

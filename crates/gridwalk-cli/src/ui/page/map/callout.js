@@ -1,13 +1,15 @@
 // Shows an error beside the place that it is about.
 
-import { sentence } from "../panels/form.js";
+import { sentence } from "../panels/words.js";
 import { element } from "../viewer/dom.js";
 import { distance, toPixel } from "../viewer/shapes.js";
-import { spliced } from "../work/figures.js";
-import { DRAWN_AS } from "../work/job.js";
 import { isMarker } from "../work/kinds.js";
 import { parsePosition } from "./plane.js";
 
+/** The kinds of figure that a setting's error may be about. @type {Partial<Record<string, FigureKind[]>>} */
+const DRAWN_AS = {
+  start: ["start", "dock"], heading: ["start", "dock"], dock: ["dock"], along: ["line"], keepout: ["exclusion"], zone: ["zone"],
+};
 const POSITION = String.raw`(-?\d+(?:\.\d+)?,-?\d+(?:\.\d+)?)`;
 /** How the library's messages name the place at fault, and a better one. */
 const AT_FAULT = new RegExp(String.raw`\b(?:at|start|dock|end|from|near) ${POSITION}`);
@@ -46,7 +48,7 @@ export class Callout {
     mend.hidden = !figure || !offered;
     mend.onclick = () => {
       if (!figure || !offered) return;
-      store.change({ figures: store.work?.figures.map((other) => (other === figure ? spliced(figure, [0, 0], 1, offered) : other)) });
+      store.change({ figures: store.work?.figures.map((other) => (other === figure ? { ...figure, rings: [[offered]] } : other)) });
     };
     element("callout-text", HTMLElement).replaceChildren(...sentence(fault?.message ?? ""));
   }

@@ -1,11 +1,11 @@
 // Puts the background, the figures, the editor and the plan together on the viewer.
 
-import { call, faultOf } from "../api.js";
+import { shownTiles } from "../panels/background.js";
 import { element } from "../viewer/dom.js";
 import { drawCross } from "../viewer/readout.js";
 import { toPixel } from "../viewer/shapes.js";
 import { Viewer } from "../viewer/viewer.js";
-import { bodyOf } from "../work/job.js";
+import { areasOf, chosenOf } from "../work/areas.js";
 import { boundsOf } from "../work/sizes.js";
 import { Callout } from "./callout.js";
 import { Editor } from "./editor.js";
@@ -31,17 +31,15 @@ export class MapCanvas {
   /** @type {Editor} */
   editor;
   #store;
-  #table;
 
-  /** @param {import("../work/store.js").Store} store @param {Setting[]} table */
-  constructor(store, table) {
+  /** @param {import("../work/store.js").Store} store */
+  constructor(store) {
     this.#store = store;
-    this.#table = table;
     const overlay = (/** @type {CanvasRenderingContext2D} */ pen, /** @type {View} */ view) => new Overlay(pen, view, store.plane);
     this.viewer = new Viewer(store.plane, {
       background: (pen, view) => this.#drawBackground(overlay(pen, view)),
       underScene: (pen, view) => overlay(pen, view).ground(store.work?.figures ?? [], this.#background ? 0.3 : 1),
-      overScene: (pen, view) => overlay(pen, view).outlines(store.work?.figures ?? [], this.#background !== null),
+      overScene: (pen, view) => this.#drawOverScene(overlay(pen, view)),
       foreground: (pen, view) => this.#drawForeground(overlay(pen, view)),
       bounds: () => this.#bounds(),
       grab: (pixel, reach) => this.editor.grab(pixel, reach),
@@ -54,7 +52,7 @@ export class MapCanvas {
     let drawn = [];
     store.listen(() => {
       if (store.plane !== drawn[0]) this.#changeMap();
-      const now = [store.plane, store.work?.figures, store.tiles];
+      const now = [store.plane, store.work?.figures, store.work?.order, this.#background?.address];
       this.viewer.opacity = this.#background ? OVER_TILES : 1;
       if (now.some((part, index) => part !== drawn[index])) this.viewer.stage.redraw();
       else this.viewer.stage.requestFrame();
@@ -67,9 +65,9 @@ export class MapCanvas {
     /** @type {Fault | null} */
     let shown = null;
     planning.listen(() => {
-      const { result, phase, fault } = planning;
+      const { result, isOutdated, fault } = planning;
       if ((result?.scene ?? null) !== this.#planned) this.#showPlan(result?.scene ?? null);
-      if (phase === "planning") this.viewer.outdate();
+      if (isOutdated) this.viewer.outdate();
       if (fault === shown) return;
       shown = fault;
       this.callout.show(fault);
@@ -92,23 +90,18 @@ export class MapCanvas {
   }
 
   get #background() {
-    return this.#store.work?.units === "degrees" ? this.#store.tiles : null;
+    return this.#store.work?.units === "degrees" ? shownTiles(this.#store.work) : null;
   }
 
-  async #changeMap() {
+  #changeMap() {
     const { work, plane } = this.#store;
-    [this.viewer.plane, this.#bare] = [plane, null];
+    const scene = work?.shown.scene;
+    // The page draws the rooms itself, over a plan too.
+    const items = scene?.items.filter(({ keys }) => !keys.some((key) => scene.keys[key]?.label === "area")) ?? [];
+    [this.viewer.plane, this.#bare] = [plane, scene ? { ...scene, items } : null];
     this.viewer.leastZoom = plane.units === "degrees" ? this.viewer.stage.size[0] / WIDEST_VIEW : Infinity;
     this.viewer.mark(null);
     this.#showPlan(null);
-    if (work && work.units !== "degrees") {
-      // If this fails, so does the job, which says why.
-      /** @type {ShownMap | Fault} */
-      const shown = await call("POST", "show", { ...bodyOf(this.#table, work.reading), map: work.source }).catch(faultOf);
-      if (plane !== this.#store.plane || !("scene" in shown)) return;
-      this.#bare = shown.scene ?? null;
-      if (!this.#planned) this.#showPlan(null);
-    }
     this.viewer.fit();
   }
 
@@ -133,11 +126,22 @@ export class MapCanvas {
   }
 
   /** @param {Overlay} overlay */
+  #drawOverScene(overlay) {
+    const { work } = this.#store;
+    if (!work) return;
+    const chosen = chosenOf(work);
+    overlay.areas(work.shown.rooms, chosen.length > 0 ? areasOf(work).filter((area) => !chosen.includes(area)) : []);
+    overlay.outlines(work.figures, this.#background !== null);
+  }
+
+  /** @param {Overlay} overlay */
   #drawForeground(overlay) {
-    const [{ work, figure, corner }, { editor }, { stage }] = [this.#store, this, this.viewer];
-    overlay.labels(work?.figures.map((other) => (other === figure && editor.dragged) || other) ?? []);
-    if (figure) overlay.selection(editor.dragged ?? figure, corner);
-    if (work?.sketch) overlay.sketch(work.sketch, editor.aim);
+    const [{ work, figure, corner, sketch }, { editor }, { stage }] = [this.#store, this, this.viewer];
+    if (!work) return;
+    const selected = editor.dragged ?? figure;
+    overlay.labels(work.figures.map((other) => (other === figure && selected) || other), work, selected);
+    if (selected) overlay.selection(selected, work.figures, corner);
+    if (sketch) overlay.sketch(sketch, editor.aim);
     if (editor.isKeyed) drawCross(overlay.pen, stage.middle);
     this.callout.draw(overlay.pen, overlay.view, stage.size);
   }

@@ -1,9 +1,10 @@
 // Draws, selects, moves, reshapes and deletes figures, by pointer or by key.
 
-import { takesKeys } from "../viewer/dom.js";
+import { takesKey } from "../viewer/dom.js";
 import { ARROWS } from "../viewer/gestures.js";
 import { distance, toPixel, toPoint } from "../viewer/shapes.js";
-import { newFigure, spliced, withAdded, withoutCorner } from "../work/figures.js";
+import { areasOf, chosenOf, idsOf, toggled } from "../work/areas.js";
+import { spliced, withAdded, withoutCorner } from "../work/figures.js";
 import { cornerCount, isMarker } from "../work/kinds.js";
 import { figureAt, handleAt, handlesOf } from "./places.js";
 import { RADIANS } from "./plane.js";
@@ -11,6 +12,8 @@ import { RADIANS } from "./plane.js";
 /** In pixels: how far Shift and an arrow move the selection, and how near the cross has to come to a thing. */
 const NUDGE = 4;
 const KEY_REACH = 3;
+/** In pixels. A finger reaches further, but the corners of a small bed lie that close. */
+const CLOSING_REACH = 9;
 
 export class Editor {
   /** The selected figure as a drag has it so far. @type {Figure | null} */
@@ -35,12 +38,6 @@ export class Editor {
     return this.isKeyed ? this.#stage.middle : this.#hovered;
   }
 
-  /** Begins to draw a figure, or gives that up. @param {FigureKind | null} kind */
-  begin(kind) {
-    this.#store.select(null);
-    if (kind || this.#store.work?.sketch) this.#store.change({ sketch: kind && newFigure(kind, [[]]) });
-  }
-
   get canFinish() {
     return (this.#store.work?.sketch?.rings[0].length ?? 0) >= 3;
   }
@@ -52,8 +49,13 @@ export class Editor {
 
   /** @param {Figure} figure */
   add(figure) {
-    const figures = withAdded(this.#store.work?.figures ?? [], figure);
-    this.#store.change({ figures, sketch: null });
+    const { work } = this.#store;
+    if (!work) return;
+    const figures = withAdded(work.figures, figure);
+    // Nobody draws an area to leave it out, and an AB line takes the place of an angle.
+    const joinsOrder = chosenOf({ ...work, figures }).length > 0 && areasOf({ ...work, figures }).some(({ id }) => id === figure.id);
+    const settings = figure.kind === "line" ? { ...work.settings, angle: "" } : work.settings;
+    this.#store.finish({ figures, settings, order: joinsOrder ? [...work.order, figure.id] : work.order });
     this.#store.select(figures.length - 1);
   }
 
@@ -80,7 +82,7 @@ export class Editor {
     this.#hovered = pixel;
     const wasKeyed = this.isKeyed;
     if (pixel) this.isKeyed = false;
-    const isSketching = Boolean(this.#store.work?.sketch);
+    const isSketching = Boolean(this.#store.sketch);
     if (isSketching || wasKeyed) this.#stage.requestFrame();
     const isOnHandle = pixel && this.#handleAt(pixel, 2 * NUDGE);
     this.#stage.canvas.style.cursor = isSketching ? "crosshair" : isOnHandle ? "move" : "default";
@@ -89,11 +91,12 @@ export class Editor {
   /** Returns whether the tap has done anything. @param {Point} pixel @param {number} reach */
   tap(pixel, reach) {
     const store = this.#store;
-    const { work, figure } = store;
-    if (work?.sketch) {
-      this.#extend(work.sketch, pixel, reach);
+    const { sketch, figure } = store;
+    if (sketch) {
+      this.#extend(sketch, pixel, Math.min(reach, CLOSING_REACH));
       return true;
     }
+    if (store.tool === "order") return this.#choose(pixel);
     const handle = this.#handleAt(pixel, reach);
     if (figure && handle && "corner" in handle) {
       if (handle.role === "side") store.changeFigure(spliced(figure, handle.corner, 0, this.#positionAt(handle.pixel)));
@@ -102,14 +105,15 @@ export class Editor {
     }
     const [before, index] = [store.selected, handle ? store.selected : this.#figureAt(pixel, reach)];
     store.select(index);
-    return index !== before || handle !== null;
+    // A room cannot be edited, so a tap on it needs no tool.
+    return index !== before || handle !== null || (index === null && store.work?.units === "metres" && this.#choose(pixel));
   }
 
   /** @param {Point} pixel @param {number} reach @returns {Drag | null} */
   grab(pixel, reach) {
     this.isKeyed = false;
     const store = this.#store;
-    if (!store.work || store.work.sketch) return null;
+    if (!store.work || store.tool) return null;
     const handle = this.#handleAt(pixel, reach);
     const index = handle ? store.selected : this.#figureAt(pixel, reach);
     if (index === null) return null;
@@ -137,6 +141,16 @@ export class Editor {
     };
   }
 
+  /** Puts the area there last in the order, or takes it out. Returns whether there is one. @param {Point} pixel */
+  #choose(pixel) {
+    const { work, plane, tool } = this.#store;
+    const areas = work ? areasOf(work) : [];
+    const index = figureAt(areas, plane, this.#stage.view, pixel, 0);
+    if (!work || index === null || (areas.length < 2 && !tool)) return false;
+    this.#store.change({ order: toggled(idsOf(chosenOf(work)), areas[index].id) });
+    return true;
+  }
+
   /** A tap on the first corner or again on the last one ends the outline.
    * @param {Figure} sketch @param {Point} pixel @param {number} reach */
   #extend(sketch, pixel, reach) {
@@ -144,7 +158,8 @@ export class Editor {
     const [corners] = sketch.rings;
     /** @param {Point | undefined} corner */
     const isAt = (corner) => corner && distance(toPixel(this.#stage.view, plane.point(corner)), pixel) <= reach;
-    if (plane.units !== "cells" && (isAt(corners.at(0)) || isAt(corners.at(-1)))) return this.finish();
+    if (this.canFinish && (isAt(corners.at(0)) || isAt(corners.at(-1)))) return this.finish();
+    if (plane.units !== "cells" && String(corners.at(-1)) === String(this.#positionAt(pixel))) return;
     const longer = spliced(sketch, [0, corners.length], 0, this.#positionAt(pixel));
     if (corners.length + 1 === cornerCount(sketch.kind, plane.units)) this.add(longer);
     else this.#store.change({ sketch: longer });
@@ -176,8 +191,8 @@ export class Editor {
 
   /** @param {Point} pixel @param {number} reach */
   #handleAt(pixel, reach) {
-    const { figure, plane } = this.#store;
-    return figure && handleAt(handlesOf(figure, plane, this.#stage.view), pixel, reach);
+    const { work, figure, plane } = this.#store;
+    return figure && handleAt(handlesOf(figure, work?.figures ?? [], plane, this.#stage.view), pixel, reach);
   }
 
   /** @param {Point} pixel @param {number} reach */
@@ -186,11 +201,12 @@ export class Editor {
   }
 
   /** Returns whether the key has been used. @param {KeyboardEvent} event */
-  #press({ key, target, shiftKey, ctrlKey, metaKey }) {
+  #press(event) {
+    const { key, target, shiftKey, ctrlKey, metaKey } = event;
     const store = this.#store;
     const { work, figure, corner } = store;
     const [arrow, isOnMap] = [ARROWS[key], target === this.#stage.canvas];
-    if (!work || takesKeys(target)) return false;
+    if (!work || takesKey(event)) return false;
     if (ctrlKey || metaKey) {
       if (!["z", "y"].includes(key.toLowerCase())) return false;
       if (shiftKey || key === "y") store.redo();
@@ -202,11 +218,12 @@ export class Editor {
       this.isKeyed = isOnMap;
       return false;
     } else if (key === "Enter" && isOnMap) {
-      if (this.isKeyed) this.tap(this.#stage.middle, work.sketch ? KEY_REACH : 3 * KEY_REACH);
+      if (this.isKeyed) this.tap(this.#stage.middle, store.sketch ? KEY_REACH : 3 * KEY_REACH);
       else this.finish();
-    } else if (key === "Escape") this.begin(null);
+    } else if (key === "Escape") store.takeTool(null);
     else if (key !== "Delete" && key !== "Backspace") return false;
-    else if (work.sketch) store.change({ sketch: { ...work.sketch, rings: [work.sketch.rings[0].slice(0, -1)] } });
+    else if (!isOnMap && !(key === "Delete" && target instanceof Element && target.closest("#figures"))) return false;
+    else if (work.sketch) store.change({ sketch: work.sketch.rings[0].length > 1 ? spliced(work.sketch, [0, work.sketch.rings[0].length - 1], 1) : null });
     else if (corner) this.deleteCorner();
     else this.deleteFigure();
     return true;

@@ -1,10 +1,11 @@
 // Draws figures, their handles and their sizes on the map.
 
 import { INK, distance, drawTag, toPixel, toPoint } from "../viewer/shapes.js";
+import { chosenOf, idsOf } from "../work/areas.js";
 import { ofKind } from "../work/figures.js";
 import { KINDS, isArea, isMarker } from "../work/kinds.js";
-import { lengthText, sidesOf, signedArea, sizeText } from "../work/sizes.js";
-import { handlesOf, midway } from "./places.js";
+import { lengthText, sidesOf, signedArea } from "../work/sizes.js";
+import { handlesOf, middleOf, midway } from "./places.js";
 import { RADIANS } from "./plane.js";
 
 const SELECTED = "#1d5fc2";
@@ -50,22 +51,31 @@ export class Overlay {
     }
   }
 
-  /** Names and markers, which keep their size while the view moves. @param {Figure[]} figures */
-  labels(figures) {
-    for (const figure of figures.filter(({ kind, name }) => name && isArea(kind))) {
-      const [least, most] = this.plane.bounds(figure).map((point) => toPixel(this.view, point));
-      if (most[0] - least[0] < this.pen.measureText(figure.name).width + 14) continue;
-      const [x, y] = midway(least, most);
-      // Something else often lies in the middle of a work area.
-      drawTag(this.pen, figure.name, [x, figure.kind === "work" ? y - 26 : y], KINDS[figure.kind].colour);
+  /** The map's own rooms, and a veil over the areas that are not chosen. @param {Figure[]} rooms @param {Figure[]} leftOut */
+  areas(rooms, leftOut) {
+    for (const area of leftOut) this.#fill(area, "#9aa4b266");
+    for (const room of rooms) this.#stroke(room, KINDS.zone.colour, 1.5);
+  }
+
+  /** Names and markers, which keep their size while the view moves.
+   * @param {Figure[]} figures Those that are drawn. @param {Work} work @param {Figure | null} selected */
+  labels(figures, work, selected) {
+    const chosen = idsOf(chosenOf(work));
+    for (const figure of [...work.shown.rooms, ...figures.filter(({ kind }) => isArea(kind))]) {
+      const number = chosen.indexOf(figure.id) + 1;
+      const [least, most] = this.plane.bounds(figure);
+      const fits = figure.name && (most[0] - least[0]) * this.view.zoom >= this.pen.measureText(figure.name).width + 14;
+      const text = [number || [], fits ? figure.name : []].flat().join(" · ");
+      if (!text || figure === selected) continue;
+      drawTag(this.pen, text, toPixel(this.view, middleOf(figure, work.figures, this.plane)), number ? SELECTED : KINDS[figure.kind].colour);
     }
     for (const figure of ofKind(figures, "line")) this.#letter(figure);
     for (const figure of [...ofKind(figures, "dock"), ...ofKind(figures, "start")]) this.#marker(figure);
   }
 
-  /** @param {Figure} figure @param {Corner | null} corner */
-  selection(figure, corner) {
-    const handles = handlesOf(figure, this.plane, this.view);
+  /** @param {Figure} figure @param {Figure[]} figures @param {Corner | null} corner */
+  selection(figure, figures, corner) {
+    const handles = handlesOf(figure, figures, this.plane, this.view);
     if (isMarker(figure.kind)) {
       const [[at]] = this.#pixels(figure);
       this.#trace([[at, ...handles.map(({ pixel }) => pixel)]], false);
@@ -79,7 +89,7 @@ export class Overlay {
       this.#measure(figure, isArea(figure.kind));
     }
     for (const handle of handles) {
-      if (handle.role === "move") this.#moveHandle(figure, handle.pixel);
+      if (handle.role === "move") this.#moveHandle(handle.pixel);
       else if (handle.role === "side") this.#disc(handle.pixel, 3.5, SELECTED, "white");
       else this.#disc(handle.pixel, 5.5, "white", SELECTED);
     }
@@ -120,9 +130,9 @@ export class Overlay {
   }
 
   /** @param {Figure} figure */
-  #fill(figure) {
+  #fill(figure, colour = FILLS[figure.kind] ?? "transparent") {
     this.#trace(this.#pixels(figure), true);
-    this.pen.fillStyle = FILLS[figure.kind] ?? "transparent";
+    this.pen.fillStyle = colour;
     this.pen.fill("evenodd");
   }
 
@@ -157,6 +167,8 @@ export class Overlay {
   #marker(figure) {
     const { pen } = this;
     const [[x, y], { colour, icon }] = [this.#pixels(figure)[0][0], KINDS[figure.kind]];
+    // A dock's further corners are its way out.
+    this.#stroke(figure, colour, 2);
     pen.save();
     pen.translate(x, y);
     if (figure.heading !== null) {
@@ -174,8 +186,8 @@ export class Overlay {
     pen.restore();
   }
 
-  /** @param {Figure} figure @param {Point} pixel */
-  #moveHandle(figure, [x, y]) {
+  /** @param {Point} pixel */
+  #moveHandle([x, y]) {
     const { pen } = this;
     this.#disc([x, y], 11, "white", SELECTED);
     pen.save();
@@ -183,7 +195,6 @@ export class Overlay {
     pen.lineWidth = 1.3;
     pen.stroke(new Path2D("M-7 0H7M0-7V7M-5-2l-2 2 2 2M5-2l2 2-2 2M-2-5l2-2 2 2M-2 5l2 2 2-2"));
     pen.restore();
-    if (isArea(figure.kind)) drawTag(pen, sizeText(figure, this.plane), [x, y + 25], SELECTED);
   }
 
   /** @param {Point} pixel @param {number} radius @param {string} fill @param {string} rim */

@@ -15,13 +15,58 @@ const SHORTEST_SIDE = 44;
 const CORNER_GAP = 10;
 /** A figure that is smaller has no room for a handle in its middle, and is dragged by its inside. */
 const SMALLEST_WITH_MIDDLE = 70;
+/** In the search for an area's middle: the points tried along each side of its box, and the most corners
+ * of a ring and the most other figures that are looked at. */
+const TRIED = 11;
+const JUDGED_CORNERS = 60;
+const JUDGED_FIGURES = 40;
 
 /** @param {Point} a @param {Point} b @returns {Point} */
 export const midway = (a, b) => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
 
+/** @type {WeakMap<Figure[], WeakMap<Figure, Point>>} */
+const middles = new WeakMap();
+
+/** The roomiest point within an area that no smaller one covers, for its name and its handle.
+ * @param {Figure} figure @param {Figure[]} figures @param {MapPlane} plane */
+export function middleOf(figure, figures, plane) {
+  const known = middles.get(figures) ?? new WeakMap();
+  middles.set(figures, known);
+  const middle = known.get(figure) ?? roomiest(figure, figures, plane);
+  known.set(figure, middle);
+  return middle;
+}
+
+/** @param {Figure} figure @param {Figure[]} figures @param {MapPlane} plane */
+function roomiest(figure, figures, plane) {
+  const [least, most] = plane.bounds(figure);
+  const [centre, size] = [midway(least, most), distance(least, most)];
+  /** @param {Figure} other */
+  const sidesIn = (other) => plane.outline(other).flatMap((ring) =>
+    sidesOf(ring.filter((_, index) => index % Math.ceil(ring.length / JUDGED_CORNERS) === 0)));
+  const smaller = figures.filter((other) => {
+    const [from, to] = plane.bounds(other);
+    return other.id !== figure.id && other.kind !== "line" && distance(from, to) < size
+      && [0, 1].every((axis) => from[axis] <= most[axis] && to[axis] >= least[axis]);
+  }).slice(0, JUDGED_FIGURES).map(sidesIn);
+  const own = sidesIn(figure);
+  const all = [own, ...smaller].flat();
+  let best = { point: centre, room: -Infinity };
+  for (let cell = 0; cell < TRIED * TRIED; cell++) {
+    const [across, down] = [cell % TRIED, Math.floor(cell / TRIED)].map((step) => (step + 0.5) / TRIED);
+    /** @type {Point} */
+    const point = [least[0] + across * (most[0] - least[0]), least[1] + down * (most[1] - least[1])];
+    if (!encloses(own, point) || smaller.some((sides) => encloses(sides, point))) continue;
+    // Of points with like room, the one nearest the centre wins.
+    const room = all.reduce((room, side) => Math.min(room, distanceTo(side, point)), Infinity) - distance(point, centre) / 20;
+    if (room > best.room) best = { point, room };
+  }
+  return best.point;
+}
+
 /** A `side` handle adds the corner that it names.
- * @param {Figure} figure @param {MapPlane} plane @param {View} view @returns {Handle[]} */
-export function handlesOf(figure, plane, view) {
+ * @param {Figure} figure @param {Figure[]} figures @param {MapPlane} plane @param {View} view @returns {Handle[]} */
+export function handlesOf(figure, figures, plane, view) {
   const corners = plane.units === "cells" ? [figure.rings[0].map((cell) => plane.point(cell))] : plane.outline(figure);
   const rings = corners.map((ring) => ring.map((point) => toPixel(view, point)));
   if (isMarker(figure.kind)) {
@@ -31,8 +76,7 @@ export function handlesOf(figure, plane, view) {
   }
   /** @type {Handle[]} */
   const handles = [];
-  const bounds = boundsOf(rings[0]);
-  if (distance(...bounds) >= SMALLEST_WITH_MIDDLE) handles.push({ role: "move", pixel: midway(...bounds) });
+  if (distance(...boundsOf(rings[0])) >= SMALLEST_WITH_MIDDLE) handles.push({ role: "move", pixel: toPixel(view, middleOf(figure, figures, plane)) });
   const growing = cornerCount(figure.kind, plane.units) === null;
   for (const [ring, pixels] of rings.entries()) {
     /** @type {Point} */
@@ -73,7 +117,7 @@ function distanceTo([a, b], point) {
 }
 
 /** By the even-odd rule. @param {[Point, Point][]} sides @param {Point} point */
-function encloses(sides, [x, y]) {
+export function encloses(sides, [x, y]) {
   const crossed = sides.filter(([a, b]) => a[1] > y !== b[1] > y && x < a[0] + ((y - a[1]) / (b[1] - a[1])) * (b[0] - a[0]));
   return crossed.length % 2 === 1;
 }

@@ -78,7 +78,7 @@ export class MapPlane {
 
   /** @param {Figure} figure */
   bounds(figure) {
-    const bounds = this.#bounds.get(figure) ?? boundsOf(this.outline(figure)[0]);
+    const bounds = this.#bounds.get(figure) ?? boundsOf(this.outline(figure).flat());
     this.#bounds.set(figure, bounds);
     return bounds;
   }

@@ -8,7 +8,8 @@ const TILE_PIXELS = 256;
 const EQUATOR = 40_075_016.686;
 /** Few servers go further. Where a tile is missing, the one above it is stretched. */
 const DEEPEST = 20;
-const LEVELS_UP = 5;
+/** In milliseconds, after which a tile that failed is asked for again when the view next needs it. */
+const RETRY = 10_000;
 /** The most tiles that are kept, and that one view may need. */
 const KEPT_TILES = 600;
 const MOST_IN_VIEW = 250;
@@ -24,11 +25,16 @@ const cornerOfTile = (x, y, level) =>
 export class TileLayer {
   /** By address, the last used last. @type {Map<string, HTMLImageElement>} */
   #images = new Map();
+  #isRetrying = false;
   #onLoad;
 
   /** @param {() => void} onLoad Called when a tile has come, or failed to. */
   constructor(onLoad) {
     this.#onLoad = onLoad;
+    addEventListener("online", () => {
+      this.#forgetFailed();
+      onLoad();
+    });
   }
 
   /** Returns false if every tile in view has failed.
@@ -62,7 +68,7 @@ export class TileLayer {
   #drawTile(pen, address, x, y, level) {
     const column = ((x % 2 ** level) + 2 ** level) % 2 ** level;
     let isAwaited = false;
-    for (let up = 0; up <= Math.min(level, LEVELS_UP); up++) {
+    for (let up = 0; up <= level; up++) {
       const fields = { z: level - up, x: column >> up, y: y >> up };
       const src = Object.entries(fields).reduce((text, [key, value]) => text.replaceAll(`{${key}}`, String(value)), address);
       // While a tile is on its way, one that is here already stands in, and no more are asked for.
@@ -79,9 +85,19 @@ export class TileLayer {
     return isAwaited;
   }
 
+  #forgetFailed() {
+    for (const [src, image] of this.#images) if (image.complete && image.naturalWidth === 0) this.#images.delete(src);
+    this.#isRetrying = false;
+  }
+
   /** @param {string} src */
   #fetch(src) {
-    const image = this.#images.get(src) ?? Object.assign(new Image(), { onload: this.#onLoad, onerror: this.#onLoad, src });
+    const onerror = () => {
+      if (!this.#isRetrying) setTimeout(() => this.#forgetFailed(), RETRY);
+      this.#isRetrying = true;
+      this.#onLoad();
+    };
+    const image = this.#images.get(src) ?? Object.assign(new Image(), { onload: this.#onLoad, onerror, src });
     this.#images.delete(src);
     this.#images.set(src, image);
     const [oldest] = this.#images.keys();

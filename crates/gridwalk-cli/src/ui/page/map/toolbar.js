@@ -1,6 +1,7 @@
-// The drawing tools, and the bar on the map that says what to do next.
+// The drawing tools, and the bar under them that says what to do next.
 
 import { button, element } from "../viewer/dom.js";
+import { areasOf } from "../work/areas.js";
 import { KINDS, cornerCount, isMarker, kindsOn, titleOf } from "../work/kinds.js";
 import { sizeText } from "../work/sizes.js";
 
@@ -21,7 +22,7 @@ export function iconOf({ icon, colour }) {
 export function mountToolbar(store, editor) {
   const tools = [null, ...kindsOn("degrees")].map((kind) => {
     const look = kind ? KINDS[kind] : SELECT;
-    const tool = button(look.label, () => editor.begin(kind));
+    const tool = button(look.label, () => store.takeTool(kind));
     tool.addEventListener("click", (event) => {
       // A click that a key made has no count.
       editor.isKeyed = event.detail === 0;
@@ -33,27 +34,31 @@ export function mountToolbar(store, editor) {
   });
   element("tools", HTMLElement).append(...tools.map(({ tool }) => tool));
   element("finish", HTMLElement).onclick = () => editor.finish();
-  element("cancel", HTMLElement).onclick = () => editor.begin(null);
-  element("remove", HTMLElement).onclick = () => (editor.lessCorner ? editor.deleteCorner() : editor.deleteFigure());
+  element("cancel", HTMLElement).onclick = () => store.takeTool(null);
+  element("remove", HTMLElement).onclick = () => editor.deleteFigure();
+  element("remove-corner", HTMLElement).onclick = () => editor.deleteCorner();
   store.listen(() => {
     for (const { kind, tool } of tools) {
       tool.hidden = kind !== null && !kindsOn(store.work?.units ?? "degrees").includes(kind);
-      tool.ariaPressed = String(kind === (store.work?.sketch?.kind ?? null));
+      tool.ariaPressed = String(kind === store.tool);
     }
     showHint(store, editor);
   });
 }
 
 /** @param {import("../work/store.js").Store} store @param {import("./editor.js").Editor} editor */
-function showHint({ work, figure, plane }, editor) {
-  const sketch = work?.sketch;
-  const remove = element("remove", HTMLElement);
-  element("hint", HTMLElement).hidden = !sketch && !figure;
-  element("finish", HTMLElement).hidden = !editor.canFinish;
-  element("cancel", HTMLElement).hidden = !sketch;
-  [remove.hidden, remove.textContent] = [!figure, editor.lessCorner ? "Delete corner" : "Delete"];
-  element("hint-text", HTMLElement).textContent = sketch ? sketchHint(sketch, plane.units, editor)
-    : figure && work ? `${titleOf(figure, work.figures)} · ${sizeText(figure, plane)}` : "";
+function showHint({ work, figure, plane, sketch, tool }, editor) {
+  // No button takes the place of another, so a double tap does no harm.
+  const [finish, removeCorner] = [element("finish", HTMLButtonElement), element("remove-corner", HTMLButtonElement)];
+  const grows = (/** @type {Figure | null} */ some) => some !== null && cornerCount(some.kind, plane.units) === null;
+  [finish.hidden, finish.disabled] = [!grows(sketch), !editor.canFinish];
+  [removeCorner.hidden, removeCorner.disabled] = [!grows(figure), !editor.lessCorner];
+  element("remove", HTMLElement).hidden = !figure;
+  Object.assign(element("cancel", HTMLElement), { hidden: !tool, textContent: sketch ? "Cancel" : "Done" });
+  element("hint-text", HTMLElement).textContent = !work ? "" : sketch ? sketchHint(sketch, plane.units, editor)
+    : figure ? `${titleOf(figure, work.figures)} · ${sizeText(figure, plane)}`
+      : tool || (work.units === "metres" && areasOf(work).length > 1) ? "Tap the areas to work, in their order."
+        : "Pick a tool to draw, or tap a figure to change it.";
 }
 
 /** @param {Figure} sketch @param {Units} units @param {import("./editor.js").Editor} editor */

@@ -6,11 +6,15 @@ import { element } from "../viewer/dom.js";
 import { AXES, positionText } from "../viewer/words.js";
 import { ofKind, spliced } from "../work/figures.js";
 import { KINDS, cornerCount, isArea, isMarker, kindsOn } from "../work/kinds.js";
+import { withPoints } from "../work/values.js";
 import { fill } from "./form.js";
 import { showTabOf } from "./tabs.js";
 
 /** The attributes by which a file gives a feature its role. They would contradict a new kind. */
 const ROLE_KEYS = /^(role|kind|category|class)$/i;
+
+const faultOfAngle = (/** @type {string} */ text) => (Math.abs(Number(text)) <= 360 ? "" : "Not used. Give degrees from −360 to 360.");
+const faultOfLaps = (/** @type {string} */ text) => (/^(\d\d?|100)?$/.test(text) ? "" : "Not used. Give a whole number from 0 to 100.");
 
 /** @param {import("../work/store.js").Store} store @param {import("../map/editor.js").Editor} editor */
 export function mountInspector(store, editor) {
@@ -22,17 +26,19 @@ export function mountInspector(store, editor) {
   /** @param {Figure} figure @returns {Corner[]} */
   const cornersOf = ({ rings }) => rings.flatMap((ring, number) => ring.map((_, index) => /** @type {Corner} */ ([number, index])));
 
-  /** @param {string} key @returns {Binding} */
-  const property = (key) => ({
-    applies: (figure) => figure.kind === "work" || (figure.kind === "zone" && figure.name !== ""),
+  /** @param {string} key @param {(text: string) => string} faultOf @returns {Binding} */
+  const property = (key, faultOf) => ({
+    applies: ({ kind }) => (kind === "work" || kind === "zone") && store.plane.units !== "cells",
     text: (figure) => figure.properties[key] ?? "",
+    faultOf,
     edited: (figure, text) => {
       const others = Object.entries(figure.properties).filter(([other]) => other !== key);
-      if (Number.isNaN(Number(text))) return null;
-      return { ...figure, properties: Object.fromEntries(text.trim() ? [...others, [key, text]] : others) };
+      return { ...figure, properties: Object.fromEntries(text ? [...others, [key, String(Number(text))]] : others) };
     },
   });
-  /** @typedef {{applies(figure: Figure): boolean, text(figure: Figure): string, edited(figure: Figure, text: string): Figure | null}} Binding */
+  /** A number with a fault counts as none, so that its first digits are not planned with.
+   * @typedef {{applies(figure: Figure): boolean, text(figure: Figure): string, faultOf?(text: string): string,
+   *   edited(figure: Figure, text: string): Figure | null}} Binding */
   /** @type {Record<string, Binding>} */
   const bindings = {
     name: { applies: () => true, text: (figure) => figure.name, edited: (figure, name) => ({ ...figure, name }) },
@@ -47,22 +53,31 @@ export function mountInspector(store, editor) {
     heading: {
       applies: (figure) => isMarker(figure.kind) && store.plane.units !== "cells",
       text: (figure) => String(figure.heading ?? ""),
-      edited: (figure, text) => (Number.isFinite(Number(text)) ? { ...figure, heading: text.trim() ? Number(text) : null } : null),
+      faultOf: faultOfAngle,
+      edited: (figure, text) => ({ ...figure, heading: text ? Number(text) : null }),
     },
-    angle: property("angle"),
-    laps: property("edge_laps"),
+    angle: property("angle", faultOfAngle),
+    laps: property("edge_laps", faultOfLaps),
   };
   const inputOf = (/** @type {string} */ name) => element(`figure-${name}`, HTMLInputElement);
   /** @param {HTMLElement} control @param {boolean} isShown */
   const reveal = (control, isShown) => control.closest(".field")?.toggleAttribute("hidden", !isShown);
 
-  for (const [name, { edited }] of Object.entries(bindings)) {
+  /** @param {string} name @param {string} fault */
+  const showFault = (name, fault) => {
+    inputOf(name).ariaInvalid = String(fault !== "");
+    element(`figure-${name}-fault`, HTMLElement).textContent = fault;
+  };
+
+  for (const [name, { edited, faultOf }] of Object.entries(bindings)) {
     const input = inputOf(name);
     // Half a position is another place, so it counts only once it is entered.
     input.addEventListener(name === "position" ? "change" : "input", () => {
-      const figure = store.figure && edited(store.figure, input.value);
-      input.ariaInvalid = String(!figure);
+      const text = faultOf ? withPoints(input.value).trim() : input.value;
+      const fault = faultOf?.(text) ?? "";
+      const figure = store.figure && edited(store.figure, fault ? "" : text);
       if (figure) store.changeFigure(figure, `figure ${name}`);
+      showFault(name, figure ? fault : "Give two numbers with a comma between them.");
     });
   }
   kind.addEventListener("change", () => {
@@ -95,12 +110,12 @@ export function mountInspector(store, editor) {
       showTabOf(box);
       kind.replaceChildren(...kindsOn(plane.units).filter(isArea).map((area) => new Option(KINDS[area].label, area)));
     }
-    for (const [name, { applies, text }] of Object.entries(bindings)) {
+    for (const [name, { applies, text, faultOf }] of Object.entries(bindings)) {
       const input = inputOf(name);
-      reveal(input, applies(figure));
-      if (!isNew && store.isTyping && input === document.activeElement) continue;
+      reveal(input, applies(figure) && !(name === "angle" && work?.settings.pattern === "rings"));
+      if (!isNew && input === document.activeElement && (store.isTyping || name !== "position")) continue;
       fill(input, text(figure));
-      input.ariaInvalid = "false";
+      showFault(name, faultOf?.(input.value) ?? "");
     }
     const corners = cornersOf(figure);
     fill(kind, figure.kind);

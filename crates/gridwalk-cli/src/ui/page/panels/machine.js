@@ -1,51 +1,69 @@
-// The example machines, and a drawing of the one that the settings describe.
+// The choice of a machine, and a drawing of the one that the settings describe.
 
-import { call, chooseFiles, faultOf } from "../api.js";
+import { attach, chooseFiles, faultOf, save } from "../api.js";
+import { machineText } from "../machines.js";
 import { button, element } from "../viewer/dom.js";
 import { drawMachine, onPlane, toolEnds } from "../viewer/machine.js";
 import { INK, penOn, toPixel } from "../viewer/shapes.js";
+import { fileName } from "../work/files.js";
 import { boundsOf, lengthText } from "../work/sizes.js";
-import { capitalised, sentence } from "./form.js";
-import { sectionOf } from "./settings.js";
+import { hasOutline, inForce, isGiven, withValues } from "../work/values.js";
+import { notify } from "./notice.js";
+import { leftOutText, sentence } from "./words.js";
 
 /** It faces up the drawing. @type {Pose} */
 const UPRIGHT = { x: 0, y: 0, facing: -Math.PI / 2 };
 /** The pixels round the machine, for its measures. */
 const RIM = 30;
 
-/** @param {import("../work/store.js").Store} store @param {Offer} offer */
-export function mountMachine(store, { machines, settings: table }) {
-  const canvas = element("machine-drawing", HTMLCanvasElement);
-  const note = element("machine-fault", HTMLElement);
-  /** All that belongs to a machine, which the next one must not inherit. */
-  const owned = new Set([
-    ...table.filter((setting) => sectionOf(setting) === "Machine").map(({ name }) => name),
-    ...machines.flatMap(({ settings }) => Object.keys(settings)),
-  ]);
-  /** @param {Values} machine */
-  const take = (machine) => {
-    const others = Object.entries(store.work?.settings ?? {}).filter(([name]) => !owned.has(name));
-    note.replaceChildren();
-    store.change({ settings: { ...Object.fromEntries(others), ...machine } });
-  };
-  const examples = machines.map(({ name, settings }) => button(capitalised(name), () => take(settings)));
-  element("machines", HTMLElement).append(...examples);
-  element("load-machine", HTMLElement).onclick = () => chooseFiles(async ([file]) => {
-    await call("POST", "machine", { text: await file.text() })
-      .then(take, (caught) => note.replaceChildren(...sentence(faultOf(caught).message)));
-  });
+/** @param {import("../work/store.js").Store} store @param {import("../machines.js").Machines} machines @param {Setting[]} table */
+export function mountMachine(store, machines, table) {
+  const byId = (/** @type {string} */ id) => element(id, HTMLElement);
+  const [canvas, name] = [element("machine-drawing", HTMLCanvasElement), element("machine-name", HTMLInputElement)];
+  const values = () => inForce(table, store.work?.settings ?? {});
+  const say = (/** @type {Fault | null} */ fault) => byId("machine-fault").replaceChildren(...sentence(fault?.message ?? ""));
+  name.onchange = () => machines.rename(name.value);
+  byId("load-machine").onclick = () => chooseFiles((files) => attach(files)
+    .then((attached) => machines.load({ name: files[0].name, files: attached }))
+    .then((leftOut) => leftOut.length > 0 && notify(leftOutText(files[0].name, leftOut)), (caught) => say(faultOf(caught))), false);
+  byId("save-machine").onclick = () =>
+    save(fileName(name.value || "machine", "toml"), new Blob([machineText(table, machines.valuesOf({ settings: values() }))]));
+  byId("forget-machine").onclick = () => machines.forget();
+  for (const isRound of [true, false]) {
+    byId(isRound ? "body-round" : "body-outline").onclick = () => {
+      if (store.work && hasOutline(store.work, values()) === isRound) machines.edit(withBody(table, store.work.settings, isRound), null);
+    };
+  }
 
-  const draw = () => canvas.clientWidth > 0 && drawDiagram(canvas, store.work?.settings ?? {});
+  const draw = () => canvas.clientWidth > 0 && drawDiagram(canvas, values());
   new ResizeObserver(draw).observe(canvas);
+  let [listed, fault] = ["", machines.fault];
   store.listen(() => {
-    const values = store.work?.settings ?? {};
-    element("machine-body", HTMLElement).hidden = store.work?.units === "cells";
-    element("no-machine", HTMLElement).hidden = store.work?.units !== "cells";
-    machines.forEach(({ settings }, index) => {
-      examples[index].ariaPressed = String([...owned].every((name) => (values[name] || "") === (settings[name] || "")));
-    });
+    const { work } = store;
+    if (!work) return;
+    byId("machine-body").hidden = work.units === "cells";
+    byId("no-machine").hidden = work.units !== "cells";
+    byId("resumed-machine").hidden = !isGiven(work.settings.resume);
+    byId("forget-machine").hidden = !machines.isOwn(work);
+    const isOutline = hasOutline(work, values());
+    [byId("body-round").ariaPressed, byId("body-outline").ariaPressed] = [String(!isOutline), String(isOutline)];
+    if (name !== document.activeElement) name.value = work.machine;
+    if (machines.fault !== fault) say(fault = machines.fault);
+    const all = () => [...machines.examples, ...[...machines.own].sort((a, b) => a.name.localeCompare(b.name))];
+    const names = all().map(({ name }) => name);
+    if (names.join("\n") !== listed) byId("machines").replaceChildren(...names.map((text, index) => button(text, () => machines.take(all()[index]))));
+    listed = names.join("\n");
+    all().forEach((machine, index) => (byId("machines").children[index].ariaPressed = String(machines.isIn(machine, work))));
     draw();
   });
+}
+
+/** The new body holds the old one. @param {Setting[]} table @param {Values} settings @param {boolean} isRound */
+function withBody(table, settings, isRound) {
+  const { radius = 0.2, footprint } = machineOf(inForce(table, settings)) ?? {};
+  const reach = Math.ceil(1000 * Math.max(...(footprint ?? [[radius, 0]]).map((corner) => Math.hypot(...corner)))) / 1000;
+  const square = [[reach, reach], [reach, -reach], [-reach, -reach], [-reach, reach]];
+  return withValues(table, settings, isRound ? { "robot-radius": String(reach) } : { footprint: JSON.stringify(square) });
 }
 
 /** The numbers in a value, however they are bracketed. @param {Values[string]} value */

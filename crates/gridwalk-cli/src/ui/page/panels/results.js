@@ -3,8 +3,8 @@
 import { objectiveOf } from "../planning.js";
 import { element, make } from "../viewer/dom.js";
 import { areaText, durationText, lengthText, numberText } from "../work/sizes.js";
-import { labelOf, sentence } from "./form.js";
 import { showTabOf } from "./tabs.js";
+import { labelOf, sentence } from "./words.js";
 
 /** @typedef {[label: string, value: (summary: Summary) => number | undefined, text: (value: number) => string][]} Columns */
 
@@ -28,18 +28,19 @@ const STATUS = {
   idle: "Draw a work area, and its route appears.",
   planning: "Planning…",
   improving: "A fast plan. Looking for a better one…",
+  stopping: "Stopping at the next checked plan…",
   done: "Planned and checked.",
   stopped: "Stopped.",
   failed: "No plan.",
 };
 
 /** @param {import("../work/store.js").Store} store @param {import("../planning.js").Planning} planning
- * @param {(fault: Fault) => void} goTo */
-export function mountResults(store, planning, goTo) {
+ * @param {import("./settings.js").SettingFields} fields @param {() => void} goToPlace */
+export function mountResults(store, planning, fields, goToPlace) {
   const byId = (/** @type {string} */ id) => element(id, HTMLElement);
   byId("stop").onclick = () => planning.stop();
   byId("again").onclick = () => planning.plan();
-  byId("go-to-fault").onclick = () => planning.fault && goTo(planning.fault);
+  byId("go-to-fault").onclick = () => fields.goTo(planning.fault?.setting ?? "") || goToPlace();
   byId("go-to-warnings").onclick = () => {
     showTabOf(byId("warnings"));
     byId("warnings").scrollIntoView({ block: "nearest" });
@@ -48,20 +49,22 @@ export function mountResults(store, planning, goTo) {
   let shown = [];
   planning.listen(() => {
     const { phase, result, previous, fault } = planning;
-    const isSearching = phase === "planning" || phase === "improving";
+    const isSearching = ["planning", "improving", "stopping"].includes(phase);
     element("progress", HTMLProgressElement).value = isSearching ? planning.progress : 0;
     const now = [phase, result, previous, fault];
     if (now.every((part, index) => part === shown[index])) return;
+    if (fault !== shown[3]) fields.showFault(fault);
     shown = now;
 
     const warnings = result?.warnings ?? [];
-    const lead = fault?.setting && fault.setting !== "map" ? `${labelOf(fault.setting)}: ` : "";
+    const label = fault?.setting && fault.setting !== "map" ? labelOf(fault.setting) : "";
+    const lead = label && !fault?.message.startsWith(`the ${label.toLowerCase()}`) ? `${label}: ` : "";
     byId("results").dataset.phase = phase;
     byId("status").classList.toggle("fault", fault !== null);
     byId("status").replaceChildren(...sentence(fault ? lead + fault.message : STATUS[phase]));
-    byId("stop").hidden = !isSearching;
+    Object.assign(byId("stop"), { hidden: !isSearching, textContent: phase === "stopping" ? "Give up" : "Stop" });
     byId("again").hidden = phase !== "stopped";
-    byId("go-to-fault").hidden = !lead;
+    byId("go-to-fault").hidden = !label;
     byId("go-to-warnings").hidden = warnings.length === 0 || isSearching;
     byId("go-to-warnings").textContent = `${warnings.length} warning${warnings.length === 1 ? "" : "s"}`;
     byId("warnings").replaceChildren(...warnings.map((text) => make("li", {}, ...sentence(text))));

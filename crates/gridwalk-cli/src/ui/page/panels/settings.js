@@ -1,54 +1,109 @@
-// Lays the settings out on the tabs, under the table's own headings.
+// Lays the settings out on the tabs: the few that matter first, and the rest behind "More".
 
 import { element, make } from "../viewer/dom.js";
-import { ONLY_DRAWN, isForReading, suits } from "../work/job.js";
+import { ofKind } from "../work/figures.js";
+import { carriedBytes } from "../work/project.js";
+import { hasOutline, inForce, inherited, isGiven, placed, suits, withValues } from "../work/values.js";
 import { Form } from "./form.js";
 import { showTabOf } from "./tabs.js";
 
-/** Where a heading's settings go, by its first word. Any other heading goes on the Job tab.
+/** The settings that stand outside "More", and where. */
+const FOREMOST = {
+  "machine-tool": ["tool-width"],
+  "machine-settings": ["robot-radius", "footprint", "turn-radius", "speed", "clearance"],
+  "job-settings": ["pattern", "angle", "edge-laps", "turn-cost", "battery"],
+};
+/** The titles under "More" on the Job tab, by the first word of the table's heading.
  * @type {Partial<Record<string, string>>} */
-const HOLDERS = { Machine: "machine-settings", Output: "export-settings", Missions: "export-settings" };
-/** The sections that are open at first, in the order in which they come before the rest. */
-const FOREMOST = ["Pattern", "Cells", "Robots"];
+const TITLES = { Robots: "Trips", Ground: "Files", Missions: "Flying" };
 
-/** `The machine, on a site` gives `Machine`. @param {Setting} setting */
-export const sectionOf = ({ heading }) => heading.replace(/^The (.)/, (_, letter) => letter.toUpperCase()).split(/[ ,]/)[0];
+/** Whether a setting could change the result. @param {Setting} setting @param {Work} work @param {Values} values */
+export function hasEffect(setting, work, values) {
+  const has = (/** @type {string} */ name) => isGiven(values[name]);
+  const count = (/** @type {FigureKind} */ kind) => ofKind(work.figures, kind).length;
+  const isOnGlobe = work.units === "degrees" || has("datum");
+  if (!suits(setting, work) || (setting.needs.length > 0 && !setting.needs.some(has))) return false;
+  switch (setting.name) {
+    case "robot-radius": return !hasOutline(work, values);
+    case "footprint": return hasOutline(work, values);
+    case "angle": return values.pattern !== "rings" && count("line") === 0;
+    case "apart": return Math.max(count("start"), count("dock")) > 1 || has("resume") || has("done");
+    case "laps": case "edge-side": return values["edge-laps"] !== "0" || values.pattern === "rings";
+    case "photo-every": return has("altitude");
+    case "altitude": return isOnGlobe;
+    default: return setting.heading !== "Missions" || isOnGlobe;
+  }
+}
 
-/** @param {import("../work/store.js").Store} store @param {import("../planning.js").Planning} planning
- * @param {Setting[]} table @returns {(name: string) => boolean} Goes to a setting's field, if it has one. */
-export function mountSettings(store, planning, table) {
-  // The Machine tab loads a machine's file into the other fields.
-  const settings = table.filter((setting) => !isForReading(setting) && ![...ONLY_DRAWN, "machine"].includes(setting.name));
-  const form = new Form(settings, "set", (name, value, isTyped) =>
-    store.change({ settings: { ...store.work?.settings, [name]: value } }, isTyped ? name : null));
-  const rowOf = (/** @type {Setting} */ { name }) => form.fields.get(name)?.row ?? make("div");
+/** A resumed plan brings its machine and its settings, which stay when it is taken away again.
+ * @param {Setting[]} table @param {Values} values @param {Values[string]} resume @returns {Values} */
+export function withResumed(table, values, resume) {
+  if (!isGiven(resume)) return { ...inForce(table, values), resume };
+  const search = table.filter(({ heading, control }) => heading === "Search" || control === "file").map(({ name }) => name);
+  const kept = Object.entries(values).filter(([name]) => search.includes(name));
+  return { ...placed(table, values, "reading", "export"), ...Object.fromEntries(kept), resume };
+}
 
-  const titles = new Set([...FOREMOST, ...settings.map(sectionOf)]);
-  const sections = [...titles].map((title) => {
-    const own = settings.filter((setting) => sectionOf(setting) === title);
-    const section = title === "Machine" ? make("div")
-      : make("details", { open: FOREMOST.includes(title) }, make("summary", {}, title));
-    section.append(...own.map(rowOf));
-    element(HOLDERS[title] ?? "job-settings", HTMLElement).append(section);
-    return { section, own };
-  });
+export class SettingFields {
+  #form;
 
-  store.listen(() => {
-    const { work } = store;
-    form.show(work?.settings ?? {});
-    for (const setting of settings) rowOf(setting).hidden = !work || !suits(setting, work);
-    for (const { section, own } of sections) section.hidden = own.every((setting) => rowOf(setting).hidden);
-  });
-  /** @type {Fault | null} */
-  let shown = null;
-  planning.listen(() => {
-    if (planning.fault !== shown) form.showFault(planning.fault);
-    shown = planning.fault;
-  });
-  return (name) => {
-    const control = form.fields.get(name)?.control;
-    if (control) showTabOf(control);
-    control?.focus();
-    return control !== undefined;
-  };
+  /** @param {import("../work/store.js").Store} store @param {import("../machines.js").Machines} machines @param {Setting[]} table */
+  constructor(store, machines, table) {
+    const settings = table.filter(({ place }) => ["machine", "job", "export"].includes(place));
+    const form = new Form(settings, "set", (name, value, isTyped) => {
+      const values = store.work?.settings ?? {};
+      if (name !== "resume") return machines.edit(withValues(table, values, { [name]: value }), isTyped ? name : null);
+      if (!isGiven(value)) return machines.edit(withResumed(table, values, value), null);
+      machines.keepPresent();
+      store.change({ machine: "", settings: withResumed(table, values, value) });
+    }, () => (store.work ? carriedBytes(store.work) : 0));
+    this.#form = form;
+    const rowOf = (/** @type {string} */ name) => form.fields.get(name)?.row ?? make("div");
+    for (const [id, names] of Object.entries(FOREMOST)) element(id, HTMLElement).append(...names.map(rowOf));
+
+    /** @type {Map<string, HTMLElement>} */
+    const groups = new Map();
+    for (const { name, place, heading } of settings.filter(({ name }) => !rowOf(name).isConnected)) {
+      const word = heading.replace(/^The (.)/, (_, letter) => letter.toUpperCase()).split(/[ ,]/)[0];
+      const key = place === "job" ? word : place;
+      const group = groups.get(key) ?? make("div", {}, ...(place === "job" ? [make("h3", {}, TITLES[word] ?? word)] : []));
+      groups.set(key, group);
+      element(`${place}-more`, HTMLElement).append(group);
+      group.append(rowOf(name));
+    }
+
+    store.listen(() => {
+      const { work } = store;
+      if (!work) return;
+      const [values, brought] = [inForce(table, work.settings), inherited(table, work.settings)];
+      form.show(work.settings, brought, work.units);
+      for (const setting of settings) {
+        const row = rowOf(setting.name);
+        // A value is never hidden while it is in force, nor while it is being cleared.
+        const isInUse = isGiven(values[setting.name]) || (store.isTyping && row.contains(document.activeElement));
+        row.hidden = !isInUse && !hasEffect(setting, work, values);
+      }
+      for (const group of groups.values()) group.hidden = !group.querySelector(".field:not([hidden])");
+      for (const place of ["machine", "job", "export"]) {
+        const more = element(`${place}-more`, HTMLElement);
+        const changed = settings.filter(({ name }) => more.contains(rowOf(name)) && isGiven(work.settings[name])).length;
+        more.hidden = !more.querySelector(".field:not([hidden])");
+        element(`${place}-changed`, HTMLElement).textContent = changed > 0 ? `${changed} set` : "";
+      }
+    });
+  }
+
+  /** @param {Fault | null} fault */
+  showFault(fault) {
+    this.#form.showFault(fault);
+  }
+
+  /** Returns whether the setting has a field. @param {string} name */
+  goTo(name) {
+    const field = this.#form.fields.get(name);
+    if (!field || field.row.hidden) return false;
+    showTabOf(field.control);
+    field.control.focus();
+    return true;
+  }
 }

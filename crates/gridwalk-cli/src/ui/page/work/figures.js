@@ -3,18 +3,34 @@
 import { isMarker } from "./kinds.js";
 
 /** @param {FigureKind} kind @param {Point[][]} rings @returns {Figure} */
-export const newFigure = (kind, rings) => ({ kind, name: "", rings, heading: null, properties: {} });
+export const newFigure = (kind, rings) => ({ id: crypto.randomUUID().slice(0, 8), kind, name: "", rings, heading: null, properties: {} });
+
+/** With ids that they get again whenever their file is read. @param {Figure[]} figures @returns {Figure[]} */
+export function asFromFile(figures) {
+  /** @type {Map<string, number>} */
+  const seen = new Map();
+  return figures.map((figure) => {
+    const stem = `file-${figure.kind}-${figure.rings[0][0].map((part) => Math.round(1e7 * part).toString(36)).join("-")}`;
+    seen.set(stem, (seen.get(stem) ?? 0) + 1);
+    return { ...figure, id: `${stem}-${seen.get(stem)}` };
+  });
+}
+
+/** @param {Figure} figure */
+export const isFromFile = ({ id }) => id.startsWith("file-");
 
 /** @param {Figure[]} figures @param {FigureKind[]} kinds */
 export const ofKind = (figures, ...kinds) => figures.filter(({ kind }) => kinds.includes(kind));
 
-/** Adds it last. It takes the place of the AB line, or of a dock that no robot would be left for.
+/** Adds it last. It takes the place of the AB line, or of a dock that no robot would be left for,
+ * whose name it keeps.
  * @param {Figure[]} figures @param {Figure} figure */
 export function withAdded(figures, figure) {
   const alike = ofKind(figures, figure.kind);
   const isFull = figure.kind === "line" || (figure.kind === "dock" && alike.length >= ofKind(figures, "start").length);
   const kept = figures.filter((other) => !isFull || other !== alike.at(-1));
-  return [...kept, { ...figure, heading: alike[0]?.heading ?? null }];
+  const name = figure.name || (isFull && figure.kind === "dock" ? (alike.at(-1)?.name ?? "") : "");
+  return [...kept, { ...figure, name, heading: alike[0]?.heading ?? null }];
 }
 
 /** A job takes a heading for every robot or for none, so the others of its kind follow suit.

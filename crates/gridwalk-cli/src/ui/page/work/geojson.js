@@ -1,19 +1,19 @@
 // Figures to and from GeoJSON.
 
-import { newFigure, ofKind } from "./figures.js";
-import { KINDS, isArea } from "./kinds.js";
+import { asFromFile, newFigure, ofKind } from "./figures.js";
+import { KINDS, isArea, kindsOn } from "./kinds.js";
+
+/** The properties that the page edits. A file may spell them in any letter case. */
+const EDITED = /^(name|type|angle|edge_laps)$/i;
 
 /** @param {Figure} figure */
 function featureOf({ kind, name, rings, heading, properties }) {
   const geometry = isArea(kind) ? { type: "Polygon", coordinates: rings.map((ring) => [...ring, ring[0]]) }
-    : kind === "line" ? { type: "LineString", coordinates: rings[0] }
+    : rings[0].length > 1 ? { type: "LineString", coordinates: rings[0] }
       : { type: "Point", coordinates: rings[0][0] };
   const own = { ...(name && { name }), type: kind, ...(heading !== null && { heading }) };
   return { type: "Feature", properties: { ...properties, ...own }, geometry };
 }
-
-/** @param {Figure[]} figures */
-export const collectionOf = (figures) => ({ type: "FeatureCollection", features: figures.map(featureOf) });
 
 /** A map that gridwalk reads. Zones, the AB line, starts and docks would be taken for ground or warned
  * of, so they stand in a member of their own, which only this page reads.
@@ -21,7 +21,7 @@ export const collectionOf = (figures) => ({ type: "FeatureCollection", features:
 export function groundFile(figures) {
   const ground = [...ofKind(figures, "work", "navigation", "exclusion"), ...ofKind(figures, "dock").slice(0, 1)];
   const marks = ofKind(figures, "zone", "line", "start", "dock");
-  return { ...collectionOf(ground), ...(marks.length > 0 && { gridwalk: marks.map(featureOf) }) };
+  return { type: "FeatureCollection", features: ground.map(featureOf), ...(marks.length > 0 && { gridwalk: marks.map(featureOf) }) };
 }
 
 /** @param {unknown} value @returns {value is Point} */
@@ -34,6 +34,7 @@ const isLine = (value, least) => Array.isArray(value) && value.length >= least &
  * @param {FigureKind} kind @param {{type?: unknown, coordinates?: unknown}} geometry @returns {Point[][][]} */
 function partsOf(kind, { type, coordinates }) {
   if (kind === "line") return isLine(coordinates, 2) ? [[coordinates.slice(0, 2)]] : [];
+  if (kind === "dock" && isLine(coordinates, 2)) return [[coordinates]];
   if (!isArea(kind)) return isPosition(coordinates) ? [[[coordinates]]] : [];
   /** @param {unknown} rings @returns {rings is Point[][]} */
   const isPolygon = (rings) => Array.isArray(rings) && rings.length > 0 && rings.every((ring) => isLine(ring, 4));
@@ -42,11 +43,39 @@ function partsOf(kind, { type, coordinates }) {
 }
 
 /** From features whose `type` is a kind of figure. @param {unknown} features @returns {Figure[]} */
-export function figuresOf(features) {
+function figuresOf(features) {
   return (Array.isArray(features) ? features : []).flatMap((feature) => {
-    const { type, name, heading, ...properties } = feature?.properties ?? {};
+    const entries = Object.entries(feature?.properties ?? {});
+    const respelled = entries.filter(([key]) => EDITED.test(key)).map(([key, value]) => [key.toLowerCase(), value]);
+    const { type, name, heading, ...others } = Object.fromEntries([
+      ...respelled, ...entries.filter(([key]) => !EDITED.test(key) || key === key.toLowerCase())]);
+    const properties = Object.fromEntries(Object.entries(others).map(([key, value]) => [key, String(value)]));
     if (!Object.hasOwn(KINDS, type)) return [];
     const own = { name: String(name ?? ""), heading: Number.isFinite(heading) ? heading : null, properties };
     return partsOf(type, feature.geometry ?? {}).map((rings) => ({ ...newFigure(type, rings), ...own }));
   });
+}
+
+/** From a GeoJSON file that the page has written. @param {any} file @param {Units} units */
+export function figuresOfPage(file, units) {
+  const marks = figuresOf(file?.gridwalk);
+  const drawn = figuresOf(file?.features).filter(({ kind }) => kind !== "dock" || ofKind(marks, "dock").length === 0);
+  const isOnMap = (/** @type {Point} */ [x, y]) => units !== "degrees" || (Math.abs(x) <= 180 && Math.abs(y) <= 90);
+  return [...drawn, ...marks].filter(({ kind, rings }) => kindsOn(units).includes(kind) && rings.flat().every(isOnMap));
+}
+
+/** A field's ground and its dock, and the marks that the page may have saved beside them.
+ * @param {ShownMap} shown @param {string[]} parcels Those that were chosen, as `#N`. @param {unknown} saved */
+export function figuresOfMap({ features, dock }, parcels, saved) {
+  if (!features) return [];
+  // Parcels come in the file's order, and one with no name goes by its number there.
+  const numbers = parcels.map((parcel) => Number(parcel.slice(1))).sort((a, b) => a - b);
+  const named = features.map((feature) => {
+    const number = feature.properties.type === "work" ? numbers.shift() : undefined;
+    return number ? { ...feature, properties: { ...feature.properties, name: feature.properties.name || `Parcel ${number}` } } : feature;
+  });
+  const marks = figuresOfPage({ gridwalk: saved }, "degrees");
+  const name = features.find(({ properties }) => properties.type === "dock")?.properties.name ?? "";
+  const docks = dock && ofKind(marks, "dock").length === 0 ? [{ ...newFigure("dock", [[dock]]), name }] : [];
+  return asFromFile([...figuresOf(named), ...marks, ...docks]);
 }

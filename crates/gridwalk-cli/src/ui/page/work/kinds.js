@@ -8,15 +8,15 @@ export const KINDS = {
   },
   exclusion: {
     label: "Exclusion", colour: "#c22b45", icon: "M12 4a8 8 0 100 16 8 8 0 000-16zM6.5 6.5l11 11",
-    hint: "Mark the corners of what the machine must keep out of.",
+    hint: "Mark the corners of what to keep out of.",
   },
   navigation: {
     label: "Path", colour: "#8a6420", icon: "M4 20L9 4M20 20L15 4M12 6v2m0 4v2m0 4v2",
-    hint: "Mark the corners of ground to drive over but not work. Let it overlap what it joins.",
+    hint: "Mark ground to drive over, overlapping what it joins.",
   },
   zone: {
     label: "Zone", colour: "#0f766e", icon: "M4 8V4h4m8 0h4v4m0 8v4h-4m-8 0H4v-4M11.5 4h1m-1 16h1M4 11.5v1m16-1v1",
-    hint: "Mark the corners of a part to work. The rest is then only crossed.",
+    hint: "Mark a part to work. The rest is only crossed.",
   },
   line: {
     label: "AB line", colour: "#6d28d9", icon: "M7.5 16.5l9-9M6 16a2 2 0 100 4 2 2 0 000-4zM18 4a2 2 0 100 4 2 2 0 000-4z",

@@ -44,7 +44,7 @@ export function boundsOf(points) {
 /** An area, a length, or where a marker is or faces. @param {Figure} figure @param {MapPlane} plane */
 export function sizeText(figure, plane) {
   const rings = plane.outline(figure);
-  if (isArea(figure.kind)) return plane.units === "cells" ? `${numberText(areaOf(rings))} cells` : areaText(areaOf(rings));
+  if (isArea(figure.kind)) return plane.units === "cells" ? `${numberText(areaOf(rings))} cells` : areaText(figure.size ?? areaOf(rings));
   if (!isMarker(figure.kind)) return lengthText(distance(rings[0][0], rings[0][1]));
   if (plane.units === "cells") return positionText(figure.rings[0][0], "cells");
   return figure.heading === null ? "any heading" : `heading ${numberText(figure.heading, 1)}°`;
