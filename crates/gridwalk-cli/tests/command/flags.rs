@@ -157,3 +157,16 @@ fn a_grid_comes_from_standard_input_and_a_format_goes_to_standard_output() {
     let run = Scratch::new().shell("echo ... | gridwalk cover - --open -o txt:-").exits(0);
     assert_eq!(run.out, "EE\n");
 }
+
+#[test]
+fn a_lone_robot_goes_from_its_start_to_the_maps_dock_if_it_can() {
+    let robot = |flags: &str| {
+        let command = format!("cover examples/valetudo.json --tool-width 0.25 {flags}");
+        Scratch::new().plan(&command)["job"]["robots"][0].clone()
+    };
+    let (docked, placed) = (robot("--area kitchen"), robot("--area kitchen --start 31,-25"));
+    assert_eq!(placed["dock"], docked["dock"]);
+    assert_ne!(placed["start"], docked["start"]);
+    let shut_in = robot("--start 32,-26.9");
+    assert_eq!(shut_in["dock"], shut_in["start"]);
+}

@@ -8,7 +8,7 @@ use crate::plan::{End, PlacedRobot};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Robot<P> {
     start: Option<P>,
-    dock: Option<P>,
+    pub(super) dock: Option<P>,
     end: Option<End<P>>,
     battery_left: Option<f64>,
     pub(super) heading: Option<f64>,

@@ -31,7 +31,16 @@ pub(crate) fn place(
     // A track knows no dock, and the place where it stopped is none.
     let docked =
         |handover: &Handover<_>| Handover { dock: handover.dock.or(usable_dock), ..*handover };
-    let robots = place_robots(robots, &handovers.iter().map(docked).collect::<Vec<_>>(), chosen)?;
+    let is_free = handovers.is_empty() && robots.iter().all(|robot| robot.dock.is_none());
+    let mut robots =
+        place_robots(robots, &handovers.iter().map(docked).collect::<Vec<_>>(), chosen)?;
+    // A lone robot goes home to the map's dock, unless that lies in another region.
+    if let ([robot], Some(dock), true) = (&mut robots[..], usable_dock, is_free) {
+        let region = |at| Some(finder.terminal(frame.to_metres(at), "start").ok()?.component);
+        if region(robot.start).is_some_and(|own| region(dock).is_none_or(|other| other == own)) {
+            robot.dock = dock;
+        }
+    }
     if let Some((dock, start)) = site.dock.zip(usable_dock).filter(|(dock, start)| dock != start)
         && robots.iter().any(|robot| robot.dock == start)
     {
