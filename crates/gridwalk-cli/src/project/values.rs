@@ -1,7 +1,7 @@
 //! Settings in JSON, as projects and the server's requests hold them.
 
 use gridwalk::read::Source;
-use gridwalk::settings::{Kind, Setting, Settings, Suits, Task, Value};
+use gridwalk::settings::{Kind, Setting, Settings, Task, Value};
 use gridwalk::{Map, ReadOptions};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map as Object, Value as Json};
@@ -27,8 +27,7 @@ impl Place {
         let is_shown = Task::Show.settings().any(|shown| shown.name == setting.name);
         match setting.name {
             "start" | "heading" | "dock" | "along" | "area" | "machine" => Self::Implied,
-            "datum" => Self::Export,
-            _ if setting.suits == Suits::Missions => Self::Export,
+            _ if setting.is_for_outputs() => Self::Export,
             _ if is_shown && !setting.repeats => Self::Reading,
             _ if setting.heading.starts_with("The machine") => Self::Machine,
             _ => Self::Job,

@@ -145,6 +145,13 @@ impl Setting {
             || other.excludes.contains(&self.name)
     }
 
+    /// Whether it bears only on what is written, and leaves the plan as it is.
+    pub fn is_for_outputs(&self) -> bool {
+        let mut applied =
+            self.steps.iter().filter(|step| !matches!(step, Step::Named(_))).peekable();
+        applied.peek().is_some() && applied.all(|step| matches!(step, Step::Report(_)))
+    }
+
     /// The value in the form that this setting keeps. Text is read as users type it.
     ///
     /// # Errors

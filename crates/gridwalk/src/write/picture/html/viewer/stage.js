@@ -98,7 +98,7 @@ export class Stage {
     const least = Math.max(60 / this.view.zoom, units === "cells" ? 1 : 0);
     const power = 10 ** Math.floor(Math.log10(least));
     const length = [1, 2, 5].map((digit) => digit * power).find((step) => step >= least) ?? 10 * power;
-    const unit = units !== "cells" ? "m" : length === 1 ? "cell" : "cells";
+    const [size, unit] = units === "cells" ? [1, length === 1 ? "cell" : "cells"] : length >= 1000 ? [1000, "km"] : [1, "m"];
     const [long, y] = [length * this.view.zoom, this.size[1] - 15];
     pen.fillStyle = "#ffffffd9";
     pen.beginPath();
@@ -106,7 +106,7 @@ export class Stage {
     pen.fill();
     pen.fillStyle = INK;
     pen.fillRect(16, y, long, 2);
-    pen.fillText(`${Number(length.toPrecision(1))} ${unit}`, 16, y - 9);
+    pen.fillText(`${Number((length / size).toPrecision(1))} ${unit}`, 16, y - 9);
   }
 
   #frame() {
