@@ -89,8 +89,10 @@ class CoverSettings(_RouteSettings, ReadSettings, OutputSettings, total=False):
     open: bool | None
     battery: Time | None
     battery_left: Time | Iterable[Time] | None
+    reserve: float | str | None
     trips: int | None
     apart: bool | None
+    untimed: bool | None
     machine: File | None
     tool_width: float | None
     robot_radius: float | None
@@ -98,8 +100,11 @@ class CoverSettings(_RouteSettings, ReadSettings, OutputSettings, total=False):
     tool_offset: Place | None
     tool_shape: Literal["round", "bar"] | None
     clearance: float | None
+    overhang: float | None
+    dock_radius: float | None
     overlap: float | str | None
     speed: float | None
+    acceleration: float | None
     turn_time: float | None
     turn_radius: float | None
     reverse: bool | None

@@ -32,7 +32,7 @@ pub(crate) const ROBOTS: Limit = Limit::new(64, "robots", "split the map between
 pub(crate) const TRIPS: Limit = Limit::new(10_000, "trips", "use a larger battery, or zones");
 pub(crate) const MOVES: Limit = Limit::new(1 << 28, "moves in a plan", "plan the map in zones");
 pub(crate) const TIMED_MOVES: Limit =
-    Limit::new(4_000_000, "moves of robots that keep apart", "plan the map in zones");
+    Limit::new(4_000_000, "moves of robots that keep apart", "plan the map in zones, or `untimed`");
 pub(crate) const POINTS: Limit = Limit::new(5_000_000, "points in a plan", "plan the map in zones");
 
 /// Refuses a setting outside `range`, and NaN.

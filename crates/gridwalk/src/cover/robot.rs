@@ -67,18 +67,21 @@ pub(crate) struct Handover<P> {
     pub heading: Option<f64>,
 }
 
-/// Completes `robots` from the handovers and the default start. A single robot with no start
-/// stands for every robot of the earlier work.
+/// The job's robots. A single one with no start stands for every robot of the earlier work.
+pub(crate) fn roster<P: Copy>(robots: &[Robot<P>], handovers: &[Handover<P>]) -> Vec<Robot<P>> {
+    match robots {
+        [] => vec![Robot::default(); handovers.len().max(1)],
+        [robot] if robot.start.is_none() => vec![*robot; handovers.len().max(1)],
+        _ => robots.to_vec(),
+    }
+}
+
+/// Completes `robots` from the handovers and the default start.
 pub(crate) fn place_robots<P: Copy>(
     robots: &[Robot<P>],
     handovers: &[Handover<P>],
     default_start: impl Fn() -> Result<P>,
 ) -> Result<Vec<PlacedRobot<P>>> {
-    let roster = match robots {
-        [] => vec![Robot::default(); handovers.len().max(1)],
-        [robot] if robot.start.is_none() => vec![*robot; handovers.len().max(1)],
-        _ => robots.to_vec(),
-    };
     let placed = |(number, robot): (usize, Robot<P>)| {
         let handover = handovers.get(number);
         let known = robot.start.or(handover.map(|handover| handover.stands)).or(robot.dock);
@@ -94,7 +97,7 @@ pub(crate) fn place_robots<P: Copy>(
                 .or(handover.filter(|_| robot.start.is_none()).and_then(|it| it.heading)),
         })
     };
-    roster.into_iter().enumerate().map(placed).collect()
+    roster(robots, handovers).into_iter().enumerate().map(placed).collect()
 }
 
 /// Work that is done already.

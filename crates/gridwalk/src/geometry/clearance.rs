@@ -85,7 +85,12 @@ impl Clearance {
         self.clear_by(line, 1.0)
     }
 
-    /// The same for a `share` of the distance, up to 1.
+    /// Whether all of `line` is on the ground, and keeps the distance.
+    pub fn holds(&self, line: Line) -> bool {
+        self.contain(line.start) && self.clear(line)
+    }
+
+    /// As [`clear`](Self::clear), for a `share` of the distance, up to 1.
     pub fn clear_by(&self, line: Line, share: f64) -> bool {
         self.passes(line, share, |_| false)
     }

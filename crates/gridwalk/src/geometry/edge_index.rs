@@ -1,8 +1,10 @@
 //! Finds the edges nearest to a point.
 
-use geo::{Coord, Line};
+use geo::{Coord, Line, MultiPolygon};
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Line as TreeLine};
+
+use super::edges;
 
 /// Segments, each with a tag, to be searched by distance.
 pub(crate) struct EdgeIndex<T = ()>(RTree<GeomWithData<TreeLine<[f64; 2]>, T>>);
@@ -24,5 +26,12 @@ impl<T: Copy> EdgeIndex<T> {
 
     pub fn nearest(&self, point: Coord) -> Option<(Line, T)> {
         self.around(point).next()
+    }
+}
+
+impl EdgeIndex {
+    /// The edges of `ground`.
+    pub fn of(ground: &MultiPolygon) -> Self {
+        Self::new(edges(ground).map(|edge| (edge, ())))
     }
 }

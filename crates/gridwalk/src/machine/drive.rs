@@ -1,4 +1,4 @@
-//! How the machine moves, and the time that a move takes. Speeding up and braking are free.
+//! How the machine moves, and the time that a move takes.
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
@@ -7,11 +7,19 @@ use geo::Coord;
 use super::{Gear, Segment};
 use crate::geometry::{Vector, segments, shorter_turn};
 
+/// A machine that turns on the spot stops for a corner this sharp, in radians, and slows in
+/// proportion for a gentler one. It is the angle from which ArduPilot's rover is set to pivot.
+const FULL_STOP: f64 = 20_f64.to_radians();
+
 /// A drive that steers, or turns on the spot.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Drive {
     per_metre: f64,
     per_radian: f64,
+    /// The seconds that braking to a stop and speeding up again add.
+    per_stop: f64,
+    /// The seconds of a flight's climb and descent.
+    per_flight: f64,
     /// Of its tightest circle; 0 turns on the spot.
     pub radius: f64,
     /// Whether it may back up.
@@ -23,16 +31,32 @@ impl Drive {
     /// each 90°.
     pub fn new(speed: f64, turn_time: f64) -> Self {
         let (per_metre, per_radian) = (speed.recip(), turn_time / FRAC_PI_2);
-        Self { per_metre, per_radian, radius: 0.0, reverses: false }
+        Self { per_metre, per_radian, per_stop: 0.0, per_flight: 0.0, radius: 0.0, reverses: false }
     }
 
     pub fn steered(self, radius: f64, reverses: bool) -> Self {
         Self { radius, reverses, ..self }
     }
 
-    /// The seconds for a change of gear: twice the turn time.
+    /// In metres a second squared; 0 stops and starts at once.
+    pub fn accelerating(self, acceleration: f64) -> Self {
+        let per_stop =
+            if acceleration > 0.0 { (self.per_metre * acceleration).recip() } else { 0.0 };
+        Self { per_stop, ..self }
+    }
+
+    pub fn climbing(self, seconds: f64) -> Self {
+        Self { per_flight: seconds, ..self }
+    }
+
+    /// The seconds that any trip takes to set out and to come to rest.
+    pub fn per_trip(self) -> f64 {
+        self.per_stop + self.per_flight
+    }
+
+    /// The seconds for a change of gear: a stop, and twice the turn time.
     pub fn shifting(self) -> f64 {
-        self.turning(PI)
+        self.per_stop + self.turning(PI)
     }
 
     /// The seconds that a distance takes.
@@ -47,9 +71,27 @@ impl Drive {
         radians * self.per_radian
     }
 
+    /// The seconds for a corner between two steps: the turn, and slowing for it. Two corners take
+    /// no less than one of their sum. A machine that steers rounds it at speed.
+    #[inline]
+    pub fn corner(self, radians: f64) -> f64 {
+        self.turning(radians) + self.stopping(Self::share_of_a_stop(radians))
+    }
+
+    #[inline]
+    pub fn share_of_a_stop(radians: f64) -> f64 {
+        (radians * FULL_STOP.recip()).min(1.0)
+    }
+
+    /// The seconds for this number of stops at corners.
+    #[inline]
+    pub fn stopping(self, stops: f64) -> f64 {
+        if self.radius > 0.0 { 0.0 } else { stops * self.per_stop }
+    }
+
     /// The seconds for the shorter turn from one direction to another.
     pub fn turning_between(self, from: Coord, to: Coord) -> f64 {
-        self.turning(from.cross(to).abs().atan2(from.dot(to)))
+        self.corner(from.cross(to).abs().atan2(from.dot(to)))
     }
 
     pub fn seconds(self, segment: Segment) -> f64 {
@@ -75,7 +117,7 @@ impl Drive {
         facing: [Option<f64>; 2],
     ) -> f64 {
         let spin = |from: Option<f64>, to: f64| {
-            from.map_or(0.0, |from| self.turning(shorter_turn(from, to).abs()))
+            from.map_or(0.0, |from| self.corner(shorter_turn(from, to).abs()))
         };
         let mut heading = facing[0];
         let seconds = self.seconds_of(moves.map(|step| {

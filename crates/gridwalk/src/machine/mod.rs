@@ -12,6 +12,8 @@ mod segment;
 mod side;
 mod tool;
 
+use std::f64::consts::FRAC_PI_2;
+
 pub(crate) use collision::Collisions;
 pub(crate) use curve::Curve;
 pub(crate) use drive::Drive;
@@ -21,6 +23,8 @@ pub(crate) use segment::{Gear, Pose, SHAPED_ARC_STEP, SLACK, Segment, wobble};
 pub use side::Side;
 pub use tool::ToolShape;
 pub(crate) use tool::{SAG, Tool};
+
+use crate::geometry::Vector;
 
 /// A body, its tool and its drive.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +37,7 @@ pub(crate) struct Machine {
 impl Machine {
     /// The seconds from the end of one lane to the start of the next.
     pub fn u_turn(&self) -> f64 {
-        self.drive.driving(self.tool.spacing()) + self.drive.turning(std::f64::consts::PI)
+        self.drive.driving(self.tool.spacing()) + 2.0 * self.drive.corner(FRAC_PI_2)
     }
 
     /// In metres. Rounding could turn a shorter step enough to move the nose into a wall.
@@ -43,12 +47,12 @@ impl Machine {
         (SWINGS * self.footprint.swing()).max(METRES)
     }
 
-    /// How far the tool passes an edge that the body drives along; negative if it stays short.
-    pub fn overhang(&self) -> f64 {
-        let past = |side: Side| {
-            self.tool.width() / 2.0 + self.tool.towards(side) - self.footprint.beside(side)
-        };
-        past(Side::Left).max(past(Side::Right))
+    /// How far a tool ahead of the axle or behind it swings out from a turning circle.
+    pub fn tool_sway(&self) -> f64 {
+        match self.drive.radius {
+            0.0 => 0.0,
+            radius => radius.hypot(self.tool.offset.x) - radius + wobble(self.tool.offset.norm()),
+        }
     }
 
     /// Whether the way that it faces changes what it touches or what it sweeps.

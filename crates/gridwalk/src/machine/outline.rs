@@ -4,7 +4,7 @@ use geo::{Area, ConvexHull, Coord, Line, LineString, Polygon};
 
 use super::Side;
 use crate::error::{Error, Result};
-use crate::geometry::Vector;
+use crate::geometry::{Vector, distance_to};
 use crate::limits::{Limit, setting_within};
 
 const CORNERS: Limit = Limit::new(100, "corners", "give a simpler outline that holds the body");
@@ -56,6 +56,13 @@ impl Outline {
     /// From 0,0 to the nearest side; negative if it lies outside.
     pub fn inner_radius(&self) -> f64 {
         self.sides().map(|side| side.start.cross(side.delta().unit())).fold(f64::MAX, f64::min)
+    }
+
+    /// How far `point` lies outside; negative if it is inside.
+    pub fn outside(&self, point: Coord) -> f64 {
+        let distance = self.sides().map(|side| distance_to(side, point)).fold(f64::MAX, f64::min);
+        let is_inside = self.sides().all(|side| side.delta().cross(point - side.start) >= 0.0);
+        if is_inside { -distance } else { distance }
     }
 
     /// The distance to the farthest corner from the point `left` metres to the left of 0,0.

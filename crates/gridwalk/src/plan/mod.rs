@@ -18,10 +18,10 @@ pub use passing::Passing;
 pub(crate) use pattern::ChosenArea;
 pub use pattern::{LapOrder, Pattern};
 pub use robot::End;
-pub(crate) use robot::PlacedRobot;
+pub(crate) use robot::{PlacedRobot, Queueing, queueing};
 use serde::Serialize;
 pub use site::{AreaSummary, Leg, LegKind, SiteRoute, SiteSummary};
-pub(crate) use site::{SiteGround, SiteJob, SitePlan, Stroke};
+pub(crate) use site::{Berths, RULES, SiteGround, SiteJob, SitePlan, Station, Stroke, ToolLimit};
 pub(crate) use stored::Kind;
 #[cfg(feature = "write")]
 pub(crate) use timeline::Waypoint;

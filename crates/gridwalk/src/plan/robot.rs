@@ -80,3 +80,28 @@ pub(super) fn validate_fleet<P>(
     limits::setting_within("battery", battery, 0.0..=LARGEST_BATTERY)?;
     charges.try_for_each(|left| limits::setting_within("battery-left", left, 0.0..=battery))
 }
+
+/// Where a robot shares its place with another. It is then off the ground until it sets out, or
+/// from when it is home.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Queueing {
+    pub at_start: bool,
+    pub at_end: bool,
+}
+
+/// For each of `robots`, given whether two places are one.
+pub(crate) fn queueing<P: Copy>(
+    robots: &[PlacedRobot<P>],
+    is_shared: impl Fn(P, P) -> bool,
+) -> Vec<Queueing> {
+    let of_robot = |(number, own): (usize, &PlacedRobot<P>)| {
+        let others = || robots[..number].iter().chain(&robots[number + 1..]);
+        let shares_end =
+            |end: P| others().filter_map(PlacedRobot::finish).any(|it| is_shared(end, it));
+        Queueing {
+            at_start: others().any(|other| is_shared(own.start, other.start)),
+            at_end: own.finish().is_some_and(shares_end),
+        }
+    };
+    robots.iter().enumerate().map(of_robot).collect()
+}

@@ -46,7 +46,7 @@ impl StepTime {
         let (heading, gear) = before.unwrap_or((step.from.heading, step.gear));
         Self {
             shifting: if gear == step.gear { 0.0 } else { drive.shifting() },
-            turning: drive.turning(shorter_turn(heading, step.from.heading).abs()),
+            turning: drive.corner(shorter_turn(heading, step.from.heading).abs()),
             driving: drive.driving(step.length),
         }
     }
@@ -60,7 +60,12 @@ pub(crate) struct Timeline {
     pub metres: f64,
     /// When the trip begins, on the clock that all robots share.
     pub begins: f64,
-    /// The seconds that draw nothing from the battery: waits, and a turn in the dock.
+    /// The seconds to set out and to come to rest. The shared clock leaves them out, as it does
+    /// the charging between them.
+    pub overhead: f64,
+    /// The seconds of the waits after the robot has set out.
+    pub waits: f64,
+    /// The seconds that are no driving: all waits, and a turn in the dock.
     idle: f64,
     /// Those of them that come after the last step.
     lingers: f64,
@@ -108,6 +113,8 @@ impl Timeline {
                     let kind = leg.kind;
                     self.waypoints.push(Waypoint { at, time, kind, gear, leg: number, wait });
                     self.idle += if sets_out { turning } else { 0.0 };
+                    self.waits += if sets_out { 0.0 } else { wait };
+                    self.overhead = drive.per_trip();
                     self.metres += step.length;
                     self.facing = Some(step.from.heading);
                 }
@@ -123,9 +130,9 @@ impl Timeline {
         })
     }
 
-    /// Of driving and turning.
+    /// Without the waits.
     pub fn seconds(&self) -> f64 {
-        (self.elapsed() - self.idle).max(0.0)
+        (self.elapsed() - self.idle).max(0.0) + self.overhead
     }
 
     /// When the trip ends, on the clock that all robots share.

@@ -80,7 +80,7 @@ impl Area {
     }
 
     /// The polygons in metres, as they were drawn.
-    pub(super) fn projected(&self, frame: Frame) -> Result<Vec<Polygon>> {
+    pub(crate) fn projected(&self, frame: Frame) -> Result<Vec<Polygon>> {
         if self.units.is_some_and(|units| units != frame.units()) {
             return Err(Error::bad_input(
                 "one of the area and the map is in degrees, the other in metres; use the map's units",

@@ -33,13 +33,19 @@ impl Default for Driven {
 
 impl Site {
     /// Where the body may be. `radius` is that of the largest disc in it about its centre, and
-    /// `swing` is the room that it needs to turn round, with its clearance.
-    pub(crate) fn free_for_body(&self, radius: f64, swing: f64) -> MultiPolygon {
+    /// `swing` is the room that it needs to turn round, with its `clearance`.
+    pub(crate) fn free_for_body(&self, radius: f64, clearance: f64, swing: f64) -> MultiPolygon {
         let Driven { areas, channels } = &self.driven;
         if areas.0.is_empty() && channels.0.is_empty() {
             return self.free.clone();
         }
-        let added = offset(channels, swing, SAG).union(&widened(areas, &self.forbidden, radius));
+        let mut added =
+            offset(channels, swing, SAG).union(&widened(areas, &self.forbidden, radius));
+        if clearance > 0.0 {
+            // A path between lawns is recorded no wider than it was driven, as a channel is.
+            let ways = areas.difference(&self.work);
+            added = added.union(&widened(&ways, &self.forbidden, radius + clearance));
+        }
         self.free.union(&added.difference(&self.forbidden))
     }
 }

@@ -3,6 +3,7 @@
 mod ab_line;
 mod area;
 mod crossings;
+mod dock_way;
 mod drawn;
 mod driven;
 mod format;
@@ -24,10 +25,11 @@ pub use ab_line::AbLine;
 pub use area::Area;
 #[cfg(feature = "read")]
 pub(crate) use crossings::self_crossing_polygons;
+pub(crate) use dock_way::DockWay;
 use driven::Driven;
 pub(crate) use format::MapFormat;
 pub(crate) use frame::Frame;
-use geo::{CoordsIter, MultiPolygon};
+use geo::{BooleanOps, CoordsIter, MultiPolygon};
 pub(crate) use label::Label;
 #[cfg(feature = "read")]
 pub(crate) use mend::{admit, net_ground};
@@ -63,8 +65,10 @@ pub struct Site {
     pub(crate) frame: Frame,
     /// Where the body may be, in metres. Valid geometry, though rings may touch at a corner.
     pub(crate) free: MultiPolygon,
-    /// The part of `free` that has to be swept. The rest is for transit.
+    /// The part of `free` that is drawn as work. The rest is for transit.
     pub(crate) work: MultiPolygon,
+    /// The ground for transit that lies within a lawn.
+    pub(crate) paths: MultiPolygon,
     /// The exclusions alone, without the holes and the outside of the ground.
     pub(crate) forbidden: MultiPolygon,
     /// Where the centre may be, though the body then leaves `free`.
@@ -75,7 +79,9 @@ pub struct Site {
     pub(crate) outdoors: bool,
     /// A passage is open when the body has this much to spare on each side: half a pixel.
     pub(crate) margin: f64,
+    /// On the ground, where the map has a charger just off it.
     pub(crate) dock: Option<Position>,
+    pub(crate) dock_way: Option<DockWay>,
     pub(crate) format: Option<MapFormat>,
     pub(crate) options: ReadOptions,
     pub(crate) warnings: Warnings,
@@ -88,6 +94,7 @@ impl Site {
             frame: Frame::Metres,
             work: free.clone(),
             free,
+            paths: MultiPolygon::empty(),
             forbidden: MultiPolygon::empty(),
             driven: Driven::default(),
             areas: Vec::new(),
@@ -95,10 +102,16 @@ impl Site {
             outdoors: false,
             margin,
             dock: None,
+            dock_way: None,
             format: None,
             options: ReadOptions::default(),
             warnings: Warnings::default(),
         }
+    }
+
+    /// What has to be swept.
+    pub(crate) fn work_beside_paths(&self) -> MultiPolygon {
+        if self.paths.0.is_empty() { self.work.clone() } else { self.work.difference(&self.paths) }
     }
 
     /// The dock that the map marks.

@@ -3,7 +3,9 @@
 use geo::{LineString, MultiPolygon, Polygon};
 use serde::{Deserialize, Serialize};
 
-use super::{AbLine, Driven, Frame, Label, MapFormat, NamedArea, Position, ReadOptions, Site};
+use super::{
+    AbLine, DockWay, Driven, Frame, Label, MapFormat, NamedArea, Position, ReadOptions, Site,
+};
 use crate::error::{Error, Result};
 use crate::warning::Warnings;
 
@@ -17,6 +19,7 @@ struct Snapshot {
     centre: Option<(f64, f64)>,
     free: Rings,
     work: Rings,
+    paths: Rings,
     forbidden: Rings,
     driven_areas: Rings,
     channels: Rings,
@@ -25,6 +28,7 @@ struct Snapshot {
     outdoors: bool,
     margin: f64,
     dock: Option<Position>,
+    dock_way: Option<DockWay>,
     format: Option<MapFormat>,
     options: ReadOptions,
 }
@@ -62,6 +66,7 @@ impl Site {
             },
             free: rings(&self.free),
             work: rings(&self.work),
+            paths: rings(&self.paths),
             forbidden: rings(&self.forbidden),
             driven_areas: rings(&self.driven.areas),
             channels: rings(&self.driven.channels),
@@ -70,6 +75,7 @@ impl Site {
             outdoors: self.outdoors,
             margin: self.margin,
             dock: self.dock,
+            dock_way: self.dock_way.clone(),
             format: self.format,
             options: self.options,
         };
@@ -95,6 +101,7 @@ impl Site {
             frame: snapshot.centre.map_or(Frame::Metres, |(lon, lat)| Frame::Around { lon, lat }),
             free: ground(snapshot.free),
             work: ground(snapshot.work),
+            paths: ground(snapshot.paths),
             forbidden: ground(snapshot.forbidden),
             driven: Driven {
                 areas: ground(snapshot.driven_areas),
@@ -105,6 +112,7 @@ impl Site {
             outdoors: snapshot.outdoors,
             margin: snapshot.margin,
             dock: snapshot.dock,
+            dock_way: snapshot.dock_way,
             format: snapshot.format,
             options: snapshot.options,
             warnings: Warnings::default(),

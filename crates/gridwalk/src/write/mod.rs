@@ -119,8 +119,8 @@ impl<'a> Report<'a> {
         self
     }
 
-    /// Missions are a copter's, at this height above home. The mission of a
-    /// [flight](crate::SiteCover::flying) needs it.
+    /// Missions are a copter's, at this height above home. Default: the
+    /// [altitude](crate::SiteCover::altitude) that a flight was planned for.
     #[must_use]
     pub fn altitude(mut self, metres: f64) -> Self {
         self.mission.altitude = Some(metres);

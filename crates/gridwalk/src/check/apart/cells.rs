@@ -2,7 +2,7 @@
 
 use super::{collision, condensed};
 use crate::error::Result;
-use crate::plan::{CellPlan, MOVE, in_moves, thousandths};
+use crate::plan::{CellPlan, MOVE, in_moves, queueing, thousandths};
 use crate::{Cell, Passing, limits};
 
 /// A robot holds a cell from when it sets off for it until it has reached the next.
@@ -41,14 +41,17 @@ fn holdings(plan: &CellPlan) -> Result<Vec<Holding>> {
     limits::TIMED_MOVES.admit(plan.routes.iter().map(|route| route.moves.len() as u64).sum())?;
     let turn_cost = thousandths(plan.job.turn_cost);
     let mut holdings = Vec::new();
+    let queueing = queueing(&plan.job.robots, |a, b| a == b);
     for (robot, placed) in plan.job.robots.iter().enumerate() {
         let cell = placed.start;
         let mut held = Holding { cell, since: 0, until: u64::MAX, robot, comes_from: cell };
-        let mut begins = 0;
+        let (mut begins, mut is_queued) = (0, queueing[robot].at_start);
         for route in plan.routes.iter().filter(|route| route.robot == robot) {
             for stay in route.stays(turn_cost).skip(1) {
                 let arrives = begins + stay.arrives;
-                holdings.push(Holding { until: arrives, ..held });
+                let since =
+                    if std::mem::take(&mut is_queued) { arrives - MOVE } else { held.since };
+                holdings.push(Holding { since, until: arrives, ..held });
                 held = Holding {
                     cell: stay.cell,
                     since: arrives - MOVE,
@@ -58,7 +61,13 @@ fn holdings(plan: &CellPlan) -> Result<Vec<Holding>> {
             }
             begins += route.elapsed(turn_cost);
         }
-        holdings.push(held);
+        if !is_queued {
+            holdings.push(if queueing[robot].at_end {
+                Holding { until: begins, ..held }
+            } else {
+                held
+            });
+        }
     }
     Ok(holdings)
 }

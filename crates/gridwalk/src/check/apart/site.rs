@@ -16,7 +16,7 @@ use crate::geometry::{Vector, shorter_turn, squares_round};
 use crate::limits::Limit;
 use crate::machine::{Footprint, Pose};
 use crate::plan::rules::{HALF_TURN_DOUBT, SLACK};
-use crate::plan::{SiteJob, SitePlan, Timeline};
+use crate::plan::{Berths, Queueing, SiteJob, SitePlan, Timeline};
 use crate::site::Frame;
 use crate::{Passing, Position};
 
@@ -84,15 +84,15 @@ pub(in crate::check) fn passings(
     timelines: &[Timeline],
     frame: Frame,
 ) -> Result<Vec<Passing<Position>>> {
-    let job = &plan.job;
+    let Berths { job, queueing } = &Berths::new(&plan.job, frame);
     let (footprint, clearance) = (job.machine().footprint, job.clearance);
     let core = job.outline().map(|outline| outline.polygon().buffer(-SLACK).convex_hull());
     let metres: f64 = timelines.iter().map(|timeline| timeline.metres).sum();
     let longest = (2.0 * footprint.swing()).max(metres / MOST_CUTS);
     let mut motions = Vec::new();
-    for robot in 0..job.robots.len() {
+    for (robot, &queueing) in queueing.iter().enumerate() {
         let trips = plan.routes.iter().zip(timelines).filter(|(route, _)| route.robot == robot);
-        for motion in motions_of(job, frame, robot, trips.map(|(_, timeline)| timeline)) {
+        for motion in motions_of(job, frame, robot, queueing, trips.map(|(_, timeline)| timeline)) {
             let cuts = (motion.line().delta().norm() / longest).max(motion.turn() / WIDEST_TURN);
             motions.extend(motion.parts((cuts.ceil() as usize).max(1)));
         }
@@ -111,11 +111,12 @@ fn stored(rule: Passing<Coord>, frame: Frame) -> Passing<Position> {
     Passing { robot, at: frame.to_position(at), time, lets_pass, until }
 }
 
-/// All that a robot does, from time 0 and for good.
+/// All that a robot does, from time 0 and for good, but for its time in a queue.
 fn motions_of<'a>(
     job: &SiteJob,
     frame: Frame,
     robot: usize,
+    queueing: Queueing,
     trips: impl Iterator<Item = &'a Timeline>,
 ) -> Vec<Motion> {
     let (placed, drive, is_round) =
@@ -127,6 +128,10 @@ fn motions_of<'a>(
     let start = Pose { at: frame.to_metres(placed.start), heading: heading.unwrap_or(0.0) };
     let is_disc = is_round || heading.is_none();
     let mut last = Motion { robot, from: start, to: start, since: 0.0, until: 0.0, is_disc };
+    if queueing.at_start {
+        let Some((begins, (_, _, first))) = steps.peek() else { return Vec::new() };
+        last.until = begins + first.wait;
+    }
     let mut motions = Vec::new();
     let mut add = |last: &mut Motion, to: Pose, until: f64, is_disc: bool| {
         let (from, since) = (last.to, last.until);
@@ -143,8 +148,10 @@ fn motions_of<'a>(
         add(&mut last, turned, sets_off, is_round || turn.abs() > PI - HALF_TURN_DOUBT);
         add(&mut last, Pose { at: to.at, ..turned }, begins + to.time, is_round);
     }
-    let parked = last.to;
-    add(&mut last, parked, f64::INFINITY, is_disc);
+    if !queueing.at_end {
+        let parked = last.to;
+        add(&mut last, parked, f64::INFINITY, is_disc);
+    }
     motions
 }
 

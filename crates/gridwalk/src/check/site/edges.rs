@@ -16,6 +16,12 @@ const COMPARISONS: Limit = Limit::new(
     "simplify the outlines, or plan the map in zones",
 );
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Beyond {
+    Inside,
+    Outside,
+}
+
 pub(super) struct Edges {
     tree: RTree<Line>,
     comparisons: Cell<u64>,
@@ -23,7 +29,11 @@ pub(super) struct Edges {
 
 impl Edges {
     pub fn of(ground: &MultiPolygon) -> Self {
-        Self { tree: RTree::bulk_load(ground.lines_iter().collect()), comparisons: Cell::new(0) }
+        Self::new(ground.lines_iter().collect())
+    }
+
+    pub fn new(lines: Vec<Line>) -> Self {
+        Self { tree: RTree::bulk_load(lines), comparisons: Cell::new(0) }
     }
 
     /// Refuses to go on once the questions so far have taken too long.
@@ -84,10 +94,18 @@ impl Edges {
     pub fn stray(&self, step: Line, slack: f64) -> Option<Coord> {
         // A step of no length is still tested, as a point.
         let whole = Spans::union([(0.0, step.delta().magnitude().max(1e-9))].into_iter());
+        let (from, to) = self.beyond(step, &whole, slack, Beyond::Outside).iter().next()?;
+        Some(step.start + direction(step) * from.midpoint(to))
+    }
+
+    /// The parts of `spans` along `step` that lie more than `radius` to one `side` of the edges.
+    pub fn beyond(&self, step: Line, spans: &Spans, radius: f64, side: Beyond) -> Spans {
         // What is left touches no edge, so each piece is all on the ground or all off it.
-        let pieces = whole.without(&Spans::union(self.near(step, slack)));
-        let mut middles = pieces.iter().map(|(a, b)| step.start + direction(step) * a.midpoint(b));
-        middles.find(|&middle| !self.enclose(middle))
+        let pieces = spans.without(&Spans::union(self.near(step, radius)));
+        Spans::union(pieces.iter().filter(|&(from, to)| {
+            self.enclose(step.start + direction(step) * from.midpoint(to))
+                == (side == Beyond::Inside)
+        }))
     }
 }
 

@@ -16,9 +16,11 @@ mod residue;
 mod route;
 mod scan;
 mod spans;
+mod station;
 mod steering;
 #[cfg(test)]
 mod tests;
+mod tool;
 
 use geo::{Coord, Line, MultiPolygon};
 
@@ -29,13 +31,14 @@ use self::edges::Edges;
 use self::keepouts::Keepouts;
 #[cfg(feature = "write")]
 pub(crate) use self::patches::left_out;
+pub(crate) use self::reach::UnsweptDrive;
 use self::residue::Residue;
 use self::scan::Scan;
 use super::{apart, trips};
 use crate::error::{Error, Result};
 use crate::machine::{Gear, Machine};
 use crate::plan::rules::SLACK;
-use crate::plan::{SiteJob, SitePlan, Timeline};
+use crate::plan::{SiteJob, SitePlan, Station, Timeline, ToolLimit};
 use crate::warning::Warnings;
 use crate::{LegKind, Position, Site, SiteRoute, SiteSummary};
 
@@ -52,6 +55,10 @@ struct Scene<'a> {
     /// Where the work ground ends, unless it is all of the free ground.
     work_edges: Option<Edges>,
     keepouts: Keepouts,
+    /// With the edges of its ground.
+    tool_limit: Option<(ToolLimit, Edges)>,
+    /// With the walls as they are without it.
+    station: Option<(Station, Edges)>,
 }
 
 impl<'a> Scene<'a> {
@@ -62,7 +69,17 @@ impl<'a> Scene<'a> {
         let keepouts = Keepouts::new(&job.keepout, site.frame);
         let (machine, body) =
             (job.machine(), job.outline().map(|it| Body::new(&it, job.clearance)));
+        let tool_limit = ground.tool_limit.map(|limit| {
+            let edges = Edges::of(&limit.ground);
+            (limit, edges)
+        });
+        let station = ground.station.map(|station| {
+            let walls = Edges::of(&station.ground);
+            (station, walls)
+        });
         Ok(Self {
+            tool_limit,
+            station,
             site,
             job,
             machine,
@@ -129,11 +146,22 @@ pub(crate) fn sure_places(
     routes: &[SiteRoute],
 ) -> Result<MultiPolygon> {
     let undocking = |route: &SiteRoute| {
-        let legs = route.legs.first().filter(|leg| leg.kind == LegKind::Dock);
-        SiteRoute { robot: route.robot, legs: Vec::from_iter(legs.cloned()) }
+        let legs = route.legs.iter().take_while(|leg| leg.kind == LegKind::Dock);
+        SiteRoute { robot: route.robot, legs: legs.cloned().collect() }
     };
     let firsts = routes.chunk_by(|a, b| a.robot == b.robot).map(|trips| undocking(&trips[0]));
     reach::working_places(&Scene::new(site, job)?, &Vec::from_iter(firsts))
+}
+
+/// Where the routes of `plan` pass with the tool off over work that is within reach only because
+/// they do.
+pub(crate) fn unswept_drives(site: &Site, plan: &SitePlan) -> Result<Vec<UnsweptDrive>> {
+    if !reach::grows_with_the_route(&plan.job) {
+        return Ok(Vec::new());
+    }
+    let scene = Scene::new(site, &plan.job)?;
+    let places = reach::working_places(&scene, &plan.routes)?;
+    reach::unswept_drives(&scene, &plan.routes, &places, &scan::strokes(&scene, plan)?)
 }
 
 pub(super) fn replay(site: &Site, plan: &mut SitePlan) -> Result<Warnings> {
@@ -141,20 +169,24 @@ pub(super) fn replay(site: &Site, plan: &mut SitePlan) -> Result<Warnings> {
     let scene = Scene::new(site, job)?;
     let drivers: Vec<usize> = plan.routes.iter().map(|route| route.robot).collect();
     let terms = trips::terms(&drivers, &job.robots, job.battery, job.trips)?;
-    let (mut length, mut loads) = (0.0, vec![0.0; job.robots.len()]);
+    let (mut length, mut loads) = (0.0, vec![0f64; job.robots.len()]);
+    // The clock that the robots share leaves out what each trip takes to set out and to end.
+    let (mut overheads, mut makespan) = (loads.clone(), 0f64);
     let mut areas = AreaTimes::default();
     let timelines = Timeline::all(plan, site.frame);
     for ((route, terms), timeline) in plan.routes.iter().zip(&terms).zip(&timelines) {
         route::drive(&scene, route, timeline, terms)?;
         length += timeline.metres;
         loads[route.robot] += timeline.seconds();
+        overheads[route.robot] += timeline.overhead;
+        makespan = makespan.max(timeline.ends() + overheads[route.robot]);
         areas.add(route, timeline);
     }
     let passings =
         if job.apart { apart::site::passings(plan, &timelines, site.frame)? } else { Vec::new() };
 
-    let (places, strokes) =
-        (reach::working_places(&scene, &plan.routes)?, scan::strokes(&scene, plan)?);
+    let strokes = scan::strokes(&scene, plan)?;
+    let places = reach::places(&scene, &plan.routes, &strokes)?;
     let scan = Scan::new(&scene, &places, &strokes)?;
     let mut coverage = Coverage::default();
     scan.rows().for_each(|row| coverage.add(&scan, &row));
@@ -162,6 +194,7 @@ pub(super) fn replay(site: &Site, plan: &mut SitePlan) -> Result<Warnings> {
         coverage.measure_exactly(&Residue::new(&scene, &places, &strokes)?);
     }
     let warnings = coverage.judge(&scene)?;
+    let under_station = scene.station.as_ref().map_or(0.0, |(station, _)| station.work_m2);
 
     let hundredths = |value: f64| (value * 100.0).round() / 100.0;
     // Upwards, so that rounding never takes a route below its bound.
@@ -169,16 +202,11 @@ pub(super) fn replay(site: &Site, plan: &mut SitePlan) -> Result<Warnings> {
     plan.summary = SiteSummary {
         length_m: hundredths(length),
         time_s: time(loads.iter().sum()),
-        makespan: timelines
-            .iter()
-            .map(Timeline::ends)
-            .reduce(f64::max)
-            .filter(|_| loads.len() > 1)
-            .map(time),
+        makespan: (loads.len() > 1).then(|| time(makespan)),
         lower_bound: plan.summary.lower_bound,
         swept_m2: hundredths(coverage.swept),
         missed_m2: hundredths(coverage.missed.area),
-        unreachable_m2: hundredths(coverage.unreachable),
+        unreachable_m2: hundredths(coverage.unreachable + under_station),
         twice_m2: hundredths((job.tool_width * strokes.metres() - coverage.swept).max(0.0)),
         areas: areas.into_summaries(time),
     };

@@ -15,18 +15,20 @@ use crate::plan::SitePlan;
 pub(crate) struct LeftOut {
     pub missed: MultiPolygon,
     pub unreachable: MultiPolygon,
+    pub station: Option<MultiPolygon>,
 }
 
 pub(crate) fn left_out(site: &Site, plan: &SitePlan) -> Result<LeftOut> {
     let scene = Scene::new(site, &plan.job)?;
-    let places = reach::working_places(&scene, &plan.routes)?;
-    let scan = Scan::new(&scene, &places, &scan::strokes(&scene, plan)?)?;
+    let strokes = scan::strokes(&scene, plan)?;
+    let scan = Scan::new(&scene, &reach::places(&scene, &plan.routes, &strokes)?, &strokes)?;
     let (mut missed, mut unreachable) = (Stitcher::new(&scan), Stitcher::new(&scan));
     for row in scan.rows() {
         missed.add(row.y, &row.missed);
         unreachable.add(row.y, &row.unreachable);
     }
-    Ok(LeftOut { missed: missed.finish(), unreachable: unreachable.finish() })
+    let station = scene.station.as_ref().map(|(station, _)| station.outline());
+    Ok(LeftOut { missed: missed.finish(), unreachable: unreachable.finish(), station })
 }
 
 /// Spans on lines that follow one another, each overlapping the next and no other: y, from and to.

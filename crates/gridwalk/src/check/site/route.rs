@@ -1,10 +1,12 @@
 //! Follows one route: its ends, its joints, the body's clearance, the tool's place and its time.
 
+use std::ops::Range;
+
 use geo::{Coord, Line, Vector2DOps};
 
 use super::body::Body;
 use super::edges::{Edges, direction};
-use super::{SLACK, Scene, steering};
+use super::{SLACK, Scene, station, steering, tool};
 use crate::check::trips::Terms;
 use crate::error::{Error, Result};
 use crate::machine::Segment;
@@ -13,7 +15,7 @@ use crate::plan::rules::{self, JOINT};
 use crate::{LegKind, Position, SiteRoute};
 
 /// What is wrong, in words that follow the name of a leg or a route.
-type Verdict = std::result::Result<(), String>;
+pub(super) type Verdict = std::result::Result<(), String>;
 
 pub(super) fn drive(
     scene: &Scene<'_>,
@@ -34,7 +36,7 @@ pub(super) fn drive(
     if apart(here, scene.metres(terms.start)?) > JOINT {
         return Err(fault(format!("starts at {}, not at {}", scene.position(here), terms.start)));
     }
-    if !scene.walls.enclose(here) && scene.walls.distance(here) > SLACK {
+    if !scene.is_in_dock(here) && !scene.walls.enclose(here) && scene.walls.distance(here) > SLACK {
         return Err(fault(format!("starts at {}, which is not on free ground", terms.start)));
     }
 
@@ -45,6 +47,8 @@ pub(super) fn drive(
     // A robot with nothing to do may stay in a dock that is too near a wall.
     let idle = route.legs.iter().all(|leg| !leg.kind.is_working())
         && legs.iter().flatten().all(|&point| apart(point, here) <= SLACK);
+    let open = if idle { Ok(0..0) } else { station::open_legs(scene, route, &legs) };
+    let open = open.map_err(|(index, what)| leg_fault(index, what))?;
     for (index, (leg, points)) in route.legs.iter().zip(&legs).enumerate().filter(|_| !idle) {
         let judge = |verdict: Verdict| verdict.map_err(|what| leg_fault(index, what));
         if apart(here, points[0]) > JOINT {
@@ -55,7 +59,10 @@ pub(super) fn drive(
             ));
         }
         if leg.kind == LegKind::Dock {
-            judge(dock(scene, points, index == 0, index + 1 == legs.len() && terms.end.is_some()))?;
+            if open.contains(&index) {
+                let enters = index + 1 == open.end && terms.end.is_some();
+                judge(dock(scene, points, index == open.start, enters))?;
+            }
         } else {
             judge(keeps_clear(scene, Line::new(here, points[0])))?;
             for step in steps(points) {
@@ -64,12 +71,9 @@ pub(super) fn drive(
                 judge(keeps_clear(scene, step))?;
             }
         }
-        if let Some(edges) = scene.work_edges.as_ref().filter(|_| leg.kind.is_working()) {
+        if leg.kind.is_working() {
             let goes_on = index.checked_sub(1).filter(|&last| route.legs[last].kind.is_working());
-            for step in tool_track(scene, goes_on.map(|last| &legs[last][..]), points) {
-                edges.admit_effort()?;
-                judge(stays_on_work(scene, edges, step))?;
-            }
+            judge(tool::judge(scene, goes_on.map(|last| &legs[last][..]), points)?)?;
         }
         here = points[points.len() - 1];
     }
@@ -83,17 +87,24 @@ pub(super) fn drive(
         return Err(leg_fault(index, what));
     }
     if let Some(body) = &scene.body
-        && let Some((index, what)) = contact(scene, body, timeline, terms.heading)?
+        && let Some((index, what)) = contact(scene, body, timeline, open, terms.heading)?
     {
         return Err(leg_fault(index, what));
     }
-    let seconds = timeline.seconds();
-    match terms.budget.filter(|&budget| seconds > rules::longest_trip(budget)) {
-        Some(budget) => {
-            Err(fault(format!("takes {seconds:.1} s, but its battery holds {budget} s")))
-        }
-        None => Ok(()),
+    terms.budget.map_or(Ok(()), |charge| lasts(scene, timeline, charge).map_err(fault))
+}
+
+fn lasts(scene: &Scene<'_>, timeline: &Timeline, charge: f64) -> Verdict {
+    let job = scene.job;
+    let seconds = timeline.seconds() + if job.has_later_rules() { timeline.waits } else { 0.0 };
+    if seconds <= rules::longest_trip(job.less_reserve(charge)) {
+        return Ok(());
     }
+    let reserve = match job.reserve {
+        0.0 => String::new(),
+        share => format!(", of which {:.1} s are its reserve", share * charge),
+    };
+    Err(format!("takes {seconds:.1} s, but its battery holds {charge} s{reserve}"))
 }
 
 fn apart(a: Coord, b: Coord) -> f64 {
@@ -118,30 +129,38 @@ fn keeps_clear(scene: &Scene<'_>, step: Line) -> Verdict {
     }
 }
 
-/// The number of the first leg on which the outline comes too near an edge, and where.
+/// The number of the first leg on which the outline comes too near an edge, and where. Legs that
+/// are not `open` are the way of a station.
 fn contact(
     scene: &Scene<'_>,
     body: &Body,
     timeline: &Timeline,
+    open: Range<usize>,
     first_heading: Option<f64>,
 ) -> Result<Option<(usize, String)>> {
     let mut facing = first_heading.map(f64::to_radians);
+    let first =
+        timeline.waypoints.iter().skip(1).take_while(|point| point.leg < open.start).count();
     for (number, pair) in timeline.waypoints.windows(2).enumerate() {
         scene.walls.admit_effort()?;
         let (step, gear) = (Line::new(pair[0].at, pair[1].at), pair[1].gear);
         let heading = Segment::along(step, gear).from.heading;
         let turn = facing.replace(heading).map(|before| (before, heading));
+        let is_station = !open.contains(&pair[1].leg);
+        if is_station && (number == 0 || pair[0].kind == LegKind::Dock) {
+            continue;
+        }
         let near = |line: Line| scene.edges_near(line, body.range());
         let fits_at = |at: Coord| {
             let nudge = direction(step) * (SLACK / 10.0);
             body.clears_step(Line::new(at, at + nudge), gear, &near(Line::new(at, at)), 0.0)
         };
         // A body that overhangs the edge in its dock can only be driven straight out, or in.
-        let terminal = if number == 0 { step.start } else { step.end };
-        let is_docking = pair[1].kind == LegKind::Dock && !fits_at(terminal);
+        let terminal = if number == first { step.start } else { step.end };
+        let is_docking = is_station || pair[1].kind == LegKind::Dock && !fits_at(terminal);
         let around = near(Line::new(step.start, step.start));
         let (from, to) = (scene.position(step.start), scene.position(step.end));
-        let fault = if !(is_docking && number == 0)
+        let fault = if !(is_docking && number == first)
             && turn.is_some_and(|(before, after)| {
                 !body.clears_turn(step.start, before, after, &around)
             }) {
@@ -154,27 +173,6 @@ fn contact(
         return Ok(Some((pair[1].leg, fault)));
     }
     Ok(None)
-}
-
-/// The way of the tool's centre on a leg through `points`, with the turn from a working leg `before`.
-fn tool_track(scene: &Scene<'_>, before: Option<&[Coord]>, points: &[Coord]) -> Vec<Line> {
-    let tool = scene.machine.tool;
-    if tool.is_plain() {
-        return steps(points).collect();
-    }
-    let last_step =
-        before.and_then(|before| before.iter().rfind(|&&at| apart(at, points[0]) > SLACK));
-    tool.track(&last_step.into_iter().chain(points).copied().collect::<Vec<_>>())
-}
-
-fn stays_on_work(scene: &Scene<'_>, edges: &Edges, step: Line) -> Verdict {
-    match edges.stray(step, SLACK) {
-        Some(point) => Err(format!(
-            "runs the tool at {}, outside the work ground; make that stretch a transit",
-            scene.position(point)
-        )),
-        None => Ok(()),
-    }
 }
 
 /// A dock leg that may leave the route's start, or enter its fixed end.
@@ -210,10 +208,7 @@ fn undocks(scene: &Scene<'_>, step: Line) -> Verdict {
     if length > longest + SLACK {
         return Err(format!("is a dock leg of {length:.2} m; it may be {longest:.2} m long"));
     }
-    // A terminal may lie on the very edge, so the first millimetres are forgiven.
-    let beyond = Line::new(step.start + direction(step) * length.min(5.0 * SLACK), step.end);
-    let least = (room.min(scene.standoff()) - SLACK).max(1e-6);
-    if let Some(point) = scene.walls.first_near(beyond, least) {
+    if let Some(point) = scene.comes_nearer(&scene.walls, step) {
         return Err(format!(
             "is a dock leg that goes towards or through a wall at {}",
             scene.position(point)
@@ -223,4 +218,14 @@ fn undocks(scene: &Scene<'_>, step: Line) -> Verdict {
         return Err(format!("is a dock leg to {}, off the free ground", scene.position(step.end)));
     }
     keeps_clear(scene, Line::new(step.end, step.end))
+}
+
+impl Scene<'_> {
+    /// Where `step` comes nearer to `walls` than it begins, and than the standoff.
+    pub(super) fn comes_nearer(&self, walls: &Edges, step: Line) -> Option<Coord> {
+        // A terminal may lie on the very edge, so the first millimetres are forgiven.
+        let forgiven = direction(step) * apart(step.start, step.end).min(5.0 * SLACK);
+        let least = (walls.distance(step.start).min(self.standoff()) - SLACK).max(1e-6);
+        walls.first_near(Line::new(step.start + forgiven, step.end), least)
+    }
 }

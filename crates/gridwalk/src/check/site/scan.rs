@@ -123,8 +123,11 @@ impl Scan {
         let neighbourhoods = widened(&|radius| job.tool_width.max(2.0 * radius) + SLACK);
         let strokes = widened(&|radius| radius + SLACK);
 
-        let surroundings =
-            Layer::edges(places, reach + scene.room_to_spin() + scene.machine.footprint.sway());
+        let body = scene.room_to_spin() + scene.machine.footprint.sway();
+        let tool = scene.tool_limit.as_ref().map_or(0.0, |(limit, _)| {
+            limit.inset + job.turn_radius.hypot(scene.machine.tool.lever())
+        });
+        let surroundings = Layer::edges(places, reach + body.max(tool));
         let places = Layer::edges(places, scene.machine.sure_reach() + EXCESS);
         let work = Layer::edges(&scene.work, 0.0);
 

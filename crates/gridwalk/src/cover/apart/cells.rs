@@ -6,9 +6,9 @@ use std::ops::RangeInclusive;
 use super::course::{Clock, Course, Move};
 use super::holds::{FOREVER, Hold, Patch, Time};
 use super::intervals::{Timed, Way};
-use super::{admit_terminals, priorities, time_or_replan};
+use super::{priorities, time_or_replan};
 use crate::error::Result;
-use crate::plan::{CellJob, MOVE, thousandths};
+use crate::plan::{CellJob, MOVE, Queueing, queueing, thousandths};
 use crate::{Cell, CellRoute, Grid, Ground, Heading, Search, limits};
 
 /// The most moves of the route that a detour may bypass.
@@ -16,11 +16,6 @@ const LONGEST_BYPASS: usize = 48;
 /// A cell that several visits enter goes to the one with the most work within this number of moves.
 const NEARBY: usize = 4;
 const STEP: Time = MOVE as Time;
-
-/// Refuses a job whose robots share a start or an end.
-pub(in crate::cover) fn admit(job: &CellJob) -> Result<()> {
-    admit_terminals(&job.robots, |one, other| one.0 == other.0)
-}
 
 /// `routes`, or others that `replan` makes on a share of the battery, with waits and detours.
 pub(in crate::cover) fn timed(
@@ -31,7 +26,7 @@ pub(in crate::cover) fn timed(
     search: &Search<'_>,
 ) -> Result<Vec<CellRoute>> {
     let moves = routes.iter().map(|route| route.moves.len() as u64).sum();
-    limits::TIMED_MOVES.admit(moves).map_err(|error| error.about("apart"))?;
+    limits::TIMED_MOVES.admit(moves).map_err(|error| error.about("start").naming("untimed"))?;
     let time = |routes: &[CellRoute], search: &Search<'_>| {
         let courses = CellCourse::all(job, grid, routes);
         priorities::timing(&courses, clock(job), CellCourse::routes, search)
@@ -74,6 +69,8 @@ pub(super) struct Node {
     cell: Cell,
     /// `None` where no turn counts.
     facing: Option<Heading>,
+    /// Whether it is still in the queue at its start.
+    is_queued: bool,
 }
 
 pub(super) struct CellCourse<'a> {
@@ -82,11 +79,16 @@ pub(super) struct CellCourse<'a> {
     stations: Vec<Station>,
     turn_cost: Time,
     ends_anywhere: bool,
+    queueing: Queueing,
 }
 
 impl<'a> CellCourse<'a> {
     pub fn all(job: &CellJob, grid: &'a Grid, routes: &[CellRoute]) -> Vec<Self> {
-        let course = |robot| Self::new(job, grid, robot, routes);
+        let queueing = queueing(&job.robots, |a, b| a == b);
+        let course = |robot: usize| Self {
+            queueing: queueing[robot],
+            ..Self::new(job, grid, robot, routes)
+        };
         let mut courses: Vec<_> = (0..job.robots.len()).map(course).collect();
         share_out(grid, &mut courses);
         courses
@@ -111,7 +113,14 @@ impl<'a> CellCourse<'a> {
             rest = later;
         }
         let ends_anywhere = placed.finish().is_none();
-        Self { grid, robot, stations, turn_cost: turn_cost as Time, ends_anywhere }
+        Self {
+            grid,
+            robot,
+            stations,
+            turn_cost: turn_cost as Time,
+            ends_anywhere,
+            queueing: Queueing::default(),
+        }
     }
 
     fn routes(&self, way: &Way<Self>) -> Vec<CellRoute> {
@@ -146,7 +155,12 @@ impl<'a> CellCourse<'a> {
         let takes = turning + STEP;
         let hold = |patch, since| Hold { patch, since, until: takes };
         Move {
-            to: Node { station, cell, facing: Some(heading).filter(|_| self.turn_cost > 0) },
+            to: Node {
+                station,
+                cell,
+                facing: Some(heading).filter(|_| self.turn_cost > 0),
+                is_queued: false,
+            },
             path: Some(heading),
             takes,
             draws: Some(takes),
@@ -186,7 +200,12 @@ impl Course for CellCourse<'_> {
     type Path = Option<Heading>;
 
     fn start(&self) -> Node {
-        Node { station: 0, cell: self.stations[0].cell, facing: None }
+        Node {
+            station: 0,
+            cell: self.stations[0].cell,
+            facing: None,
+            is_queued: self.queueing.at_start,
+        }
     }
 
     fn is_end(&self, node: Node) -> bool {
@@ -197,12 +216,15 @@ impl Course for CellCourse<'_> {
         node.cell == self.stations[node.station].cell
     }
 
-    fn standing(&self, node: Node) -> Cell {
-        node.cell
+    fn standing(&self, node: Node) -> Option<Cell> {
+        (!(node.is_queued || self.queueing.at_end && self.is_end(node))).then_some(node.cell)
     }
 
     fn parking(&self) -> Option<Cell> {
-        self.stations.last().filter(|_| !self.ends_anywhere).map(|station| station.cell)
+        self.stations
+            .last()
+            .filter(|_| !self.ends_anywhere && !self.queueing.at_end)
+            .map(|station| station.cell)
     }
 
     fn onward(&self, node: Node) -> Option<Move<Self>> {

@@ -45,8 +45,13 @@ pub(super) trait Course: Sized {
     /// Whether the robot may stay there for good.
     fn is_end(&self, node: Self::Node) -> bool;
     fn is_on_route(&self, node: Self::Node) -> bool;
-    fn standing(&self, node: Self::Node) -> Self::Patch;
-    /// Where the route ends, unless the robot may stay anywhere.
+    /// `None` where the robot is in a queue, and off the ground.
+    fn standing(&self, node: Self::Node) -> Option<Self::Patch>;
+    /// Whether a wait there draws the battery.
+    fn draws_while_waiting(&self, _node: Self::Node) -> bool {
+        false
+    }
+    /// Where the route ends, unless the robot may stay anywhere or leaves the ground.
     fn parking(&self) -> Option<Self::Patch>;
     /// The route's own next move.
     fn onward(&self, node: Self::Node) -> Option<Move<Self>>;

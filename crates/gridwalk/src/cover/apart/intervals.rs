@@ -38,9 +38,11 @@ pub(super) struct Way<C: Course> {
 impl<C: Course> Way<C> {
     pub fn holds(&self, course: &C) -> Vec<Hold<C::Patch>> {
         let (mut holds, mut node, mut now) = (Vec::new(), course.start(), 0);
+        let standing =
+            |node, since, until| course.standing(node).map(|patch| Hold { patch, since, until });
         for Timed { wait, by } in &self.moves {
             if *wait > 0 {
-                holds.push(Hold { patch: course.standing(node), since: now, until: now + wait });
+                holds.extend(standing(node, now, now + wait));
             }
             now += wait;
             holds.extend(by.holds.iter().map(|Hold { patch, since, until }| Hold {
@@ -50,7 +52,7 @@ impl<C: Course> Way<C> {
             }));
             (node, now) = (by.to, now + by.takes);
         }
-        holds.push(Hold { patch: course.standing(node), since: now, until: FOREVER });
+        holds.extend(standing(node, now, FOREVER));
         holds
     }
 }
@@ -138,7 +140,7 @@ impl<'a, C: Course> Intervals<'a, C> {
     /// Gives up after `patience` units of work without getting further.
     pub fn run(&mut self, patience: u64) -> Result<Way<C>, Stuck<C::Node>> {
         let node = self.course.start();
-        let chased = self.holds.first_clash(&self.course.standing(node), 0, FOREVER);
+        let chased = self.next_comer(node, 0);
         let start = Label { from: None, node, time: 0, chased, drawn: 0, cost: 0, rival: None };
         let mut is_done = self.settle(start);
         while !is_done {
@@ -160,10 +162,15 @@ impl<'a, C: Course> Intervals<'a, C> {
         Ok(Way { moves, ends, met: std::mem::take(&mut self.met) })
     }
 
+    /// Who comes first to a robot that stands at `node` from this `time` on.
+    fn next_comer(&self, node: C::Node, time: Time) -> Option<Clash> {
+        self.holds.first_clash(&self.course.standing(node)?, time, FOREVER)
+    }
+
     /// Returns whether the move ends the search.
     fn drive(&mut self, from: usize, timed: Timed<C>) -> bool {
         let (node, (time, cost, drawn)) = (timed.by.to, self.after(from, &timed));
-        let chased = self.holds.first_clash(&self.course.standing(node), time, FOREVER);
+        let chased = self.next_comer(node, time);
         self.work += 1;
         // The same move may also be made once that robot has come by.
         if let Some(clash) = chased.filter(|clash| !clash.is_for_good() && timed.by.takes > 0) {
@@ -261,7 +268,8 @@ impl<'a, C: Course> Intervals<'a, C> {
         };
         let doublings = (lost as f64 / long as f64).log2().max(0.0);
         let waiting = long.min(lost) + (doublings * long as f64 / 2.0) as Time;
-        let drawn = by.draws.map_or(0, |draws| label.drawn + draws);
+        let idling = if self.course.draws_while_waiting(label.node) { *wait } else { 0 };
+        let drawn = by.draws.map_or(0, |draws| label.drawn + idling + draws);
         (time, label.cost + waiting + DRIVING * by.takes, drawn)
     }
 

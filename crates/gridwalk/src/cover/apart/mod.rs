@@ -3,7 +3,8 @@
 //! Each robot has a `course`: its route, with the ways off it and back, on `cells` or on a `site`.
 //! The robots are timed one by one (`priorities`), each by a search over safe intervals
 //! (`intervals`) past the ground that the others hold (`holds`). A timing is safe by construction.
-//! The search is heuristic, and may miss a timing that exists.
+//! The search is heuristic, and may miss a timing that exists. Robots that share a start or an end
+//! queue there, and hold no ground while they do.
 
 pub(super) mod cells;
 mod course;
@@ -14,12 +15,10 @@ pub(super) mod site;
 #[cfg(test)]
 mod tests;
 
-use std::fmt::Display;
-
 use self::holds::{FOREVER, Time};
 use self::priorities::Timing;
-use crate::error::{Error, Result};
-use crate::plan::{End, PlacedRobot};
+use crate::error::Result;
+use crate::plan::PlacedRobot;
 use crate::{Effort, Search};
 
 /// The share of a run that planning takes where timing follows.
@@ -75,35 +74,4 @@ fn time_or_replan<R>(
     }
     search.advance(1.0);
     Ok(best?.routes)
-}
-
-/// A place, and any heading in degrees.
-type Terminal<P> = (P, Option<f64>);
-
-/// Refuses two robots that start, or stay for good, at terminals that `touch`.
-fn admit_terminals<P: Copy + Display>(
-    robots: &[PlacedRobot<P>],
-    touch: impl Fn(Terminal<P>, Terminal<P>) -> bool,
-) -> Result<()> {
-    let clash = |terminal: fn(&PlacedRobot<P>) -> Option<Terminal<P>>| {
-        let mut pairs = (0..robots.len()).flat_map(|other| (0..other).map(move |one| (one, other)));
-        pairs.find_map(|(one, other)| {
-            let (here, there) = (terminal(&robots[one])?, terminal(&robots[other])?);
-            touch(here, there).then_some((one, other, here.0, there.0))
-        })
-    };
-    let at_start = clash(|robot| Some((robot.start, robot.heading)));
-    let at_end = clash(|robot| Some((robot.finish()?, None)));
-    let (verb, setting, (one, other, here, there)) = match (at_start, at_end) {
-        (Some(clash), _) => ("start", "start", clash),
-        (_, Some(clash)) if matches!(robots[clash.1].end, End::Dock) => ("stay", "dock", clash),
-        (_, Some(clash)) => ("stay", "end", clash),
-        _ => return Ok(()),
-    };
-    let (here, there) = (here.to_string(), there.to_string());
-    let places = if here == there { here } else { format!("{here} and {there}") };
-    let message = format!(
-        "robot {one} and robot {other} would touch where they {verb}, at {places}; to keep them `apart`, give each a `{setting}` of its own, clear of the others"
-    );
-    Err(Error::bad_input(message).about(setting).naming(setting).naming("apart"))
 }

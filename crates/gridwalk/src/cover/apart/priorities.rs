@@ -157,8 +157,8 @@ impl<C: Course> Fleet<'_, C> {
     fn send_to_start(&mut self, robot: usize) {
         let course = &self.courses[robot];
         let until = self.graces[robot];
-        let hold = Hold { patch: course.standing(course.start()), since: 0, until };
-        self.holds.replace(robot, vec![hold]);
+        let hold = course.standing(course.start()).map(|patch| Hold { patch, since: 0, until });
+        self.holds.replace(robot, Vec::from_iter(hold));
         (self.ways[robot], self.is_at_start[robot]) = (None, true);
     }
 
@@ -213,8 +213,8 @@ impl<C: Course> Fleet<'_, C> {
             None => "the others".into(),
         };
         let message = format!(
-            "no timing was found that keeps the robots `apart`: at {place}, robot {robot} cannot get past {other}; move their starts, docks or ends to where there is room to pass, or use fewer robots"
+            "no timing was found that keeps the robots apart: at {place}, robot {robot} cannot get past {other}; move their starts, docks or ends to where there is room to pass, use fewer robots, or plan them `untimed`"
         );
-        Error::undecided(message).about("apart").naming("apart")
+        Error::undecided(message).about("start").naming("untimed")
     }
 }

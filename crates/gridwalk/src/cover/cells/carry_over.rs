@@ -104,7 +104,6 @@ pub(super) fn differences(
         ("zone", "zones", old.zone.is_some() && new.zone.is_none()),
         ("turn-cost", "a turn cost", old.turn_cost > 0.0 && new.turn_cost == 0.0),
         ("battery", "a battery", covers && old.battery.is_some() && new.battery.is_none()),
-        ("apart", "a timing", covers && old.apart && !new.apart),
         ("end", "a fixed end", ends_at_dock(|end| matches!(end, End::At(_)))),
         ("open", "a free end", ends_at_dock(|end| end == End::Anywhere)),
     ];

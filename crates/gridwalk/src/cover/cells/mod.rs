@@ -30,6 +30,8 @@ use crate::{Cell, CellSet, Grid, Plan, Search, Track};
 #[derive(Clone, Debug, Default)]
 pub struct CellCover {
     job: CellJob,
+    /// `None` unless it was given.
+    apart: Option<bool>,
     robots: Vec<Robot<Cell>>,
     earlier: Vec<Earlier>,
     /// The jobs of the plans that are resumed. Their places are taken over once the scale is known.
@@ -93,10 +95,10 @@ impl CellCover {
     }
 
     /// Whether to time the routes so that no two robots touch: they wait, or go another way. By
-    /// default they are not timed.
+    /// default a fleet is timed.
     #[must_use]
     pub fn apart(mut self, apart: bool) -> Self {
-        self.job.apart = apart;
+        self.apart = Some(apart);
         self
     }
 
@@ -119,7 +121,7 @@ impl CellCover {
             let old = &cells.job;
             (self.job.scale, self.job.turn_cost) = (old.scale, old.turn_cost);
             self.job.battery = old.battery.or(self.job.battery);
-            self.job.apart |= old.apart;
+            self.apart = self.apart.or((old.apart || old.robots.len() > 1).then_some(old.apart));
             self.resumed.push(old.clone());
         }
         self.done(plan)
@@ -146,10 +148,10 @@ impl CellCover {
             Ok(robots)
         })?;
         setup.require_work(map)?;
+        setup.job.apart = self.apart.unwrap_or(setup.job.robots.len() > 1);
         let (problem, job) = (Problem::new(&setup), &setup.job);
         let (routes, bound) = search.on_threads(|| {
             if job.apart && job.robots.len() > 1 {
-                apart::cells::admit(job)?;
                 let (routes, bound) = fleet::plan(&problem, &apart::planning(search))?;
                 let replan = |share: f64, search: &Search<'_>| {
                     let (battery, robots) = apart::on_share(share, job.battery, &job.robots);

@@ -1,5 +1,6 @@
 //! The settings of the `cover` job on a site.
 
+use super::defaults::Given;
 use crate::cover::robot::{Earlier, Robot};
 use crate::plan::{Body, SiteJob};
 use crate::{Area, LapOrder, Pattern, Plan, Position, Side, ToolShape, Track};
@@ -18,6 +19,7 @@ use crate::{Area, LapOrder, Pattern, Plan, Position, Side, ToolShape, Track};
 #[derive(Clone, Debug)]
 pub struct SiteCover {
     pub(super) job: SiteJob,
+    pub(super) given: Given,
     pub(super) robots: Vec<Robot<Position>>,
     pub(super) keepouts: Vec<Area>,
     pub(super) zones: Vec<Area>,
@@ -33,6 +35,7 @@ impl SiteCover {
     pub fn new(tool_width: f64) -> Self {
         Self {
             job: SiteJob::new(tool_width),
+            given: Given::default(),
             robots: Vec::new(),
             keepouts: Vec::new(),
             zones: Vec::new(),
@@ -51,9 +54,6 @@ impl SiteCover {
     /// The width of the tool. Unless it was given, the body's radius follows it.
     #[must_use]
     pub fn tool_width(mut self, metres: f64) -> Self {
-        if self.job.robot_radius == self.job.tool_width / 2.0 {
-            self.job.robot_radius = metres / 2.0;
-        }
         self.job.tool_width = metres;
         self
     }
@@ -65,10 +65,10 @@ impl SiteCover {
         self
     }
 
-    /// The radius of the round body. The default is half the tool's width.
+    /// The radius of the round body. The default is half the tool's width, and in flight at most 0.5.
     #[must_use]
     pub fn robot_radius(mut self, metres: f64) -> Self {
-        (self.job.robot_radius, self.job.footprint) = (metres, None);
+        (self.given.robot_radius, self.job.footprint) = (Some(metres), None);
         self
     }
 
@@ -95,10 +95,35 @@ impl SiteCover {
         self
     }
 
-    /// A further distance from every edge, for errors of position. The default is 0.
+    /// A further distance from every edge, for errors of position. The default is 0.08, more for
+    /// a machine that steers or is long, and 5 in flight.
     #[must_use]
     pub fn clearance(mut self, metres: f64) -> Self {
-        self.job.clearance = metres;
+        self.given.clearance = Some(metres);
+        self
+    }
+
+    /// How far the working tool may reach over forbidden ground. The default is 0, and no limit
+    /// for a [`camera`](Self::camera).
+    #[must_use]
+    pub fn overhang(mut self, metres: f64) -> Self {
+        self.given.overhang = Some(Some(metres));
+        self
+    }
+
+    /// The radius of the station round the map's dock, which only the way in and out enters. The
+    /// default is the body's. At 0 the dock is a place like any other.
+    #[must_use]
+    pub fn dock_radius(mut self, metres: f64) -> Self {
+        self.given.dock_radius = Some(metres);
+        self
+    }
+
+    /// Each stop costs its braking and speeding up; at 0 they take no time. The default is 0.4, and
+    /// 2.5 in flight.
+    #[must_use]
+    pub fn acceleration(mut self, metres_per_second_squared: f64) -> Self {
+        self.given.acceleration = Some(metres_per_second_squared);
         self
     }
 
@@ -186,10 +211,26 @@ impl SiteCover {
         self
     }
 
-    /// Whether it flies, and so may cross all ground but exclusions and keep-outs.
+    /// Whether it flies, and so may leave the map's ground. It goes round exclusions, keep-outs
+    /// and holes, and always comes home.
     #[must_use]
     pub fn flying(mut self, flies: bool) -> Self {
         self.job.flying = flies;
+        self
+    }
+
+    /// It flies this high above home. Each trip counts its climb and its descent.
+    #[must_use]
+    pub fn altitude(mut self, metres: f64) -> Self {
+        self.job.altitude = Some(metres);
+        self.flying(true)
+    }
+
+    /// Whether the tool of a flight is a camera. It may see past the edges, photographs all of the
+    /// ground, and passes over holes from an [`altitude`](Self::altitude) of 30 m.
+    #[must_use]
+    pub fn camera(mut self, is_camera: bool) -> Self {
+        self.job.camera = is_camera;
         self
     }
 
@@ -236,6 +277,13 @@ impl SiteCover {
         self
     }
 
+    /// The share of each battery that is held back. The default is 0.1.
+    #[must_use]
+    pub fn reserve(mut self, share: f64) -> Self {
+        self.given.reserve = Some(share);
+        self
+    }
+
     /// Limits the trips of each robot, and covers the most that they allow. It needs a battery.
     #[must_use]
     pub fn trips(mut self, trips: u32) -> Self {
@@ -244,10 +292,10 @@ impl SiteCover {
     }
 
     /// Whether to time the routes so that no two robots touch: they wait, or go another way. By
-    /// default they are not timed.
+    /// default a fleet is timed.
     #[must_use]
     pub fn apart(mut self, apart: bool) -> Self {
-        self.job.apart = apart;
+        self.given.apart = Some(apart);
         self
     }
 
@@ -263,6 +311,7 @@ impl SiteCover {
     #[must_use]
     pub fn resume(mut self, plan: &Plan) -> Self {
         if let Body::Site(earlier) = &plan.body {
+            self.given = Given::of(&earlier.job);
             self.job = SiteJob {
                 trips: None,
                 robots: Vec::new(),
@@ -279,6 +328,14 @@ impl SiteCover {
     pub fn driven(mut self, track: &Track) -> Self {
         self.earlier.push(Earlier::Track(track.clone()));
         self
+    }
+
+    /// For a machine that holds its line exactly, so that a test can work out its figures.
+    #[cfg(test)]
+    pub(crate) fn exact(tool_width: f64) -> Self {
+        let mut cover = Self::new(tool_width).clearance(0.0).dock_radius(0.0).apart(false);
+        cover.given.overhang = Some(None);
+        cover.reserve(0.0).acceleration(0.0)
     }
 
     /// Drops a resumed setting that a new one stands in for.

@@ -2,20 +2,23 @@
 
 use geo::{Intersects, MultiPolygon};
 
+use super::docking::Docking;
 use super::links::straight::{Roadmap, Transits};
+use super::messages::warn_of_unused_dock;
 use super::resume::in_metres;
 use super::space::{FreeSpace, Terminal, TerminalFinder};
 use crate::cover::robot::{Handover, Robot, place_robots};
 use crate::cover::routing::{APART, Costs};
 use crate::error::{Error, Result};
-use crate::plan::{PlacedRobot, SiteJob};
+use crate::plan::{PlacedRobot, SiteJob, Station};
 use crate::site::Frame;
-use crate::warning::{WarningKind, Warnings};
+use crate::warning::Warnings;
 use crate::{End, Position, Site};
 
 /// Completes `robots` from the earlier work, the map's dock and the `default_start`.
 pub(crate) fn place(
     site: &Site,
+    station: Option<&Station>,
     finder: &TerminalFinder<'_>,
     robots: &[Robot<Position>],
     handovers: &[Handover<Position>],
@@ -25,6 +28,7 @@ pub(crate) fn place(
     let frame = site.frame;
     let usable_dock = site.dock.map(|dock| match finder.terminal(frame.to_metres(dock), "start") {
         Ok(_) => dock,
+        Err(_) if station.is_some() => dock,
         Err(_) => frame.to_position(finder.nearest_good(frame.to_metres(dock))),
     });
     let chosen = || Ok(usable_dock.unwrap_or_else(|| frame.to_position(default_start())));
@@ -44,9 +48,7 @@ pub(crate) fn place(
     if let Some((dock, start)) = site.dock.zip(usable_dock).filter(|(dock, start)| dock != start)
         && robots.iter().any(|robot| robot.dock == start)
     {
-        let message =
-            format!("the body cannot get to the map's dock at {dock}; the route uses {start}");
-        warnings.add(WarningKind::NearEdge, message);
+        warn_of_unused_dock(dock, start, warnings);
     }
     Ok(robots)
 }
@@ -65,11 +67,21 @@ pub(crate) struct RegionFleet {
 
 impl RegionFleet {
     /// One for each region that holds a start.
-    pub fn all(job: &SiteJob, frame: Frame, finder: &TerminalFinder<'_>) -> Result<Vec<Self>> {
+    pub fn all(
+        job: &SiteJob,
+        frame: Frame,
+        finder: &TerminalFinder<'_>,
+        docking: Option<&Docking>,
+    ) -> Result<Vec<Self>> {
         let mut fleets: Vec<Self> = Vec::new();
         for (number, robot) in job.robots.iter().enumerate() {
-            let find =
-                |position, setting| finder.terminal(in_metres(frame, position, setting)?, setting);
+            let find = |position, setting| -> Result<_> {
+                let facing = docking.filter(|it| it.gate() == position).map(|it| it.facing);
+                Ok(Terminal {
+                    facing,
+                    ..finder.terminal(in_metres(frame, position, setting)?, setting)?
+                })
+            };
             let start = find(robot.start, "start")?;
             let known = fleets.iter().position(|fleet| fleet.component == start.component);
             let known = known.unwrap_or_else(|| {
@@ -121,7 +133,7 @@ impl RegionFleet {
     ) -> Result<Roadmap<'a>> {
         let region = MultiPolygon::from(space.components.0[self.component].clone());
         let inside = region.0[0].exterior().0[0];
-        let goal = Terminal { at: inside, exit: inside, component: self.component };
+        let goal = Terminal { component: self.component, ..Terminal::in_the_open(inside) };
         let terminals = [&self.terminals[..], &[goal]].concat();
         let cut_off = |roadmap: &Roadmap<'_>| {
             let transits = Transits::new(roadmap, &[], &terminals);

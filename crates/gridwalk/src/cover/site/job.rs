@@ -4,7 +4,7 @@ use geo::{BooleanOps, MultiPolygon};
 
 use super::areas::name_of;
 use super::{SiteCover, resume};
-use crate::cover::robot::Handover;
+use crate::cover::robot::{Handover, roster};
 use crate::error::{Error, Result};
 use crate::geometry::rings;
 use crate::plan::{ChosenArea, SiteJob};
@@ -20,7 +20,10 @@ impl SiteCover {
         warnings: &mut Warnings,
     ) -> Result<(SiteJob, Vec<Handover<Position>>)> {
         let (units, map) = (site.frame.units(), Some(site.hash()));
-        let mut job = SiteJob { units, map, read: site.options, ..self.job.clone() };
+        let job = SiteJob { units, map, read: site.options, ..self.job.clone() };
+        // The defaults are worked out from the machine, so that has to be sound.
+        SiteJob { battery: None, trips: None, ..job.clone() }.validate()?;
+        let mut job = self.given.applied(job, site);
         // The robots come later, so their batteries cannot be judged yet.
         SiteJob { battery: None, trips: None, ..job.clone() }.validate()?;
         job.along = job.along.map(|ends| site.lane_along(ends, job.machine().tool.spacing()));
@@ -35,6 +38,7 @@ impl SiteCover {
             job.areas = self.chosen_areas(site, warnings)?;
         }
         let handovers = resume::take_over(&mut job, site, &self.earlier, self.resumed, warnings)?;
+        job.apart = self.given.apart.unwrap_or(roster(&self.robots, &handovers).len() > 1);
         Ok((job, handovers))
     }
 

@@ -90,3 +90,8 @@ pub(crate) fn stranded(robot: usize, enough: f64) -> Error {
         "no way was found for robot {robot} to get to its end on its battery; {enough} s would do"
     ))
 }
+
+pub(crate) fn warn_of_unused_dock(dock: Position, used: Position, warnings: &mut Warnings) {
+    let message = format!("the body cannot get to the map's dock at {dock}; the route uses {used}");
+    warnings.add(WarningKind::NearEdge, message);
+}

@@ -9,6 +9,8 @@ mod areas;
 mod bound;
 mod builder;
 mod coverage;
+mod defaults;
+mod docking;
 mod fleet;
 mod headlands;
 mod job;
@@ -59,8 +61,9 @@ impl SiteCover {
                     let unheard = &mut Warnings::default();
                     Ok(request.plan(charge, search, unheard)?.routes)
                 };
-                plan.routes = apart::site::timed(site, &plan, replan, search)?;
+                plan.routes = apart::site::timed(site, &plan, replan, search, &mut warnings)?;
             }
+            touch_up::work_on_the_way(site, &mut plan)?;
             let mut plan = certify(View::Site(site), Body::Site(plan))?;
             plan.warnings.prepend(warnings);
             search.advance(1.0);

@@ -4,6 +4,7 @@ use geo::{Area, BooleanOps, MultiPolygon};
 
 use super::areas::Pass;
 use super::bound::{ForcedTurning, sweeping_time};
+use super::docking::Docking;
 use super::fleet::{RegionFleet, place};
 use super::motion::shaped::{Discs, Shaped};
 use super::motion::spot::Spot;
@@ -12,8 +13,8 @@ use super::pipeline::{self, RegionPlan};
 use super::region_job::RegionJob;
 use super::resume;
 use super::route::LegWriter;
-use super::rules::{Rules, warn_of_idle_options};
-use super::space::{FreeSpace, ROUNDING, TerminalFinder};
+use super::rules::{Rules, bring_flights_home, warn_of_idle_options};
+use super::space::{FreeSpace, TerminalFinder};
 use super::tuning::work_factor;
 use crate::check::site::sure_places;
 use crate::cover::apart;
@@ -60,7 +61,8 @@ impl Request<'_> {
         warnings: &mut Warnings,
     ) -> Result<SitePlan> {
         let (site, frame, mut job) = (self.site, self.site.frame, self.job.clone());
-        let ground = job.ground(site)?;
+        let mut ground = job.ground(site)?;
+        let station = ground.station.take();
         admit(&job, &ground)?;
         let space = FreeSpace::new(job.machine(), ground, site.margin);
         let finder = TerminalFinder::new(&space, site)?;
@@ -77,17 +79,36 @@ impl Request<'_> {
             Pattern::Stripes | Pattern::Rings => open.edge_spot(passes[0].ground.as_ref()),
             Pattern::Fastest => open.roomy_spot(),
         };
-        job.robots = place(site, &finder, self.robots, self.handovers, default_start, warnings)?;
+        job.robots = place(
+            site,
+            station.as_ref(),
+            &finder,
+            self.robots,
+            self.handovers,
+            default_start,
+            warnings,
+        )?;
         job.validate()?;
+        bring_flights_home(&mut job, warnings);
+        let docking =
+            station.map(|it| Docking::new(&mut job, &it, site, &space, &finder, warnings));
+        let docking = docking.transpose()?.flatten();
         if job.apart {
             apart::site::admit(&job, frame)?;
             (job.battery, job.robots) = apart::on_share(charge, job.battery, &job.robots);
         }
-        let fleets = RegionFleet::all(&job, frame, &finder)?;
-        if !job.flying {
-            warn_of_overhang(&space.machine, warnings);
+        let placed = job.robots.clone();
+        if let Some(docking) = &docking {
+            job.robots = docking.at_the_gate(&placed);
         }
-        warn_of_idle_options(&job, self.robots.iter().any(|it| it.heading.is_some()), warnings);
+        let fleets = RegionFleet::all(&job, frame, &finder, docking.as_ref())?;
+        let has_heading = self.robots.iter().any(|it| it.heading.is_some());
+        warn_of_idle_options(
+            &job,
+            has_heading,
+            docking.as_ref().is_some_and(Docking::backs_out),
+            warnings,
+        );
         let done = resume::done(&job, frame)?;
 
         let names = passes.iter().filter_map(|it| Some((it.name.as_deref()?, it.ground.as_ref())));
@@ -104,6 +125,7 @@ impl Request<'_> {
                 space: &space,
                 finder: &finder,
                 fleet,
+                docking: docking.as_ref().map_or(0.0, |docking| docking.seconds),
                 done: &done,
                 effort,
             };
@@ -132,15 +154,19 @@ impl Request<'_> {
         let (planned, turning) = search.with_background(
             || fleets.iter().enumerate().map(of_fleet).collect::<Result<Vec<_>>>(),
             |give_way| {
-                ForcedTurning::find(&job, &space, &fleets, &search.stage(0.0, BOUND_ENDS), give_way)
+                // The proof starts from the terminals, and another plan may have another gate.
+                let search = docking.is_none().then(|| search.stage(0.0, BOUND_ENDS))?;
+                ForcedTurning::find(&job, &space, &fleets, &search, give_way)
             },
         );
-        let (routes, within_reach) = gathered(&fleets, planned?);
+        let (mut routes, within_reach) = gathered(&fleets, planned?);
+        job.robots = placed;
+        docking.inspect(|docking| docking.join(&job.robots, &mut routes));
         let legs = || routes.iter().flat_map(|route| &route.legs);
         limits::POINTS.admit(legs().map(|leg| leg.points.len() as u64).sum())?;
         if job.trips.is_none() && !legs().any(|leg| leg.kind.is_working()) {
             if job.done.is_empty() {
-                return Err(nothing_within_reach(&space.machine));
+                return Err(nothing_within_reach(&space));
             }
             warnings.add(WarningKind::NothingToDo, "there is nothing left to sweep within reach");
         }
@@ -174,7 +200,7 @@ fn gathered(fleets: &[RegionFleet], plans: Vec<RegionPlan>) -> (Vec<SiteRoute>, 
 }
 
 /// Machines that are shaped or steer vouch for the start's turning area alone.
-/// Where that is a small `target`, the rules on reach are asked for the rest.
+/// Where that is a small `target`, or the tool's overhang bounds it, the rules on reach are asked.
 fn widened(
     target: MultiPolygon,
     site: &Site,
@@ -183,12 +209,19 @@ fn widened(
     routes: &[SiteRoute],
 ) -> Result<MultiPolygon> {
     let is_disc = job.turn_radius == 0.0 && !space.machine.is_shaped();
-    if is_disc || target.unsigned_area() >= MOST_OF_THE_WORK * space.work.unsigned_area() {
+    let is_limited = space.tool_bounds.is_some();
+    if !is_limited
+        && (is_disc || target.unsigned_area() >= MOST_OF_THE_WORK * space.work.unsigned_area())
+    {
         return Ok(target);
     }
     let places = sure_places(site, job, routes)?;
     let reached = space.offset(&places, space.machine.sure_reach()).intersection(&space.work);
-    Ok(if reached.unsigned_area() > target.unsigned_area() { reached } else { target })
+    Ok(if is_limited || reached.unsigned_area() > target.unsigned_area() {
+        reached
+    } else {
+        target
+    })
 }
 
 /// The square metres of `target` that any plan has to sweep.
@@ -202,7 +235,7 @@ fn least_swept(job: &SiteJob, target: &MultiPolygon) -> f64 {
 }
 
 /// Refuses a job past the limits, before any memory is taken for it.
-fn admit(job: &SiteJob, SiteGround { free, work }: &SiteGround) -> Result<()> {
+fn admit(job: &SiteJob, SiteGround { free, work, .. }: &SiteGround) -> Result<()> {
     if work.0.is_empty() {
         let setting = if job.zone.is_some() { "zone" } else { "keepout" };
         let of = if job.areas.is_empty() { "" } else { " of the chosen areas" };
@@ -228,18 +261,12 @@ fn admit(job: &SiteJob, SiteGround { free, work }: &SiteGround) -> Result<()> {
 }
 
 /// That is proved only for a round body that turns on the spot, which can go wherever it fits.
-fn nothing_within_reach(machine: &Machine) -> Error {
+fn nothing_within_reach(space: &FreeSpace) -> Error {
     let message = "no start can reach any of the work ground; move the start, or check the zones, the body's size and the clearance";
+    let (machine, is_limited) = (space.machine, space.tool_bounds.is_some());
+    let message =
+        format!("{message}{}", if is_limited { ", or allow the tool an `overhang`" } else { "" });
     let is_proved = machine.drive.radius == 0.0 && !machine.is_shaped();
-    if is_proved { Error::impossible(message) } else { Error::undecided(message) }.about("start")
-}
-
-fn warn_of_overhang(machine: &Machine, warnings: &mut Warnings) {
-    let overhang = machine.overhang();
-    if overhang > ROUNDING {
-        let message = format!(
-            "the tool is wider than the body, and may overhang edges and obstacles by {overhang:.3} m"
-        );
-        warnings.add(WarningKind::NearEdge, message);
-    }
+    let error = if is_proved { Error::impossible(message) } else { Error::undecided(message) };
+    error.about("start").naming("overhang")
 }

@@ -18,6 +18,8 @@ pub(crate) struct RegionJob<'a> {
     pub finder: &'a TerminalFinder<'a>,
     /// The robots that start in the region.
     pub fleet: &'a RegionFleet,
+    /// The seconds that the ways out of a station and into it may add to a trip.
+    pub docking: f64,
     pub done: &'a [DoneLines],
     /// The work that a search may spend, where 1 is normal.
     pub effort: f64,

@@ -3,6 +3,7 @@
 use geo::Coord;
 
 use super::coverage::DoneLines;
+use super::defaults::{Given, usual_radius};
 use super::space::ROUNDING;
 use super::tracks;
 use crate::cover::robot::{Earlier, Handover};
@@ -28,8 +29,9 @@ pub(super) fn take_over(
         let robots = match work {
             Earlier::Plan(plan) => match &plan.body {
                 Body::Site(plan) if plan.job.units == job.units => {
+                    plan.job.validate().map_err(|error| error.without_setting().about("done"))?;
                     if resumed.is_none() {
-                        warnings.extend(dropped_settings(&plan.job, job));
+                        warnings.extend(dropped_settings(&plan.job, job, site));
                     }
                     let driven = tracks::driven_part(plan, &earlier[number + 1..], site.frame);
                     of_plan(
@@ -66,15 +68,15 @@ pub(super) fn take_over(
 }
 
 /// Names the settings of `old` that `new` leaves at their defaults: the user may have forgotten them.
-fn dropped_settings(old: &SiteJob, new: &SiteJob) -> Option<Warning> {
+fn dropped_settings(old: &SiteJob, new: &SiteJob, site: &Site) -> Option<Warning> {
     /// Whether a job gives a setting.
     type Gives = fn(&SiteJob, &SiteJob) -> bool;
-    const SETTINGS: [(&str, Gives); 26] = [
+    const SETTINGS: [(&str, Gives); 29] = [
         ("robot-radius", |job, plain| job.robot_radius != plain.robot_radius),
         ("footprint", |job, _| job.footprint.is_some()),
         ("tool-offset", |job, plain| job.tool_offset != plain.tool_offset),
         ("tool-shape", |job, plain| job.tool_shape != plain.tool_shape),
-        ("clearance", |job, plain| job.clearance != plain.clearance),
+        ("clearance", |job, plain| job.clearance > 0.0 && job.clearance != plain.clearance),
         ("keepout", |job, _| !job.keepout.is_empty()),
         ("zone", |job, _| job.zone.is_some()),
         ("area", |job, _| !job.areas.is_empty()),
@@ -82,7 +84,12 @@ fn dropped_settings(old: &SiteJob, new: &SiteJob) -> Option<Warning> {
         ("reverse", |job, _| job.reverse),
         ("altitude", |job, _| job.flying),
         ("battery", |job, _| job.battery.is_some()),
-        ("apart", |job, _| job.apart),
+        ("overhang", |job, plain| job.overhang.is_some() && job.overhang != plain.overhang),
+        ("dock-radius", |job, plain| job.dock_radius > plain.dock_radius),
+        ("reserve", |job, plain| job.reserve > plain.reserve),
+        ("acceleration", |job, plain| {
+            job.acceleration > 0.0 && job.acceleration != plain.acceleration
+        }),
         ("overlap", |job, plain| job.overlap != plain.overlap),
         ("edge-laps", |job, plain| job.edge_laps != plain.edge_laps),
         ("angle", |job, _| job.angle.is_some()),
@@ -97,7 +104,21 @@ fn dropped_settings(old: &SiteJob, new: &SiteJob) -> Option<Warning> {
         ("unknown", |job, _| job.read.unknown_free),
         ("ignore-yaw", |job, _| job.read.ignore_yaw),
     ];
-    let (old_plain, new_plain) = (SiteJob::new(old.tool_width), SiteJob::new(new.tool_width));
+    // A default that follows the machine is worked out for the machine as it was given.
+    let plain = |job: &SiteJob| {
+        let body = Given { robot_radius: Some(job.robot_radius), ..Given::default() };
+        let usual = body.applied(job.clone(), site);
+        SiteJob {
+            robot_radius: usual_radius(job),
+            clearance: usual.clearance,
+            overhang: usual.overhang,
+            dock_radius: usual.dock_radius,
+            reserve: usual.reserve,
+            acceleration: usual.acceleration,
+            ..SiteJob::new(job.tool_width)
+        }
+    };
+    let (old_plain, new_plain) = (plain(old), plain(new));
     let dropped =
         SETTINGS.iter().filter(|(_, gives)| gives(old, &old_plain) && !gives(new, &new_plain));
     let dropped: Vec<_> = dropped.map(|&(name, _)| name).collect();
@@ -120,7 +141,6 @@ fn of_plan(
     plan: &SitePlan,
     keeps_ends: bool,
 ) -> Result<Vec<Handover<Position>>> {
-    plan.job.validate().map_err(Error::without_setting)?;
     job.done.extend(plan.job.done.iter().cloned());
     job.done.extend(plan.strokes());
     let handovers = plan.job.robots.iter().enumerate().map(|(robot, placed)| {

@@ -9,7 +9,7 @@ use super::coverage::DoneLines;
 use super::remainder::done_along;
 use crate::plan::SiteJob;
 use crate::warning::{Warning, WarningKind, Warnings};
-use crate::{LapOrder, Pattern, Side, Site};
+use crate::{End, LapOrder, Pattern, Side, Site};
 
 /// The share of the ground within reach that stripes and rings sweep, unless the job gives another.
 const TIDY_SWEEP: f64 = 0.999;
@@ -47,6 +47,8 @@ pub(crate) struct Aim {
     pub checked_share: f64,
     /// Whether ground away from the edges has to be swept whole.
     pub open_ground: bool,
+    /// Whether the tool's whole width has to pass over all of the ground, as a survey's does.
+    pub is_complete: bool,
 }
 
 /// One covering of a pass by lanes.
@@ -61,10 +63,7 @@ pub(crate) struct LaneRules<'a> {
 
 impl Rules {
     pub fn new(job: &SiteJob, site: &Site, passes: &[Pass]) -> Self {
-        // Stripes are for where a route stays visible, or an AB line is given.
-        let is_striped = site.outdoors || job.along.is_some();
-        let pattern =
-            job.pattern.unwrap_or(if is_striped { Pattern::Stripes } else { Pattern::Fastest });
+        let pattern = job.pattern_on(site);
         let is_fastest = pattern == Pattern::Fastest;
         let laps = job.laps.or(match pattern {
             Pattern::Rings => Some(LapOrder::First),
@@ -77,8 +76,9 @@ impl Rules {
         };
         // Earlier work has left what it was allowed to, and no machine is sent back for that.
         let open_ground = !is_fastest && job.done.is_empty();
-        // A flight leaves no tuft to look at.
-        let is_tidy = open_ground && job.sweep.is_none() && !job.flying;
+        // A flight leaves no tuft to look at, and the overlap of a round camera covers its slivers.
+        let is_survey = job.camera && (job.turn_radius > 0.0 || job.machine().is_shaped());
+        let is_tidy = open_ground && job.sweep.is_none() && (!job.flying || is_survey);
         let is_offset = job.machine().tool.offset != Coord::zero();
         Self {
             pattern,
@@ -95,6 +95,7 @@ impl Rules {
                 share: if is_tidy { TIDY_SWEEP } else { job.share_to_sweep() },
                 checked_share: job.share_to_sweep(),
                 open_ground,
+                is_complete: job.camera && job.sweep.is_none(),
             },
             may_miss: 1.0 - job.sweep.unwrap_or(TIDY_SWEEP),
             laps,
@@ -118,13 +119,30 @@ impl<'a> LaneRules<'a> {
     }
 }
 
+/// A flight cannot stay where its work ends, and its way home has to be planned and checked.
+pub(super) fn bring_flights_home(job: &mut SiteJob, warnings: &mut Warnings) {
+    for robot in job.robots.iter_mut().filter(|robot| job.flying && robot.end == End::Anywhere) {
+        robot.end = End::Dock;
+        let message = "a flight has to land, so it comes home in spite of `open`; give `end` to land elsewhere";
+        let warning = Warning::new(WarningKind::Ignored, message).naming("open").naming("end");
+        if !warnings.details().contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+}
+
 /// Warns of the options that make no difference to a round machine that turns on the spot.
-pub(super) fn warn_of_idle_options(job: &SiteJob, has_heading: bool, warnings: &mut Warnings) {
+pub(super) fn warn_of_idle_options(
+    job: &SiteJob,
+    has_heading: bool,
+    backs_out: bool,
+    warnings: &mut Warnings,
+) {
     // Robots that keep apart need their headings for the time of the first turn.
     let heading = has_heading && !(job.apart && job.robots.len() > 1);
     if job.turn_radius == 0.0 && !job.machine().is_shaped() {
         for (setting, _) in
-            [("heading", heading), ("reverse", job.reverse)].iter().filter(|it| it.1)
+            [("heading", heading), ("reverse", job.reverse && !backs_out)].iter().filter(|it| it.1)
         {
             let message = format!(
                 "`{setting}` makes no difference to a round machine that turns on the spot"

@@ -9,7 +9,7 @@ use super::marks::{self, Path};
 use super::{CHANNEL, Feature, Field, Numbers, Role, hints};
 use crate::error::{Error, Result};
 use crate::geometry::{Vector, offset};
-use crate::site::{FIELD_MARGIN, Frame, Label, MapFormat};
+use crate::site::{DockWay, FIELD_MARGIN, Frame, Label, MapFormat};
 use crate::units::Units;
 use crate::warning::{WarningKind, Warnings};
 use crate::{Area, Position, ReadOptions, Site};
@@ -34,7 +34,7 @@ const DOCKS: &str = "docks after the first are ignored";
 pub(crate) struct Drawing {
     /// Work, navigation and exclusions. Each has polygons, whose rings are open, and no lines.
     pub(super) shapes: Vec<Feature>,
-    pub(super) docks: Vec<(Position, Role)>,
+    pub(super) docks: Vec<(DockWay, Role)>,
     pub(super) numbers: Numbers,
     pub(super) of_parcels: bool,
     pub(super) warnings: Warnings,
@@ -164,8 +164,12 @@ impl Drawing {
         paths_are_outlines: bool,
     ) -> Result<Option<String>> {
         if let Role::Dock | Role::DockWay = feature.role {
-            let end = if feature.role == Role::Dock { 0 } else { line.len() - 1 };
-            self.docks.push((line[end], feature.role));
+            let ends_at_dock = feature.role == Role::DockWay;
+            if ends_at_dock {
+                line.reverse();
+            }
+            let is_path = ends_at_dock && !feature.is_heading || line.len() > 2;
+            self.docks.push((DockWay { points: line, is_path }, feature.role));
             return Ok(None);
         }
         line.dedup();
@@ -262,12 +266,17 @@ impl Drawing {
         }
         if format == MapFormat::OpenMower {
             site.driven.areas = site.free.clone();
+            // The mower mows all of a lawn, whatever else is drawn on it.
+            site.paths.0.clear();
         }
         site.ab_lines = self.shapes.into_iter().flat_map(|shape| shape.ab_lines).collect();
         site.warnings.prepend(self.warnings);
-        match self.docks.first() {
-            Some(&(dock, Role::DockWay)) => dock_on_the_ground(&mut site, dock),
-            dock => site.dock = dock.map(|&(dock, _)| dock),
+        if let Some((way, role)) = self.docks.into_iter().next() {
+            let dock = way.points[0];
+            (site.dock, site.dock_way) = (Some(dock), Some(way).filter(|it| it.points.len() > 1));
+            if role == Role::DockWay {
+                dock_on_the_ground(&mut site, dock);
+            }
         }
         Ok(Site { format: Some(format), options: self.options, outdoors: true, ..site })
     }
@@ -283,7 +292,7 @@ pub(crate) fn dock_on_the_ground(site: &mut Site, dock: Position) {
     let inner = offset(&site.free, -DOCK_INSET, DOCK_INSET);
     if let Closest::SinglePoint(nearest) = inner.closest_point(&point.into()) {
         let (moved, far) = (site.frame.to_position(nearest.0), (nearest.0 - point).norm());
-        if far > DOCK_MOVE {
+        if far > DOCK_MOVE && site.dock_way.is_none() {
             site.warnings.add(
                 WarningKind::Assumed,
                 format!(

@@ -45,6 +45,8 @@ pub(super) struct Feature {
     pub curves: usize,
     /// Its lines are not to be crossed, but the ground within a closed one stays.
     pub is_fence: bool,
+    /// Its line gives only a direction.
+    pub is_heading: bool,
     /// The file's own viewer does not show it.
     pub hidden: bool,
     /// The name or the type that left its role in doubt.

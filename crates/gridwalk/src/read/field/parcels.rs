@@ -215,7 +215,7 @@ impl Drawing {
             .map(|all| Rect::new(all.min() - margin, all.max() + margin));
         let is_near = |other: Option<Rect>| near.zip(other).is_some_and(|(a, b)| a.intersects(&b));
         self.shapes.retain(|shape| is_near(shape.bounds()));
-        self.docks.retain(|(dock, _)| is_near(bounds([dock].into_iter())));
+        self.docks.retain(|(way, _)| is_near(bounds(way.points[..1].iter())));
         Ok(chosen.into_iter().map(|index| index + 1).collect())
     }
 }

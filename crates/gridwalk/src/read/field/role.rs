@@ -33,7 +33,7 @@ pub(crate) enum Role {
     /// An open line is a way between areas. A polygon or a closed line is work.
     Channel,
     Navigation,
-    /// Its first position is the dock.
+    /// Its first position is the dock, and any others lead out of it.
     Dock,
     /// The way to a dock, which is its last position and may lie off the ground.
     DockWay,

@@ -39,7 +39,7 @@ fn two_lawns(line: Value, others: &[Value]) -> Site {
 }
 
 fn swept(site: &Site) -> f64 {
-    let plan = SiteCover::new(0.4).clearance(0.02).run(site, &Search::new()).unwrap();
+    let plan = SiteCover::exact(0.4).clearance(0.02).run(site, &Search::new()).unwrap();
     serde_json::from_str::<Value>(&plan.to_json()).unwrap()["summary"]["swept_m2"].as_f64().unwrap()
 }
 
@@ -92,7 +92,7 @@ fn the_outlines_of_openmower_bound_the_centre_and_its_obstacles_the_body() {
         area("obstacle", corners(7.0, 1.0, 8.0, 2.0)),
     ];
     let garden = site(opened(json!({"areas": areas, "docking_stations": []}).to_string()));
-    let places = offset(&garden.free_for_body(0.25, 0.25), -0.25, 1e-4);
+    let places = offset(&garden.free_for_body(0.25, 0.0, 0.25), -0.25, 1e-4);
     assert!(places.difference(&offset(&garden.free, 0.003, 1e-4)).0.is_empty());
     let holds = |x, y| places.iter().position(|part| part.contains(&Point::new(x, y)));
     assert!(holds(0.01, 0.01).is_some() && holds(0.01, 0.01) == holds(8.99, 2.99));

@@ -52,5 +52,5 @@ fn saw_teeth_are_refused_before_they_are_offset() {
     };
     let saw = Area::polygon(&(0..6000).map(tooth).collect::<Vec<_>>());
     let saw = Site::from_areas(&[saw], &[], &[]).unwrap();
-    assert_refused(SiteCover::new(4.0).run(&saw, &Search::new()), "jagged edges");
+    assert_refused(SiteCover::exact(4.0).run(&saw, &Search::new()), "jagged edges");
 }

@@ -174,5 +174,26 @@ fn a_cassandra_dock_is_the_end_of_its_way_and_on_the_ground() {
         shape(json!({"name": "search wire"}), "LineString", json!([[2, 3], [4, 4]])),
     ]));
     assert_eq!((site.frame, site.dock()), (Frame::Metres, Some(Position(0.01, 3.0))));
-    assert_warns(&site.warnings, "0.51 m off the ground");
+    let way = site.dock_way.unwrap();
+    assert_eq!((way.points, way.is_path), (vec![Position(-0.5, 3.0), Position(2.0, 3.0)], true));
+}
+
+#[test]
+fn a_dock_s_heading_is_kept_as_a_line_that_leads_out_of_it() {
+    let outline = [(0, 0), (9, 0), (9, 9)].map(|(x, y)| json!({"x": x, "y": y}));
+    let openmower = |dock: Value| {
+        let areas = [json!({"properties": {"type": "mow"}, "outline": outline})];
+        site(opened(json!({"areas": areas, "docking_stations": [dock]}).to_string()))
+    };
+    let way = openmower(json!({"position": {"x": 8, "y": 2}, "heading": 0})).dock_way.unwrap();
+    assert_eq!((way.points, way.is_path), (vec![Position(8.0, 2.0), Position(7.0, 2.0)], false));
+    assert_warns(
+        &openmower(json!({"position": {"x": 9.5, "y": 2}})).warnings,
+        "0.51 m off the ground",
+    );
+
+    let line = lawn()[..2].to_vec();
+    let dock = shape(json!({"type": "docking_station"}), "LineString", json!(line));
+    let way = site(geojson(&[feature("", &[lawn()]), dock])).dock_way.unwrap();
+    assert_eq!((json!(way.points), way.is_path), (json!(line), false));
 }

@@ -110,7 +110,7 @@ fn lanes_lie_half_a_spacing_and_the_nudge_beside_a_line_from_agopengps() {
         let field = site(with_lines(name, &text));
         let [a, b] = field.ab_lines()[0].ends();
         let plan =
-            SiteCover::new(4.0).overlap(0.0).along(a, b).run(&field, &Search::new()).unwrap();
+            SiteCover::exact(4.0).overlap(0.0).along(a, b).run(&field, &Search::new()).unwrap();
         let east = |at: Position| {
             field.frame.to_metres(at).x - field.frame.to_metres(Position(-9.5, 52.0)).x
         };

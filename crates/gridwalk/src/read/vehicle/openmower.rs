@@ -26,6 +26,8 @@ struct Area {
 #[derive(Deserialize)]
 struct Dock {
     position: Point,
+    /// In radians: the way that the mower faces in it.
+    heading: Option<f64>,
     properties: Option<Map<String, Value>>,
 }
 
@@ -63,10 +65,19 @@ pub(crate) fn read(input: &Input<'_>) -> Result<Field> {
             ..Feature::default()
         })?;
     }
-    for Dock { position, properties } in file.docking_stations.into_iter().flatten() {
+    for Dock { position: Point { x, y }, heading, properties } in
+        file.docking_stations.into_iter().flatten()
+    {
         if properties.is_none_or(|all| all.get("active") != Some(&Value::Bool(false))) {
-            let lines = vec![vec![Position::new(position.x, position.y)?]];
-            field.add(Feature { role: Role::DockWay, lines, ..Feature::default() })?;
+            let behind = heading.map(|it| Position::new(x - it.cos(), y - it.sin()));
+            let lines =
+                vec![behind.into_iter().chain([Position::new(x, y)]).collect::<Result<_>>()?];
+            field.add(Feature {
+                role: Role::DockWay,
+                lines,
+                is_heading: true,
+                ..Feature::default()
+            })?;
         }
     }
     Ok(field)

@@ -32,7 +32,7 @@ pub(super) const MACHINE: &[Setting] = &[
     Setting {
         name: "robot-radius",
         help: "The radius of the round body",
-        default: "half the tool",
+        default: "half the tool, and in flight at most 0.5",
         steps: &[Step::Site(|job, given| Ok(job.robot_radius(given.number()?)))],
         ..ROW
     },
@@ -69,8 +69,22 @@ pub(super) const MACHINE: &[Setting] = &[
     Setting {
         name: "clearance",
         help: "A further distance from every edge, for errors of position",
-        default: "0",
+        default: "0.08, more if it steers or is long, and 5 in flight",
         steps: &[Step::Site(|job, given| Ok(job.clearance(given.number()?)))],
+        ..ROW
+    },
+    Setting {
+        name: "overhang",
+        help: "How far the working tool may reach over forbidden ground, as a side brush may",
+        default: "0, and no limit for a camera",
+        steps: &[Step::Site(|job, given| Ok(job.overhang(given.number()?)))],
+        ..ROW
+    },
+    Setting {
+        name: "dock-radius",
+        help: "The station round the map's dock. Only the way in and out enters it",
+        default: "the body's radius",
+        steps: &[Step::Site(|job, given| Ok(job.dock_radius(given.number()?)))],
         ..ROW
     },
     Setting {
@@ -88,6 +102,14 @@ pub(super) const MACHINE: &[Setting] = &[
         help: "The driving speed",
         default: "0.5",
         steps: &[Step::Site(|job, given| Ok(job.speed(given.number()?)))],
+        ..ROW
+    },
+    Setting {
+        name: "acceleration",
+        placeholder: "M/S²",
+        help: "Each stop costs its braking and speeding up. At 0 they take no time",
+        default: "0.4, and 2.5 in flight",
+        steps: &[Step::Site(|job, given| Ok(job.acceleration(given.number()?)))],
         ..ROW
     },
     Setting {

@@ -57,12 +57,13 @@ pub(super) const OUTPUT: &[Setting] = &[
         kind: Kind::Number,
         placeholder: "M",
         suits: Suits::Sites,
-        help: "It flies, this high above home whatever the terrain. It may cross all ground but \
-               exclusions and keep-outs, and missions are a copter's",
+        help: "It flies, this high above home whatever the terrain. It may leave the map's \
+               ground, and missions are a copter's",
         steps: &[
             // A survey needs no lap. The row for `edge-laps` comes later, and overrides this.
             Step::Site(|job, given| {
-                Ok(if given.context.resumes { job } else { job.edge_laps(0) }.flying(true))
+                Ok(if given.context.resumes { job } else { job.edge_laps(0) }
+                    .altitude(given.number()?))
             }),
             Step::Report(|report, given| Ok(report.altitude(given.number()?))),
         ],
@@ -72,8 +73,11 @@ pub(super) const OUTPUT: &[Setting] = &[
         name: "photo-every",
         kind: Kind::Number,
         placeholder: "M",
-        help: "Take a photo every M metres while the tool is on",
-        steps: &[Step::Report(|report, given| Ok(report.photo_every(given.number()?)))],
+        help: "Take a photo every M metres while the tool is on. A flight is then a survey",
+        steps: &[
+            Step::Site(|job, _| Ok(job.camera(true))),
+            Step::Report(|report, given| Ok(report.photo_every(given.number()?))),
+        ],
         ..MISSION
     },
 ];

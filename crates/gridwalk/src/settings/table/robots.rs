@@ -93,6 +93,16 @@ pub(super) const ROBOTS: &[Setting] = &[
         ..ROW
     },
     Setting {
+        name: "reserve",
+        kind: Kind::Share,
+        placeholder: "F",
+        suits: Suits::Sites,
+        help: "The share of each battery that is held back, on a site",
+        default: "0.1",
+        steps: &[Step::Site(|job, given| Ok(job.reserve(given.number()?)))],
+        ..ROW
+    },
+    Setting {
         name: "trips",
         kind: COUNT,
         placeholder: "N",
@@ -107,9 +117,21 @@ pub(super) const ROBOTS: &[Setting] = &[
     Setting {
         name: "apart",
         help: "Time the routes so that no two robots touch: they wait, or go another way",
+        default: "on for a fleet",
         steps: &[
             Step::Cells(|job, given| Ok(job.apart(given.is_on()))),
             Step::Site(|job, given| Ok(job.apart(given.is_on()))),
+        ],
+        ..ROW
+    },
+    Setting {
+        name: "untimed",
+        help: "Let a fleet's routes cross with no regard to time, for robots that avoid each other \
+               themselves",
+        excludes: &["apart"],
+        steps: &[
+            Step::Cells(|job, given| given.switch(job, |job| job.apart(false))),
+            Step::Site(|job, given| given.switch(job, |job| job.apart(false))),
         ],
         ..ROW
     },

@@ -1,5 +1,6 @@
 //! Sites from drawn polygons.
 
+mod paths;
 mod seams;
 
 use geo::{BooleanOps, BoundingRect, MultiPolygon, Polygon};
@@ -16,7 +17,7 @@ const GAPS_NAMED: usize = 5;
 
 impl Site {
     /// A site in metres from its work ground, further ground for transit, and obstacles.
-    /// Obstacles beat work, and work beats transit. Gaps under 2 cm between areas are closed.
+    /// Obstacles beat work, and work beats transit, but for a path that lies within a lawn. Gaps under 2 cm between areas are closed.
     ///
     /// # Errors
     /// Refuses a site with no work ground, and one past the limits on corners and extent.
@@ -58,7 +59,7 @@ impl Site {
             free = seams::closed(free, &drawn)?;
         }
         let gaps = seams::gaps(&free);
-        let forbidden = mend::region(&obstacles);
+        let (forbidden, paths) = (mend::region(&obstacles), paths::within(&work, ways));
         let (free, work) = (free.difference(&forbidden), work.difference(&forbidden));
         if work.0.is_empty() {
             return Err(Error::bad_input(
@@ -66,8 +67,15 @@ impl Site {
             ));
         }
         let (areas, outdoors) = (named(features, lawns, &forbidden), frame != Frame::Metres);
-        let mut site =
-            Self { frame, work, forbidden, areas, outdoors, ..Self::floor(free, FIELD_MARGIN) };
+        let mut site = Self {
+            frame,
+            work,
+            paths,
+            forbidden,
+            areas,
+            outdoors,
+            ..Self::floor(free, FIELD_MARGIN)
+        };
         for (count, gap) in (1..).zip(gaps.iter().take(GAPS_NAMED)) {
             let (place, width) = (frame.to_position(gap.start), gap.delta().norm());
             let more = match gaps.len() - count {

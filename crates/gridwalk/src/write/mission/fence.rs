@@ -41,7 +41,8 @@ impl Fence {
         let standoff = job.machine().footprint.standoff();
         let tolerance = SHARE_OF_STANDOFF * standoff;
         let points = || routes.iter().flat_map(|route| &route.corners).map(|corner| corner.at);
-        let mut free = job.ground(placed.site)?.free;
+        let ground = job.ground(placed.site)?;
+        let mut free = ground.station.map_or(ground.free, |station| station.ground);
         if job.flying {
             // A flight has no outline of its own.
             let all: LineString = points().chain(placed.site.work.coords_iter()).collect();

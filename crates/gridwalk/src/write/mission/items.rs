@@ -3,12 +3,14 @@
 use super::Options;
 use crate::Position;
 use crate::machine::Gear;
+use crate::plan::rules::JOINT;
 use crate::write::placed::Placed;
 use crate::write::thinning::Thinning;
-use crate::write::timed_route::{TimedRoute, angle};
+use crate::write::timed_route::{TimedRoute, angle, length};
 
 pub(super) const NAV_WAYPOINT: u16 = 16;
 const NAV_RETURN_TO_LAUNCH: u16 = 20;
+const NAV_LAND: u16 = 21;
 const NAV_TAKEOFF: u16 = 22;
 const DO_CHANGE_SPEED: u16 = 178;
 pub(super) const DO_SET_RELAY: u16 = 181;
@@ -80,6 +82,12 @@ pub(super) fn of_route(
                 > HELD_CORNER;
         let hold = if is_sharp { options.hold } else { 0 };
         let hold = if shifts { hold.max(CUSP_HOLD) } else { hold };
+        // A command runs only once the hold before it is over.
+        if next.wait > 0.0 && is_on && has_tool {
+            items.push(above(NAV_WAYPOINT, 0.0, index));
+            items.extend(switch_tool(options, false));
+            is_on = false;
+        }
         items.push(above(NAV_WAYPOINT, f64::from(hold) + next.wait.ceil(), index));
         if is_on != next.kind.is_working() {
             is_on = !is_on;
@@ -97,7 +105,12 @@ pub(super) fn of_route(
         // A mission may end at its last waypoint, and leave a command after it unrun.
         items.extend((!is_flown).then_some(last));
     }
-    items.extend(is_flown.then(|| Item::new(NAV_RETURN_TO_LAUNCH, [0.0; 3])));
+    if is_flown {
+        // A return to launch from anywhere else would fly a straight line that is not checked.
+        let is_home = length(route.last().at - corners[0].at) <= JOINT;
+        let landing = Item { command: NAV_LAND, altitude: 0.0, ..last };
+        items.push(if is_home { Item::new(NAV_RETURN_TO_LAUNCH, [0.0; 3]) } else { landing });
+    }
     items
 }
 

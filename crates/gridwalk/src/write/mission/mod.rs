@@ -15,6 +15,7 @@ use super::{File, Format, Output};
 use crate::Position;
 use crate::error::{Error, Result};
 use crate::limits::setting_within;
+use crate::plan::SiteJob;
 use crate::warning::{WarningKind, Warnings};
 
 /// The items that autopilots hold, home included.
@@ -55,6 +56,8 @@ struct Mission {
 
 pub(super) fn render(placed: Placed<'_>, options: Options, format: Format) -> Result<Output> {
     let Placed { plan, .. } = placed;
+    let options = Options { altitude: options.altitude.or(plan.job.altitude), ..options };
+    admit_altitude(&plan.job, options.altitude)?;
     if plan.job.flying && options.altitude.is_none() {
         let message = "the plan is a flight, which no rover can follow; give its height in metres";
         return Err(Error::bad_input(message).about("altitude"));
@@ -90,12 +93,25 @@ pub(super) fn render(placed: Placed<'_>, options: Options, format: Format) -> Re
         warnings.add(WarningKind::Export, text);
     }
     if options.altitude.is_some() {
-        warnings.add(
-            WarningKind::Export,
-            "heights count from home and ignore the terrain; the flights to the first waypoint and back from the last are the autopilot's own, and are not checked",
-        );
+        let message = "heights count from home and ignore the terrain; take off at the route's start, from where it is checked";
+        warnings.add(WarningKind::Export, message);
     }
     Ok(Output { files, warnings })
+}
+
+/// Refuses another height than the plan's, where its check does not hold for that.
+fn admit_altitude(job: &SiteJob, altitude: Option<f64>) -> Result<()> {
+    let Some((planned, flown)) = job.altitude.zip(altitude) else { return Ok(()) };
+    let why = if job.clears_holes_at(job.altitude) && !job.clears_holes_at(altitude) {
+        "may pass over obstacles"
+    } else if flown > planned && job.battery.is_some() {
+        "has no battery for a higher climb"
+    } else {
+        return Ok(());
+    };
+    let message =
+        format!("the flight is planned for {planned} m, and {why}; plan it again for {flown} m");
+    Err(Error::bad_input(message).about("altitude"))
 }
 
 fn past_the_caps(mission: &Mission) -> Option<String> {

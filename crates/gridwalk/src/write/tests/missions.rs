@@ -88,14 +88,14 @@ fn an_arc_is_thinned_as_far_as_its_chords_keep_the_clearance() {
 }
 
 #[test]
-fn a_survey_takes_off_photographs_the_lanes_and_returns() {
+fn a_survey_takes_off_photographs_the_lanes_and_lands() {
     let mut case = drive(FIELD);
     case.site_plan().job.flying = true;
     assert_eq!(case.report().render(Format::QgcPlan).unwrap_err().setting(), Some("altitude"));
     let survey = case.report().altitude(60.0).photo_every(12.0);
     assert_eq!(
         commands(&survey),
-        "22 0 0, 178 1 0.5, 206 0 0, 16 0 0, 16 0 0, 206 12 0, 16 0 0, 16 0 0, 206 0 0, 20 0 0"
+        "22 0 0, 178 1 0.5, 206 0 0, 16 0 0, 16 0 0, 206 12 0, 16 0 0, 16 0 0, 206 0 0, 21 0 0"
     );
     assert!(rows(&survey).iter().all(|row| (row[10] == 60.0) == [16.0, 22.0].contains(&row[3])));
     let output = survey.render(Format::QgcPlan).unwrap();
@@ -124,4 +124,21 @@ fn a_fence_holds_the_outline_and_the_keepouts() {
     let polygons = &plan["geoFence"]["polygons"];
     assert_eq!([&polygons[0]["inclusion"], &polygons[1]["inclusion"]], [true, false]);
     assert!(polygons[0]["polygon"].as_array().unwrap().contains(&json!([61.2, 11.5])));
+}
+
+#[test]
+fn only_a_flight_that_is_home_returns_to_launch() {
+    let lane = [(LegKind::Lane, vec![(1.0, 1.0), (9.0, 1.0), (1.0, 1.0)])];
+    let case =
+        drawn(FIELD, (10.0, 4.0), &lane, |job| (job.flying, job.altitude) = (true, Some(20.0)));
+    assert_eq!(commands(&case.report()), "22 0 0, 178 1 0.5, 16 0 0, 16 0 0, 16 0 0, 20 0 0");
+}
+
+#[test]
+fn another_height_is_refused_where_the_plan_does_not_hold_for_it() {
+    let mut case = drive(FIELD);
+    let job = &mut case.site_plan().job;
+    (job.flying, job.altitude, job.camera) = (true, Some(60.0), true);
+    let is_written = |height| case.report().altitude(height).render(Format::Waypoints).is_ok();
+    assert_eq!([20.0, 40.0, 60.0, 80.0].map(is_written), [false, true, true, false]);
 }

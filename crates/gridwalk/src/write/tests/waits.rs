@@ -28,11 +28,11 @@ fn a_table_has_each_points_time_and_a_row_for_the_end_of_a_wait() {
 }
 
 #[test]
-fn a_mission_holds_at_a_wait_even_on_a_straight_line() {
+fn a_mission_holds_with_the_tool_off_at_a_wait_even_on_a_straight_line() {
     let mission = waiting(FIELD).text(Format::Waypoints);
     let rows = mission.lines().skip(2).map(|row| row.split('\t').collect::<Vec<_>>());
-    let holds: Vec<_> = rows.filter(|row| row[3] == "16").map(|row| row[4]).collect();
-    assert_eq!(holds, ["0", "0", "3", "0", "0", "0"]);
+    let commands: Vec<_> = rows.map(|row| row[3..6].join(" ")).collect();
+    assert_eq!(commands[3..8], ["181 2 1", "16 0 0", "181 2 0", "16 3 0", "181 2 1"]);
 }
 
 #[test]

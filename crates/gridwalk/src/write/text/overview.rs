@@ -161,7 +161,7 @@ pub(in crate::write) fn of_grid(grid: &Grid) -> Overview {
 }
 
 pub(in crate::write) fn of_site(site: &Site) -> Overview {
-    let (free, work) = (site.free.unsigned_area(), site.work.unsigned_area());
+    let (free, work) = (site.free.unsigned_area(), site.work_beside_paths().unsigned_area());
     let mut areas: Vec<f64> = site.free.iter().map(Area::unsigned_area).collect();
     areas.sort_by(|a, b| b.total_cmp(a));
     let holes = site.free.iter().map(|region| region.interiors().len() as u64).sum();

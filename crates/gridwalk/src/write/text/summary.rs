@@ -75,7 +75,9 @@ pub(in crate::write) fn of_site_routes(
     let waits = plan.routes.iter().flat_map(|route| &route.legs).map(|leg| leg.wait_s);
     lines.extend(plan.job.apart.then(|| apart(waits, plan.passings.len(), duration)));
     let routes = TimedRoute::all_on_site(site, plan);
-    let loads: Vec<_> = routes.iter().map(|route| (route.trip, route.elapsed)).collect();
+    let per_trip = plan.job.machine().drive.per_trip();
+    let overhead = |route: &TimedRoute| if route.corners.len() > 1 { per_trip } else { 0.0 };
+    let loads: Vec<_> = routes.iter().map(|it| (it.trip, it.elapsed + overhead(it))).collect();
     let start = |robot: usize| plan.job.robots.get(robot).map(|placed| place(&placed.start));
     lines.extend(robots(&loads, start, "", duration));
     let area =

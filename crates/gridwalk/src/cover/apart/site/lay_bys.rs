@@ -3,7 +3,7 @@
 
 use std::f64::consts::{FRAC_PI_4, PI, TAU};
 
-use geo::Coord;
+use geo::{Coord, MultiPolygon};
 
 use super::step;
 use super::sweep::{SPARE, is_half_turn};
@@ -33,6 +33,7 @@ pub(super) fn compass(first: Option<f64>) -> impl Iterator<Item = f64> {
 }
 
 pub(super) struct LayBys {
+    free: MultiPolygon,
     walls: Collisions,
     frame: Frame,
     drive: Drive,
@@ -46,10 +47,15 @@ impl LayBys {
         let (machine, outline) = (job.machine(), job.outline());
         let (swing, drive) = (machine.footprint.swing(), machine.drive);
         let (radius, spare) = (swing - job.clearance, job.clearance + SPARE);
-        let walls = Collisions::new(&job.ground(site)?.free, outline.as_ref(), radius, spare);
+        let free = job.ground(site)?.free;
+        let walls = Collisions::new(&free, outline.as_ref(), radius, spare);
         let shaped_sag = drive.radius * SHAPED_ARC_STEP.powi(2) / 8.0;
         let sag = if outline.is_some() { shaped_sag } else { f64::INFINITY };
-        Ok(Self { walls, frame: site.frame, drive, width: 2.0 * swing, sag })
+        Ok(Self { free, walls, frame: site.frame, drive, width: 2.0 * swing, sag })
+    }
+
+    pub fn free(&self) -> &MultiPolygon {
+        &self.free
     }
 
     /// Of the disc that holds the body.

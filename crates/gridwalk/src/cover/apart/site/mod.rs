@@ -5,20 +5,23 @@ mod lay_bys;
 mod legs;
 mod stations;
 mod sweep;
+mod transit_rules;
 
 use geo::{Coord, Line};
 
 use self::lay_bys::{LayBys, Path, compass};
 use self::stations::Station;
-use self::sweep::{Body, SPARE, Sweep};
+use self::sweep::{Body, Sweep};
+use self::transit_rules::TransitRules;
 use super::course::{Clock, Course, Move};
 use super::holds::{Hold, Patch, Time};
-use super::{admit_terminals, priorities, time_or_replan};
-use crate::error::Result;
-use crate::geometry::{Vector, shorter_turn};
+use super::{priorities, time_or_replan};
+use crate::error::{Error, Result};
+use crate::geometry::shorter_turn;
 use crate::machine::{Drive, Gear, Pose, Segment};
-use crate::plan::{SiteJob, SitePlan, StepTime, Timeline};
+use crate::plan::{Berths, Queueing, SiteJob, SitePlan, StepTime, Timeline};
 use crate::site::Frame;
+use crate::warning::{WarningKind, Warnings};
 use crate::{LegKind, Search, Site, SiteRoute};
 
 /// Waits are whole seconds, which is how autopilots count a hold.
@@ -38,26 +41,35 @@ fn time(seconds: f64) -> Time {
     (seconds * SECOND as f64).round() as Time
 }
 
-/// Refuses a job whose robots touch at their starts or their ends, in every way that they may face.
+/// Refuses robots whose outlines touch at their starts, where they do not queue.
 pub(in crate::cover) fn admit(job: &SiteJob, frame: Frame) -> Result<()> {
-    let footprint = job.machine().footprint;
-    let body = Body::new(job, footprint.swing());
-    admit_terminals(&job.robots, |one, other| {
-        let [here, there] = [one.0, other.0].map(|place| frame.to_metres(place));
-        let standing = |at: Coord, degrees: f64| body.standing(at, Some(degrees.to_radians()));
-        match one.1.zip(other.1) {
-            Some((one, other)) => standing(here, one).touches(&standing(there, other)),
-            None => (here - there).norm() <= 2.0 * (footprint.standoff() + SPARE),
-        }
-    })
+    let Berths { job, queueing } = Berths::new(job, frame);
+    let body = Body::new(&job, job.machine().footprint.swing());
+    let standing = |number: usize| {
+        let robot = job.robots[number];
+        let heading = robot.heading.filter(|_| !queueing[number].at_start)?;
+        Some(body.standing(frame.to_metres(robot.start), Some(heading.to_radians())))
+    };
+    let mut pairs = (0..job.robots.len()).flat_map(|other| (0..other).map(move |one| (one, other)));
+    let touch = |&(one, other): &(usize, usize)| {
+        standing(one).zip(standing(other)).is_some_and(|(a, b)| a.touches(&b))
+    };
+    let Some((one, other)) = pairs.find(touch) else { return Ok(()) };
+    let message = format!(
+        "robot {one} and robot {other} would touch where they start, at {} and {}; move them apart, or give both one `start` to queue at",
+        job.robots[one].start, job.robots[other].start
+    );
+    Err(Error::bad_input(message).about("start").naming("start"))
 }
 
 /// The plan's routes, or others that `replan` makes on a share of the battery, with waits and detours.
+/// Detours keep to the rules on transits, unless no timing is found that way.
 pub(in crate::cover) fn timed(
     site: &Site,
     plan: &SitePlan,
     replan: impl Fn(f64, &Search<'_>) -> Result<Vec<SiteRoute>>,
     search: &Search<'_>,
+    warnings: &mut Warnings,
 ) -> Result<Vec<SiteRoute>> {
     let (job, frame) = (&plan.job, site.frame);
     let (machine, lay_bys) = (job.machine(), LayBys::new(job, site)?);
@@ -67,21 +79,50 @@ pub(in crate::cover) fn timed(
         headway: time(HEADWAY_SECONDS + HEADWAY_TURNS * job.turn_time),
         pace: time(drive.driving(2.0 * swing + drive.radius) + job.turn_time).max(SECOND),
     };
-    let time_routes = |routes: &[SiteRoute], search: &Search<'_>| {
+    let berths = Berths::new(job, frame);
+    let time_routes = |routes: &[SiteRoute], keeps_rules: bool, search: &Search<'_>| {
         let trips: Vec<_> = routes.iter().map(|it| (it, Timeline::of(it, frame, drive))).collect();
         let metres: f64 = trips.iter().map(|(_, timeline)| timeline.metres).sum();
         let cut = swing.max(SHORTEST_CUT * drive.radius).max(metres / MOST_CUTS);
-        let body = Body::new(job, cut);
+        let body = Body::new(&berths.job, cut);
+        let rules = keeps_rules.then(|| TransitRules::new(job, site, lay_bys.free(), routes));
         let course = |robot: usize| {
             let own: Vec<_> = trips.iter().filter(|(route, _)| route.robot == robot).collect();
             let stations = stations::along(job, job.robots[robot], &own, cut);
             let trips = own.iter().map(|&&(route, _)| route).collect();
-            SiteCourse { job, robot, frame, drive, body: &body, lay_bys: &lay_bys, trips, stations }
+            let (queueing, rules) = (berths.queueing[robot], rules.as_ref());
+            SiteCourse {
+                job,
+                robot,
+                frame,
+                drive,
+                body: &body,
+                lay_bys: &lay_bys,
+                rules,
+                queueing,
+                trips,
+                stations,
+            }
         };
         let courses: Vec<_> = (0..job.robots.len()).map(course).collect();
         priorities::timing(&courses, clock, legs::routes, search)
     };
-    time_or_replan(&plan.routes, time_routes, replan, search)
+    let attempt = |keeps_rules: bool| {
+        time_or_replan(
+            &plan.routes,
+            |routes, search| time_routes(routes, keeps_rules, search),
+            &replan,
+            search,
+        )
+    };
+    let has_rules = TransitRules::apply(job, site);
+    match attempt(has_rules) {
+        Err(_) if has_rules => {
+            let message = "the robots can get past each other only by crossing the stripes, or nearer to an edge than the transits keep";
+            attempt(false).inspect(|_| warnings.add(WarningKind::Ignored, message))
+        }
+        timed => timed,
+    }
 }
 
 /// What a robot did last, which says how its next turn counts.
@@ -130,6 +171,8 @@ struct SiteCourse<'a> {
     drive: Drive,
     body: &'a Body,
     lay_bys: &'a LayBys,
+    rules: Option<&'a TransitRules>,
+    queueing: Queueing,
     trips: Vec<&'a SiteRoute>,
     stations: Vec<Station>,
 }
@@ -240,13 +283,20 @@ impl Course for SiteCourse<'_> {
         node.lay_by.is_none()
     }
 
-    fn standing(&self, node: Node) -> Sweep {
-        self.body.standing(self.at(node), node.heading())
+    fn standing(&self, node: Node) -> Option<Sweep> {
+        let Queueing { at_start, at_end } = self.queueing;
+        let is_queued = at_start && node.last == Last::Nothing || at_end && self.is_end(node);
+        (!is_queued).then(|| self.body.standing(self.at(node), node.heading()))
+    }
+
+    fn draws_while_waiting(&self, node: Node) -> bool {
+        matches!(node.last, Last::Drove { .. })
     }
 
     fn parking(&self) -> Option<Sweep> {
         let last = self.stations.iter().rev().find_map(|station| station.onward);
-        let end = self.job.robots[self.robot].finish().and(self.stations.last())?;
+        let end = self.job.robots[self.robot].finish().and(self.stations.last());
+        let end = end.filter(|_| !self.queueing.at_end)?;
         Some(self.body.standing(end.at, last.map(|step| step.segment.from.heading)))
     }
 
@@ -271,6 +321,7 @@ impl Course for SiteCourse<'_> {
                 let Station { at: goal, onward, .. } = self.stations[station];
                 let onward = onward.map(|step| step.segment.from.heading);
                 let path = self.lay_bys.back(Pose { at, heading: heading? }, goal, onward)?;
+                self.rules.is_none_or(|rules| rules.allow(&path)).then_some(())?;
                 Some(self.detour(node, path, Node { station, lay_by: None, ..node }))
             };
             return self.joins(node.station).into_iter().filter_map(join).collect();
@@ -280,6 +331,9 @@ impl Course for SiteCourse<'_> {
         }
         let aside = |path: Path| {
             let end = path.last()?.end().at;
+            self.rules
+                .is_none_or(|rules| rules.has_room(end) && rules.allow(&path))
+                .then_some(())?;
             let lay_by = Some([end.x, end.y].map(f64::to_bits));
             Some(self.detour(node, path, Node { lay_by, ..node }))
         };

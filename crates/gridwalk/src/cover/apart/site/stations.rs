@@ -69,7 +69,9 @@ pub(super) fn along(
             end.rest = later;
         }
         let budget = placed.battery_left.filter(|_| number == 0).or(job.battery);
-        let usable = |budget: f64| time((1.0 - rules::BATTERY_SLACK_SHARE) * budget);
+        let usable = |budget: f64| {
+            time((1.0 - rules::BATTERY_SLACK_SHARE) * job.less_reserve(budget) - drive.per_trip())
+        };
         let range = budget.map_or(2 * FOREVER, |budget| rest.max(usable(budget) + later));
         stations.extend(trip.into_iter().rev().map(|station| Station { range, ..station }));
     }
@@ -107,6 +109,7 @@ fn mark_exits(trip: &mut [Station], cut: f64, is_plain: bool) {
     for station in trip {
         let is_allowed = match (before, station.onward) {
             (None, Some(step)) | (Some(step), None) => step.kind != LegKind::Dock,
+            (Some(a), Some(b)) if a.kind == LegKind::Dock && b.kind == LegKind::Dock => false,
             (Some(a), Some(b)) if !is_plain && a.kind.is_working() && b.kind.is_working() => {
                 shorter_turn(a.segment.from.heading, b.segment.from.heading).abs() < STRAIGHT
             }

@@ -159,7 +159,7 @@ fn robots_pass_in_a_corridor_by_its_one_niche() {
 fn with_no_room_to_pass_the_message_names_the_robots_and_the_place() {
     let error = swapping(4).run(&Grid::board(1, 5).unwrap(), &quick()).unwrap_err();
     let message = error.to_string();
-    assert_eq!((error.kind(), error.setting()), (ErrorKind::Undecided, Some("apart")));
+    assert_eq!((error.kind(), error.setting()), (ErrorKind::Undecided, Some("start")));
     assert!(["robot 0", "robot 1", "at 0,"].iter().all(|it| message.contains(it)), "{message}");
 }
 
@@ -172,7 +172,7 @@ fn a_robot_whose_dock_is_the_only_door_lets_the_other_through() {
 }
 
 #[test]
-fn robots_take_turns_at_one_dock_but_cannot_both_start_or_stay_there() {
+fn robots_take_turns_at_one_dock_and_queue_where_they_start_or_stay_there() {
     let (grid, dock) = (Grid::board(5, 5).unwrap(), Cell::new(0, 2));
     let sharing = |end| {
         let robots = [0, 4].map(|col| Robot::at(Cell::new(0, col)).dock(dock).end(end));
@@ -181,27 +181,29 @@ fn robots_take_turns_at_one_dock_but_cannot_both_start_or_stay_there() {
     let plan = sharing(End::Anywhere).unwrap();
     assert!(plan.cell_routes().len() > 2);
     replay(&plan, |it| it.assert_safe(&mut Rng::seed_from_u64(0), "one dock"));
-    let one_start = fleet(&[(1, 1), (2, 2), (1, 1)]).run(&grid, &quick());
-    for (refused, words) in [
-        (sharing(End::Dock), "robot 0 and robot 1 would touch where they stay, at 0,2"),
-        (one_start, "robot 0 and robot 2 would touch where they start, at 1,1"),
-    ] {
-        let error = refused.unwrap_err();
-        assert!(
-            error.kind() == ErrorKind::BadInput && error.to_string().contains(words),
-            "{error}"
-        );
-    }
+    // Each comes home to the dock, so one has to be there first.
+    let home = sharing(End::Dock).unwrap();
+    let arrives = |robot| {
+        home.cell_routes()
+            .iter()
+            .filter(|it| it.robot() == robot)
+            .map(|it| it.elapsed(0))
+            .sum::<u64>()
+    };
+    assert_ne!(arrives(0), arrives(1));
+    let one_start = fleet(&[(1, 1), (2, 2), (1, 1)]).run(&grid, &quick()).unwrap();
+    let waits = [0, 2].map(|robot| one_start.cell_routes()[robot].wait_after(0));
+    assert_ne!(waits[0], waits[1]);
 }
 
 #[test]
-fn a_resumed_job_keeps_apart_and_one_that_drops_that_warns() {
+fn a_fleet_that_goes_on_with_earlier_work_keeps_apart() {
     let grid = Grid::board(4, 6).unwrap();
     let first = fleet(&[(0, 0), (3, 5)]).battery(6.0).trips(1).run(&grid, &quick()).unwrap();
     let resumed = CellCover::new().resume(&first).battery(20.0).run(&grid, &quick()).unwrap();
     assert!(resumed.to_json().contains("\"apart\":true"));
     let loose = CellCover::new().done(&first).run(&grid, &quick()).unwrap();
-    assert!(loose.warnings().iter().any(|warning| warning.contains("`apart`")));
+    assert!(loose.to_json().contains("\"apart\":true"));
 }
 
 #[test]

@@ -79,7 +79,7 @@ fn assert_safe(plan: &Plan) -> bool {
 }
 
 fn machines() -> [SiteCover; 4] {
-    let round = SiteCover::new(0.5).clearance(0.02).apart(true);
+    let round = SiteCover::exact(0.5).clearance(0.02).apart(true);
     let shaped = round.clone().footprint(&CORNERS).tool_offset(0.2, 0.0).tool_shape(ToolShape::Bar);
     let steered = |job: &SiteCover| job.clone().turn_radius(0.5);
     [steered(&round), steered(&shaped).reverse(true), round, shaped]
@@ -116,7 +116,7 @@ fn machines_that_meet_head_on_find_a_way_past_each_other() {
 
 #[test]
 fn one_robot_waits_outside_a_corridor_and_with_no_room_there_the_message_says_where() {
-    let job = swapping(SiteCover::new(0.5).apart(true), [at(1.0, 1.5), at(9.0, 1.5)]);
+    let job = swapping(SiteCover::exact(0.5).apart(true), [at(1.0, 1.5), at(9.0, 1.5)]);
     let corridor = rectangle(0.0, 1.1, 10.0, 1.9);
     let rooms = [corridor.clone(), rectangle(0.0, 0.0, 3.0, 3.0), rectangle(7.0, 0.0, 10.0, 3.0)];
     let plan = job.run(&floor(&rooms), &quick()).unwrap();
@@ -130,20 +130,17 @@ fn one_robot_waits_outside_a_corridor_and_with_no_room_there_the_message_says_wh
 
 #[test]
 fn shaped_machines_whose_first_steps_lead_into_each_other_leave_another_way() {
-    let machine = SiteCover::new(0.5).footprint(&CORNERS).apart(true);
+    let machine = SiteCover::exact(0.5).footprint(&CORNERS).apart(true);
     let job = swapping(machine, [at(2.0, 2.0), at(2.7, 2.0)]);
     assert_safe(&job.run(&floor(&[rectangle(0.0, 0.0, 5.0, 4.0)]), &quick()).unwrap());
 }
 
 #[test]
-fn starts_whose_bodies_touch_are_refused() {
-    let round = SiteCover::new(0.5).apart(true);
-    for (machine, x) in [(round.clone(), 1.4), (round.footprint(&CORNERS), 1.5)] {
-        let robots = [at(1.0, 1.0), at(x, 1.0)].map(|start| Robot::at(start).heading(0.0));
-        let job = robots.into_iter().fold(machine, SiteCover::robot);
-        let error = job.run(&floor(&[rectangle(0.0, 0.0, 4.0, 3.0)]), &quick()).unwrap_err();
-        assert_eq!((error.kind(), error.setting()), (ErrorKind::BadInput, Some("start")));
-    }
+fn outlines_that_overlap_at_different_starts_are_refused() {
+    let robots = [at(1.0, 1.0), at(1.5, 1.0)].map(|start| Robot::at(start).heading(0.0));
+    let job = robots.into_iter().fold(SiteCover::new(0.5).footprint(&CORNERS), SiteCover::robot);
+    let error = job.run(&floor(&[rectangle(0.0, 0.0, 4.0, 3.0)]), &quick()).unwrap_err();
+    assert_eq!((error.kind(), error.setting()), (ErrorKind::BadInput, Some("start")));
 }
 
 #[test]

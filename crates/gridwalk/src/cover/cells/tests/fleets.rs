@@ -26,7 +26,7 @@ fn random_robot(rng: &mut Rng, grid: &Grid, battery: Option<u32>) -> PlacedRobot
 }
 
 fn job(robots: &[PlacedRobot<Cell>], battery: Option<u32>, turn_cost: u32) -> CellCover {
-    let mut job = CellCover::new().turn_cost(turn_cost.into());
+    let mut job = CellCover::new().apart(false).turn_cost(turn_cost.into());
     for placed in robots {
         let robot = Robot::at(placed.start).dock(placed.dock).end(placed.end);
         job = job.robot(placed.battery_left.map_or(robot, |left| robot.battery_left(left)));

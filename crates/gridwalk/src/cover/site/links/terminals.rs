@@ -74,7 +74,8 @@ impl<L> Terminals<L> {
             let mut add = |setting, number: usize, heading, way| -> Result<_> {
                 let terminal = fleet.terminals[number];
                 let place = frame.to_position(terminal.at);
-                let lead = finder.lead(terminal, heading, way);
+                let fixed = terminal.facing.map(|facing| facing[usize::from(way == Way::In)]);
+                let lead = finder.lead(terminal, fixed.or(heading), way);
                 let lead = lead.ok_or_else(|| no_way_out(job, setting, place, robot.heading))?;
                 if let Some(metres) = finder.dock_leg(&lead).filter(|_| !warned.contains(&number)) {
                     warned.push(number);
@@ -93,8 +94,11 @@ impl<L> Terminals<L> {
             let (finish, mut dock) = (finish.transpose()?, None);
             if job.battery.is_some() {
                 let place = fleet.terminals[robot.dock];
-                let heading =
-                    through(region, finder, place, given.filter(|_| robot.dock == robot.start));
+                let given = given.filter(|_| robot.dock == robot.start);
+                let heading = place
+                    .facing
+                    .map(|[out, _]| out)
+                    .or_else(|| through(region, finder, place, given));
                 turned_by_hand = turned_by_hand.or(heading.is_none().then_some(place.at));
                 let [back, out] =
                     [Way::In, Way::Out].map(|way| add("dock", robot.dock, heading, way));

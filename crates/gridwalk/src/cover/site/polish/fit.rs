@@ -49,8 +49,7 @@ impl Fit<'_> {
                 connecting += length;
             }
         }
-        let seconds =
-            machine.drive.driving(metres) + machine.drive.turning(window.turning(self.beyond));
+        let seconds = machine.drive.driving(metres) + window.turning(machine.drive, self.beyond);
         let surcharges = window.stretches as f64 * CORNER * machine.u_turn()
             + CONNECTING * machine.drive.driving(connecting);
         Priced { window, seconds, missed, cost: seconds + surcharges + self.price * missed }

@@ -105,9 +105,9 @@ impl Window {
             + after.map_or(0.0, |after| drive.turning_between(last.delta(), after - last.end))
     }
 
-    /// The radians of those turns, roughly: four at once, in single precision.
+    /// The seconds of those turns, roughly: four at once, in single precision.
     #[inline]
-    pub fn turning(&self, [before, after]: Beyond) -> f64 {
+    pub fn turning(&self, drive: Drive, [before, after]: Beyond) -> f64 {
         let turn = |at: usize| {
             let corner = *self.points().get(at)?;
             let from = corner - at.checked_sub(1).map_or(before, |at| Some(self.points[at]))?;
@@ -119,9 +119,14 @@ impl Window {
             let [a, b, c, d] = [turn(0), turn(1), turn(2), turn(3)];
             simd::angles([a.0, b.0, c.0, d.0], [a.1, b.1, c.1, d.1])
         };
-        let add = |sum: f32, angles: [f32; 4]| angles.into_iter().fold(sum, |sum, it| sum + it);
-        let first = add(0.0, four(0));
-        f64::from(if self.stretches < 4 { first } else { add(first, four(4)) })
+        let add = |sums: (f32, f64), angles: [f32; 4]| {
+            angles.into_iter().fold(sums, |(radians, stops), angle| {
+                (radians + angle, stops + Drive::share_of_a_stop(angle.into()))
+            })
+        };
+        let first = add((0.0, 0.0), four(0));
+        let (radians, stops) = if self.stretches < 4 { first } else { add(first, four(4)) };
+        drive.turning(radians.into()) + drive.stopping(stops)
     }
 
     /// Switches the tool on each way between strips, and tells whether the strips stay on work ground.

@@ -4,8 +4,8 @@ use geo::{BooleanOps, Contains, Coord, Line, LinesIter, MultiPolygon};
 
 use crate::geometry::{Clearance, EdgeIndex, Vector, offset, simplified_ground};
 use crate::machine::Machine;
-use crate::plan::SiteGround;
 use crate::plan::rules::SLACK;
+use crate::plan::{SiteGround, ToolLimit};
 
 /// More than storing a plan moves a point, in metres.
 pub(crate) const ROUNDING: f64 = 1e-4;
@@ -42,11 +42,28 @@ pub(crate) struct FreeSpace {
     pub clearance: Clearance,
     /// Around the work ground, where that is not all of the free ground.
     work_edges: Option<Clearance>,
+    pub tool_bounds: Option<ToolBounds>,
     pub margin: f64,
 }
 
+/// Where the tool's centre keeps the working tool within its overhang, however it is turned.
+pub(crate) struct ToolBounds {
+    pub limit: ToolLimit,
+    /// With the margin to spare.
+    pub centres: MultiPolygon,
+    edges: Clearance,
+}
+
+impl ToolBounds {
+    /// A test of the tool's track that leaves `spare` metres.
+    pub fn edges(&self, spare: f64) -> Clearance {
+        Clearance::new(&self.limit.ground, self.limit.inset + spare)
+    }
+}
+
 impl FreeSpace {
-    pub fn new(machine: Machine, SiteGround { free, work }: SiteGround, margin: f64) -> Self {
+    pub fn new(machine: Machine, ground: SiteGround, margin: f64) -> Self {
+        let SiteGround { free, work, tool_limit, .. } = ground;
         let (components, clearance) = rayon::join(
             || machine.footprint.places(&free, MARGIN_KEPT * margin, MARGIN_TO_SAG * margin),
             || machine.footprint.clearance(&free, ROUNDING),
@@ -54,7 +71,12 @@ impl FreeSpace {
         let work_edges = (work != free).then(|| {
             Clearance::new(&offset(&work, WORK_EDGE_SLACK, ROUNDING / 5.0), 2.0 * ROUNDING)
         });
-        Self { machine, free, work, components, clearance, work_edges, margin }
+        let tool_bounds = tool_limit.map(|limit| ToolBounds {
+            centres: limit.centres(MARGIN_KEPT * margin, MARGIN_TO_SAG * margin),
+            edges: Clearance::new(&limit.ground, limit.inset + ROUNDING),
+            limit,
+        });
+        Self { machine, free, work, components, clearance, work_edges, tool_bounds, margin }
     }
 
     /// Between two lanes whose swaths just touch.
@@ -89,12 +111,13 @@ impl FreeSpace {
 
     /// Whether the tool may be on along a line that the body can drive.
     pub fn is_work(&self, line: Line) -> bool {
-        self.work_edges.as_ref().is_none_or(|edges| edges.contain(line.start) && edges.clear(line))
+        self.work_edges.as_ref().is_none_or(|edges| edges.holds(line))
+            && self.tool_bounds.as_ref().is_none_or(|bounds| bounds.edges.holds(line))
     }
 
     /// Whether the body can drive along a line with the tool on.
     pub fn can_sweep(&self, line: Line) -> bool {
-        self.clearance.contain(line.start) && self.clearance.clear(line) && self.is_work(line)
+        self.clearance.holds(line) && self.is_work(line)
     }
 
     /// Whether a leg to or from a terminal keeps the body clear, as far as rounding can tell.
@@ -114,10 +137,31 @@ impl FreeSpace {
 
     /// The part of `places` where the tool may be on.
     pub fn working_places(&self, places: &MultiPolygon) -> MultiPolygon {
-        match self.work_edges {
+        let places = match self.work_edges {
             Some(_) => places.intersection(&self.work),
             None => places.clone(),
-        }
+        };
+        self.tool_bounds.iter().fold(places, |places, bounds| places.intersection(&bounds.centres))
+    }
+
+    /// The part of `places` that a check may expect the tool's centre to get to, for its overhang.
+    pub fn workable(&self, places: MultiPolygon) -> MultiPolygon {
+        self.tool_bounds.iter().fold(places, |places, bounds| {
+            places.intersection(&bounds.limit.workable(
+                &self.machine,
+                MARGIN_KEPT * self.margin,
+                self.sag(),
+            ))
+        })
+    }
+
+    /// The part of `places` from which a tool that lies `outwards` metres towards the edge keeps
+    /// within its overhang on a lap.
+    pub fn lap_places(&self, places: MultiPolygon, outwards: f64) -> MultiPolygon {
+        self.tool_bounds.iter().fold(places, |places, bounds| {
+            let spare = MARGIN_KEPT * self.margin + outwards + self.machine.tool_sway();
+            places.intersection(&bounds.limit.centres(spare, self.sag()))
+        })
     }
 
     /// The work ground that the tool reaches from `places`.

@@ -3,7 +3,7 @@
 use geo::{Area, BooleanOps, Coord, Line, MultiPolygon};
 
 use super::FreeSpace;
-use crate::geometry::{Clearance, EdgeIndex, Vector, edges, nearest_on, perimeter};
+use crate::geometry::{Clearance, EdgeIndex, Vector, nearest_on, perimeter};
 
 /// In lane spacings: how far a lap may stray inside the innermost one.
 const HEADLAND_SLACK: f64 = 0.3;
@@ -33,7 +33,7 @@ impl<'a> Region<'a> {
         let places = space.working_places(component);
         let target = space.target(&places);
         Self {
-            ends_at_walls: space.work == space.free,
+            ends_at_walls: space.work == space.free && space.tool_bounds.is_none(),
             ..Self::of(space, places, target, edge_laps)
         }
     }
@@ -56,10 +56,8 @@ impl<'a> Region<'a> {
         target: MultiPolygon,
         edge_laps: u32,
     ) -> Self {
-        let (inside, outline) = rayon::join(
-            || Clearance::new(&places, 0.0),
-            || EdgeIndex::new(edges(&places).map(|edge| (edge, ()))),
-        );
+        let (inside, outline) =
+            rayon::join(|| Clearance::new(&places, 0.0), || EdgeIndex::of(&places));
         let width = (f64::from(edge_laps) + HEADLAND_SLACK) * space.spacing();
         let headland = (edge_laps <= MOST_LAPS_TOLD).then(|| Clearance::new(&target, width));
         let (area, perimeter) = (target.unsigned_area(), perimeter(&target));

@@ -10,7 +10,7 @@ use super::free_space::{FreeSpace, LENIENCE, numbered_outlines};
 use crate::error::{Error, Result};
 use crate::geometry::Clearance;
 use crate::geometry::{
-    Axes, EdgeIndex, Vector, distance_to, edges, nearest_on, segments, simplified_ring,
+    Axes, EdgeIndex, Vector, distance_to, nearest_on, segments, simplified_ring,
 };
 use crate::plan::rules::{self, SLACK};
 use crate::units::Units;
@@ -31,12 +31,14 @@ pub(crate) struct Terminal {
     pub exit: Coord,
     /// The number of its region's component.
     pub component: usize,
+    /// The ways that the body faces as it leaves and as it arrives, where a station sets them.
+    pub facing: Option<[f64; 2]>,
 }
 
 impl Terminal {
     /// A place in the region at hand that needs no dock leg.
     pub fn in_the_open(at: Coord) -> Self {
-        Self { at, exit: at, component: 0 }
+        Self { at, exit: at, component: 0, facing: None }
     }
 }
 
@@ -68,7 +70,8 @@ impl<'a> TerminalFinder<'a> {
             return Err(self.off_the_ground(at, setting));
         }
         let terminal = if walls.clear(Line::new(at, at)) {
-            self.component_in_sight(at).map(|component| Terminal { at, exit: at, component })
+            self.component_in_sight(at)
+                .map(|component| Terminal { component, ..Terminal::in_the_open(at) })
         } else {
             let share = (self.share_kept(at) - LENIENCE / self.space.machine.footprint.standoff())
                 .max(1e-9);
@@ -78,6 +81,7 @@ impl<'a> TerminalFinder<'a> {
                     at,
                     exit,
                     component,
+                    facing: None,
                 })
             });
             exits.filter(|terminal| (terminal.exit - at).norm() < longest).find(
@@ -198,7 +202,7 @@ impl<'a> TerminalFinder<'a> {
         let share = |at: usize| (at % SIDE) as f64 / SIDE as f64;
         let lattice = (0..SIDE * SIDE)
             .map(|at| axes.world(share(at) * axes.size.x, share(at / SIDE) * axes.size.y));
-        let outline = EdgeIndex::new(edges(&ground).map(|edge| (edge, ())));
+        let outline = EdgeIndex::of(&ground);
         let room =
             |point| outline.nearest(point).map_or(0.0, |(edge, ())| distance_to(edge, point));
         let spots =

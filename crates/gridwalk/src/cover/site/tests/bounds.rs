@@ -26,7 +26,7 @@ fn placed(cover: &SiteCover, site: &Site) -> SiteJob {
 fn turning_of(job: &SiteJob, site: &Site) -> (FreeSpace, Option<ForcedTurning>) {
     let space = FreeSpace::new(job.machine(), job.ground(site).unwrap(), site.margin);
     let finder = TerminalFinder::new(&space, site).unwrap();
-    let fleets = RegionFleet::all(job, site.frame, &finder).unwrap();
+    let fleets = RegionFleet::all(job, site.frame, &finder, None).unwrap();
     let turning = ForcedTurning::find(job, &space, &fleets, &Search::new(), &|| ());
     (space, turning)
 }
@@ -34,7 +34,8 @@ fn turning_of(job: &SiteJob, site: &Site) -> (FreeSpace, Option<ForcedTurning>) 
 #[test]
 fn no_route_sweeps_its_own_swath_quicker_than_the_bound_and_lanes_come_close() {
     let site = floor(8.0, 4.0, &[]);
-    let job = placed(&SiteCover::new(0.1).robot(Robot::at(at(0.1, 0.1)).end(End::Anywhere)), &site);
+    let job =
+        placed(&SiteCover::exact(0.1).robot(Robot::at(at(0.1, 0.1)).end(End::Anywhere)), &site);
     let (space, turning) = turning_of(&job, &site);
     let turning_over_the_bound = |points: &[Coord]| {
         let swept = swath(&Vec::from_iter(segments(points)), space.machine.tool.reach(), 1e-4);
@@ -67,7 +68,7 @@ fn a_circle_meets_the_bound_of_a_closed_route_and_an_open_one_may_stop_short() {
     let (site, centre) = (floor(4.0, 4.0, &[]), Coord { x: 2.0, y: 2.0 });
     let circle = Vec::from_iter((0..=360).map(|at| centre + toward(f64::from(at).to_radians())));
     let metres_short = |robot: Robot<Position>| {
-        let job = placed(&SiteCover::new(0.5).turn_time(1e-6).robot(robot), &site);
+        let job = placed(&SiteCover::exact(0.5).turn_time(1e-6).robot(robot), &site);
         let (space, turning) = turning_of(&job, &site);
         let swept = swath(&Vec::from_iter(segments(&circle)), space.machine.tool.reach(), 1e-5);
         let area = geo::Area::unsigned_area(&swept);
@@ -86,7 +87,8 @@ fn long_searches_do_not_beat_it() {
     for seed in 0..4 {
         let rng = &mut Rng::seed_from_u64(seed);
         let site = if seed % 2 == 0 { pixels(rng) } else { polygons(rng) };
-        let cover = SiteCover::new(0.9).robot_radius(0.3).turn_time([2.0, 10.0][seed as usize / 2]);
+        let cover =
+            SiteCover::exact(0.9).robot_radius(0.3).turn_time([2.0, 10.0][seed as usize / 2]);
         let plan = cover.run(&site, &Search::new().effort(Effort::Best)).unwrap();
         let SiteSummary { time_s, length_m, lower_bound, .. } = *summary(&plan);
         let plain = bound(cover.turn_time(0.0), &site);

@@ -71,7 +71,7 @@ fn a_battery_too_small_is_impossible_and_the_size_named_does() {
 fn a_nearly_flat_robot_docks_first_or_is_stranded() {
     let with = |left| {
         let robot = Robot::at(at(10.0, 5.0)).dock(at(1.0, 5.0)).battery_left(left);
-        SiteCover::new(0.4).robot(robot).battery(1000.0).run(&hall(), &quick())
+        SiteCover::exact(0.4).robot(robot).battery(1000.0).run(&hall(), &quick())
     };
     assert_eq!(with(20.0).unwrap().site_routes().len(), 2);
     let error = with(10.0).unwrap_err();
@@ -81,7 +81,8 @@ fn a_nearly_flat_robot_docks_first_or_is_stranded() {
 #[test]
 fn resuming_twice_keeps_the_dock_and_repeats_little() {
     let whole = job().run(&hall(), &quick()).unwrap();
-    let resume = |earlier: &Plan| SiteCover::new(0.4).done(earlier).run(&hall(), &quick()).unwrap();
+    let resume =
+        |earlier: &Plan| SiteCover::exact(0.4).done(earlier).run(&hall(), &quick()).unwrap();
     let first = cut_short(&whole, 0.4);
     let second = cut_short(&resume(&first), 0.5);
     let third = resume(&second);
@@ -96,7 +97,7 @@ fn resuming_twice_keeps_the_dock_and_repeats_little() {
 #[test]
 fn a_finished_plan_leaves_nothing_to_do() {
     let whole = job().run(&hall(), &quick()).unwrap();
-    let rest = SiteCover::new(0.4).done(&whole).run(&hall(), &quick()).unwrap();
+    let rest = SiteCover::exact(0.4).done(&whole).run(&hall(), &quick()).unwrap();
     assert!(summary(&rest).time_s == 0.0 && warns(&rest, "nothing left"));
 }
 
@@ -113,7 +114,7 @@ fn a_track_counts_as_swept_and_tells_where_the_robot_stands() {
     let lanes = (0..10).map(|lane| 0.2 + 0.33 * f64::from(lane));
     let strokes = lanes.map(|y| vec![[0.2, y], [11.8, y]]).collect();
     let track = Track { units: None, strokes, last: [11.0, 3.0], tail: Vec::new() };
-    let cover = SiteCover::new(0.4).robot(Robot::default().end(End::Anywhere));
+    let cover = SiteCover::exact(0.4).robot(Robot::default().end(End::Anywhere));
     let site = floor(12.0, 6.0, &[]);
     let rest = cover.clone().driven(&track).run(&site, &quick()).unwrap();
     assert_eq!(legs(&rest).next().unwrap().points()[0], at(11.0, 3.0));
@@ -146,7 +147,7 @@ fn a_track_hands_on_the_dock_of_the_map_and_counts_with_the_whole_tool() {
     let track =
         Track { units: None, strokes: strokes.collect(), last: [5.0, 3.0], tail: Vec::new() };
     let site = Site { dock: Some(at(1.0, 5.0)), ..floor(6.0, 6.0, &[]) };
-    let rest = SiteCover::new(0.4)
+    let rest = SiteCover::exact(0.4)
         .pattern(crate::Pattern::Stripes)
         .driven(&track)
         .run(&site, &quick())
@@ -160,7 +161,8 @@ fn a_track_hands_on_the_dock_of_the_map_and_counts_with_the_whole_tool() {
 fn resuming_keeps_the_settings_and_done_names_those_that_it_drops() {
     let (site, bed) = (floor(6.0, 4.0, &[]), rectangle(4.0, 1.0, 5.0, 2.0));
     let robot = Robot::at(at(1.0, 2.0)).end(End::At(at(1.0, 3.0)));
-    let careful = SiteCover::new(0.4).robot(robot).robot_radius(0.25).clearance(0.05).keepout(&bed);
+    let careful =
+        SiteCover::exact(0.4).robot(robot).robot_radius(0.25).clearance(0.05).keepout(&bed);
     let first = careful.battery(60.0).trips(1).run(&site, &quick()).unwrap();
     let rest = SiteCover::resuming(&first).run(&site, &quick()).unwrap();
     let (Body::Site(old), Body::Site(new)) = (&first.body, &rest.body) else {
@@ -175,13 +177,13 @@ fn resuming_keeps_the_settings_and_done_names_those_that_it_drops() {
         (&old.job.keepout, None, at(1.0, 3.0))
     );
     assert!(!warns(&rest, "dropped"));
-    let plain = SiteCover::new(0.4).clearance(0.1).done(&first).run(&site, &quick()).unwrap();
+    let plain = SiteCover::exact(0.4).clearance(0.1).done(&first).run(&site, &quick()).unwrap();
     assert!(warns(&plain, "dropped: `robot-radius`, `keepout`, `battery`;"));
 }
 
 #[test]
 fn a_machine_that_steers_sets_off_as_it_was_stopped() {
-    let (site, cover) = (floor(9.0, 7.0, &[]), SiteCover::new(1.0).turn_radius(0.6));
+    let (site, cover) = (floor(9.0, 7.0, &[]), SiteCover::exact(1.0).turn_radius(0.6));
     let first = cut_short(&cover.run(&site, &quick()).unwrap(), 0.3);
     let rest = SiteCover::resuming(&first).run(&site, &quick()).unwrap();
     let step =

@@ -14,7 +14,7 @@ fn swept_missed_and_unreachable_add_up_to_the_work_ground() {
     let mut planned = 0;
     for seed in 0..12 {
         let rng = &mut Rng::seed_from_u64(seed);
-        let (site, cover) = (polygons(rng), SiteCover::new(rng.random_range(0.5..0.8)));
+        let (site, cover) = (polygons(rng), SiteCover::exact(rng.random_range(0.5..0.8)));
         let cover = match seed % 3 {
             0 => cover.turn_radius(0.9),
             1 => cover.footprint(&[[0.4, 0.25], [0.4, -0.25], [-0.2, -0.25], [-0.2, 0.25]]),
@@ -23,7 +23,8 @@ fn swept_missed_and_unreachable_add_up_to_the_work_ground() {
         let cover = if seed % 2 == 0 { cover.sweep(0.98) } else { cover };
         let Ok(plan) = cover.run(&site, &quick()) else { continue };
         let SiteSummary { swept_m2, missed_m2, unreachable_m2, .. } = summary(&plan);
-        let share = (swept_m2 + missed_m2 + unreachable_m2) / site.work.unsigned_area();
+        let share =
+            (swept_m2 + missed_m2 + unreachable_m2) / site.work_beside_paths().unsigned_area();
         assert!((share - 1.0).abs() < 0.002, "seed {seed}: {share}");
         planned += 1;
     }
@@ -69,4 +70,18 @@ fn a_room_behind_a_door_at_the_limit_is_swept_and_judged_or_refused() {
         planned += 1;
     }
     assert!(planned >= 3);
+}
+
+#[test]
+fn a_route_that_pokes_through_a_gap_does_not_answer_for_the_room_behind_it() {
+    let site = two_rooms(0.42);
+    let plan = job().run(&site, &quick()).unwrap();
+    let poke = |plan: &mut SitePlan| {
+        let (home, door, behind) = (at(1.0, 2.0), at(3.5, 1.21), at(4.4, 1.21));
+        plan.routes[0].legs.extend([
+            Leg::new(LegKind::Transit, vec![home, door, behind]),
+            Leg::new(LegKind::Lane, vec![behind, door, home]),
+        ]);
+    };
+    assert_eq!(fault(&site, &plan, poke), "");
 }

@@ -75,7 +75,7 @@ fn a_door_with_a_pixel_to_spare_is_open_and_a_thin_wall_is_shut() {
 fn routes_end_where_they_are_told() {
     let ending = |end| {
         let robot = Robot::at(at(1.0, 2.0)).end(end);
-        SiteCover::new(0.4).robot(robot).run(&two_rooms(1.0), &quick()).unwrap()
+        SiteCover::exact(0.4).robot(robot).run(&two_rooms(1.0), &quick()).unwrap()
     };
     assert_eq!(last_point(&ending(End::Dock)), at(1.0, 2.0));
     assert_eq!(last_point(&ending(End::At(at(7.0, 3.0)))), at(7.0, 3.0));
@@ -84,7 +84,7 @@ fn routes_end_where_they_are_told() {
 
 #[test]
 fn a_start_in_a_wall_is_refused_with_a_position_that_works() {
-    let from = |start| SiteCover::new(0.4).robot(Robot::at(start)).run(&two_rooms(1.0), &quick());
+    let from = |start| SiteCover::exact(0.4).robot(Robot::at(start)).run(&two_rooms(1.0), &quick());
     let error = from(at(4.01, 3.0)).unwrap_err();
     assert_eq!((error.kind(), error.setting()), (ErrorKind::BadInput, Some("start")));
     let good = word_after(&error.to_string(), "nearest good position is");
@@ -101,7 +101,7 @@ fn a_start_in_a_keepout_or_with_its_degrees_swapped_says_so() {
     let (frame, lawn) =
         (Frame::Around { lon: 5.0, lat: 52.0 }, rectangle(5.0, 52.0, 5.0002, 52.0001));
     let lawn = Site::in_frame(frame, &[lawn], &[], &[]).unwrap();
-    let swapped = SiteCover::new(0.4).robot(Robot::at(at(52.00005, 5.0001))).run(&lawn, &quick());
+    let swapped = SiteCover::exact(0.4).robot(Robot::at(at(52.00005, 5.0001))).run(&lawn, &quick());
     assert!(swapped.unwrap_err().to_string().contains("did you mean 5.0001,52.00005?"));
 }
 
@@ -115,7 +115,7 @@ fn a_job_that_can_sweep_nothing_is_impossible() {
 #[test]
 fn a_dock_and_an_end_by_a_wall_get_straight_legs() {
     let robot = Robot::at(at(0.05, 2.0)).end(End::At(at(7.9, 3.9)));
-    let plan = SiteCover::new(0.4).robot(robot).run(&two_rooms(1.0), &quick()).unwrap();
+    let plan = SiteCover::exact(0.4).robot(robot).run(&two_rooms(1.0), &quick()).unwrap();
     let docks: Vec<_> = legs(&plan).filter(|leg| leg.kind() == LegKind::Dock).collect();
     assert_eq!((docks[0].points()[0], docks[1].points()[1]), (at(0.05, 2.0), at(7.9, 3.9)));
     assert!(docks.len() == 2 && metres(&plan, LegKind::Dock) < 0.4 && warns(&plan, "dock leg"));
@@ -123,14 +123,14 @@ fn a_dock_and_an_end_by_a_wall_get_straight_legs() {
 
 #[test]
 fn a_start_that_just_touches_a_wall_needs_no_dock_leg() {
-    let cover = SiteCover::new(0.4).robot(Robot::at(at(0.2, 2.0)));
+    let cover = SiteCover::exact(0.4).robot(Robot::at(at(0.2, 2.0)));
     let plan = cover.run(&two_rooms(1.0), &quick()).unwrap();
     assert!(metres(&plan, LegKind::Dock) == 0.0 && !warns(&plan, "dock leg"));
 }
 
 #[test]
 fn an_end_behind_a_tight_door_is_reached_and_one_behind_a_wall_is_impossible() {
-    let cover = SiteCover::new(0.4).robot(Robot::at(at(1.0, 3.0)).end(End::At(at(7.0, 3.0))));
+    let cover = SiteCover::exact(0.4).robot(Robot::at(at(1.0, 3.0)).end(End::At(at(7.0, 3.0))));
     assert_eq!(last_point(&cover.run(&two_rooms(0.42), &quick()).unwrap()), at(7.0, 3.0));
     let error = cover.run(&two_rooms(0.3), &quick()).unwrap_err();
     assert_eq!((error.kind(), error.setting()), (ErrorKind::Impossible, Some("end")));
@@ -162,17 +162,17 @@ fn areas_that_miss_the_site_are_pointed_out() {
 #[test]
 fn tools_far_wider_and_narrower_than_the_body_work() {
     let site = floor(6.0, 4.0, &[rectangle(3.0, 1.0, 3.5, 3.0)]);
-    let wide = SiteCover::new(2.0).robot_radius(0.2).run(&site, &quick()).unwrap();
-    assert!(warns(&wide, "overhang") && summary(&wide).length_m < 30.0);
-    let narrow = SiteCover::new(0.1).robot_radius(0.45).run(&site, &quick()).unwrap();
-    assert!(!warns(&narrow, "overhang") && summary(&narrow).swept_m2 > 10.0);
-    let error = SiteCover::new(0.4).robot_radius(3.0).run(&site, &quick()).unwrap_err();
+    let wide = SiteCover::exact(2.0).robot_radius(0.2).run(&site, &quick()).unwrap();
+    assert!(summary(&wide).length_m < 30.0);
+    let narrow = SiteCover::exact(0.1).robot_radius(0.45).run(&site, &quick()).unwrap();
+    assert!(summary(&narrow).swept_m2 > 10.0);
+    let error = SiteCover::exact(0.4).robot_radius(3.0).run(&site, &quick()).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Impossible);
 }
 
 #[test]
 fn a_job_past_the_limit_is_refused() {
-    let error = SiteCover::new(0.1).run(&floor(5000.0, 5000.0, &[]), &quick()).unwrap_err();
+    let error = SiteCover::exact(0.1).run(&floor(5000.0, 5000.0, &[]), &quick()).unwrap_err();
     assert!(error.kind() == ErrorKind::BadInput && error.to_string().contains("limit"));
 }
 

@@ -2,19 +2,24 @@
 
 mod bounds;
 mod budgets;
+mod docks;
 mod figures;
+mod flights;
 mod jobs;
+mod margins;
 mod options;
 mod patterns;
+mod queues;
 mod random;
 mod routes;
 mod shapes;
 mod tracks;
 mod twins;
 
-use geo::Coord;
+use geo::{Coord, Line};
 
 use crate::geometry::Vector;
+use crate::plan::{Body, SitePlan};
 use crate::{Area, Effort, Leg, LegKind, Plan, Position, Robot, Search, Site, SiteCover};
 use crate::{SiteSummary, Summary};
 
@@ -37,7 +42,7 @@ fn two_rooms(door: f64) -> Site {
 
 /// A tool of 0.4 m that starts at 1,2.
 fn job() -> SiteCover {
-    SiteCover::new(0.4).robot(Robot::at(at(1.0, 2.0)))
+    SiteCover::exact(0.4).robot(Robot::at(at(1.0, 2.0)))
 }
 
 fn quick() -> Search<'static> {
@@ -58,6 +63,25 @@ fn steps(plan: &Plan, kind: LegKind) -> impl Iterator<Item = Coord> {
     let pairs =
         legs(plan).filter(move |leg| leg.kind() == kind).flat_map(|leg| leg.points().windows(2));
     pairs.map(|pair| Coord { x: pair[1].x() - pair[0].x(), y: pair[1].y() - pair[0].y() })
+}
+
+/// The steps of the legs that are `wanted`, in driving order.
+fn lines(plan: &Plan, wanted: impl Fn(&Leg) -> bool) -> Vec<Line> {
+    let pairs = legs(plan).filter(|leg| wanted(leg)).flat_map(|leg| leg.points().windows(2));
+    pairs.map(|it| Line::new((it[0].x(), it[0].y()), (it[1].x(), it[1].y()))).collect()
+}
+
+fn body(plan: &Plan) -> &SitePlan {
+    let Body::Site(body) = &plan.body else { panic!("not a plan on a site") };
+    body
+}
+
+/// What the check says of `plan` after an `edit`: nothing if it passes.
+fn fault(site: &Site, plan: &Plan, edit: impl FnOnce(&mut SitePlan)) -> String {
+    let mut edited = body(plan).clone();
+    edit(&mut edited);
+    let checked = crate::check(&site.clone().into(), &Plan::new(Body::Site(edited)));
+    checked.err().map(|error| error.to_string()).unwrap_or_default()
 }
 
 fn metres(plan: &Plan, kind: LegKind) -> f64 {

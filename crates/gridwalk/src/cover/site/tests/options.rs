@@ -15,7 +15,7 @@ const BODY: [[f64; 2]; 4] = [[0.5, 0.3], [0.5, -0.3], [-0.3, -0.3], [-0.3, 0.3]]
 
 /// Runs `test` with each kind of machine, set to stripe a lawn from 2,2.
 fn for_every_machine(test: impl Fn(&str, SiteCover)) {
-    let round = SiteCover::new(0.6).pattern(Pattern::Stripes);
+    let round = SiteCover::exact(0.6).pattern(Pattern::Stripes);
     let long = round.clone().footprint(&BODY);
     for (name, machine) in [
         ("round", round.clone()),
@@ -37,12 +37,6 @@ fn from_corner(cover: SiteCover) -> SiteCover {
 
 fn planned(cover: SiteCover) -> Plan {
     from_corner(cover).run(&lawn(), &quick()).unwrap()
-}
-
-/// The steps of the legs that are `wanted`, in driving order.
-fn lines(plan: &Plan, wanted: impl Fn(&Leg) -> bool) -> Vec<Line> {
-    let pairs = legs(plan).filter(|leg| wanted(leg)).flat_map(|leg| leg.points().windows(2));
-    pairs.map(|it| Line::new((it[0].x(), it[0].y()), (it[1].x(), it[1].y()))).collect()
 }
 
 fn long(plan: &Plan, kind: LegKind) -> Vec<Line> {
@@ -167,7 +161,7 @@ fn a_resume_keeps_both_angles() {
             let first = planned(
                 cover.clone().pattern(pattern).angles(&[0.0, 90.0]).battery(450.0).trips(1),
             );
-            let rest = SiteCover::new(0.6).resume(&first).run(&lawn(), &quick()).unwrap();
+            let rest = SiteCover::exact(0.6).resume(&first).run(&lawn(), &quick()).unwrap();
             for angle in [0.0, TAU / 4.0] {
                 let mut swept =
                     [&first, &rest].map(|it| lines(it, |leg| leg.kind().is_working())).concat();
@@ -183,7 +177,7 @@ fn a_resume_keeps_its_rows_round_a_new_keepout() {
     for_every_machine(|name, cover| {
         let first = planned(cover.battery(220.0).trips(1));
         // What is left would be quicker to work across the rows.
-        let rest = SiteCover::new(0.6).resume(&first).keepout(&rectangle(8.0, -1.0, 13.0, 10.0));
+        let rest = SiteCover::exact(0.6).resume(&first).keepout(&rectangle(8.0, -1.0, 13.0, 10.0));
         let rest = from_corner(rest).run(&lawn(), &quick()).unwrap();
         let inner = |plan: &Plan| {
             let mut lanes = lines(plan, |leg| leg.kind() == LegKind::Lane);
@@ -283,7 +277,7 @@ fn a_heading_and_a_reverse_gear_are_used_or_warned_of() {
 #[test]
 fn a_small_turning_radius_does_not_widen_the_rim() {
     let body = [[0.45, 0.2], [0.45, -0.2], [-0.12, -0.2], [-0.12, 0.2]];
-    let mower = from_corner(SiteCover::new(0.4).footprint(&body).pattern(Pattern::Stripes));
+    let mower = from_corner(SiteCover::exact(0.4).footprint(&body).pattern(Pattern::Stripes));
     let [spinning, steered] = [0.0, 0.2].map(|radius| {
         let plan = mower.clone().turn_radius(radius).run(&floor(7.0, 5.0, &[]), &quick()).unwrap();
         let laps = lines(&plan, |leg| leg.kind() == LegKind::Lap).into_iter();
@@ -300,7 +294,7 @@ fn a_ring_that_needs_no_turn_is_driven_and_a_strip_that_does_is_undecided() {
     };
     let (ring, tractor) = (
         Site::from_areas(&[circle(8.0)], &[], &[circle(6.0)]).unwrap(),
-        SiteCover::new(0.6).turn_radius(1.5),
+        SiteCover::exact(0.6).turn_radius(1.5),
     );
     for heading in [90.0, 270.0] {
         let plan = tractor

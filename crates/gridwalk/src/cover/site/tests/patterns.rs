@@ -9,7 +9,7 @@ use crate::{End, ErrorKind, LapOrder, Pattern, Side};
 const REACH: f64 = 0.18;
 
 fn stripes() -> SiteCover {
-    SiteCover::new(0.4).robot(Robot::at(at(0.4, 0.4))).pattern(Pattern::Stripes)
+    SiteCover::exact(0.4).robot(Robot::at(at(0.4, 0.4))).pattern(Pattern::Stripes)
 }
 
 /// 10 × 7 m, with a bed in the middle.
@@ -82,8 +82,10 @@ fn stripes_and_rings_leave_no_tuft_on_open_ground() {
 
 #[test]
 fn transits_keep_to_the_headland_or_a_lane_and_stripes_alternate_past_a_bed() {
-    let cover =
-        SiteCover::new(0.4).robot(Robot::at(at(2.0, 5.0))).pattern(Pattern::Stripes).angles(&[0.0]);
+    let cover = SiteCover::exact(0.4)
+        .robot(Robot::at(at(2.0, 5.0)))
+        .pattern(Pattern::Stripes)
+        .angles(&[0.0]);
     let (site, plan) = (garden(), cover.run(&garden(), &quick()).unwrap());
     for (line, _) in lines(&plan).into_iter().filter(|(line, _)| line.dy().abs() > 1e-3) {
         let mut points = (0..=20).map(|step| line.start + line.delta() * (f64::from(step) / 20.0));
@@ -224,7 +226,7 @@ fn the_share_to_sweep_is_met_and_held_to() {
 
 #[test]
 fn with_no_start_stripes_begin_at_the_edge() {
-    let plan = SiteCover::new(0.4).pattern(Pattern::Stripes).run(&garden(), &quick()).unwrap();
+    let plan = SiteCover::exact(0.4).pattern(Pattern::Stripes).run(&garden(), &quick()).unwrap();
     let start = lines(&plan)[0].0.start;
     assert!(edges(&floor(10.0, 7.0, &[]).work).any(|edge| distance_to(edge, start) < 0.23));
 }
@@ -335,7 +337,7 @@ fn areas_that_are_fused_are_named_and_a_battery_finishes_an_area_first() {
 fn a_flight_crosses_a_bay_but_no_exclusion() {
     let arms = [rectangle(0.0, 0.0, 3.0, 8.0), rectangle(7.0, 0.0, 10.0, 8.0)];
     let site = Site::from_areas(&arms, &[], &[rectangle(4.0, -2.0, 5.0, 6.0)]).unwrap();
-    let plan = SiteCover::new(1.0)
+    let plan = SiteCover::exact(1.0)
         .robot(Robot::at(at(-3.0, -3.0)))
         .pattern(Pattern::Stripes)
         .flying(true)

@@ -86,7 +86,7 @@ impl Case {
     fn new(site: Site, rng: &mut Rng) -> Self {
         let mut pick = |values: &[f64]| *values.choose(rng).unwrap();
         let (radius, clearance) = (pick(&[0.02, 0.1, 0.15, 0.25, 0.4]), pick(&[0.0, 0.0, 0.05]));
-        let cover = SiteCover::new(pick(&[0.2, 0.3, 0.5, 1.0, 2.5]))
+        let cover = SiteCover::exact(pick(&[0.2, 0.3, 0.5, 1.0, 2.5]))
             .robot_radius(radius)
             .clearance(clearance)
             .overlap(pick(&[0.0, 0.1, 0.1, 0.5]))

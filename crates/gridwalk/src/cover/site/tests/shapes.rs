@@ -20,12 +20,12 @@ fn oblong(front: f64, back: f64, side: f64) -> [[f64; 2]; 4] {
 
 /// It is 0.6 m wide, and needs 1.35 m to turn round.
 fn scrubber() -> SiteCover {
-    let tool = SiteCover::new(0.6).tool_offset(0.3, 0.0).tool_shape(ToolShape::Bar);
+    let tool = SiteCover::exact(0.6).tool_offset(0.3, 0.0).tool_shape(ToolShape::Bar);
     tool.footprint(&oblong(0.6, 0.3, 0.3)).robot(Robot::at(at(1.5, 2.0)))
 }
 
 fn mower(aside: f64) -> SiteCover {
-    let tool = SiteCover::new(0.25).tool_offset(0.15, aside).pattern(Pattern::Stripes);
+    let tool = SiteCover::exact(0.25).tool_offset(0.15, aside).pattern(Pattern::Stripes);
     tool.footprint(&oblong(0.4, 0.1, 0.2))
 }
 
@@ -114,7 +114,7 @@ fn a_blade_at_one_side_laps_with_that_side_to_the_edge() {
 
 #[test]
 fn a_rear_implement_is_down_from_headland_to_headland() {
-    let tractor = SiteCover::new(3.0).footprint(&oblong(3.0, 2.5, 1.5)).turn_radius(5.0);
+    let tractor = SiteCover::exact(3.0).footprint(&oblong(3.0, 2.5, 1.5)).turn_radius(5.0);
     let tractor = tractor.tool_offset(-2.0, 0.0).tool_shape(ToolShape::Bar);
     let site = floor(90.0, 50.0, &[]);
     let plan = tractor.pattern(Pattern::Stripes).angles(&[0.0]).run(&site, &quick()).unwrap();
@@ -162,7 +162,7 @@ fn a_stopped_plan_is_resumed_with_the_ground_that_its_bar_swept() {
 
 #[test]
 fn a_body_with_no_room_to_turn_is_told_the_width_that_it_needs() {
-    let error = SiteCover::new(0.6)
+    let error = SiteCover::exact(0.6)
         .footprint(&oblong(0.8, 0.3, 0.6))
         .run(&floor(9.0, 1.9, &[]), &quick())
         .unwrap_err();
@@ -180,7 +180,7 @@ fn random_shaped_jobs_get_a_checked_plan_or_a_refusal_that_names_its_setting() {
         let rng = &mut Rng::seed_from_u64(seed);
         let site = if seed % 2 == 0 { polygons(rng) } else { pixels(rng) };
         let mut pick = |values: &[f64]| *values.choose(rng).unwrap();
-        let mut cover = SiteCover::new(pick(&[0.3, 0.5]))
+        let mut cover = SiteCover::exact(pick(&[0.3, 0.5]))
             .footprint(&oblong(pick(&[0.2, 0.4]), pick(&[0.1, 0.25]), pick(&[0.12, 0.2])))
             .tool_offset(pick(&[0.0, 0.2, -0.2]), pick(&[0.0, 0.0, 0.08]))
             .turn_radius(pick(&[0.0, 0.0, 0.0, 0.3]))

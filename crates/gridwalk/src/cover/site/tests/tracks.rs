@@ -13,7 +13,7 @@ fn a_machine_sets_off_facing_as_its_track_ends() {
         // It stands for a while at the end, and its receiver wanders.
         let north = (0..20).map(|step| at(4.0, 1.0 + 0.1 * f64::from(step)));
         let log = track(north.chain([at(4.01, 2.89), at(4.0, 2.9)]).map(|it| (it, tool_on)));
-        let plan = SiteCover::new(0.6)
+        let plan = SiteCover::exact(0.6)
             .turn_radius(0.8)
             .driven(&log)
             .run(&floor(8.0, 7.0, &[]), &quick())
@@ -56,7 +56,7 @@ fn a_plan_counts_as_driven_only_as_far_as_its_log_goes() {
     });
     let fixes: Vec<_> = fixes.collect();
     let left = |log: Track| {
-        let rest = SiteCover::new(0.4).resume(&whole).driven(&log).run(&site, &quick()).unwrap();
+        let rest = SiteCover::exact(0.4).resume(&whole).driven(&log).run(&site, &quick()).unwrap();
         summary(&rest).length_m / summary(&whole).length_m
     };
     let end = fixes.len() * 2 / 5;

@@ -137,7 +137,7 @@ fn transits_take_the_time_that_they_cost_and_no_less_than_the_bound() {
         let strips: Vec<_> =
             lanes.map(|l| Polyline::through(vec![l.start, l.end], StretchKind::Lane)).collect();
         let home = (strips[0].points[0] + strips[0].end()) / 2.0;
-        let terminals = [Terminal { at: home, exit: home, component: 0 }];
+        let terminals = [Terminal::in_the_open(home)];
         let [forward, backward] = [(); 2].map(|()| Transits::new(&roadmap, &strips, &terminals));
 
         let pairs: Vec<(Port, Port)> = (0..24).flat_map(|a| (0..24).map(move |b| (a, b))).collect();

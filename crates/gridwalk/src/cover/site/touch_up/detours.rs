@@ -21,8 +21,10 @@ const CRACK: f64 = 3.0 * ROUNDING;
 const SAG: f64 = SLACK / 4.0;
 /// With more lines than this, arcs get coarser to bound the memory.
 const MANY_LINES: f64 = 20_000.0;
-/// Ground counts as far from the tool past this share of its width, at points the second share apart.
+/// Ground counts as far from the tool past this share of its width, or the second in a survey. It
+/// is tested at points the third share apart.
 const FAR: f64 = 0.9;
+const OUT_OF_SIGHT: f64 = 0.5;
 const FAR_STEP: f64 = 0.1;
 /// In lane spacings: how much further a patch may go to leave its strip at a corner.
 const CORNER_DETOUR: f64 = 1.5;
@@ -43,7 +45,8 @@ pub(crate) fn add_detours(
         * (1.0 - aim.share)
         * region.area;
     // The audit of a route in free order has seen to that.
-    let may_leave_far_ground = !job.rules.has_free_order;
+    let may_leave_far_ground = !job.rules.has_free_order || aim.is_complete;
+    let far = tool.width() * if aim.is_complete { OUT_OF_SIGHT } else { FAR };
     let without = |ground: MultiPolygon, lines: &[Line], reach: f64| {
         let sag = SAG * (lines.len() as f64 / MANY_LINES).max(1.0).powi(2);
         ground.difference(&swath(lines, reach + CRACK, sag))
@@ -74,7 +77,7 @@ pub(crate) fn add_detours(
             };
             let wanted = missed > allowance
                 || edge_band.as_ref().is_some_and(is_open)
-                || (may_leave_far_ground && is_far(piece, tool, &distance));
+                || (may_leave_far_ground && is_far(piece, tool, far, &distance));
             // A piece that its last patch did not change would only get the same again.
             let wanted = wanted && tried.insert(fingerprint(piece));
             missed -= if wanted { piece.unsigned_area() } else { 0.0 };
@@ -121,19 +124,19 @@ fn fingerprint(piece: &Polygon) -> [i64; 3] {
     [centre.x, centre.y, piece.unsigned_area() / (SLACK * SLACK)].map(|value| value.round() as i64)
 }
 
-/// Whether some of `piece` may lie a tool's width from every pass.
-fn is_far(piece: &Polygon, tool: Tool, distance: &impl Fn(Coord) -> f64) -> bool {
+/// Whether some of `piece` may lie `far` metres from every pass.
+fn is_far(piece: &Polygon, tool: Tool, far: f64, distance: &impl Fn(Coord) -> f64) -> bool {
     let (width, reach) = (tool.width(), tool.reach());
     let samples = piece.exterior().lines().flat_map(|edge| {
         let parts = (edge.delta().norm() / (FAR_STEP * width)).ceil();
         (0..parts as u32).map(move |part| edge.start + edge.delta() * (f64::from(part) / parts))
     });
-    let depth = (FAR * width - reach) / 2.0;
+    let depth = ((far - reach) / 2.0).max(SLACK);
     let is_deep = || {
         piece.unsigned_area() > 3.0 * depth * depth
             && !offset(&piece.clone().into(), -depth, depth / 10.0).0.is_empty()
     };
-    is_deep() || samples.into_iter().any(|point| distance(point) > FAR * width)
+    is_deep() || samples.into_iter().any(|point| distance(point) > far)
 }
 
 /// A path through the points of a patch. A single point becomes the shortest line that can be driven.

@@ -10,8 +10,10 @@ pub(crate) mod lines;
 mod patch;
 mod specks;
 mod straight;
+mod transits;
 
 pub(crate) use self::detours::add_detours;
 pub(crate) use self::greedy::{Goal, GreedyPatches, PatchSearch, Quota, Quotas};
 pub(crate) use self::specks::{Cover, Speck, area_within, worthwhile_stretch};
 pub(crate) use self::straight::StraightPatcher;
+pub(crate) use transits::work_on_the_way;

@@ -18,11 +18,13 @@ pub(crate) struct Budget<'a> {
     job: &'a SiteJob,
     machine: Machine,
     robots: usize,
+    docking: f64,
 }
 
 impl<'a> Budget<'a> {
     pub fn new(region: &RegionJob<'a>) -> Self {
-        Self { job: region.job, machine: region.space.machine, robots: region.fleet.robots.len() }
+        let RegionJob { job, space, fleet, docking, .. } = *region;
+        Self { job, machine: space.machine, robots: fleet.robots.len(), docking }
     }
 
     /// The seconds that the trip of this number may take, counted from 0.
@@ -31,15 +33,29 @@ impl<'a> Budget<'a> {
         charge.map_or(f64::INFINITY, |charge| self.usable(charge))
     }
 
-    /// A charge, less a reserve for the rounding of a stored route's corners.
+    /// The seconds of a charge that are left for the way between a trip's terminals.
     pub fn usable(&self, charge: f64) -> f64 {
-        let turns = self.machine.drive.turning(ROUNDED_TURNS);
-        ((1.0 - rules::BATTERY_SLACK_SHARE) * charge - turns).max(0.0)
+        ((1.0 - rules::BATTERY_SLACK_SHARE) * self.job.less_reserve(charge) - self.overhead())
+            .max(0.0)
+    }
+
+    /// Whether no check would let a trip pass on this charge that takes `seconds` between its
+    /// terminals. One that leaves a station by another gate gains less than the ways take.
+    pub fn rules_out(&self, seconds: f64, charge: f64) -> bool {
+        let least = seconds + self.machine.drive.per_trip() - self.docking;
+        seconds > 0.0 && least > rules::longest_trip(self.job.less_reserve(charge))
+    }
+
+    /// What any trip takes besides, with the rounding of a stored route's corners.
+    fn overhead(&self) -> f64 {
+        let drive = self.machine.drive;
+        drive.corner(ROUNDED_TURNS) + drive.per_trip() + self.docking
     }
 
     /// About the seconds of a trip, where all the work takes `whole`.
     pub fn usual_trip(&self, whole: f64) -> f64 {
-        (whole / self.robots as f64).min(self.job.battery.unwrap_or(f64::INFINITY))
+        (whole / self.robots as f64)
+            .min(self.job.battery.map_or(f64::INFINITY, |it| self.job.less_reserve(it)))
     }
 
     /// Refuses a route of `whole` seconds if it surely needs too many trips.
@@ -54,7 +70,9 @@ impl<'a> Budget<'a> {
 
     /// The size of battery to advise for trips that take `seconds`.
     pub fn advice(&self, seconds: f64) -> f64 {
-        let enough = ADVICE_RESERVE * seconds + self.machine.drive.turning(ROUNDED_TURNS);
+        let enough =
+            ADVICE_RESERVE * seconds + self.overhead() * (1.0 + rules::BATTERY_SLACK_SHARE);
+        let enough = enough / self.job.less_reserve(1.0);
         if enough < 100.0 { (10.0 * enough).ceil() / 10.0 } else { enough.ceil() }
     }
 }

@@ -67,7 +67,7 @@ impl<'a, L: Linker> Pieces<'a, L> {
 
         let step = |pair: &[Piece]| {
             let (from, to) = (&pair[0].course, &pair[1].course);
-            let corner = || machine.drive.turning(turn(from.end().heading, to.start().heading));
+            let corner = || machine.drive.corner(turn(from.end().heading, to.start().heading));
             pair[0].seconds
                 + if pair[1].goes_on { corner() } else { linker.seconds(from.exit(), to.entry()) }
         };

@@ -12,7 +12,7 @@ use super::{Colour, Coordinates, Item, Pen, Scene, Shape, Size, Symbol, palette,
 use crate::check::site::left_out;
 use crate::error::Result;
 use crate::geometry::{Vector, perimeter, toward};
-use crate::plan::{SitePlan, Waypoint, rules};
+use crate::plan::{SiteJob, SitePlan, Waypoint, rules};
 use crate::site::Frame;
 use crate::write::timed_route::TimedRoute;
 use crate::write::words::printable;
@@ -30,7 +30,7 @@ const TAGGED_AREAS: usize = 100;
 const TAG_LETTERS: usize = 24;
 
 pub(super) fn of_map(site: &Site) -> Scene {
-    let (plane, mut scene) = ground(site, None, &[]);
+    let (plane, mut scene) = ground(site, &site.work_beside_paths(), None, &[]);
     scene.backdrop(plane.edges(&site.free, Pen::solid(palette::INK, Size::pixels(1.0))));
     name_areas(&mut scene, plane, site);
     let dock = site.dock.map(|dock| plane.place(dock));
@@ -41,9 +41,10 @@ pub(super) fn of_map(site: &Site) -> Scene {
 pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
     let job = &plan.job;
     let routes = TimedRoute::all_on_site(site, plan);
+    let work = job.drawn_work(site);
     // A flight may leave the map's ground.
     let (plane, mut scene) =
-        ground(site, Some(job.tool_width), if job.flying { &routes } else { &[] });
+        ground(site, &work, Some(job.tool_width), if job.flying { &routes } else { &[] });
     scene.body_radius = job.robot_radius;
     scene.outline = job.outline().map(|it| it.polygon().exterior().0.clone()).unwrap_or_default();
     scene.tool = DrawnTool {
@@ -59,17 +60,18 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
     }
     let zone = job.zone.as_ref().map(|zone| zone.near(site.frame, &site.free)).transpose()?;
     if let Some(zone) = &zone {
-        let outside = plane.area(&site.work.difference(zone), palette::OUTSIDE_ZONE);
+        let outside = plane.area(&work.difference(zone), palette::OUTSIDE_ZONE);
         scene.layer("outside the zones", outside);
     }
     if !job.areas.is_empty() {
-        let others = site.work.difference(&job.ground(site)?.work);
+        let chosen = SiteJob { dock_radius: 0.0, ..job.clone() }.ground(site)?.work;
+        let others = work.difference(&chosen);
         // A plan rounds its areas' corners, which leaves slivers along their edges.
         if others.unsigned_area() > rules::SLACK * perimeter(&others) {
             scene.layer("other areas", plane.area(&others, palette::OUTSIDE_ZONE));
         }
     }
-    let has_stripes = job.pattern.map_or(site.outdoors, |pattern| pattern == Pattern::Stripes);
+    let has_stripes = job.pattern_on(site) == Pattern::Stripes;
     draw_swept(&mut scene, (has_stripes && !job.flying).then(|| job.machine().tool.spacing()));
     if job.flying {
         // The camera's band covers the exclusions too, so they go over it.
@@ -97,6 +99,9 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
     };
     scene.layer("out of reach", plane.area(&left_out.unreachable, palette::UNREACHABLE));
     scene.layer(label, plane.area(&left_out.missed, colour));
+    if let Some(station) = &left_out.station {
+        scene.layer("station", plane.area(station, palette::KEEPOUT));
+    }
     if !job.keepout.is_empty() {
         let keepout = job.keepout.near(site.frame, &site.free)?.intersection(&site.free);
         scene.layer("keep-out", plane.area(&keepout, palette::KEEPOUT));
@@ -121,7 +126,12 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
 }
 
 /// A scene of the walls, the free ground and the part of it that is only for transit.
-fn ground(site: &Site, tool_width: Option<f64>, flights: &[TimedRoute]) -> (Plane, Scene) {
+fn ground(
+    site: &Site,
+    work: &MultiPolygon,
+    tool_width: Option<f64>,
+    flights: &[TimedRoute],
+) -> (Plane, Scene) {
     let flown = flights.iter().flat_map(|route| &route.corners).map(|corner| corner.at);
     let known: LineString = site.free.exterior_coords_iter().chain(flown).collect();
     let known = known.bounding_rect().unwrap_or(Rect::new((0.0, 0.0), (1.0, 1.0)));
@@ -141,15 +151,11 @@ fn ground(site: &Site, tool_width: Option<f64>, flights: &[TimedRoute]) -> (Plan
     };
     scene.layer(outside, Shape::Area { rings, colour });
     scene.backdrop(plane.area(&site.free, palette::PAPER));
-    if has_transit(site) {
+    if site.free.unsigned_area() - work.unsigned_area() > 1e-3 {
         scene.layer("transit ground", plane.area(&site.free, palette::TRANSIT));
-        scene.backdrop(plane.area(&site.work, palette::PAPER));
+        scene.backdrop(plane.area(work, palette::PAPER));
     }
     (plane, scene)
-}
-
-fn has_transit(site: &Site) -> bool {
-    site.free.unsigned_area() - site.work.unsigned_area() > 1e-3
 }
 
 /// Outlines and tags the areas, unless there is only one, with no name.

@@ -164,7 +164,7 @@ impl Rows {
     /// About the seconds that its lanes and their turns take.
     pub fn seconds(&self, region: &Region<'_>) -> f64 {
         let drive = region.space.machine.drive;
-        let lane = |&(from, to): &Span| drive.driving(to - from) + drive.turning(PI);
+        let lane = |&(from, to): &Span| drive.driving(to - from) + 2.0 * drive.corner(PI / 2.0);
         let link = |pair: &[Vec<Span>]| {
             let beside = |a: &Span| {
                 pair[1].iter().find(|b| overlap(*a, **b) > 0.0).map(|b| (b.0 - a.0, b.1 - a.1))

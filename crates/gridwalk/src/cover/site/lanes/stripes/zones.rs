@@ -99,6 +99,7 @@ impl<'a> Shape<'a> {
             // parallel edge, only part of a lane is wasted.
             let (slanting, parallel) = ((length + way.dot(edge.delta()).abs()) / 2.0, length / 4.0);
             drive.turning(ends * PI / 2.0)
+                + drive.stopping(ends)
                 + drive.driving(parallel + (slanting - parallel) * ends.min(1.0))
         };
         self.wavy.iter().map(at_edge).sum()

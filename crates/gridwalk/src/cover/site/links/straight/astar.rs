@@ -97,9 +97,10 @@ impl Tree {
 
     fn by(&self, roadmap: &Roadmap<'_>, endpoint: Endpoint<'_>, entry: &Hop) -> Arrival {
         let label = &self.labels[entry.to as usize];
-        let turns = turn(label.heading, reverse(entry.heading))
-            + turn_from(endpoint.heading, entry.heading);
-        let seconds = label.seconds + entry.seconds + roadmap.space.machine.drive.turning(turns);
+        let drive = roadmap.space.machine.drive;
+        let corners = drive.corner(turn(label.heading, reverse(entry.heading)))
+            + drive.corner(turn_from(endpoint.heading, entry.heading));
+        let seconds = label.seconds + entry.seconds + corners;
         Arrival { seconds, corner: entry.to }
     }
 
@@ -125,7 +126,7 @@ impl Tree {
             for hop in hops {
                 let label = &mut tree.labels[hop.to as usize];
                 let seconds: f64 =
-                    seconds + hop.seconds + drive.turning(turn_from(heading, hop.heading));
+                    seconds + hop.seconds + drive.corner(turn_from(heading, hop.heading));
                 if label.settled == tree.search
                     || (label.reached == tree.search && label.seconds <= seconds)
                 {

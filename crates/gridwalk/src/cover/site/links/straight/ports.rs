@@ -171,9 +171,11 @@ impl<'a> Transits<'a> {
         let driving = Some(drive.driving(way.norm()) + a.seconds + b.seconds);
         driving.filter(|&driving| driving < limit).map(|driving| {
             let heading = if a.at == b.at { a.heading } else { Some(way.heading()) };
-            let turns = heading
-                .map_or(0.0, |way| turn_from(a.heading, way) + turn_from(b.heading, reverse(way)));
-            driving + drive.turning(turns)
+            let corners = |way: f64| {
+                drive.corner(turn_from(a.heading, way))
+                    + drive.corner(turn_from(b.heading, reverse(way)))
+            };
+            driving + heading.map_or(0.0, corners)
         })
     }
 

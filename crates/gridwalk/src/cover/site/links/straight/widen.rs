@@ -8,7 +8,7 @@ use geo::{Coord, Line};
 
 use crate::cover::site::space::FreeSpace;
 use crate::geometry::{
-    Clearance, EdgeIndex, Vector, distance_to, edges, nearest_on, segments, simplified_where,
+    Clearance, EdgeIndex, Vector, distance_to, nearest_on, segments, simplified_where,
 };
 
 /// The points over a length of the distance wanted. With these, chords round a corner lose little.
@@ -30,7 +30,7 @@ impl Widener {
     pub fn new(space: &FreeSpace, clearance: f64) -> Self {
         let footprint = space.machine.footprint;
         Self {
-            walls: EdgeIndex::new(edges(&space.free).map(|edge| (edge, ()))),
+            walls: EdgeIndex::of(&space.free),
             wanted: footprint.standoff() + clearance,
             wide: footprint.clearance(&space.free, clearance),
         }

@@ -11,7 +11,7 @@ use crate::cover::site::headlands::{FIRST_LAP_INSET, Infield};
 use crate::cover::site::region_job::RegionJob;
 use crate::cover::site::space::{MARGIN_KEPT, Region};
 use crate::cover::site::tuning::SCANLINES_TO_SEARCH;
-use crate::geometry::{EdgeIndex, edges, offset, perimeter};
+use crate::geometry::{EdgeIndex, offset, perimeter};
 use crate::machine::Machine;
 use crate::plan::rules::{self, spins};
 
@@ -60,6 +60,7 @@ impl<'a> ShapedArea<'a> {
             true => hugged.clone(),
             false => hugged.intersection(&space.offset(&ground, -inset)),
         };
+        let first = space.lap_places(first, tool.towards(side));
         let (rough, count) = (
             TRACK_TOLERANCE * tool.reach() / 2.0,
             laps_needed(spins, side, pattern).max(pass.edge_laps),
@@ -78,7 +79,7 @@ impl<'a> ShapedArea<'a> {
         };
 
         let mut whole = Region::within(space, hugged, &ground, u32::MAX);
-        let required = within_reach(spins, side).intersection(&ground);
+        let required = space.workable(within_reach(spins, side).intersection(&ground));
         let required = space.offset(&required, tool.reach()).intersection(&ground);
         whole.target = space
             .offset(&whole.places, (tool.reach() + tool.towards(side)).max(0.0))
@@ -89,8 +90,7 @@ impl<'a> ShapedArea<'a> {
         let striped = (pattern != Pattern::Fastest).then(|| Infield::whole(&infield));
         let left = (!region.done.is_empty())
             .then(|| whole.scanlines(region.done, ODD_HEADING, SCANLINES_TO_SEARCH));
-        let track_edges =
-            tracks.iter().map(|it| EdgeIndex::new(edges(it).map(|edge| (edge, ())))).collect();
+        let track_edges = tracks.iter().map(EdgeIndex::of).collect();
         Self {
             spins,
             pass,

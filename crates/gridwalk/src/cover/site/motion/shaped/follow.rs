@@ -83,7 +83,7 @@ pub(super) fn follow(
                     };
                     let mut costs: Vec<_> = before
                         .iter()
-                        .map(|it| it.cost + own + drive.turning(turn(it).abs()))
+                        .map(|it| it.cost + own + drive.corner(turn(it).abs()))
                         .zip(0..)
                         .collect();
                     costs.sort_by(|a, b| a.0.total_cmp(&b.0));

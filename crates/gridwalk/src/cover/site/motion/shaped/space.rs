@@ -9,7 +9,7 @@ use crate::cover::site::links::Way;
 use crate::cover::site::route::{Polyline, StretchKind};
 use crate::cover::site::space::{FreeSpace, TerminalFinder};
 use crate::error::{Error, Result};
-use crate::geometry::{Clearance, EdgeIndex, Vector, distance_to, edges, segments};
+use crate::geometry::{Clearance, EdgeIndex, Vector, distance_to, segments};
 use crate::machine::{Collisions, Gear, Machine, Outline, Pose, Segment};
 use crate::plan::rules::SLACK;
 use crate::plan::{SiteGround, SiteJob};
@@ -31,7 +31,12 @@ pub(crate) struct Discs<'a> {
 impl<'a> Discs<'a> {
     pub fn space(space: &FreeSpace) -> Result<FreeSpace> {
         let footprint = space.machine.footprint.outer();
-        let ground = SiteGround { free: space.free.clone(), work: space.work.clone() };
+        let ground = SiteGround {
+            free: space.free.clone(),
+            work: space.work.clone(),
+            tool_limit: space.tool_bounds.as_ref().map(|bounds| bounds.limit.clone()),
+            station: None,
+        };
         let discs = FreeSpace::new(Machine { footprint, ..space.machine }, ground, space.margin);
         if discs.components.0.is_empty() {
             return Err(no_room("the map", &discs));
@@ -72,8 +77,8 @@ pub(crate) struct SpinSpace<'a> {
     pub passages: Vec<Vec<Coord>>,
     near_places: Clearance,
     outlines: EdgeIndex,
-    /// Around the work ground, where that is not all of the free ground.
-    work_edges: Option<Clearance>,
+    /// What the tool's centre keeps within while it works: the work ground, and its overhang.
+    tool_edges: Vec<Clearance>,
 }
 
 impl<'a> SpinSpace<'a> {
@@ -99,9 +104,12 @@ impl<'a> SpinSpace<'a> {
             cut_off: parts(false),
             passages,
             near_places: Clearance::new(&places, MARGIN_TO_STRAY * space.margin),
-            outlines: EdgeIndex::new(edges(&places).map(|edge| (edge, ()))),
-            work_edges: (space.work != space.free)
-                .then(|| Clearance::new(&space.work, 2.0 * SLACK)),
+            outlines: EdgeIndex::of(&places),
+            tool_edges: (space.work != space.free)
+                .then(|| Clearance::new(&space.work, 2.0 * SLACK))
+                .into_iter()
+                .chain(space.tool_bounds.as_ref().map(|bounds| bounds.edges(2.0 * SLACK)))
+                .collect(),
             places,
         }
     }
@@ -160,17 +168,15 @@ impl<'a> SpinSpace<'a> {
         Some(whole)
     }
 
-    /// Whether the tool's centre keeps to the work ground on a drive through `points`.
+    /// Whether the tool may be on over all of a drive through `points`.
     pub fn is_work(&self, points: &[Coord]) -> bool {
-        self.work_edges.as_ref().is_none_or(|edges| {
-            let track = self.machine.tool.track(points);
-            track.iter().all(|&line| edges.contain(line.start) && edges.clear(line))
-        })
+        let is_within = |line| self.tool_edges.iter().all(|edges| edges.holds(line));
+        self.tool_edges.is_empty() || self.machine.tool.track(points).into_iter().all(is_within)
     }
 
-    /// `path` with the tool off wherever its centre would leave the work ground.
+    /// `path` with the tool off wherever it may not be on.
     pub fn lifted(&self, path: &Polyline) -> Polyline {
-        if self.work_edges.is_none() {
+        if self.tool_edges.is_empty() {
             return path.clone();
         }
         let (mut lifted, mut before) = (Polyline::at(path.points[0]), None);

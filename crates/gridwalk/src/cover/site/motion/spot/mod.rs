@@ -228,7 +228,8 @@ impl<'m> Motion<'m> for Spot<'m> {
         if self.region.rules.has_free_order {
             let (route, missed) = self.route().plan(layout, search)?;
             // A given share is checked exactly, so the route is counted that way and then left as it is.
-            let missed = self.region.job.sweep.is_none().then_some(missed);
+            let is_exact = self.region.job.sweep.is_some() || self.region.rules.aim.is_complete;
+            let missed = (!is_exact).then_some(missed);
             *self.missed.lock().unwrap_or_else(PoisonError::into_inner) = missed;
             // The polished transits stay, but the dock legs are the linker's.
             let mut course = Course::from(&route);
@@ -256,7 +257,8 @@ impl<'m> Motion<'m> for Spot<'m> {
         linker: &StraightLinker<'m>,
         _: &Search<'_>,
     ) -> f64 {
-        if self.region.rules.has_free_order && self.region.job.sweep.is_none() {
+        let RegionJob { job, rules, .. } = self.region;
+        if rules.has_free_order && job.sweep.is_none() && !rules.aim.is_complete {
             return 0.0;
         }
         let mut lines: Vec<_> = strips.iter().map(|strip| strip.course.polyline()).collect();

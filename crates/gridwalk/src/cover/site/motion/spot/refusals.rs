@@ -89,15 +89,20 @@ impl Sharing<'_> {
             (self.frame.to_position(spot), self.budget.advice(self.enough(strips, transits)));
         let way_out =
             format!("a battery of {enough} s would do, or limit the trips to cover only a part");
+        let reserve = match self.job.reserve {
+            0.0 => String::new(),
+            share => format!(", and {:.0}% is held in reserve", 100.0 * share),
+        };
         // No trip has to go to ground that earlier work has come near.
         let is_near = |done: &DoneLines| {
             let near = machine.tool.width().max(2.0 * done.reach) + rules::SLACK;
             done.lines.iter().any(|&line| distance_to(line, spot) <= near)
         };
-        let error = if exceeds(least, battery) && !self.route.done.iter().any(is_near) {
+        let error = if self.budget.rules_out(least, battery) && !self.route.done.iter().any(is_near)
+        {
             Error::impossible(format!(
-                "a battery of {battery} s is too small: a trip to the ground at {place} takes over {} s; {way_out}",
-                least.floor()
+                "a battery of {battery} s is too small: a trip to the ground at {place} takes over {} s{reserve}; {way_out}",
+                (least + machine.drive.per_trip()).floor()
             ))
         } else {
             no_trip(battery, place, enough)
@@ -119,8 +124,8 @@ impl Sharing<'_> {
         let to_end = |times: &[f64]| robot.finish().map_or(0.0, |finish| times[finish]);
         let (first, from_start) = (robot.battery_left.unwrap_or(battery), from(robot.start));
         let no_recharge = job.trips == Some(1)
-            || exceeds(from_start[robot.dock], first)
-            || exceeds(to_end(&from(robot.dock)), battery);
+            || self.budget.rules_out(from_start[robot.dock], first)
+            || self.budget.rules_out(to_end(&from(robot.dock)), battery);
         let direct = Self::between(transits, robot.start, robot.finish());
         let to_dock = Self::between(transits, robot.start, Some(robot.dock));
         let (setting, enough) = match robot.battery_left {
@@ -131,7 +136,7 @@ impl Sharing<'_> {
             _ => ("battery", direct.max(self.enough(strips, transits))),
         };
         let enough = self.budget.advice(enough);
-        let error = match exceeds(to_end(&from_start), first) && no_recharge {
+        let error = match self.budget.rules_out(to_end(&from_start), first) && no_recharge {
             true => Error::impossible(format!(
                 "robot {number} cannot get to its end on its battery, even with no work; {enough} s would do"
             )),
@@ -139,9 +144,4 @@ impl Sharing<'_> {
         };
         error.about(setting)
     }
-}
-
-/// Whether no check would let a trip that takes `seconds` pass on this budget.
-fn exceeds(seconds: f64, budget: f64) -> bool {
-    seconds > rules::longest_trip(budget)
 }

@@ -236,7 +236,7 @@ impl<'a> Sharing<'a> {
             let one_way = |terminal| transits.transit(transits.terminal(terminal), 2 * task as u32);
             self.round_trip(&transits, task) > self.budget.usable(battery)
                 && (0..terminals.len()).map(one_way).min().unwrap_or(0) as f64 / 1e3
-                    > battery + machine.u_turn()
+                    > job.less_reserve(battery) + machine.u_turn()
         };
         let hopeless: Vec<_> = (0..coarse.len()).filter(is_hopeless).collect();
         if !hopeless.is_empty() {
@@ -249,7 +249,7 @@ impl<'a> Sharing<'a> {
         {
             // One crumb that is out of reach settles it, and the rest need not be cut up.
             let is_lost = |(strip, seconds): &(Polyline, f64)| {
-                *seconds > battery && self.halves(strip).is_none()
+                *seconds > job.less_reserve(battery) && self.halves(strip).is_none()
             };
             if cut.iter().any(is_lost)
                 && self

@@ -28,6 +28,8 @@ pub(crate) struct SteeredArea<'a> {
     pub whole: Region<'a>,
     /// Around `ground`, where that is not all of the free ground.
     edges: Option<Clearance>,
+    /// What keeps the tool within its overhang.
+    bounds: Option<Clearance>,
 }
 
 impl<'a> SteeredArea<'a> {
@@ -46,13 +48,23 @@ impl<'a> SteeredArea<'a> {
                 .intersection(&space.offset(&ground, -LAID_INSIDE * turning.sag - wobble)),
             None => turning.places.clone(),
         };
+        let bounds = space.tool_bounds.as_ref().map(|it| it.edges(INSIDE * turning.sag + wobble));
         let mut whole = Region::new(space, &places, u32::MAX);
         if pass.ground.is_some() {
             whole.target = whole.target.intersection(&ground);
             (whole.area, whole.perimeter) =
                 (whole.target.unsigned_area(), perimeter(&whole.target));
         }
-        Self { turning, pass, done, lanes: LaneRules::all(pass, done), ground, whole, edges }
+        Self {
+            turning,
+            pass,
+            done,
+            lanes: LaneRules::all(pass, done),
+            ground,
+            whole,
+            edges,
+            bounds,
+        }
     }
 
     /// What the tool sweeps from the turning circles round these centres.
@@ -71,7 +83,7 @@ impl<'a> SteeredArea<'a> {
             );
         }
         let places = if self.edges.is_some() { discs.intersection(&self.ground) } else { discs };
-        let target = space.target(&places);
+        let target = space.target(&space.workable(places));
         if self.pass.ground.is_some() { target.intersection(&self.ground) } else { target }
     }
 
@@ -82,7 +94,7 @@ impl<'a> SteeredArea<'a> {
             let mut track = tool.track_on(segment, self.turning.sag);
             edges.contain(segment.from.place(tool.offset)) && track.all(|chord| edges.clear(chord))
         };
-        self.turning.clears(segment) && self.edges.as_ref().is_none_or(on_work)
+        self.turning.clears(segment) && self.edges.iter().chain(&self.bounds).all(on_work)
     }
 
     /// The same for a part of a lap, which is laid out with the edge on its right.

@@ -13,7 +13,7 @@ use crate::cover::site::route::Course;
 use crate::cover::site::route::StretchKind;
 use crate::cover::site::space::numbered_outlines;
 use crate::geometry::{
-    EdgeIndex, edges, offset, perimeter, rings, segments, simplified, simplified_ring, swath,
+    EdgeIndex, offset, perimeter, rings, segments, simplified, simplified_ring, swath,
 };
 
 /// The first lap's corners are this much wider than the tightest, which leaves its curves room.
@@ -68,8 +68,7 @@ impl<'a> Headland<'a> {
         let mut simple: Vec<_> = simple.filter(|ring| ring.len() > 3).collect();
         let lead = space.machine.tool.offset.x.abs();
         let sways = space.machine.footprint.sway() > 0.0;
-        let limit =
-            limit.filter(|_| sways).map(|it| EdgeIndex::new(edges(&it).map(|edge| (edge, ()))));
+        let limit = limit.filter(|_| sways).map(|it| EdgeIndex::of(&it));
         for ring in &mut simple {
             if let Some(limit) = &limit {
                 *ring = simplified(&hugging(area.turning, ring, limit), tolerance, |_| true);
@@ -121,10 +120,11 @@ impl<'a> Headland<'a> {
     fn limit(&self) -> MultiPolygon {
         let (area, space) = (self.area, self.area.turning.space);
         let inset = FIRST_LAP_INSET * space.machine.tool.reach() + self.tool_outwards();
-        match area.ground == space.free && inset <= space.room() {
+        let places = match area.ground == space.free && inset <= space.room() {
             true => area.whole.places.clone(),
             false => area.whole.places.intersection(&space.offset(&area.ground, -inset)),
-        }
+        };
+        space.lap_places(places, self.tool_outwards())
     }
 
     /// The part of the `limit` where the body has room for full lock, with round corners and no dead ends.

@@ -133,7 +133,7 @@ fn along(ring: &LineString, apart: f64) -> Vec<Pose> {
 
 /// Midway between facing walls, the narrowest places first; and where those lead into the open.
 fn in_passages(turning: &TurningSpace<'_>) -> Vec<Pose> {
-    let outline = EdgeIndex::new(edges(&turning.places).map(|edge| (edge, ())));
+    let outline = EdgeIndex::of(&turning.places);
     let apart = APART_IN_PASSAGES * turning.radius.max(turning.space.spacing());
     let mut middles = Vec::new();
     for edge in edges(&turning.places) {

@@ -49,8 +49,13 @@ pub(super) fn patches(
     let counted = of(&served.roomy).unsigned_area().max(home.unsigned_area());
     // Of ground that is all too narrow to turn on, a check counts an unknown part.
     let counted = if counted > 0.0 { counted } else { area.whole.area / 2.0 };
-    let backs_out = turning.drive.reverses && !turning.space.machine.is_shaped();
-    let required = if backs_out { &area.whole.target } else { &circles };
+    let (space, backs_out) =
+        (turning.space, turning.drive.reverses && !turning.space.machine.is_shaped());
+    let workable = (backs_out && space.tool_bounds.is_some()).then(|| {
+        space.target(&space.workable(area.whole.places.clone())).intersection(&area.whole.target)
+    });
+    let required =
+        workable.as_ref().unwrap_or(if backs_out { &area.whole.target } else { &circles });
     let quotas = Quotas {
         aim,
         open: Quota::of(&inner),

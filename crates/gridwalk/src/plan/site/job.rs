@@ -1,49 +1,25 @@
-//! A plan on a site: its job, routes and summary.
+//! The job of a plan on a site: its machine, its robots and its rules.
 
-use geo::{BooleanOps, BoundingRect, Coord, MultiPolygon, Rect};
 use serde::{Deserialize, Serialize};
 
-use super::Passing;
-use super::pattern::{ChosenArea, LapOrder, Pattern};
-use super::robot::{PlacedRobot, validate_fleet};
-use super::rules;
-use super::stored::{Kind, is_default};
 use crate::error::{Error, Result};
 use crate::limits::{self, Limit, setting_within};
 use crate::machine::{Drive, Footprint, Machine, Outline, Side, Tool, ToolShape};
+use crate::plan::pattern::{ChosenArea, LapOrder, Pattern};
+use crate::plan::robot::{PlacedRobot, validate_fleet};
+use crate::plan::rules;
+use crate::plan::stored::{Kind, is_default};
 use crate::units::Units;
 use crate::{Area, Position, ReadOptions, Site};
 
+/// The edition of the rules that new plans keep.
+pub(crate) const RULES: u32 = 1;
 const ANGLES: Limit = Limit::new(16, "angles", "plan the further ones as a job of their own");
-
-#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub(crate) struct SitePlan {
-    pub job: SiteJob,
-    pub routes: Vec<SiteRoute>,
-    /// For robots that keep apart: the order of passing.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub passings: Vec<Passing<Position>>,
-    #[serde(default)]
-    pub summary: SiteSummary,
-}
-
-impl SitePlan {
-    /// The lines that its own routes drive with the tool on.
-    pub fn strokes(&self) -> impl Iterator<Item = Stroke> + '_ {
-        // Any tool but a disc on the centre also sweeps in the turn from one leg to the next.
-        let tool = self.job.machine().tool;
-        let goes_on =
-            move |a: &Leg, b: &Leg| !tool.is_plain() && a.kind.is_working() && b.kind.is_working();
-        let runs = self.routes.iter().flat_map(move |route| route.legs.chunk_by(goes_on));
-        runs.filter(|legs| legs[0].kind.is_working() && !legs[0].points.is_empty()).map(
-            move |legs| {
-                let points = legs.iter().flat_map(|leg| &leg.points).copied().collect();
-                self.job.stroke(tool.spacing(), points)
-            },
-        )
-    }
-}
+/// In metres a second: ArduCopter's defaults.
+const CLIMB: f64 = 2.5;
+const DESCENT: f64 = 1.5;
+/// In metres. From this height a camera flies over the trees and buildings in a field.
+const ABOVE_OBSTACLES: f64 = 30.0;
 
 /// All that the check of a route on a site needs beside the map. Lengths are in metres.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
@@ -57,6 +33,9 @@ pub(crate) struct SiteJob {
     pub map: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub read: ReadOptions,
+    /// The edition of the rules that the plan keeps. The first release's plans have none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rules: u32,
     pub tool_width: f64,
     pub robot_radius: f64,
     pub clearance: f64,
@@ -94,7 +73,7 @@ pub(crate) struct SiteJob {
     /// Whether it may back up.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reverse: bool,
-    /// Whether all ground but exclusions and keep-outs may be crossed.
+    /// Whether it flies, and so may leave the map's ground.
     #[serde(default, skip_serializing_if = "is_default")]
     pub flying: bool,
     /// The share of the ground within reach to sweep, where that was given.
@@ -128,6 +107,24 @@ pub(crate) struct SiteJob {
     pub tool_offset: [f64; 2],
     #[serde(default, skip_serializing_if = "is_default")]
     pub tool_shape: ToolShape,
+    /// How far the working tool may reach over forbidden ground. Without it there is no limit.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub overhang: Option<f64>,
+    /// Of the station round the map's dock.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dock_radius: f64,
+    /// The share of each battery that is held back.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reserve: f64,
+    /// In metres a second squared; 0 stops and starts at once.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub acceleration: f64,
+    /// The height of a flight.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub altitude: Option<f64>,
+    /// Whether the tool of a flight is a camera.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub camera: bool,
 }
 
 /// A line that a tool has swept.
@@ -151,23 +148,15 @@ impl Stroke {
     }
 }
 
-/// A site as a job sees it, in metres. Done strokes are not taken out of `work`, since the tool
-/// may run over them.
-pub(crate) struct SiteGround {
-    /// Where the body may be.
-    pub free: MultiPolygon,
-    /// What has to be swept, and where the tool's centre may be while it is on.
-    pub work: MultiPolygon,
-}
-
 impl SiteJob {
-    /// The default settings for a tool of this width.
+    /// The plain settings for a tool of this width, with no margins.
     pub fn new(tool_width: f64) -> Self {
         Self {
             kind: Kind::Cover,
             units: Units::Metres,
             map: None,
             read: ReadOptions::default(),
+            rules: RULES,
             tool_width,
             robot_radius: tool_width / 2.0,
             clearance: 0.0,
@@ -197,6 +186,12 @@ impl SiteJob {
             footprint: None,
             tool_offset: [0.0; 2],
             tool_shape: ToolShape::Round,
+            overhang: None,
+            dock_radius: 0.0,
+            reserve: 0.0,
+            acceleration: 0.0,
+            altitude: None,
+            camera: false,
         }
     }
 
@@ -205,6 +200,10 @@ impl SiteJob {
         if self.kind != Kind::Cover {
             return Err(Error::bad_input("only `cover` works on a site; use a map of cells"));
         }
+        if self.rules > RULES {
+            let message = "the plan keeps the rules of a later gridwalk; install a newer one";
+            return Err(Error::bad_input(message));
+        }
         setting_within("tool-width", self.tool_width, 0.02..=200.0)?;
         setting_within("robot-radius", self.robot_radius, 0.01..=100.0)?;
         self.footprint.as_deref().map_or(Ok(()), Outline::admit)?;
@@ -212,7 +211,16 @@ impl SiteJob {
         for metres in offsets.flatten() {
             setting_within("tool-offset", metres, -100.0..=100.0)?;
         }
+        // The default clearance follows it, so it is blamed first.
+        setting_within("turn-radius", self.turn_radius, 0.0..=1000.0)?;
         setting_within("clearance", self.clearance, 0.0..=100.0)?;
+        self.overhang.map_or(Ok(()), |it| setting_within("overhang", it, 0.0..=1000.0))?;
+        setting_within("dock-radius", self.dock_radius, 0.0..=200.0)?;
+        setting_within("reserve", self.reserve, 0.0..=0.9)?;
+        if self.acceleration != 0.0 {
+            setting_within("acceleration", self.acceleration, 0.001..=100.0)?;
+        }
+        self.altitude.map_or(Ok(()), |it| setting_within("altitude", it, 1.0..=5000.0))?;
         setting_within("overlap", self.overlap, 0.0..=0.9)?;
         setting_within("edge-laps", self.edge_laps.into(), 0.0..=100.0)?;
         let own_angles = self.areas.iter().flat_map(|area| &area.angle);
@@ -237,7 +245,6 @@ impl SiteJob {
         }
         setting_within("sweep", self.share_to_sweep(), 0.9..=1.0)?;
         setting_within("transit-clearance", self.transit_clearance, 0.0..=100.0)?;
-        setting_within("turn-radius", self.turn_radius, 0.0..=1000.0)?;
         for heading in self.robots.iter().filter_map(|robot| robot.heading) {
             setting_within("heading", heading, -360.0..=360.0)?;
         }
@@ -248,6 +255,12 @@ impl SiteJob {
             .try_for_each(|stroke| setting_within("done", stroke.width, 0.002..=200.0))?;
         limits::POINTS.admit(self.done.iter().map(|stroke| stroke.points.len() as u64).sum())?;
         validate_fleet(&self.robots, self.battery, self.trips)
+    }
+
+    /// By default, stripes are for where a route stays visible, or an AB line is given.
+    pub fn pattern_on(&self, site: &Site) -> Pattern {
+        let is_striped = site.outdoors || self.along.is_some();
+        self.pattern.unwrap_or(if is_striped { Pattern::Stripes } else { Pattern::Fastest })
     }
 
     /// Of the work ground within reach.
@@ -263,7 +276,10 @@ impl SiteJob {
         Machine {
             footprint,
             tool: Tool::new(self.tool_width, self.overlap, self.tool_offset, self.tool_shape),
-            drive: Drive::new(self.speed, self.turn_time).steered(self.turn_radius, self.reverse),
+            drive: Drive::new(self.speed, self.turn_time)
+                .steered(self.turn_radius, self.reverse)
+                .accelerating(self.acceleration)
+                .climbing(self.altitude.map_or(0.0, |height| height / CLIMB + height / DESCENT)),
         }
     }
 
@@ -287,173 +303,20 @@ impl SiteJob {
         self.footprint.as_deref().map(Outline::new)
     }
 
-    pub fn ground(&self, site: &Site) -> Result<SiteGround> {
-        let footprint = self.machine().footprint;
-        let mut free = match self.flying {
-            true => airspace(site),
-            false => site.free_for_body(footprint.standoff() - self.clearance, footprint.swing()),
-        };
-        let mut work = site.work.clone();
-        if !self.keepout.is_empty() {
-            let keepout =
-                self.keepout.near(site.frame, &free).map_err(|error| error.about("keepout"))?;
-            (free, work) = (free.difference(&keepout), work.difference(&keepout));
-        }
-        if let Some(zone) = &self.zone {
-            work = work
-                .intersection(&zone.near(site.frame, &work).map_err(|error| error.about("zone"))?);
-        }
-        if !self.areas.is_empty() {
-            let polygons = self.areas.iter().flat_map(|area| area.ground.polygons.clone());
-            let mut chosen = Area::default();
-            chosen.polygons.extend(polygons);
-            work = work.intersection(
-                &chosen.near(site.frame, &work).map_err(|error| error.about("area"))?,
-            );
-        }
-        Ok(SiteGround { free, work })
-    }
-}
-
-/// The sky over and round a site, less its exclusions.
-fn airspace(site: &Site) -> MultiPolygon {
-    /// How far from the ground a flight may start, in metres.
-    const RANGE: f64 = 5000.0;
-    let border = Coord { x: RANGE, y: RANGE };
-    let sky =
-        site.free.bounding_rect().map(|map| Rect::new(map.min() - border, map.max() + border));
-    MultiPolygon::from_iter(sky).difference(&site.forbidden)
-}
-
-/// One trip of one robot over a site.
-#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct SiteRoute {
-    #[serde(default)]
-    pub(crate) robot: usize,
-    pub(crate) legs: Vec<Leg>,
-}
-
-impl SiteRoute {
-    /// The robot that drives it, counted from 0.
-    pub fn robot(&self) -> usize {
-        self.robot
+    /// Whether it keeps the rules that came after the first release: paths within a lawn are not
+    /// worked, a low flight goes round holes, waits draw the battery, and ground that a route
+    /// drives over is within reach.
+    pub fn has_later_rules(&self) -> bool {
+        self.rules > 0
     }
 
-    /// Its legs, each starting where the one before ends.
-    pub fn legs(&self) -> &[Leg] {
-        &self.legs
-    }
-}
-
-/// A stretch of a route with one purpose.
-#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Leg {
-    pub(crate) kind: LegKind,
-    pub(crate) points: Vec<Position>,
-    /// Whether it is driven backwards, with the tool off.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub(crate) reverse: bool,
-    /// The name of the area that it works.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub(crate) area: Option<String>,
-    /// The seconds that the robot waits before it.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub(crate) wait_s: f64,
-}
-
-impl Leg {
-    /// Forwards, and in no named area.
-    pub(crate) fn new(kind: LegKind, points: Vec<Position>) -> Self {
-        Self { kind, points, reverse: false, area: None, wait_s: 0.0 }
+    /// Whether a flight at this `altitude` may pass over the holes in the ground.
+    pub fn clears_holes_at(&self, altitude: Option<f64>) -> bool {
+        !self.has_later_rules() || self.camera && altitude.is_some_and(|it| it >= ABOVE_OBSTACLES)
     }
 
-    /// Whether it is driven backwards.
-    pub fn is_reverse(&self) -> bool {
-        self.reverse
+    /// The seconds of a `charge` that a trip may draw.
+    pub fn less_reserve(&self, charge: f64) -> f64 {
+        (1.0 - self.reserve) * charge
     }
-
-    /// The name of the area that it works, if that has one.
-    pub fn area(&self) -> Option<&str> {
-        self.area.as_deref()
-    }
-
-    /// The seconds that the robot waits before it, to keep apart from the others.
-    pub fn wait_s(&self) -> f64 {
-        self.wait_s
-    }
-
-    /// What the leg is for.
-    pub fn kind(&self) -> LegKind {
-        self.kind
-    }
-
-    /// Its corners, both ends included. The robot drives straight from each to the next.
-    pub fn points(&self) -> &[Position] {
-        &self.points
-    }
-}
-
-/// What a [`Leg`] is for.
-#[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum LegKind {
-    /// Sweeps along an edge.
-    Lap,
-    /// Sweeps across the open ground.
-    Lane,
-    /// Drives with the tool off.
-    Transit,
-    /// Leaves or enters a dock that is too near a wall, straight and with the tool off.
-    Dock,
-}
-
-impl LegKind {
-    /// Whether the tool runs.
-    pub fn is_working(self) -> bool {
-        matches!(self, Self::Lap | Self::Lane)
-    }
-}
-
-/// The figures of a plan on a site, as totals over its routes.
-#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(default)]
-#[non_exhaustive]
-pub struct SiteSummary {
-    /// Metres driven.
-    pub length_m: f64,
-    /// Seconds of driving and turning.
-    pub time_s: f64,
-    /// In a fleet, the seconds of the busiest robot, with its waits.
-    #[serde(skip_serializing_if = "is_default")]
-    pub makespan: Option<f64>,
-    /// No plan for this job takes fewer seconds or, in a fleet, has a lower makespan.
-    pub lower_bound: f64,
-    /// Square metres of work ground that are swept, now or earlier.
-    pub swept_m2: f64,
-    /// Square metres of work ground within reach that are not swept.
-    pub missed_m2: f64,
-    /// Square metres of work ground that the tool cannot reach. With the two before, that is all of it.
-    pub unreachable_m2: f64,
-    /// Square metres swept more than once: the tool's width times its way, less the ground swept.
-    pub twice_m2: f64,
-    /// The named areas, in the order in which they are begun.
-    #[serde(skip_serializing_if = "is_default")]
-    pub areas: Vec<AreaSummary>,
-}
-
-/// The figures of one named area.
-#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(default)]
-#[non_exhaustive]
-pub struct AreaSummary {
-    /// As its legs give it.
-    pub name: String,
-    /// Seconds of work there, with the transits within that work but not the way there.
-    pub time_s: f64,
 }
