@@ -32,8 +32,10 @@ fn every_stored_plan_opens_whole_and_passes() {
     for file in plans {
         let name = file.file_name().unwrap().to_str().unwrap();
         let is_its_map = |map: &&str| name.starts_with(map.split('.').next().unwrap());
-        let map =
-            ["rooms.txt", "floor.yaml", "field.geojson"].into_iter().find(is_its_map).unwrap();
+        let map = ["rooms.txt", "floor.yaml", "field.geojson", "garden.geojson"]
+            .into_iter()
+            .find(is_its_map)
+            .unwrap();
         let mut check = Command::new(BINARY);
         check.args(["check", "--json"]).arg(compat.join("maps").join(map)).arg(&file);
         let fresh = Run::new(name, check.output().unwrap()).exits(0).out;

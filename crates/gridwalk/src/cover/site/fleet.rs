@@ -41,7 +41,8 @@ pub(crate) fn place(
     // A lone robot goes home to the map's dock, unless that lies in another region.
     if let ([robot], Some(dock), true) = (&mut robots[..], usable_dock, is_free) {
         let region = |at| Some(finder.terminal(frame.to_metres(at), "start").ok()?.component);
-        if region(robot.start).is_some_and(|own| region(dock).is_none_or(|other| other == own)) {
+        let outside = station.map_or(dock, |it| frame.to_position(finder.nearest_good(it.mouth())));
+        if region(robot.start).is_some_and(|own| region(outside).is_none_or(|other| other == own)) {
             robot.dock = dock;
         }
     }

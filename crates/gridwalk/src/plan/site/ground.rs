@@ -10,6 +10,9 @@ use crate::{Area, Site};
 
 /// In metres. A limit keeps at least this far inside its ground, so that a test of it has room.
 const LEAST_INSET: f64 = 0.01;
+/// In reaches of the tool. A machine that steers or is shaped comes nearer to its limit than this
+/// only beside a straight edge.
+const RIM: f64 = 0.3;
 /// In metres: a tool that is level with the body's side does not stand out by rounding.
 const LEVEL: f64 = 1e-9;
 
@@ -41,11 +44,13 @@ impl ToolLimit {
     /// The part of those that the machine can work without lifting the tool: it swings out in a
     /// turn, and does not get into a corner.
     pub fn workable(&self, machine: &Machine, spare: f64, sag: f64) -> MultiPolygon {
-        let centres = self.centres(spare + machine.tool_sway(), sag);
-        match machine.drive.radius.hypot(machine.tool.lever()) {
-            0.0 => centres,
-            radius => offset(&offset(&centres, -radius, sag), radius, sag),
+        let Machine { tool, drive, .. } = *machine;
+        if drive.radius == 0.0 && !machine.is_shaped() {
+            return self.centres(spare, sag);
         }
+        let centres = self.centres(spare + machine.tool_sway() + RIM * tool.reach(), sag);
+        let radius = drive.radius.hypot(tool.lever()).max(tool.reach());
+        offset(&offset(&centres, -radius, sag), radius, sag)
     }
 }
 

@@ -183,7 +183,7 @@ fn a_dock_s_heading_is_kept_as_a_line_that_leads_out_of_it() {
     let outline = [(0, 0), (9, 0), (9, 9)].map(|(x, y)| json!({"x": x, "y": y}));
     let openmower = |dock: Value| {
         let areas = [json!({"properties": {"type": "mow"}, "outline": outline})];
-        site(opened(json!({"areas": areas, "docking_stations": [dock]}).to_string()))
+        site(samples::opened(json!({"areas": areas, "docking_stations": [dock]}).to_string()))
     };
     let way = openmower(json!({"position": {"x": 8, "y": 2}, "heading": 0})).dock_way.unwrap();
     assert_eq!((way.points, way.is_path), (vec![Position(8.0, 2.0), Position(7.0, 2.0)], false));

@@ -84,7 +84,8 @@ fn the_check_holds_a_route_to_the_way() {
         fault(&site, &plan, |it| it.routes[0].legs[0].reverse = false)
             .contains("does not back out")
     );
-    let through = SiteCover::new(0.4).dock_radius(0.0).robot(Robot::at(at(1.0, 3.0)));
+    let through =
+        SiteCover::new(0.4).dock_radius(0.0).robot(Robot::at(at(1.0, 3.0)).dock(at(1.0, 3.0)));
     let through = through.run(&site, &quick()).unwrap();
     assert!(fault(&site, &through, |it| it.job.dock_radius = 0.2).contains("too near an obstacle"));
 }
