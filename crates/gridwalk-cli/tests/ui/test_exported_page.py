@@ -87,7 +87,10 @@ def test_a_click_on_a_field_gives_degrees(page: Page, field: Job, tmp_path: Path
 def test_playing_and_scrubbing_move_along_the_route(page: Page, floor: Job, tmp_path: Path) -> None:
     show(page, floor, tmp_path)
     summary = floor.plan["summary"]
-    assert clock(page)[1] == pytest.approx(summary.get("makespan", summary["time_s"]), abs=1.5)
+    # The clock leaves out the time to set out and to come to rest, as it does the charging.
+    job, last = floor.plan["job"], max(trip.number for trip in floor.trips)
+    total, stops = summary.get("makespan", summary["time_s"]), last * job["speed"] / job["acceleration"]
+    assert clock(page)[1] == pytest.approx(total - stops, abs=1.5)
     whole = drawn(page)
     page.click("#play")
     expect(page.locator("#play")).to_have_text("Pause")
@@ -172,7 +175,9 @@ def test_a_robot_keeps_the_plans_clock_and_stands_to_turn(page: Page, tmp_path: 
     """A bar 1 m behind the axle shows both where the machine is and how it faces."""
     (tmp_path / "room.pgm").write_text("P2 10 10 255 " + "254 " * 100)
     flags = "--resolution 1 --tool-width 1 --tool-shape bar --tool-offset -1,0 --speed 1 --turn-time 8"
-    job = Job.run(tmp_path, "cover", tmp_path / "room.pgm", f"{flags} --start 2,2 --open --effort fast")
+    job = Job.run(
+        tmp_path, "cover", tmp_path / "room.pgm", f"{flags} --acceleration 0 --start 2,2 --open --effort fast"
+    )
     plan = job.plan
     plan["job"]["trips"], plan["job"]["battery"], plan["summary"] = 1, 100, {}
     plan["routes"][0]["legs"] = [{"kind": "lane", "points": [[2, 2], [8, 2], [8, 8]]}]
