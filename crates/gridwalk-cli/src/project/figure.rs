@@ -102,13 +102,20 @@ impl Figure {
         // Only a zone with a name can be chosen.
         let is_bare_zone = self.kind == FigureKind::Zone && self.name.trim().is_empty();
         let name = if is_bare_zone { format!("Zone {number}") } else { self.name.clone() };
+        // Only a way that is drawn towards its dock can be a path of two corners.
+        let is_path = self.kind == FigureKind::Dock
+            && self.properties.get("way").is_some_and(|it| it == "path");
+        let role = if is_path { json!("dockpoints") } else { json!(self.kind) };
         properties.extend(
-            [(ID, json!(self.id)), (ROLE, json!(self.kind)), ("name", json!(name))]
+            [(ID, json!(self.id)), (ROLE, role), ("name", json!(name))]
                 .map(|(key, value)| (key.into(), value)),
         );
         let closed = |ring: &Vec<[f64; 2]>| [ring, &ring[..1]].concat();
         let geometry = match (self.kind, &self.rings[0][..]) {
             (FigureKind::Dock, [dock]) => json!({"type": "Point", "coordinates": dock}),
+            (FigureKind::Dock, way) if is_path => {
+                json!({"type": "LineString", "coordinates": Vec::from_iter(way.iter().rev())})
+            }
             (FigureKind::Dock, way) => json!({"type": "LineString", "coordinates": way}),
             _ => {
                 json!({"type": "Polygon", "coordinates": self.rings.iter().map(closed).collect::<Vec<_>>()})

@@ -164,3 +164,37 @@ def test_the_job_is_set_in_an_owners_terms(browser: Browser, size: ViewportSize,
         assert (job["robot_radius"], job["pattern"], "footprint" in job) == (0.3, "rings", False)
         helps = " ".join(ui.page.locator("aside .help").all_text_contents())
         assert [word for word in ("--", "`", "POS") if word in helps] == []
+
+
+@pytest.mark.parametrize("kind", ["docking_station", "dockpoints"])
+def test_a_docks_way_is_driven_as_on_its_map(browser: Browser, kind: str, tmp_path: Path) -> None:
+    lawn, way = box(0, 0, 8, 6), [degrees(4, -0.5), degrees(5, 2)]
+    geometries = {
+        "work": {"type": "Polygon", "coordinates": [[*lawn, lawn[0]]]},
+        kind: {"type": "LineString", "coordinates": way if kind == "docking_station" else way[::-1]},
+    }
+    features = [{"properties": {"type": role}, "geometry": it} for role, it in geometries.items()]
+    (garden := tmp_path / "garden.geojson").write_text(json.dumps({"features": features}))
+    flags = "--machine", EXAMPLES / "machines" / "mower.toml", "--effort", "fast", "--json"
+    expected = json.loads(gridwalk("cover", garden, *flags).stdout)
+    with planner(browser, LAPTOP, garden) as ui:
+        ui.set_effort("Fast")
+        assert ui.plan(tmp_path)["routes"] == expected["routes"]
+        ui.select("Dock")
+        expect(ui.field("Heading")).to_have_count(0)
+
+
+def test_a_margin_has_a_field_only_where_it_counts(browser: Browser, tmp_path: Path) -> None:
+    starts = figure("A", "start", [degrees(1, 1)]), figure("B", "start", [degrees(5, 5)])
+    with planner(browser, LAPTOP, field(tmp_path, WEST, *starts)) as ui:
+        assert ui.plan(tmp_path)["job"]["apart"]
+        ui.more("Machine")
+        ui.field("Tool overhang").fill("0,1")
+        expect(ui.field("Radius of the dock")).to_have_count(0)
+        ui.more("Job")
+        expect(ui.field("Reserve")).to_have_count(0)
+        ui.field("Battery").fill("30")
+        ui.field("Reserve").fill("20")
+        ui.field("Routes may cross").check()
+        job = ui.plan(tmp_path)["job"]
+        assert (job["overhang"], job["reserve"], "apart" in job) == (0.1, 0.2, False)

@@ -7,19 +7,24 @@ use crate::ReadOptions;
 use crate::error::Result;
 
 impl Field {
-    /// A JSON list with a `MultiPolygon` for each shape, and a feature with no geometry for the name
-    /// of its dock. `None` where the numbers are metres, since GeoJSON would not be read back so.
+    /// A JSON list with a `MultiPolygon` for each shape, and the dock as a `LineString` from it
+    /// outwards. `None` where the numbers are metres, since GeoJSON would not be read back so.
     pub(crate) fn into_features(
         self,
         options: ReadOptions,
         choices: &[String],
     ) -> Result<Option<String>> {
         let dock = self.features.iter().find(|it| matches!(it.role, Role::Dock | Role::DockWay));
-        let dock = dock.and_then(|dock| dock.label.name.as_ref()).map(|name| {
-            json!({"type": "Feature", "properties": {"type": "dock", "name": name}, "geometry": null})
-        });
+        let name = dock.and_then(|dock| dock.label.name.clone());
         let mut drawing = self.into_drawing(options)?;
         drawing.keep_chosen(choices)?;
+        let dock = drawing.docks.first().map(|(way, _)| {
+            let kind = if way.is_path { "path" } else { "heading" };
+            let properties = json!({"type": "dock", "name": name, "way": kind});
+            let geometry = (way.points.len() > 1)
+                .then(|| json!({"type": "LineString", "coordinates": way.points}));
+            json!({"type": "Feature", "properties": properties, "geometry": geometry})
+        });
         let features = drawing.shapes.into_iter().map(feature).chain(dock);
         Ok((drawing.numbers != Numbers::Metres).then(|| features.collect::<Value>().to_string()))
     }

@@ -1,7 +1,7 @@
 // What lies at a pixel: a figure, or a handle of the selected one.
 
 import { distance, toPixel, toPoint } from "../viewer/shapes.js";
-import { cornerCount, isArea, isMarker } from "../work/kinds.js";
+import { cornerCount, hasWay, isArea, isMarker } from "../work/kinds.js";
 import { areaOf, boundsOf, sidesOf } from "../work/sizes.js";
 import { RADIANS } from "./plane.js";
 
@@ -71,7 +71,7 @@ export function handlesOf(figure, figures, plane, view) {
   const rings = corners.map((ring) => ring.map((point) => toPixel(view, point)));
   if (isMarker(figure.kind)) {
     const [[x, y], angle] = [rings[0][0], (figure.heading ?? 0) * RADIANS];
-    if (plane.units === "cells") return [];
+    if (plane.units === "cells" || hasWay(figure)) return [];
     return [{ role: "turn", pixel: [x + TURN_HANDLE * Math.cos(angle), y - TURN_HANDLE * Math.sin(angle)] }];
   }
   /** @type {Handle[]} */

@@ -5,7 +5,7 @@ import { parsePosition } from "../map/plane.js";
 import { element } from "../viewer/dom.js";
 import { AXES, positionText } from "../viewer/words.js";
 import { ofKind, spliced } from "../work/figures.js";
-import { KINDS, cornerCount, isArea, isMarker, kindsOn } from "../work/kinds.js";
+import { KINDS, cornerCount, hasWay, isArea, isMarker, kindsOn } from "../work/kinds.js";
 import { withPoints } from "../work/values.js";
 import { fill } from "./form.js";
 import { showTabOf } from "./tabs.js";
@@ -47,11 +47,13 @@ export function mountInspector(store, editor) {
       text: (figure) => positionText(figure.rings[corner()[0]][corner()[1]], store.plane.units),
       edited: (figure, text) => {
         const position = parsePosition(text, store.plane.units);
-        return position && spliced(figure, corner(), 1, position);
+        if (!position || !hasWay(figure)) return position && spliced(figure, corner(), 1, position);
+        const [[x, y], ...way] = figure.rings[0];
+        return { ...figure, rings: [[position, ...way.map((at) => /** @type {Point} */ ([at[0] + position[0] - x, at[1] + position[1] - y]))]] };
       },
     },
     heading: {
-      applies: (figure) => isMarker(figure.kind) && store.plane.units !== "cells",
+      applies: (figure) => isMarker(figure.kind) && !hasWay(figure) && store.plane.units !== "cells",
       text: (figure) => String(figure.heading ?? ""),
       faultOf: faultOfAngle,
       edited: (figure, text) => ({ ...figure, heading: text ? Number(text) : null }),

@@ -27,7 +27,11 @@ export function hasEffect(setting, work, values) {
     case "robot-radius": return !hasOutline(work, values);
     case "footprint": return hasOutline(work, values);
     case "angle": return values.pattern !== "rings" && count("line") === 0;
-    case "apart": return Math.max(count("start"), count("dock")) > 1 || has("resume") || has("done");
+    // A fleet keeps apart unless it is told not to, or goes on with a plan that did not.
+    case "apart": return has("resume");
+    case "untimed": return !has("resume") && (Math.max(count("start"), count("dock")) > 1 || has("done"));
+    case "reserve": return has("battery");
+    case "dock-radius": return work.units === "degrees" ? count("dock") > 0 : work.shown.dock !== null;
     case "laps": case "edge-side": return values["edge-laps"] !== "0" || values.pattern === "rings";
     case "photo-every": return has("altitude");
     case "altitude": return isOnGlobe;

@@ -76,6 +76,9 @@ export function figuresOfMap({ features, dock }, parcels, saved) {
   });
   const marks = figuresOfPage({ gridwalk: saved }, "degrees");
   const name = features.find(({ properties }) => properties.type === "dock")?.properties.name ?? "";
-  const docks = dock && ofKind(marks, "dock").length === 0 ? [{ ...newFigure("dock", [[dock]]), name }] : [];
-  return asFromFile([...figuresOf(named), ...marks, ...docks]);
+  const drawn = figuresOf(named);
+  // A dock with a way comes as a figure. Any other has been moved onto the ground.
+  const own = ofKind(drawn, "dock").at(0) ?? (dock && { ...newFigure("dock", [[dock]]), name });
+  const docks = own && ofKind(marks, "dock").length === 0 ? [own] : [];
+  return asFromFile([...drawn.filter(({ kind }) => kind !== "dock"), ...marks, ...docks]);
 }

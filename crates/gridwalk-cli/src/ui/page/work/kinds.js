@@ -42,6 +42,9 @@ export function kindsOn(units) {
 export const isMarker = (/** @type {FigureKind} */ kind) => kind === "start" || kind === "dock";
 export const isArea = (/** @type {FigureKind} */ kind) => !isMarker(kind) && kind !== "line";
 
+/** Whether it is a dock whose map gives its way out, and so its heading. @param {Figure} figure */
+export const hasWay = ({ kind, rings }) => kind === "dock" && rings[0].length > 1;
+
 /** The corners that a kind has, or null for any number from three up.
  * @param {FigureKind} kind @param {Units} units */
 export const cornerCount = (kind, units) => (isMarker(kind) ? 1 : kind === "line" || units === "cells" ? 2 : null);

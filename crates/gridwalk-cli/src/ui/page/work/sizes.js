@@ -2,7 +2,7 @@
 
 import { distance } from "../viewer/shapes.js";
 import { positionText } from "../viewer/words.js";
-import { isArea, isMarker } from "./kinds.js";
+import { hasWay, isArea, isMarker } from "./kinds.js";
 
 /** @typedef {import("../map/plane.js").MapPlane} MapPlane */
 
@@ -47,5 +47,6 @@ export function sizeText(figure, plane) {
   if (isArea(figure.kind)) return plane.units === "cells" ? `${numberText(areaOf(rings))} cells` : areaText(figure.size ?? areaOf(rings));
   if (!isMarker(figure.kind)) return lengthText(distance(rings[0][0], rings[0][1]));
   if (plane.units === "cells") return positionText(figure.rings[0][0], "cells");
+  if (hasWay(figure)) return "with its way out";
   return figure.heading === null ? "any heading" : `heading ${numberText(figure.heading, 1)}°`;
 }
