@@ -11,20 +11,16 @@ from __future__ import annotations
 
 import argparse
 import math
-import signal
 import sys
-import time
 
 import gridwalk
 import rclpy
-import yaml
-from nav2_simple_commander.robot_navigator import BasicNavigator, TaskResult
-from nav_msgs.msg import OccupancyGrid, Path
+from gridwalk.nav2 import Interrupted, Sender, Trip
+from nav_msgs.msg import OccupancyGrid
+from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.signals import SignalHandlerOptions
 from rclpy.utilities import remove_ros_args
-from rosidl_runtime_py import set_message_fields
-from std_msgs.msg import Bool
 
 # The map server sends its map once, and keeps it for those who come later.
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
@@ -36,61 +32,29 @@ def site_of(grid: OccupancyGrid) -> gridwalk.Site:
     return gridwalk.Site.from_occupancy(grid.data, grid.info.resolution, origin, width=grid.info.width)
 
 
-def pieces_of(plan: gridwalk.Plan) -> list[tuple[Path, bool]]:
-    """Paths that never near themselves, where a controller would jump ahead, each with the tool's state."""
-    pieces = []
-    for text in plan.render("pieces").values():
-        path = Path()
-        set_message_fields(path, yaml.safe_load(text))
-        pieces.append((path, text.splitlines()[0].endswith(b"tool on")))
-    return pieces
+def wait_for_map(node: Node) -> OccupancyGrid:
+    grids: list[OccupancyGrid] = []
+    subscription = node.create_subscription(OccupancyGrid, "map", grids.append, LATCHED)
+    while not grids:
+        rclpy.spin_once(node, timeout_sec=0.1)
+    node.destroy_subscription(subscription)
+    return grids[-1]
 
 
-class CoverNode:
-    def __init__(self) -> None:
-        self.node = BasicNavigator("gridwalk_cover")
-        self.tool = self.node.create_publisher(Bool, "tool", LATCHED)
-
-    def wait_for_map(self) -> OccupancyGrid:
-        grids: list[OccupancyGrid] = []
-        subscription = self.node.create_subscription(OccupancyGrid, "map", grids.append, LATCHED)
-        while not grids:
-            rclpy.spin_once(self.node, timeout_sec=0.1)
-        self.node.destroy_subscription(subscription)
-        return grids[-1]
-
-    def follow(self, path: Path, tool_on: bool) -> bool:
-        """Whether the robot reached the path's end."""
-        if not self.node.followPath(path):
-            return False
-        try:
-            self.tool.publish(Bool(data=tool_on))
-            while not self.node.isTaskComplete():
-                pass  # That call spins the node.
-        except KeyboardInterrupt:
-            self.node.cancelTask()
-            raise
-        return bool(self.node.getResult() == TaskResult.SUCCEEDED)
-
-    def run(self, settings: gridwalk.CoverSettings) -> int:
-        log = self.node.get_logger()
-        try:
-            log.info("waiting for the map")
-            plan = gridwalk.cover(site_of(self.wait_for_map()), **settings)
-            log.info(str(plan))
-            pieces = pieces_of(plan)
-            for number, piece in enumerate(pieces, 1):
-                if not self.follow(*piece):
-                    log.error(f"Nav2 did not finish piece {number} of {len(pieces)}")
-                    return 1
-        except gridwalk.Error as error:
-            log.error(str(error))
-            return 1
-        except KeyboardInterrupt:
-            return 130
-        finally:
-            self.tool.publish(Bool(data=False))
-        return 0
+def run(node: Node, settings: gridwalk.CoverSettings) -> int:
+    log = node.get_logger()
+    try:
+        log.info("waiting for the map")
+        plan = gridwalk.cover(site_of(wait_for_map(node)), **settings)
+        log.info(str(plan))
+        (trip,) = Trip.all_of(plan)
+        Sender(node, tool_topic="tool").drive(trip)
+    except (Interrupted, KeyboardInterrupt):
+        return 130
+    except gridwalk.Error as error:
+        log.error(str(error))
+        return 1
+    return 0
 
 
 def main() -> int:
@@ -103,9 +67,7 @@ def main() -> int:
     settings: gridwalk.CoverSettings = vars(parser.parse_args(remove_ros_args()[1:]))  # type: ignore[assignment]
     # Ctrl-C and SIGTERM have to leave the node alive, so that it can stop the robot.
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    code = CoverNode().run(settings)
-    time.sleep(0.5)  # For the tool's last message to leave.
+    code = run(rclpy.create_node("gridwalk_cover"), settings)
     rclpy.shutdown()
     return code
 

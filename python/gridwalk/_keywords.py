@@ -50,8 +50,12 @@ class OutputSettings(TypedDict, total=False):
 
     datum: Place | None
     tool_relay: int | None
+    tool_servo: int | None
+    servo_off: int | None
+    servo_on: int | None
     mission_speed: bool | None
     mission_hold: int | None
+    mission_items: int | None
     mission_fence: bool | None
     altitude: float | None
     photo_every: float | None

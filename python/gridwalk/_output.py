@@ -37,6 +37,12 @@ class Report:
         output = self._output(format, "", admit("render", OUTPUT, keywords))
         return dict(output.files("route" if self.plan else "map"))
 
+    def parameters(self, format: str, keywords: Mapping[str, object]) -> str:
+        text = self._output(format, "", admit("parameters", OUTPUT, keywords)).parameters()
+        if text is None:
+            raise bad("format", f"{format} has no parameters; give pieces, waypoints or plan")
+        return text
+
     def svg(self) -> str:
         (picture,) = self.render("svg", {}).values()
         return picture.decode()

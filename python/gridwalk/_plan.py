@@ -141,8 +141,13 @@ class Plan:
 
     @takes(OUTPUT)
     def render(self, format: str, **settings: Unpack[OutputSettings]) -> dict[str, bytes]:
-        """As `save`, but returns each file's name and bytes, in driving order."""
+        """As `save`, but returns each file's name and bytes, in driving order, without the `parameters`."""
         return self._report().render(format, settings)
+
+    @takes(OUTPUT)
+    def parameters(self, format: str, **settings: Unpack[OutputSettings]) -> str:
+        """The controller's parameters that `save` writes beside pieces or a mission."""
+        return self._report().parameters(format, settings)
 
     def _report(self) -> Report:
         if self.map is None:

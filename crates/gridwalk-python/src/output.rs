@@ -65,6 +65,10 @@ impl Output {
         self.rendered.files().iter().map(|file| (name(file), file.bytes())).collect()
     }
 
+    fn parameters(&self) -> Option<&str> {
+        self.rendered.parameters()
+    }
+
     /// Writes as the command does. Returns the paths, and any warning of an earlier export's parts.
     fn save(
         &self,

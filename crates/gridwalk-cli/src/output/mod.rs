@@ -154,6 +154,10 @@ impl<'a> Outputs<'a> {
             let output = self.report.render(target.format)?;
             messages.pass_on(output.warning_details());
             target.admit(&output)?;
+            if output.parameters().is_some() && target.parameters().is_none() {
+                let message = "a stream has no place for the controller's parameters, without which it cuts corners; give a file name";
+                messages.warn(WarningKind::Export, message, &[]);
+            }
             if target.is_standard_output() {
                 printed = Some(output.files().iter().flat_map(File::bytes).copied().collect());
             } else {
@@ -208,6 +212,14 @@ fn write(
             }
         };
         files.extend(own);
+        if let Some((path, text)) = target.parameters().zip(output.parameters()) {
+            // The two formats of a mission share theirs.
+            let parameters = (path, text.as_bytes().into());
+            if !files.contains(&parameters) {
+                listing += &format!("wrote {}, to be loaded with it\n", parameters.0.display());
+                files.push(parameters);
+            }
+        }
         earlier.extend(target.earlier_parts());
     }
     let fresh = refuse_repeats(files.iter().map(|(path, _)| path.as_path()))?;

@@ -39,7 +39,12 @@ pub fn save(
     let target = Target::at(format, path.to_owned())?;
     target.vet(&inputs.iter().flat_map(|input| super::opened_by(input)).collect::<Vec<_>>())?;
     target.admit(&output)?;
-    let paths = target.files(&output)?.into_iter().map(|(path, _)| path).collect();
+    let paths = target
+        .files(&output)?
+        .into_iter()
+        .map(|(path, _)| path)
+        .chain(target.parameters())
+        .collect();
     let (_, stale) = super::write(slice::from_ref(&(&target, output)), None)?;
     Ok((paths, stale))
 }

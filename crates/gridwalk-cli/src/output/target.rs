@@ -119,6 +119,12 @@ impl Target {
         if self.is_stream() {
             return Ok(());
         }
+        if let Some(path) = self.parameters().filter(|path| is_a_strangers(path)) {
+            return Err(Failure::bad_input(format!(
+                "{} would be replaced by this plan's parameters, and gridwalk did not write it; give the output another name",
+                path.display()
+            )));
+        }
         for path in [self.path.clone()].into_iter().chain(self.earlier_parts()) {
             if Handle::from_path(&path).is_ok_and(|file| inputs.contains(&file)) {
                 let fault = format!("{} is an input, and is never replaced", path.display());
@@ -174,6 +180,13 @@ impl Target {
         Ok(vec![(self.path.clone(), bytes.into())])
     }
 
+    /// Where the parameters for its controller go. A stream has no place for them.
+    pub fn parameters(&self) -> Option<PathBuf> {
+        let (mut name, _) = self.stem_and_ending();
+        name.push(self.format.parameters_ending()?);
+        (!self.is_stream()).then(|| self.path.with_file_name(name))
+    }
+
     fn path_of(&self, file: &File) -> PathBuf {
         file.name_in_folder().map_or_else(|| self.file(file.suffix()), |name| self.path.join(name))
     }
@@ -225,6 +238,12 @@ impl Target {
     }
 }
 
+/// Whether there is a file of someone else's, such as the parameters that were saved from a vehicle.
+fn is_a_strangers(parameters: &Path) -> bool {
+    parameters.is_file()
+        && fs::read(parameters).is_ok_and(|bytes| !bytes.starts_with(b"# gridwalk"))
+}
+
 /// Sorted. A folder that cannot be listed is the rehearsal's to report.
 fn names_in(folder: &Path) -> impl Iterator<Item = String> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
@@ -239,7 +258,7 @@ fn is_field_file(name: &str) -> bool {
 }
 
 /// Whether `suffix` is an optional `-robot1`, an optional `-trip2` and, for pieces, `-piece003`. A
-/// mission's fence has `-fence`.
+/// mission may have `-part2`, and its fence has `-fence`.
 fn is_part_suffix(suffix: &str, format: Format) -> bool {
     fn after<'a>(text: &'a str, word: &str) -> Option<&'a str> {
         let number = text.strip_prefix(word)?;
@@ -250,7 +269,9 @@ fn is_part_suffix(suffix: &str, format: Format) -> bool {
         ["-robot", "-trip"].iter().fold(suffix, |rest, word| after(rest, word).unwrap_or(rest));
     match format {
         Format::Pieces => after(rest, "-piece") == Some(""),
-        Format::Waypoints => matches!(rest, "" | "-fence"),
+        Format::Waypoints | Format::QgcPlan => {
+            matches!(after(rest, "-part").unwrap_or(rest), "" | "-fence")
+        }
         _ => rest.is_empty(),
     }
 }
@@ -263,6 +284,7 @@ mod tests {
     fn only_names_that_an_export_gives_are_its_parts() {
         for suffix in ["", "-trip2", "-robot0", "-robot10-trip03"] {
             assert!(is_part_suffix(suffix, Format::Waypoints), "{suffix}");
+            assert!(is_part_suffix(&format!("{suffix}-part2"), Format::QgcPlan), "{suffix}");
             assert!(!is_part_suffix(suffix, Format::Pieces), "{suffix}");
             assert!(is_part_suffix(&format!("{suffix}-piece001"), Format::Pieces), "{suffix}");
         }

@@ -40,10 +40,15 @@ pub fn export(job: &Job, request: &Request, name: &str) -> Result<Reply> {
     let format = Format::from_name(name)
         .ok_or_else(|| Refusal::not_found(format!("there is no format {name:?}")))?;
     let output = report(job, request)?.render(format)?;
+    let parameters = format.parameters_ending().zip(output.parameters());
+    let parameters = parameters.map(|(ending, text)| (format!("route{ending}"), text.as_bytes()));
     let mut reply = match output.files() {
-        [only] if !format.is_folder() => download(&file_name(format, only), only.bytes())?,
+        [only] if !format.is_folder() && parameters.is_none() => {
+            download(&file_name(format, only), only.bytes())?
+        }
         files => {
             let entries = files.iter().map(|file| (file_name(format, file), file.bytes()));
+            let entries = entries.chain(parameters);
             download(&format!("route-{format}.zip"), zipped(entries).map_err(Refusal::bug)?)?
         }
     };

@@ -70,6 +70,17 @@ fn parts_of_an_earlier_export_are_set_aside() {
 }
 
 #[test]
+fn parameters_go_beside_a_mission_and_never_over_those_of_a_vehicle() {
+    let scratch = Scratch::new();
+    scratch.run(&format!("{LAWN} -o mow.waypoints -o mow.plan")).exits(0);
+    scratch.run(&format!("{LAWN} --speed 0.8 -o mow.waypoints")).exits(0);
+    assert!(scratch.read("mow.param").contains("\nWP_SPEED,0.8\n"));
+    scratch.write("rover.param", "ATC_SPEED_P,0.3\n");
+    refused(&scratch, &format!("{LAWN} -o rover.waypoints"), 2, "rover.param");
+    scratch.run(&format!("{LAWN} -o waypoints:-")).exits(0).says("parameters");
+}
+
+#[test]
 fn a_field_folder_is_made_replaced_and_never_mixed_with_another_field() {
     let scratch = Scratch::new();
     let field = format!("{LAWN} -o agopengps:North/");

@@ -2,6 +2,7 @@
 
 import csv
 import json
+from itertools import groupby
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -60,17 +61,19 @@ def test_gpx_has_a_track_for_each_trip(field: Job, tmp_path: Path) -> None:
 def assert_csv_lists_every_corner(job: Job, folder: Path, axes: list[str]) -> None:
     [file] = job.export(folder, "a.csv")
     head, *rows = csv.reader(file.read_text().splitlines())
-    assert head == ["robot", "trip", *axes, "leg", "tool"]
+    assert head == ["robot", "trip", *axes, "leg", "tool"] + ["time_s"] * ("apart" in job.plan["job"])
     written: list[tuple[int, int, Point, str, bool]] = [
         (int(robot), int(trip), (float(x), float(y)), leg, tool == "1")
-        for robot, trip, x, y, leg, tool in rows
+        for robot, trip, x, y, leg, tool, *_ in rows
     ]
-    assert written == [
+    planned = [
         (trip.robot, trip.number, point, leg.kind, leg.tool_on)
         for trip in job.trips
         for leg in trip.legs
         for point in leg.points
     ]
+    # The end of a wait repeats its row.
+    assert [row for row, _ in groupby(written)] == [row for row, _ in groupby(planned)]
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.gpx"])

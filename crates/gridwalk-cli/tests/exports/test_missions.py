@@ -1,16 +1,17 @@
 """Missions, read by pymavlink and by a JSON parser."""
 
 import json
+import math
 from pathlib import Path
 
 import pytest
 import shapely
-from jobs import EXAMPLES, Job, Point, Trip, assert_same_line, gridwalk
-from pymavlink import mavwp
+from jobs import EXAMPLES, Job, Point, Trip, gridwalk
+from pymavlink import mavparm, mavwp
 
-# About two centimetres.
-TOLERANCE = 3e-7
-WAYPOINT, SET_RELAY, RELAY = 16, 181, 2
+# In degrees: about a millimetre, and the longest step that a mission leaves out.
+ROUNDING, SHORT_STEP = 2e-8, 1.5e-6
+WAYPOINT, DELAY, SET_SPEED, SET_RELAY, RELAY = 16, 93, 178, 181, 2
 
 # A command, its first two parameters, and its longitude and latitude.
 Item = tuple[int, float, float, Point]
@@ -26,7 +27,8 @@ def read_waypoints(file: Path) -> tuple[Point, list[Item]]:
     assert loader.load(str(file)) == len(rows)
     home, *items = loader.wpoints
     assert (home.current, home.frame, home.command) == (1, 0, WAYPOINT)
-    assert {(item.current, item.frame, item.autocontinue, item.z) for item in items} == {(0, 3, 1, 0)}
+    assert {(item.current, item.autocontinue, item.z) for item in items} == {(0, 1, 0)}
+    assert all(item.frame == (3 if item.command in (WAYPOINT, SET_RELAY) else 2) for item in items)
     return (home.y, home.x), [(it.command, it.param1, it.param2, (it.y, it.x)) for it in items]
 
 
@@ -52,13 +54,22 @@ def read_plan(file: Path) -> tuple[Point, list[Item]]:
     return (lon, lat), items
 
 
+def assert_near(written: list[Point], planned: list[Point]) -> None:
+    assert shapely.hausdorff_distance(shapely.LineString(written), shapely.LineString(planned)) < SHORT_STEP
+
+
 def missions(field: Job, folder: Path, extension: str, *flags: object) -> list[tuple[Trip, list[Item]]]:
     read = read_plan if extension == "plan" else read_waypoints
     found = []
-    for file, trip in zip(field.export(folder, f"a.{extension}", *flags), field.trips, strict=True):
-        home, items = read(file)
+    files = field.export(folder, f"a.{extension}", *flags)
+    files.remove(folder / "a.param")
+    for file, trip in zip(files, field.trips, strict=True):
+        home, (speed, *items) = read(file)
+        assert speed[:3] == (SET_SPEED, 1, 0.5)
         assert home == pytest.approx(field.plan["job"]["robots"][trip.robot]["dock"], abs=1e-8)
-        assert_same_line([at for command, _, _, at in items if command == WAYPOINT], trip.points, TOLERANCE)
+        waypoints, corners = [at for command, _, _, at in items if command == WAYPOINT], iter(trip.points)
+        assert all(any(math.dist(at, corner) < ROUNDING for corner in corners) for at in waypoints)
+        assert_near(waypoints, trip.points)
         found.append((trip, items))
     return found
 
@@ -74,7 +85,7 @@ def test_a_plain_mission_holds_only_corners(field: Job, tmp_path: Path, extensio
 def test_the_relay_is_on_just_where_the_tool_works(field: Job, tmp_path: Path, extension: str) -> None:
     for trip, items in missions(field, tmp_path, extension, "--tool-relay", RELAY):
         assert items[0][:3] == (SET_RELAY, RELAY, 0)
-        assert items[-1][0] == WAYPOINT
+        assert items[-1][0] in (WAYPOINT, DELAY)
         worked: list[list[Point]] = []
         on, here = False, trip.points[0]
         for command, relay, state, at in items[1:]:
@@ -82,30 +93,63 @@ def test_the_relay_is_on_just_where_the_tool_works(field: Job, tmp_path: Path, e
                 assert (relay, state) == (RELAY, not on)
                 on = not on
                 worked += [[here]] if on else []
-            else:
+            elif command == WAYPOINT:
                 here = at
                 if on:
                     worked[-1].append(at)
         assert not on
         for written, planned in zip(worked, trip.working_lines, strict=True):
-            assert_same_line(written, planned, TOLERANCE)
+            assert_near(written, planned)
 
 
-@pytest.mark.parametrize(("tool_width", "warns"), [(1.0, False), (0.1, True)])
-def test_a_long_mission_gets_a_warning(tmp_path: Path, tool_width: float, warns: bool) -> None:
-    file = tmp_path / "a.waypoints"
-    flags = "--tool-width", tool_width, "--effort", "fast", "-o", file
-    result = gridwalk("cover", EXAMPLES / "garden.geojson", *flags)
-    items = len(file.read_text().splitlines()) - 1
-    assert (items > 300) == warns
-    assert (f"has {items} items" in result.stderr) == warns
+def test_a_long_mission_comes_in_parts_that_make_up_the_whole(tmp_path: Path) -> None:
+    job = Job.run(tmp_path, "cover", EXAMPLES / "lawn.kml", "--tool-width 0.5 --effort fast")
+    gridwalk("check", job.map, job.file, "--tool-relay", RELAY, "-o", tmp_path / "whole.waypoints")
+    gridwalk(
+        "check",
+        job.map,
+        job.file,
+        "--tool-relay",
+        RELAY,
+        "--mission-items",
+        40,
+        "-o",
+        tmp_path / "a.waypoints",
+    )
+    parts = [read_waypoints(file)[1] for file in sorted(tmp_path.glob("a-part*.waypoints"))]
+    assert len(parts) > 2
+    assert all(35 <= len(part) < 40 for part in parts[:-1])
+
+    def driven(items: list[Item]) -> list[tuple[Point, float]]:
+        """Each waypoint, with the relay's state on the way there. The relay has to be off at the end."""
+        state, stops = math.nan, []
+        for command, _, second, at in items:
+            state = second if command == SET_RELAY else state
+            stops += [(at, state)] if command == WAYPOINT else []
+        assert state == 0
+        return stops
+
+    assert [stop for part in parts for stop in driven(part)] == driven(
+        read_waypoints(tmp_path / "whole.waypoints")[1]
+    )
+
+
+def test_the_parameters_load_and_switch_the_fence_on_only_with_one(field: Job, tmp_path: Path) -> None:
+    for flags in ([], ["--mission-fence"]):
+        field.export(tmp_path, "a.waypoints", *flags)
+        parameters = mavparm.MAVParmDict()
+        assert parameters.load(str(tmp_path / "a.param"))
+        assert (parameters["WP_SPEED"], parameters["WP_PIVOT_ANGLE"]) == (0.5, 10)
+        fence = [parameters.get(f"FENCE_{name}") for name in ("ENABLE", "TYPE", "ACTION")]
+        assert fence == ([1, 4, 2] if flags else [None] * 3)
 
 
 def test_the_fence_holds_the_route_in_both_formats(field: Job, tmp_path: Path) -> None:
     files = field.export(tmp_path, "a.waypoints", "--mission-fence", "-o", tmp_path / "b.plan")
     loader = mavwp.MAVWPLoader()
     loader.load(str(tmp_path / "a-fence.waypoints"))
-    items = loader.wpoints
+    circles = [(it.y, it.x, it.param1) for it in loader.wpoints if it.command == 5004]
+    items = loader.wpoints[: loader.count() - len(circles)]
     rings: list[list[Point]] = []
     while items:
         ring, items = items[: int(items[0].param1)], items[int(items[0].param1) :]
@@ -113,6 +157,8 @@ def test_the_fence_holds_the_route_in_both_formats(field: Job, tmp_path: Path) -
         rings.append([(item.y, item.x) for item in ring])
     ground = shapely.Polygon(rings[0], rings[1:])
     assert all(ground.contains(shapely.LineString(trip.points)) for trip in field.trips)
-    polygons = json.loads(files[-1].read_text())["geoFence"]["polygons"]
+    fence = json.loads(next(file for file in files if file.suffix == ".plan").read_text())["geoFence"]
+    polygons = fence["polygons"]
+    assert [(*it["circle"]["center"][::-1], it["circle"]["radius"]) for it in fence["circles"]] == circles
     assert [[(lon, lat) for lat, lon in polygon["polygon"]] for polygon in polygons] == rings
     assert not any(shapely.LinearRing(ring).is_ccw for ring in rings)

@@ -45,14 +45,19 @@ def test_each_trip_is_a_path_of_its_own(floor: Job, tmp_path: Path) -> None:
 
 
 def test_pieces_make_up_each_trip_and_never_cross(floor: Job, tmp_path: Path) -> None:
-    files = floor.export(tmp_path, "pieces:route.yaml")
+    parameters, *files = floor.export(tmp_path, "pieces:route.yaml")
+    server = yaml.safe_load(parameters.read_text())["controller_server"]["ros__parameters"]
+    tolerance = server["general_goal_checker"]["xy_goal_tolerance"]
     by_trip = [list(group) for _, group in groupby(files, lambda file: file.name.split("-piece")[0])]
     for own, trip in zip(by_trip, floor.trips, strict=True):
         pieces = [read_path(file) for file in own]
         assert all(shapely.LineString(piece).is_simple and piece[0] != piece[-1] for piece in pieces)
         steps = [np.diff(piece, axis=0) for piece in pieces]
         assert all(((own[1:] * own[:-1]).sum(axis=1) > 0).all() for own in steps)
-        assert all(before[-1] == after[0] for before, after in pairwise(pieces))
+        # Each goal lies past its corner, where the next piece starts.
+        corners = [piece[0] for piece in pieces[1:]] + [trip.points[-1]]
+        assert all(math.dist(it[-1], at) <= tolerance + 2e-4 for it, at in zip(pieces, corners, strict=True))
+        pieces = [it[: it.index(at) + 1] for it, at in zip(pieces, corners, strict=True)]
         assert_same_line([point for piece in pieces for point in piece], trip.points, TOLERANCE)
         states = [file.read_text().splitlines()[0].endswith("tool on") for file in own]
         worked = shapely.MultiLineString([piece for piece, on in zip(pieces, states, strict=True) if on])

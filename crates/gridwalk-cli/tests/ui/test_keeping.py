@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -225,7 +226,9 @@ def test_a_mission_option_leaves_the_plan(browser: Browser, size: ViewportSize, 
         expect(ui.page.locator("#set-tool-relay-fault")).to_contain_text("255")
         expect(ui.page.locator("#command")).to_be_hidden()
         relay.fill("2")
-        mission = ui.download(ui.page.get_by_role("button", name="WPL"), tmp_path).read_text()
+        with zipfile.ZipFile(ui.download(ui.page.get_by_role("button", name="WPL"), tmp_path)) as archive:
+            assert archive.namelist() == ["route.waypoints", "route.param"]
+            mission = archive.read("route.waypoints").decode()
         assert ["181", "2"] in [[words[3], words[4][0]] for words in map(str.split, mission.splitlines()[1:])]
         ui.plan(tmp_path)
         assert jobs == []

@@ -27,6 +27,15 @@ impl<T: Copy> EdgeIndex<T> {
     pub fn nearest(&self, point: Coord) -> Option<(Line, T)> {
         self.around(point).next()
     }
+
+    /// Whether any is nearer to `line` than `distance`.
+    #[cfg(feature = "write")]
+    pub fn comes_within(&self, line: Line, distance: f64) -> bool {
+        use super::{Vector, distance_to, gap};
+        let (middle, reach) = ((line.start + line.end) / 2.0, line.delta().norm() / 2.0 + distance);
+        let mut near = self.around(middle).take_while(|&(it, _)| distance_to(it, middle) < reach);
+        near.any(|(edge, _)| gap(edge, line) < distance)
+    }
 }
 
 impl EdgeIndex {

@@ -7,10 +7,6 @@ use geo::Coord;
 use super::{Gear, Segment};
 use crate::geometry::{Vector, segments, shorter_turn};
 
-/// A machine that turns on the spot stops for a corner this sharp, in radians, and slows in
-/// proportion for a gentler one. It is the angle from which ArduPilot's rover is set to pivot.
-const FULL_STOP: f64 = 20_f64.to_radians();
-
 /// A drive that steers, or turns on the spot.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Drive {
@@ -18,6 +14,8 @@ pub(crate) struct Drive {
     per_radian: f64,
     /// The seconds that braking to a stop and speeding up again add.
     per_stop: f64,
+    /// The seconds of a change of gear, beside its stop.
+    per_shift: f64,
     /// The seconds of a flight's climb and descent.
     per_flight: f64,
     /// Of its tightest circle; 0 turns on the spot.
@@ -27,22 +25,41 @@ pub(crate) struct Drive {
 }
 
 impl Drive {
+    /// A machine that turns on the spot stops for a corner this sharp, in radians, and slows in
+    /// proportion for a gentler one. A rover that does not stop there strays past the clearance.
+    pub const FULL_STOP: f64 = 10_f64.to_radians();
+
     /// One that turns on the spot. `speed` is in metres a second, and `turn_time` in seconds for
     /// each 90°.
     pub fn new(speed: f64, turn_time: f64) -> Self {
         let (per_metre, per_radian) = (speed.recip(), turn_time / FRAC_PI_2);
-        Self { per_metre, per_radian, per_stop: 0.0, per_flight: 0.0, radius: 0.0, reverses: false }
+        Self {
+            per_metre,
+            per_radian,
+            per_stop: 0.0,
+            per_shift: PI * per_radian,
+            per_flight: 0.0,
+            radius: 0.0,
+            reverses: false,
+        }
     }
 
     pub fn steered(self, radius: f64, reverses: bool) -> Self {
         Self { radius, reverses, ..self }
     }
 
-    /// In metres a second squared; 0 stops and starts at once.
+    /// In metres a second squared; 0 stops and starts at once. A machine that steers slows for its
+    /// bends, and loses as much in each quarter turn as in a stop.
     pub fn accelerating(self, acceleration: f64) -> Self {
         let per_stop =
             if acceleration > 0.0 { (self.per_metre * acceleration).recip() } else { 0.0 };
-        Self { per_stop, ..self }
+        let slowing = if self.radius > 0.0 { per_stop / FRAC_PI_2 } else { 0.0 };
+        Self { per_stop, per_radian: self.per_radian + slowing, ..self }
+    }
+
+    /// It stands for this many seconds at each stop.
+    pub fn holding(self, seconds: f64) -> Self {
+        Self { per_stop: self.per_stop + seconds, ..self }
     }
 
     pub fn climbing(self, seconds: f64) -> Self {
@@ -56,7 +73,7 @@ impl Drive {
 
     /// The seconds for a change of gear: a stop, and twice the turn time.
     pub fn shifting(self) -> f64 {
-        self.per_stop + self.turning(PI)
+        self.per_stop + self.per_shift
     }
 
     /// The seconds that a distance takes.
@@ -72,7 +89,7 @@ impl Drive {
     }
 
     /// The seconds for a corner between two steps: the turn, and slowing for it. Two corners take
-    /// no less than one of their sum. A machine that steers rounds it at speed.
+    /// no less than one of their sum. A machine that steers does not stop.
     #[inline]
     pub fn corner(self, radians: f64) -> f64 {
         self.turning(radians) + self.stopping(Self::share_of_a_stop(radians))
@@ -80,7 +97,7 @@ impl Drive {
 
     #[inline]
     pub fn share_of_a_stop(radians: f64) -> f64 {
-        (radians * FULL_STOP.recip()).min(1.0)
+        (radians * Self::FULL_STOP.recip()).min(1.0)
     }
 
     /// The seconds for this number of stops at corners.

@@ -53,6 +53,9 @@ fn every_row_takes_the_values_of_its_kind() {
                 Kind::Corners | Kind::Line | Kind::Area => vec!["1,1:2,2".into()],
                 Kind::Outline => vec!["[[1,0],[-1,1],[-1,-1]]".into()],
                 Kind::Work => vec![track.clone().into()],
+                _ if setting.placeholder == "US" || setting.name == "mission-items" => {
+                    vec!["1000".into()]
+                }
                 _ => vec!["1".into()],
             };
             for (value, map) in values.iter().flat_map(|it| [(it, board()), (it, lawn())]) {

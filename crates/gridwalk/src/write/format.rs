@@ -123,9 +123,18 @@ impl Format {
         self.words()[2]
     }
 
-    /// Whether it is a mission for an autopilot, which can switch the tool by a relay.
+    /// Whether it is a mission for an autopilot, which can switch the tool.
     pub fn is_mission(self) -> bool {
         matches!(self, Self::Waypoints | Self::QgcPlan)
+    }
+
+    /// What follows the name's stem in the file of its [parameters](super::Output::parameters).
+    pub fn parameters_ending(self) -> Option<&'static str> {
+        match self {
+            Self::Waypoints | Self::QgcPlan => Some(".param"),
+            Self::Pieces => Some("-nav2.yaml"),
+            _ => None,
+        }
     }
 
     /// Whether it is a folder, whose files have [names of their own](super::File::name_in_folder).

@@ -98,17 +98,39 @@ impl<'a> Report<'a> {
         self
     }
 
-    /// A mission sets the plan's speed. Default: a rover keeps its own.
+    /// In a mission, switches the tool with this servo output, from 1.
     #[must_use]
-    pub fn mission_speed(mut self) -> Self {
-        self.mission.sets_speed = true;
+    pub fn tool_servo(mut self, output: u8) -> Self {
+        self.mission.servo = Some(output);
         self
     }
 
-    /// The seconds for which a mission stops at each corner of over 30°. Default: 0.
+    /// The servo's pulse with the tool off, in microseconds. Default: 1000.
+    #[must_use]
+    pub fn servo_off(mut self, pulse: u16) -> Self {
+        self.mission.servo_off = pulse;
+        self
+    }
+
+    /// The servo's pulse with the tool on, in microseconds. Default: 2000.
+    #[must_use]
+    pub fn servo_on(mut self, pulse: u16) -> Self {
+        self.mission.servo_on = pulse;
+        self
+    }
+
+    /// The seconds for which a mission stops at each corner of over 30°. Default: the
+    /// [hold](crate::SiteCover::hold) that was planned for.
     #[must_use]
     pub fn mission_hold(mut self, seconds: u16) -> Self {
-        self.mission.hold = seconds;
+        self.mission.hold = Some(seconds);
+        self
+    }
+
+    /// The items that the autopilot holds. A rover's longer mission comes in parts. Default: 650.
+    #[must_use]
+    pub fn mission_items(mut self, most: u16) -> Self {
+        self.mission.most_items = most;
         self
     }
 

@@ -6,6 +6,7 @@ use crate::warning::{Warning, Warnings};
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub struct Output {
     pub(super) files: Vec<File>,
+    pub(super) parameters: Option<String>,
     pub(super) warnings: Warnings,
 }
 
@@ -13,6 +14,12 @@ impl Output {
     /// One file, or several where the format holds a single route.
     pub fn files(&self) -> &[File] {
         &self.files
+    }
+
+    /// The parameters with which a controller keeps to the files, for missions and pieces. They go
+    /// into a file of their own, with the format's [ending](super::Format::parameters_ending).
+    pub fn parameters(&self) -> Option<&str> {
+        self.parameters.as_deref()
     }
 
     /// What may stop a controller from taking the files, such as an autopilot's size cap.
@@ -25,7 +32,7 @@ impl Output {
     }
 
     pub(super) fn of(files: impl IntoIterator<Item = File>) -> Self {
-        Self { files: files.into_iter().collect(), warnings: Warnings::default() }
+        Self { files: files.into_iter().collect(), parameters: None, warnings: Warnings::default() }
     }
 }
 

@@ -4,7 +4,7 @@ use geo::Coord;
 
 use super::timed_route::TimedRoute;
 use crate::error::{Error, Result};
-use crate::geometry::Vector;
+use crate::geometry::{Vector, toward};
 use crate::plan::SitePlan;
 use crate::site::{Frame, MapFormat, utm};
 use crate::{Position, Site};
@@ -52,6 +52,15 @@ impl Placed<'_> {
             }
             _ => point,
         }
+    }
+
+    /// A heading at that point, in the robot's map.
+    pub fn heading_on_map(self, point: Coord, heading: f64) -> f64 {
+        if self.datum.is_none() || self.site.frame == Frame::Metres {
+            return heading;
+        }
+        // A long sight line keeps the rounding of degrees out of the angle.
+        (self.on_map(point + toward(heading) * 100.0) - self.on_map(point)).heading()
     }
 }
 

@@ -24,6 +24,10 @@ const STEP_SKEW: f64 = 11_f64.to_radians();
 const SHARE_OF_OVERLAP: f64 = 0.5;
 /// The most steps that one chord stands for, which bounds the time.
 const MOST_STEPS: usize = 128;
+/// In metres. An autopilot stops and turns for a shorter step, which its receiver hardly resolves.
+const SHORTEST_STEP: f64 = 0.1;
+/// In metres: an autopilot keeps its positions to about this.
+const RESOLUTION: f64 = 0.01;
 
 pub(super) struct Thinning {
     /// `None` where no ground is free.
@@ -63,6 +67,45 @@ impl Thinning {
             kept.push(from);
         }
         kept
+    }
+
+    /// The corners that are [kept](Self::kept), each with the step that leads to it. A step of under
+    /// 10 cm joins a neighbour, unless that would leave ground unworked or come nearer to an edge.
+    pub fn stops(&self, corners: &[Waypoint], at_switches: bool) -> Vec<Waypoint> {
+        let kept = self.kept(corners, at_switches);
+        let step = |pair: &[usize]| Waypoint { at: corners[pair[1]].at, ..corners[pair[0] + 1] };
+        let mut ahead: Vec<_> = kept.windows(2).rev().map(step).collect();
+        let mut stops = vec![corners[0]];
+        while let Some(next) = ahead.pop() {
+            let here = stops[stops.len() - 1];
+            let is_short = (next.at - here.at).norm() < SHORTEST_STEP;
+            let before = stops.iter().nth_back(1).filter(|_| is_short);
+            let back = before.and_then(|&before| self.joined([before, here, next]));
+            let after = ahead.last().filter(|_| is_short);
+            match (back, after.and_then(|&after| self.joined([here, next, after]))) {
+                (Some((step, sag)), on) if on.is_none_or(|on| sag <= on.1) => {
+                    stops.pop();
+                    ahead.push(step);
+                }
+                (_, Some((step, _))) => {
+                    ahead.pop();
+                    ahead.push(step);
+                }
+                _ => stops.push(next),
+            }
+        }
+        stops
+    }
+
+    /// One step in place of two, and how far it passes from their corner.
+    fn joined(&self, corners: [Waypoint; 3]) -> Option<(Waypoint, f64)> {
+        let ([from, first, second], (_, sag)) = (corners, chord_and_sag(&corners));
+        let is_first_longer = (first.at - from.at).norm() > (second.at - first.at).norm();
+        let kind = if is_first_longer { first.kind } else { second.kind };
+        let is_harmless = sag <= RESOLUTION
+            || (!kind.is_working() || sag <= self.working_sag) && self.is_safe(&corners);
+        (first.gear == second.gear && second.wait == 0.0 && is_harmless)
+            .then_some((Waypoint { at: second.at, kind, ..first }, sag))
     }
 
     /// Whether these steps are one straight line, or a short enough part of an arc.

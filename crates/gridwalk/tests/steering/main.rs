@@ -29,7 +29,7 @@ fn lawn_with_a_dead_end() -> Site {
 
 /// A ride-on mower with a deck of 1 m.
 fn mower() -> SiteCover {
-    SiteCover::new(1.0).robot_radius(0.6).turn_radius(1.5).speed(1.0)
+    SiteCover::new(1.0).robot_radius(0.6).turn_radius(1.5).speed(1.0).clearance(0.0)
 }
 
 /// That mower, from 5,5.

@@ -119,11 +119,18 @@ impl SiteCover {
         self
     }
 
-    /// Each stop costs its braking and speeding up; at 0 they take no time. The default is 0.4, and
+    /// Each stop costs its braking and speeding up; at 0 they take no time. The default is 0.3, and
     /// 2.5 in flight.
     #[must_use]
     pub fn acceleration(mut self, metres_per_second_squared: f64) -> Self {
         self.given.acceleration = Some(metres_per_second_squared);
+        self
+    }
+
+    /// The seconds for which its missions stop at each sharp corner. The default is 0.
+    #[must_use]
+    pub fn hold(mut self, seconds: u16) -> Self {
+        self.job.hold = seconds;
         self
     }
 

@@ -5,8 +5,8 @@ use crate::plan::{RULES, SiteJob};
 
 /// In metres: what a tuned rover and a vacuum under Nav2 stray from their line.
 const CLEARANCE: f64 = 0.08;
-/// A car whose steering takes time strays this share of its turning radius from a bend.
-const CLEARANCE_TO_TURN_RADIUS: f64 = 0.05;
+/// In metres: what a car strays beyond that from a bend of 1 m. It grows with the root of the radius.
+const CLEARANCE_IN_BENDS: f64 = 0.1;
 /// In radians: the error of heading that swings a long body's corners out.
 const HEADING_ERROR: f64 = 0.05;
 /// In metres: a flight's clearance, and the most that its body is taken to be.
@@ -15,7 +15,7 @@ const FLIGHT_RADIUS: f64 = 0.5;
 const RESERVE: f64 = 0.1;
 /// In metres a second squared. ArduPilot's rover is limited to 1 but eases into it, which comes to
 /// about this for a mower. The second is its copter's limit.
-const ACCELERATION: f64 = 0.4;
+const ACCELERATION: f64 = 0.3;
 const FLIGHT_ACCELERATION: f64 = 2.5;
 
 /// Each is `None` unless it was given.
@@ -54,7 +54,7 @@ impl Given {
         job.clearance = 0.0;
         let body = job.machine().footprint;
         let straying = CLEARANCE
-            + CLEARANCE_TO_TURN_RADIUS * job.turn_radius
+            + CLEARANCE_IN_BENDS * job.turn_radius.max(0.0).sqrt()
             + HEADING_ERROR * (body.swing() - body.standoff());
         let centimetres = |metres: f64| (100.0 * metres).round() / 100.0;
         job.clearance = self.clearance.unwrap_or(if job.flying {

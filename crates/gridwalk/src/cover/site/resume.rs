@@ -71,7 +71,7 @@ pub(super) fn take_over(
 fn dropped_settings(old: &SiteJob, new: &SiteJob, site: &Site) -> Option<Warning> {
     /// Whether a job gives a setting.
     type Gives = fn(&SiteJob, &SiteJob) -> bool;
-    const SETTINGS: [(&str, Gives); 29] = [
+    const SETTINGS: [(&str, Gives); 30] = [
         ("robot-radius", |job, plain| job.robot_radius != plain.robot_radius),
         ("footprint", |job, _| job.footprint.is_some()),
         ("tool-offset", |job, plain| job.tool_offset != plain.tool_offset),
@@ -90,6 +90,7 @@ fn dropped_settings(old: &SiteJob, new: &SiteJob, site: &Site) -> Option<Warning
         ("acceleration", |job, plain| {
             job.acceleration > 0.0 && job.acceleration != plain.acceleration
         }),
+        ("mission-hold", |job, _| job.hold > 0),
         ("overlap", |job, plain| job.overlap != plain.overlap),
         ("edge-laps", |job, plain| job.edge_laps != plain.edge_laps),
         ("angle", |job, _| job.angle.is_some()),

@@ -119,6 +119,9 @@ pub(crate) struct SiteJob {
     /// In metres a second squared; 0 stops and starts at once.
     #[serde(default, skip_serializing_if = "is_default")]
     pub acceleration: f64,
+    /// The seconds for which its missions stop at each sharp corner.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hold: u16,
     /// The height of a flight.
     #[serde(default, skip_serializing_if = "is_default")]
     pub altitude: Option<f64>,
@@ -190,6 +193,7 @@ impl SiteJob {
             dock_radius: 0.0,
             reserve: 0.0,
             acceleration: 0.0,
+            hold: 0,
             altitude: None,
             camera: false,
         }
@@ -279,6 +283,7 @@ impl SiteJob {
             drive: Drive::new(self.speed, self.turn_time)
                 .steered(self.turn_radius, self.reverse)
                 .accelerating(self.acceleration)
+                .holding(self.hold.into())
                 .climbing(self.altitude.map_or(0.0, |height| height / CLIMB + height / DESCENT)),
         }
     }

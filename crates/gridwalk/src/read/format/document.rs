@@ -17,7 +17,7 @@ pub(crate) enum Document {
     Ros(ros::Layer),
     Field(Field),
     /// A floor that cannot serve as a zone.
-    Floor(Site),
+    Floor(Box<Site>),
 }
 
 impl Document {
@@ -60,7 +60,7 @@ impl Document {
                 }
             },
             Self::Ros(layer) => layer.into_site(options)?,
-            Self::Floor(site) => site,
+            Self::Floor(site) => *site,
         };
         Ok(Site { format: Some(format), ..site }.into())
     }

@@ -53,7 +53,7 @@ const FORMATS: &[Format] = &[
         kind: MapFormat::Valetudo,
         shows: valetudo::shows,
         extensions: &[],
-        read: |input| valetudo::read(input).map(Document::Floor),
+        read: |input| valetudo::read(input).map(|site| Document::Floor(site.into())),
     },
     Format {
         kind: MapFormat::Ros,

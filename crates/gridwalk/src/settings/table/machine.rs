@@ -108,7 +108,7 @@ pub(super) const MACHINE: &[Setting] = &[
         name: "acceleration",
         placeholder: "M/S²",
         help: "Each stop costs its braking and speeding up. At 0 they take no time",
-        default: "0.4, and 2.5 in flight",
+        default: "0.3, and 2.5 in flight",
         steps: &[Step::Site(|job, given| Ok(job.acceleration(given.number()?)))],
         ..ROW
     },

@@ -6,6 +6,12 @@ use crate::write::Report;
 
 const ROW: Setting = Setting { heading: "Output", suits: Suits::Sites, ..Setting::BLANK };
 const MISSION: Setting = Setting { heading: "Missions", suits: Suits::Missions, ..ROW };
+const PULSE: Setting = Setting {
+    kind: Kind::Count(u16::MAX as u64),
+    placeholder: "US",
+    needs: &["tool-servo"],
+    ..MISSION
+};
 
 pub(super) const OUTPUT: &[Setting] = &[
     Setting {
@@ -31,19 +37,53 @@ pub(super) const OUTPUT: &[Setting] = &[
         ..MISSION
     },
     Setting {
+        name: "tool-servo",
+        kind: Kind::Count(u8::MAX as u64),
+        placeholder: "N",
+        help: "In a mission, switch the tool with this servo output",
+        steps: &[Step::Report(|report, given| Ok(report.tool_servo(given.count()?)))],
+        ..MISSION
+    },
+    Setting {
+        name: "servo-off",
+        help: "The servo's pulse with the tool off, in microseconds",
+        default: "1000",
+        steps: &[Step::Report(|report, given| Ok(report.servo_off(given.count()?)))],
+        ..PULSE
+    },
+    Setting {
+        name: "servo-on",
+        help: "The servo's pulse with the tool on, in microseconds",
+        default: "2000",
+        steps: &[Step::Report(|report, given| Ok(report.servo_on(given.count()?)))],
+        ..PULSE
+    },
+    Setting {
         name: "mission-speed",
         help: "The mission sets the plan's speed",
-        default: "a rover keeps its own",
-        steps: &[Step::Report(|report, given| given.switch(report, Report::mission_speed))],
+        default: "it always does",
+        steps: &[Step::Named(&[Task::Cover, Task::Check])],
         ..MISSION
     },
     Setting {
         name: "mission-hold",
         kind: Kind::Count(u16::MAX as u64),
         placeholder: "S",
-        help: "Stop for S whole seconds at each corner of over 30°, so that it is not cut",
+        help: "Stop for S whole seconds at each corner of over 30°. The plan counts them",
         default: "0",
-        steps: &[Step::Report(|report, given| Ok(report.mission_hold(given.count()?)))],
+        steps: &[
+            Step::Site(|job, given| Ok(job.hold(given.count()?))),
+            Step::Report(|report, given| Ok(report.mission_hold(given.count()?))),
+        ],
+        ..MISSION
+    },
+    Setting {
+        name: "mission-items",
+        kind: Kind::Count(u16::MAX as u64),
+        placeholder: "N",
+        help: "The items that the autopilot holds. A rover's longer mission comes in parts",
+        default: "650",
+        steps: &[Step::Report(|report, given| Ok(report.mission_items(given.count()?)))],
         ..MISSION
     },
     Setting {

@@ -70,7 +70,7 @@ pub(in crate::write) fn render(placed: Placed<'_>, title: &str) -> Result<Output
     }
     let mut warnings = guidance.warnings.clone();
     warnings.extend(caveats(placed, guidance.boundary.0.len()));
-    Ok(Output { files, warnings })
+    Ok(Output { files, parameters: None, warnings })
 }
 
 fn caveats(Placed { plan, .. }: Placed<'_>, outlines: usize) -> impl Iterator<Item = Warning> {

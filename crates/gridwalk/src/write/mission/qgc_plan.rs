@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::Mission;
 use super::fence::{Fence, Ring};
 use super::items::Item;
+use crate::Position;
 
 const FIRMWARE_ARDUPILOT: u8 = 3;
 const VEHICLE_COPTER: u8 = 2;
@@ -34,6 +35,12 @@ pub(super) fn text(mission: &Mission, speed: f64, fence: &Fence) -> String {
         json!({"inclusion": ring.is_outline, "polygon": corners, "version": 1})
     };
     let polygons: Vec<_> = fence.rings.iter().map(polygon).collect();
+    let circle = |(centre, radius): &(Position, f64)| {
+        let circle =
+            json!({"center": [rounded(centre.y()), rounded(centre.x())], "radius": radius});
+        json!({"inclusion": false, "circle": circle, "version": 1})
+    };
+    let circles: Vec<_> = fence.circles.iter().map(circle).collect();
     let plan = json!({
         "fileType": "Plan",
         "version": 1,
@@ -48,7 +55,7 @@ pub(super) fn text(mission: &Mission, speed: f64, fence: &Fence) -> String {
             "plannedHomePosition": [rounded(mission.home.y()), rounded(mission.home.x()), 0],
             "items": (1..).zip(&mission.items).map(item).collect::<Vec<_>>(),
         },
-        "geoFence": {"version": 2, "circles": [], "polygons": polygons},
+        "geoFence": {"version": 2, "circles": circles, "polygons": polygons},
         "rallyPoints": {"version": 2, "points": []},
     });
     format!("{plan:#}\n")

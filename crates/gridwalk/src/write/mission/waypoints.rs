@@ -7,6 +7,7 @@ use super::items::{DO_SET_RELAY, FRAME_ABOVE_HOME, Item, NAV_WAYPOINT};
 const FRAME_ABOVE_SEA: u8 = 0;
 const FENCE_INCLUSION: u16 = 5001;
 const FENCE_EXCLUSION: u16 = 5002;
+const FENCE_CIRCLE_EXCLUSION: u16 = 5004;
 
 /// Row 0 is home.
 pub(super) fn mission(mission: &Mission) -> String {
@@ -19,11 +20,14 @@ pub(super) fn mission(mission: &Mission) -> String {
 
 /// Each corner holds its ring's count of corners, which alone parts two rings.
 pub(super) fn fence(fence: &Fence) -> String {
-    table(fence.rings.iter().flat_map(|Ring { is_outline, corners }| {
+    let corners = fence.rings.iter().flat_map(|Ring { is_outline, corners }| {
         let command = if *is_outline { FENCE_INCLUSION } else { FENCE_EXCLUSION };
         let row = move |&at| (FRAME_ABOVE_SEA, Item::placed(command, corners.len() as f64, at));
         corners.iter().map(row)
-    }))
+    });
+    let circle =
+        |&(centre, radius)| (FRAME_ABOVE_SEA, Item::placed(FENCE_CIRCLE_EXCLUSION, radius, centre));
+    table(corners.chain(fence.circles.iter().map(circle)))
 }
 
 fn table(rows: impl Iterator<Item = (u8, Item)>) -> String {

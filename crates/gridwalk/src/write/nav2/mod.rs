@@ -1,8 +1,11 @@
 //! Routes as poses for Nav2. The layouts have no key for the tool, so its state goes in comments.
 
+mod cutting;
+mod goals;
 pub(super) mod path;
 pub(super) mod pieces;
 pub(super) mod rviz;
+mod tuning;
 
 use geo::Coord;
 
@@ -31,14 +34,11 @@ struct Pose {
 }
 
 impl Pose {
-    /// x and y, then z and w of the quaternion. Each has a decimal point and no exponent, since
-    /// YAML readers take anything else as an integer or as text.
-    fn numbers(self) -> [String; 4] {
-        let (z, w) = (self.heading / 2.0).sin_cos();
-        [(self.at.x, 4), (self.at.y, 4), (z, 6), (w, 6)].map(|(value, decimals)| {
-            let text = decimal(value, decimals);
-            if text.contains('.') { text } else { text + ".0" }
-        })
+    /// x and y in the robot's map, then z and w of the quaternion.
+    fn numbers(self, placed: Placed<'_>) -> [String; 4] {
+        let at = placed.on_map(self.at);
+        let (z, w) = (placed.heading_on_map(self.at, self.heading) / 2.0).sin_cos();
+        [(at.x, 4), (at.y, 4), (z, 6), (w, 6)].map(|(value, decimals)| real(value, decimals))
     }
 
     /// The comment before the first pose of a leg.
@@ -48,21 +48,22 @@ impl Pose {
     }
 }
 
+/// With a decimal point and no exponent, since YAML readers take anything else as an integer or as text.
+fn real(value: f64, decimals: usize) -> String {
+    let text = decimal(value, decimals);
+    if text.contains('.') { text } else { text + ".0" }
+}
+
 fn tool_state(kind: LegKind) -> &'static str {
     if kind.is_working() { "on" } else { "off" }
 }
 
 /// The trips of a plan, and the spacing of their dense poses: a pixel of the map, within reason.
 fn dense_routes(placed: Placed<'_>) -> Result<(Vec<TimedRoute>, f64)> {
-    let routes: Vec<_> = placed.routes().into_iter().map(|route| on_map(placed, route)).collect();
+    let routes = placed.routes();
     let spacing = (2.0 * placed.site.margin).clamp(0.025, 0.1);
     POSES.admit((routes.iter().map(TimedRoute::length).sum::<f64>() / spacing) as u64)?;
     Ok((routes, spacing))
-}
-
-fn on_map(placed: Placed<'_>, mut route: TimedRoute) -> TimedRoute {
-    route.corners.iter_mut().for_each(|corner| corner.at = placed.on_map(corner.at));
-    route
 }
 
 /// Every corner, and even steps of at most `spacing` between them.
@@ -95,7 +96,11 @@ fn poses(route: &TimedRoute, spacing: f64) -> Vec<Pose> {
 }
 
 /// The text of each pose, with a remark wherever the kind of leg or the gear changes, and at a wait.
-fn remarked(poses: &[Pose], entry: impl Fn(usize, [String; 4]) -> String) -> String {
+fn remarked(
+    placed: Placed<'_>,
+    poses: &[Pose],
+    entry: impl Fn(usize, [String; 4]) -> String,
+) -> String {
     let mut text = String::new();
     for (index, pose) in poses.iter().enumerate() {
         if index == 0 || (poses[index - 1].kind, poses[index - 1].gear) != (pose.kind, pose.gear) {
@@ -104,7 +109,7 @@ fn remarked(poses: &[Pose], entry: impl Fn(usize, [String; 4]) -> String) -> Str
         if pose.wait > 0.0 {
             text += &format!("# wait {} s here\n", pose.wait);
         }
-        text += &entry(index, pose.numbers());
+        text += &entry(index, pose.numbers(placed));
     }
     text
 }

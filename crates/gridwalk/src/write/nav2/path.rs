@@ -12,7 +12,9 @@ pub(super) const GOAL_TOLERANCE: f64 = 0.25;
 
 pub(in crate::write) fn render(placed: Placed<'_>) -> Result<Output> {
     let (routes, spacing) = dense_routes(placed)?;
-    let file = |route: &TimedRoute| File::new(route.trip.suffix(), message(&poses(route, spacing)));
+    let file = |route: &TimedRoute| {
+        File::new(route.trip.suffix(), message(placed, &poses(route, spacing)))
+    };
     let mut output = Output::of(routes.iter().map(file));
     if routes.iter().any(|route| length(route.last().at - route.corners[0].at) < GOAL_TOLERANCE) {
         output.warnings.add(WarningKind::Export,
@@ -22,8 +24,8 @@ pub(in crate::write) fn render(placed: Placed<'_>) -> Result<Output> {
     Ok(output)
 }
 
-pub(super) fn message(poses: &[Pose]) -> String {
-    let entries = remarked(poses, |_, [x, y, z, w]| {
+pub(super) fn message(placed: Placed<'_>, poses: &[Pose]) -> String {
+    let entries = remarked(placed, poses, |_, [x, y, z, w]| {
         format!(
             "- header: {{frame_id: map}}\n  pose: {{position: {{x: {x}, y: {y}, z: 0.0}}, \
              orientation: {{x: 0.0, y: 0.0, z: {z}, w: {w}}}}}\n"

@@ -1,152 +1,47 @@
-//! A `nav_msgs/Path` cut into pieces that a controller cannot cut short.
-//!
-//! Guarantee: each piece starts where the one before ends, and has one state of the tool. It keeps
-//! its gear, ends at any wait, never crosses itself and has no corner of 90° or more.
-//! No two of its poses are both within [`NEAR`] and less than half as
-//! far apart as the path between them is long, so it does not pass its own goal early. O(poses).
+//! A `nav_msgs/Path` in pieces that a controller keeps to, and that controller's parameters.
 
-use std::collections::HashMap;
-
-use geo::{Intersects, Line};
-
-use super::path::{GOAL_TOLERANCE, message};
-use super::{Pose, dense_routes, poses, tool_state};
+use super::cutting::cut;
+use super::goals::{Goals, Piece};
+use super::path::message;
+use super::tuning::Tuning;
+use super::{dense_routes, poses, tool_state};
 use crate::error::Result;
 use crate::limits::Limit;
-use crate::site::Frame;
-use crate::warning::WarningKind;
+use crate::machine::Drive;
 use crate::write::placed::Placed;
-use crate::write::timed_route::{angle, length};
-use crate::write::words::count;
 use crate::write::{File, Output};
 
 const PIECES: Limit = Limit::new(100_000, "pieces", "plan the map in zones");
-/// In metres.
-const NEAR: f64 = GOAL_TOLERANCE + 0.05;
 /// Nav2 takes a turn of over 90° for a cusp. It moves the poses into the robot's frame first, which
 /// may tip a right angle either way, so that counts too.
-const SHARP: f64 = 89_f64.to_radians();
-/// A cut moves back this far, in metres, to a corner, where the robot has to slow down anyway.
-const BACK_TO_A_CORNER: f64 = 1.0;
+const CUSP: f64 = 89_f64.to_radians();
+/// A round robot turns on the spot at a sharper corner, which it would cut.
+const SHARP: f64 = 20_f64.to_radians();
 
 pub(in crate::write) fn render(placed: Placed<'_>) -> Result<Output> {
+    let job = &placed.plan.job;
     let (routes, spacing) = dense_routes(placed)?;
-    let (mut files, mut short) = (Vec::new(), 0);
+    let tuning = Tuning::of(job);
+    let goals = Goals::new(placed, tuning.tolerance, spacing)?;
+    let stop = if job.machine().is_shaped() { Drive::FULL_STOP } else { SHARP };
+    let sharpest = if job.turn_radius > 0.0 { CUSP } else { stop };
+    let mut files = Vec::new();
     for route in &routes {
-        let pieces = cut(&poses(route, spacing));
+        let poses = poses(route, spacing);
+        let mut pieces = goals.pieces(&cut(&poses, sharpest));
+        if pieces.is_empty() {
+            pieces.push(Piece { poses, is_spin: false });
+        }
         PIECES.admit((files.len() + pieces.len()) as u64)?;
-        let span = |piece: &[Pose]| length(piece[piece.len() - 1].at - piece[0].at);
-        short += pieces.iter().filter(|it| it.len() > 1 && span(it) < GOAL_TOLERANCE).count();
         let (all, name) = (pieces.len(), route.trip.name());
         let width = all.to_string().len().max(3);
-        for (number, piece) in (1..).zip(&pieces) {
-            let tool = tool_state(piece[0].kind);
-            let head = format!("# gridwalk {name}: piece {number} of {all}, tool {tool}\n");
-            let suffix = format!("{}-piece{number:0width$}", route.trip.suffix());
-            files.push(File::new(suffix, head + &message(piece)));
+        for (number, Piece { poses, is_spin }) in (1..).zip(pieces) {
+            let tool = tool_state(poses[0].kind);
+            let mut text = format!("# gridwalk {name}: piece {number} of {all}, tool {tool}\n");
+            text.extend(is_spin.then(|| tuning.spin_remark()));
+            text += &message(placed, &poses);
+            files.push(File::new(format!("{}-piece{number:0width$}", route.trip.suffix()), text));
         }
     }
-    let mut output = Output::of(files);
-    if short > 0 {
-        output.warnings.add(WarningKind::Export, format!(
-            "Nav2 may skip {} shorter than its default xy_goal_tolerance of {GOAL_TOLERANCE} m; set that as low as the robot can meet",
-            count(short as u64, "piece")
-        ));
-    }
-    Ok(output)
-}
-
-fn cut(poses: &[Pose]) -> Vec<Vec<Pose>> {
-    let (mut pieces, mut rest) = (Vec::new(), poses);
-    while rest.len() > 1 {
-        let last = last_of_piece(rest);
-        let mut piece = rest[..=last].to_vec();
-        // The goal faces the way the robot arrives; the next piece makes the turn.
-        piece[last] = Pose { at: rest[last].at, wait: 0.0, ..rest[last - 1] };
-        pieces.push(piece);
-        rest = &rest[last..];
-    }
-    if pieces.is_empty() { vec![poses.to_vec()] } else { pieces }
-}
-
-/// The index, from 1 up, of the pose that ends the piece which `poses` open.
-fn last_of_piece(poses: &[Pose]) -> usize {
-    let square = |pose: &Pose| [pose.at.x, pose.at.y].map(|value| (value / NEAR).floor() as i64);
-    let mut passed = HashMap::from([(square(&poses[0]), vec![0])]);
-    let mut along = vec![0.0];
-    let written = |at: usize| Frame::Metres.to_metres(Frame::Metres.to_position(poses[at].at));
-    let step = |to: usize| Line::new(poses[to - 1].at, poses[to].at);
-    for (index, pose) in poses.iter().enumerate().skip(1) {
-        along.push(along[index - 1] + length(pose.at - poses[index - 1].at));
-        let [x, y] = square(pose);
-        let around = (x - 1..=x + 1).flat_map(|x| (y - 1..=y + 1).map(move |y| [x, y]));
-        let returns_to = |&earlier: &usize| {
-            length(pose.at - poses[earlier].at) < NEAR.min((along[index] - along[earlier]) / 2.0)
-                || earlier + 2 < index && step(earlier + 1).intersects(&step(index))
-        };
-        let doubles_back = index > 1
-            && angle(written(index - 1) - written(index - 2), written(index) - written(index - 1))
-                > SHARP;
-        if doubles_back || around.filter_map(|square| passed.get(&square)).flatten().any(returns_to)
-        {
-            let recent =
-                (1..index).rev().take_while(|&at| along[index] - along[at] <= BACK_TO_A_CORNER);
-            return recent.into_iter().find(|&at| poses[at].is_corner).unwrap_or(index - 1);
-        }
-        let switches = pose.kind.is_working() != poses[0].kind.is_working();
-        if switches || pose.gear != poses[0].gear || pose.wait > 0.0 {
-            return index;
-        }
-        passed.entry([x, y]).or_default().push(index);
-    }
-    poses.len() - 1
-}
-
-#[cfg(test)]
-mod tests {
-    use geo::Coord;
-    use rand::{RngExt, SeedableRng};
-
-    use super::*;
-    use crate::LegKind;
-    use crate::plan::Waypoint;
-    use crate::search::Rng;
-    use crate::write::timed_route::TimedRoute;
-    use crate::write::trips::Trip;
-
-    fn scribble(seed: u64) -> Vec<Pose> {
-        let mut rng = Rng::seed_from_u64(seed);
-        let side = [0.2, 1.0, 4.0][seed as usize % 3];
-        let corner = |_| Waypoint {
-            at: Coord { x: rng.random_range(0.0..side), y: rng.random_range(0.0..side) },
-            kind: if rng.random_bool(0.1) { LegKind::Transit } else { LegKind::Lane },
-            ..Waypoint::first(Coord::zero())
-        };
-        poses(
-            &TimedRoute { trip: Trip::ONLY, corners: (0..30).map(corner).collect(), elapsed: 0.0 },
-            0.05,
-        )
-    }
-
-    #[test]
-    fn pieces_of_a_scribble_join_up_keep_one_tool_state_and_never_cross_or_turn_back() {
-        for seed in 0..200 {
-            let whole = scribble(seed);
-            let pieces = cut(&whole);
-            let mut joined = vec![whole[0].at];
-            for piece in &pieces {
-                assert_eq!(joined.pop(), Some(piece[0].at), "seed {seed}");
-                joined.extend(piece.iter().map(|pose| pose.at));
-                assert!(piece.iter().all(|it| it.kind.is_working() == piece[0].kind.is_working()));
-                let steps: Vec<_> =
-                    piece.windows(2).map(|it| Line::new(it[0].at, it[1].at)).collect();
-                assert!(steps.windows(2).all(|it| angle(it[0].delta(), it[1].delta()) < 1.58));
-                for (index, step) in steps.iter().enumerate().skip(2) {
-                    let crosses = steps[..index - 1].iter().any(|other| other.intersects(step));
-                    assert!(!crosses, "seed {seed}");
-                }
-            }
-            assert_eq!(joined, whole.iter().map(|pose| pose.at).collect::<Vec<_>>(), "seed {seed}");
-        }
-    }
+    Ok(Output { parameters: Some(tuning.yaml()), ..Output::of(files) })
 }

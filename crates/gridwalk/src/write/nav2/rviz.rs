@@ -1,6 +1,6 @@
 //! The corners of each trip as waypoints for the Nav2 panel of RViz, where w comes first.
 
-use super::{on_map, poses, remarked};
+use super::{poses, remarked};
 use crate::error::Result;
 use crate::warning::WarningKind;
 use crate::write::placed::Placed;
@@ -18,14 +18,13 @@ pub(in crate::write) fn render(placed: Placed<'_>) -> Result<Output> {
     let (mut files, mut dropped) = (Vec::new(), 0);
     for route in placed.routes() {
         let kept = thinning.as_ref().map(|thinning| thinning.kept(&route.corners, true));
-        let route = on_map(placed, route);
         let mut poses = poses(&route, f64::INFINITY);
         if let Some(kept) = kept {
             poses = kept.into_iter().map(|index| poses[index]).collect();
         }
         dropped +=
             poses.windows(2).filter(|it| length(it[1].at - it[0].at) < DROPPED_WITHIN).count();
-        let entries = remarked(&poses, |index, [x, y, z, w]| {
+        let entries = remarked(placed, &poses, |index, [x, y, z, w]| {
             format!(
                 "  waypoint{index}:\n    pose: [{x}, {y}, 0.0]\n    orientation: [{w}, 0.0, 0.0, {z}]\n"
             )

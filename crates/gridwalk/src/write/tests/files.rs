@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use super::{Case, FIELD, barrier, drive, fleet, steered, stored, text_of, tour};
+use super::{Case, FIELD, barrier, drawn, drive, fleet, steered, stored, text_of, tour};
 use crate::plan::Body;
 use crate::site::Frame;
 use crate::write::{Format, Report, Subject};
-use crate::{ErrorKind, Grid, Position};
+use crate::{ErrorKind, Grid, LegKind, Position};
 
 #[test]
 fn names_and_extensions_find_their_formats() {
@@ -102,11 +102,41 @@ fn a_reversing_body_faces_against_its_travel_and_has_a_piece_of_its_own() {
     let pieces = steered(Frame::Metres, |_| ()).files(Format::Pieces);
     let [.., (_, lane), (_, back), (_, on)] = &pieces[..] else { panic!("{pieces:?}") };
     assert!(back.contains("# transit, tool off, reversing") && !on.contains("reversing"));
-    for (piece, goal) in [(lane, "x: 5.0,"), (back, "x: 10.0,"), (on, "x: 8.0,")] {
+    for (piece, goal) in [(lane, "x: 4.93,"), (back, "x: 10.07,"), (on, "x: 7.93,")] {
         let mut poses = piece.lines().filter(|line| line.contains("position"));
         assert!(poses.clone().all(|pose| pose.ends_with("1.0, w: 0.0}}")), "all face west");
         assert!(poses.next_back().unwrap().contains(goal));
     }
+}
+
+#[test]
+fn a_goal_lies_past_its_corner_as_far_as_the_body_has_room() {
+    let goal = |x: f64| {
+        let legs = [(LegKind::Lane, vec![(1.0, 1.0), (x, 1.0), (x, 3.0)])];
+        let pieces = drawn(Frame::Metres, (10.0, 4.0), &legs, |job| job.clearance = 0.06);
+        pieces.files(Format::Pieces)[0].1.lines().last().unwrap().to_owned()
+    };
+    assert!(goal(9.0).contains("x: 9.07, y: 1.0") && goal(9.44).contains("x: 9.468, y: 1.0"));
+    assert!(goal(9.0).ends_with("z: 0.707107, w: 0.707107}}"), "it faces the next piece");
+}
+
+#[test]
+fn a_long_body_turns_in_pieces_of_their_own_and_a_sharp_turn_in_two() {
+    let legs = [
+        (LegKind::Lane, vec![(1.0, 1.0), (8.0, 1.0), (8.0, 3.0)]),
+        (LegKind::Transit, vec![(8.0, 3.0), (7.9, 1.0)]),
+    ];
+    let body = vec![[0.5, 0.2], [-0.2, 0.2], [-0.2, -0.2], [0.5, -0.2]];
+    let case = drawn(Frame::Metres, (10.0, 4.0), &legs, |job| job.footprint = Some(body));
+    let kind = |(_, text): &(String, String)| {
+        let what = if text.contains("# turn on the spot") { "turn" } else { "drive" };
+        format!("{what} {}", if text.contains("tool on") { "on" } else { "off" })
+    };
+    let kinds: Vec<_> = case.files(Format::Pieces).iter().map(kind).collect();
+    assert_eq!(
+        kinds.join(", "),
+        "turn off, drive on, turn on, drive on, turn off, turn off, drive off"
+    );
 }
 
 #[test]
@@ -116,9 +146,8 @@ fn what_nav2_would_skip_is_counted() {
         output.warning_details().iter().map(ToString::to_string).collect::<String>()
     };
     let mut case = drive(Frame::Metres);
-    assert_eq!(warnings(&case, Format::Pieces) + &warnings(&case, Format::Rviz), "");
+    assert_eq!(warnings(&case, Format::Rviz), "");
     case.site_plan().routes[0].legs[3].points[1].1 = 1.2;
-    assert!(warnings(&case, Format::Pieces).contains("1 piece shorter"));
     assert!(warnings(&case, Format::Rviz).contains("1 corner within 0.7 m"));
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{Case, FIELD, drawn, drive, steered, text_of};
 use crate::geometry::Vector;
 use crate::write::{Format, Report};
-use crate::{Area, LegKind, Position};
+use crate::{Area, LegKind, Position, check};
 
 /// The rows after home of the first file, as numbers.
 fn rows(report: &Report<'_>) -> Vec<Vec<f64>> {
@@ -34,10 +34,11 @@ fn a_mission_switches_the_relay_at_corners_and_ends_with_it_off() {
         mission.lines().skip(1).map(|row| row.split('\t').collect()).collect();
     let commands: Vec<_> = rows.iter().map(|row| row[3..6].join(" ")).collect();
     let (go, on, off) = ("16 0 0", "181 2 1", "181 2 0");
-    assert_eq!(commands, [go, off, go, go, on, go, go, off, go]);
+    assert_eq!(commands, [go, "178 1 0.5", off, go, go, on, go, go, off, "93 1 -1"]);
     assert_eq!(rows[0].join(" "), "0 1 0 16 0 0 0 0 61.20002692 11.50001860 0 1");
     let plain = case.report().render(Format::Waypoints).unwrap();
-    assert_eq!(plain.files()[0].bytes().iter().filter(|&&byte| byte == b'\n').count(), 5);
+    assert_eq!(plain.files()[0].bytes().iter().filter(|&&byte| byte == b'\n').count(), 6);
+    assert!(plain.warning_details()[0].to_string().contains("no command for the tool"));
 }
 
 #[test]
@@ -55,7 +56,7 @@ fn points_on_a_straight_line_are_dropped_and_a_way_back_is_not() {
 #[test]
 fn the_speed_comes_first_and_only_corners_are_held() {
     let case = drive(FIELD);
-    let paced = case.report().mission_speed().mission_hold(2);
+    let paced = case.report().mission_hold(2);
     assert_eq!(commands(&paced), "178 1 0.5, 16 0 0, 16 2 0, 16 0 0");
 }
 
@@ -141,4 +142,56 @@ fn another_height_is_refused_where_the_plan_does_not_hold_for_it() {
     (job.flying, job.altitude, job.camera) = (true, Some(60.0), true);
     let is_written = |height| case.report().altitude(height).render(Format::Waypoints).is_ok();
     assert_eq!([20.0, 40.0, 60.0, 80.0].map(is_written), [false, true, true, false]);
+}
+
+#[test]
+fn a_servo_switches_the_tool_with_its_two_pulses() {
+    let case = drive(FIELD);
+    let report = case.report().tool_servo(9).servo_on(1800);
+    assert_eq!(
+        commands(&report),
+        "178 1 0.5, 183 9 1000, 16 0 0, 16 0 0, 183 9 1800, 16 0 0, 16 0 0, 183 9 1000, 93 1 -1"
+    );
+    assert!(report.render(Format::Waypoints).unwrap().warning_details().is_empty());
+}
+
+#[test]
+fn a_short_step_joins_a_neighbour_unless_that_leaves_ground_unworked() {
+    let count = |kind, jog: f64| {
+        let points = vec![(1.0, 1.0), (5.0, 1.0), (5.0, 1.0 + jog), (9.0, 1.0 + jog)];
+        waypoints(&drawn(FIELD, (10.0, 4.0), &[(kind, points)], |_| ())).len()
+    };
+    let (lane, transit) = (LegKind::Lane, LegKind::Transit);
+    let counts = [(lane, 0.02), (lane, 0.09), (transit, 0.09), (transit, 0.11)];
+    assert_eq!(counts.map(|(kind, jog)| count(kind, jog)), [3, 4, 3, 4]);
+}
+
+#[test]
+fn holds_count_against_the_battery() {
+    let mut case = drive(FIELD);
+    let refused = case.report().mission_hold(60).render(Format::Waypoints).unwrap_err();
+    assert_eq!(refused.setting(), Some("mission-hold"));
+    let seconds = |case: &Case| check(&case.0, &case.1).unwrap().summary().objective();
+    let plain = seconds(&case);
+    case.site_plan().job.hold = 3;
+    // At the one corner, and for the trip's end.
+    assert!((seconds(&case) - plain - 6.0).abs() < 0.01);
+    assert_eq!(commands(&case.report()), "178 1 0.5, 16 0 0, 16 3 0, 16 0 0");
+}
+
+#[test]
+fn a_fence_with_too_many_obstacles_is_refused() {
+    let at = |x: f64, y: f64| FIELD.to_position((x, y).into());
+    let fenced = |posts: u8| {
+        let post = |k: u8| {
+            let (x, y) = (7.0 + f64::from(k % 20), 7.0 + f64::from(k / 20));
+            vec![vec![at(x, y), at(x + 0.2, y), at(x + 0.2, y + 0.2), at(x, y + 0.2)]]
+        };
+        let case =
+            steered(FIELD, |job| job.keepout = Area::polygons((0..posts).map(post).collect()));
+        let output = case.report().mission_fence().render(Format::Waypoints)?;
+        Ok::<_, crate::Error>(text_of(&output.files()[1]).matches("\t5004\t").count())
+    };
+    assert_eq!(fenced(40).unwrap(), 40);
+    assert_eq!(fenced(60).unwrap_err().setting(), Some("mission-fence"));
 }

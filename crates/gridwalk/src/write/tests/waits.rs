@@ -32,7 +32,7 @@ fn a_mission_holds_with_the_tool_off_at_a_wait_even_on_a_straight_line() {
     let mission = waiting(FIELD).text(Format::Waypoints);
     let rows = mission.lines().skip(2).map(|row| row.split('\t').collect::<Vec<_>>());
     let commands: Vec<_> = rows.map(|row| row[3..6].join(" ")).collect();
-    assert_eq!(commands[3..8], ["181 2 1", "16 0 0", "181 2 0", "16 3 0", "181 2 1"]);
+    assert_eq!(commands[4..9], ["181 2 1", "16 0 0", "181 2 0", "93 3 -1", "181 2 1"]);
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn a_piece_ends_at_a_wait_and_the_next_one_tells_of_it() {
     assert_eq!(pieces.len(), drive(Frame::Metres).files(Format::Pieces).len() + 1);
     let waits: Vec<_> = pieces.iter().map(|it| it.1.matches("# wait 3 s here").count()).collect();
     assert_eq!(waits, [0, 0, 1, 0]);
-    assert!(pieces[1].1.lines().last().unwrap().contains("x: 5.0, y: 1.0"));
+    assert!(pieces[1].1.lines().last().unwrap().contains("x: 5.07, y: 1.0"));
 }
 
 #[test]

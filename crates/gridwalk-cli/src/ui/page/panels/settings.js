@@ -15,7 +15,7 @@ const FOREMOST = {
 };
 /** The titles under "More" on the Job tab, by the first word of the table's heading.
  * @type {Partial<Record<string, string>>} */
-const TITLES = { Robots: "Trips", Ground: "Files", Missions: "Flying" };
+const TITLES = { Robots: "Trips", Ground: "Files", Missions: "Autopilot" };
 
 /** Whether a setting could change the result. @param {Setting} setting @param {Work} work @param {Values} values */
 export function hasEffect(setting, work, values) {
@@ -33,6 +33,7 @@ export function hasEffect(setting, work, values) {
     case "reserve": return has("battery");
     case "dock-radius": return work.units === "degrees" ? count("dock") > 0 : work.shown.dock !== null;
     case "laps": case "edge-side": return values["edge-laps"] !== "0" || values.pattern === "rings";
+    case "mission-speed": return false;
     case "photo-every": return has("altitude");
     case "altitude": return isOnGlobe;
     default: return setting.heading !== "Missions" || isOnGlobe;

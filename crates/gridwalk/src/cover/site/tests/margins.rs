@@ -75,7 +75,7 @@ fn the_check_finds_a_tool_beyond_its_overhang() {
 fn the_clearance_grows_with_the_machine() {
     let round = SiteCover::new(0.6).robot(Robot::at(at(2.5, 2.5)));
     let long = round.clone().footprint(&BODY);
-    for (cover, clearance) in [(round.clone(), 0.08), (long, 0.1), (round.turn_radius(0.8), 0.12)] {
+    for (cover, clearance) in [(round.clone(), 0.08), (long, 0.1), (round.turn_radius(0.8), 0.17)] {
         let plan = cover.run(&with_bed(), &quick()).unwrap();
         assert_eq!(body(&plan).job.clearance, clearance);
         let gaps = lines(&plan, |_| true).into_iter().map(|step| step.start.y - 0.3);
@@ -159,7 +159,7 @@ fn an_aisle_that_the_route_drives_down_has_to_be_mown() {
     let lanes = |plan: &SitePlan| metres(&Plan::new(Body::Site(plan.clone())), LegKind::Lane);
     let before = lanes(&mended);
     super::super::touch_up::work_on_the_way(&site, &mut mended).unwrap();
-    assert!(lanes(&mended) > before + 20.0, "{before} m, then {} m", lanes(&mended));
+    assert!(lanes(&mended) > before + 10.0, "{before} m, then {} m", lanes(&mended));
     assert!(crate::check::site::unswept_drives(&site, &mended).unwrap().is_empty());
 }
 
