@@ -9,9 +9,18 @@ returns a `Plan` that has passed its check.
 """
 
 from . import _native
+from ._drive import DriveReport, DriveSummary, SweptArea, SweptGround, report
 from ._errors import BadInput, Bug, Error, GridwalkWarning, Impossible, Rejected, Undecided, Unwritten
 from ._jobs import block, check, cover, visit
-from ._keywords import BlockSettings, CoverSettings, OutputSettings, ReadSettings, ShowSettings, VisitSettings
+from ._keywords import (
+    BlockSettings,
+    CoverSettings,
+    OutputSettings,
+    ReadSettings,
+    ReportSettings,
+    ShowSettings,
+    VisitSettings,
+)
 from ._maps import Grid, Parcel, Site, parcels, read, show
 from ._plan import Plan
 from ._routes import AreaSummary, Leg, Passing, Route, Summary
@@ -24,6 +33,8 @@ __all__ = [
     "BlockSettings",
     "Bug",
     "CoverSettings",
+    "DriveReport",
+    "DriveSummary",
     "Error",
     "Grid",
     "GridwalkWarning",
@@ -35,10 +46,13 @@ __all__ = [
     "Plan",
     "ReadSettings",
     "Rejected",
+    "ReportSettings",
     "Route",
     "ShowSettings",
     "Site",
     "Summary",
+    "SweptArea",
+    "SweptGround",
     "Track",
     "Undecided",
     "Unwritten",
@@ -48,6 +62,7 @@ __all__ = [
     "cover",
     "parcels",
     "read",
+    "report",
     "show",
     "visit",
 ]

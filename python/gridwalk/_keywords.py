@@ -66,6 +66,7 @@ class ShowSettings(ReadSettings, total=False):
 
     scale: int | None
     zone: Areas | None
+    rooms: bool | None
 
 
 class _JobSettings(TypedDict, total=False):
@@ -83,20 +84,7 @@ class _RouteSettings(_JobSettings, total=False):
     done: Work | Iterable[Work] | None
 
 
-class CoverSettings(_RouteSettings, ReadSettings, OutputSettings, total=False):
-    """The keywords of `cover`."""
-
-    start: Places | None
-    heading: float | Iterable[float] | None
-    dock: Places | None
-    end: Places | None
-    open: bool | None
-    battery: Time | None
-    battery_left: Time | Iterable[Time] | None
-    reserve: float | str | None
-    trips: int | None
-    apart: bool | None
-    untimed: bool | None
+class _MachineSettings(TypedDict, total=False):
     machine: File | None
     tool_width: float | None
     robot_radius: float | None
@@ -111,7 +99,32 @@ class CoverSettings(_RouteSettings, ReadSettings, OutputSettings, total=False):
     acceleration: float | None
     turn_time: float | None
     turn_radius: float | None
+    work_radius: float | None
     reverse: bool | None
+
+
+class ReportSettings(_MachineSettings, ReadSettings, total=False):
+    """The keywords of `report`."""
+
+    keepout: Areas | None
+    zone: Areas | None
+    rooms: bool | None
+
+
+class CoverSettings(_RouteSettings, _MachineSettings, ReadSettings, OutputSettings, total=False):
+    """The keywords of `cover`."""
+
+    start: Places | None
+    heading: float | Iterable[float] | None
+    dock: Places | None
+    end: Places | None
+    open: bool | None
+    battery: Time | None
+    battery_left: Time | Iterable[Time] | None
+    reserve: float | str | None
+    trips: int | None
+    apart: bool | None
+    untimed: bool | None
     pattern: Literal["stripes", "rings", "fastest"] | None
     sweep: float | str | None
     edge_laps: int | None
@@ -120,6 +133,7 @@ class CoverSettings(_RouteSettings, ReadSettings, OutputSettings, total=False):
     angle: float | Iterable[float] | None
     along: Places | None
     transit_clearance: float | None
+    rooms: bool | None
     resume: Plan | File | None
 
 

@@ -23,7 +23,7 @@ class Report:
     title: str
     inputs: tuple[Path, ...]
     """The files that no output may replace."""
-    plan: _native.Plan | None = None
+    plan: _native.Plan | _native.Drive | None = None
     defaults: Mapping[str, str] = field(default_factory=dict)
     """The keywords for outputs that the job was given."""
 

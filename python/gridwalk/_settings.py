@@ -23,12 +23,12 @@ def _table(task: str) -> Table:
     return {row.keyword: row for row in _native.table(task)}
 
 
-COVER, SHOW, OUTPUT = _table("cover"), _table("show"), _table("check")
+COVER, SHOW, OUTPUT, REPORT = map(_table, ("cover", "show", "check", "report"))
 # These two write no mission.
 VISIT, BLOCK = (
     {k: row for k, row in _table(task).items() if not row.for_missions} for task in ("visit", "block")
 )
-READ = {keyword: row for keyword, row in SHOW.items() if keyword not in ("scale", "zone")}
+READ = {keyword: row for keyword, row in SHOW.items() if keyword not in ("scale", "zone", "rooms")}
 
 
 def takes(table: Table) -> Callable[[F], F]:
@@ -111,7 +111,7 @@ def _give_one(settings: _native.Settings, row: _native.Setting, value: object) -
     if isinstance(value, os.PathLike):
         settings.set_file(row.name, value)
     elif isinstance(value, Track):
-        settings.set_track(row.name, value._points)
+        settings.set_track(row.name, _native.Track(value._points, value._times))
     elif isinstance(plan := getattr(value, "_plan", None), _native.Plan):
         settings.set_plan(row.name, plan)
     else:

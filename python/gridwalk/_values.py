@@ -24,16 +24,20 @@ OF_FILES = {"Machine": "a path", "Plan": "a Plan or a path", "Work": "a Plan, a 
 
 
 class Track:
-    """Where a robot has really driven, for the keyword `done`.
+    """Where a robot has really driven, for `report` and the keyword `done`.
 
     `points` has a row for each position, in driving order and in the map's own coordinates.
-    `tool` says whether the tool was on: for all of them, or for each.
+    `tool` says whether the tool was on: for all of them, or for each. `times` has the seconds of
+    each, from any origin.
     """
 
-    def __init__(self, points: ArrayLike, tool: ArrayLike = True) -> None:
+    def __init__(
+        self, points: ArrayLike, tool: ArrayLike = True, times: Iterable[float] | None = None
+    ) -> None:
         from . import _arrays
 
         self._points = _arrays.track(points, tool)
+        self._times = None if times is None else list(map(float, times))
 
 
 def is_mask(value: object) -> bool:

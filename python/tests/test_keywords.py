@@ -32,6 +32,7 @@ IN_DEGREES = geopandas.GeoSeries([shapely.box(1, 1, 2, 2)], crs=4326)
         (gridwalk.check, gridwalk.OutputSettings, _settings.OUTPUT),
         (gridwalk.read, gridwalk.ReadSettings, _settings.READ),
         (gridwalk.show, gridwalk.ShowSettings, _settings.SHOW),
+        (gridwalk.report, gridwalk.ReportSettings, _settings.REPORT),
     ],
 )
 def test_the_types_are_the_librarys_table(

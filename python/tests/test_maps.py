@@ -131,7 +131,7 @@ def test_an_open_file_is_read() -> None:
     ("name", "reading", "job"),
     [
         ("office.txt", {}, {}),
-        ("valetudo.json", {"area": "#2"}, {"tool_width": 0.6}),
+        ("valetudo.json", {"area": "#2"}, {"tool_width": 0.4}),
         ("garden.geojson", {}, {"tool_width": 1.5}),
         ("parcels.zip", {"area": "#2"}, {"tool_width": 24}),
     ],

@@ -43,6 +43,8 @@ pub enum Command {
     Check(jobs::check::Args),
     /// Say how a map is read, and draw it with axes
     Show(jobs::show::Args),
+    /// Say what a logged drive has swept, missed and swept twice
+    Report(jobs::report::Args),
     /// Draw the ground, set the machine and see the route, in a browser
     Ui(ui::Args),
     /// Solve, check, validate or generate the contest problems tour, visit and turtle

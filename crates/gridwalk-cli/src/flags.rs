@@ -27,7 +27,7 @@ macro_rules! tasks {
     )*};
 }
 
-tasks!(Cover, Visit, Block, Check, Show);
+tasks!(Cover, Visit, Block, Check, Show, Report);
 
 /// The values given for the settings of `T`.
 #[derive(Debug)]

@@ -52,6 +52,7 @@ fn dispatch(words: &[OsString]) -> u8 {
         Command::Block(args) => jobs::plan::run(&args, &mut messages),
         Command::Check(args) => jobs::check::run(&args, &mut messages),
         Command::Show(args) => jobs::show::run(&args, &mut messages),
+        Command::Report(args) => jobs::report::run(&args, &mut messages),
         Command::Ui(args) => ui::run(args),
         Command::Completions { shell } => manual::completions(shell),
         Command::Man { command } => manual::man_page(&command),

@@ -3,6 +3,7 @@
 //! It passes text and bytes. Keywords, arrays and shapes are the package's job, and
 //! `_native.pyi` there has the types of all that is here.
 
+mod drive;
 mod map;
 mod messages;
 mod output;
@@ -27,6 +28,8 @@ fn command(py: Python<'_>, words: Vec<OsString>) -> u8 {
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add_class::<drive::Drive>()?;
+    module.add_class::<drive::Track>()?;
     module.add_class::<map::Map>()?;
     module.add_class::<map::Source>()?;
     module.add_class::<output::Output>()?;

@@ -6,11 +6,35 @@ use gridwalk::write::{self, Format, Report, Subject};
 use gridwalk_cli::Unsaved;
 use pyo3::prelude::*;
 
+use crate::drive::Drive;
 use crate::map::Map;
 use crate::messages::{Notice, exception, notices, raised};
 use crate::plan::Plan;
 use crate::settings::Settings;
 use crate::worker;
+
+/// What is written on a map.
+#[derive(FromPyObject)]
+enum Outcome {
+    Plan(Py<Plan>),
+    Drive(Py<Drive>),
+}
+
+impl Outcome {
+    fn subject(&self) -> Subject {
+        match self {
+            Self::Plan(plan) => Subject::of(&plan.get().0),
+            Self::Drive(_) => Subject::Drive,
+        }
+    }
+
+    fn reported<'a>(report: Report<'a>, outcome: &'a Self) -> Report<'a> {
+        match outcome {
+            Self::Plan(plan) => report.plan(&plan.get().0),
+            Self::Drive(drive) => report.drive(&drive.get().0),
+        }
+    }
+}
 
 #[pyclass(frozen, module = "gridwalk._native")]
 pub struct Output {
@@ -25,30 +49,29 @@ impl Output {
     fn new(
         py: Python<'_>,
         map: &Map,
-        plan: Option<&Plan>,
+        result: Option<Outcome>,
         settings: &Settings,
         title: String,
         format: Option<&str>,
         path: PathBuf,
     ) -> PyResult<Self> {
-        let (map, plan) = (map.0.clone(), plan.map(|plan| plan.0.clone()));
-        let settings = settings.values.clone();
-        let subject = plan.as_deref().map_or(Subject::Map, Subject::of);
+        let (map, settings) = (map.0.clone(), settings.values.clone());
+        let subject = result.as_ref().map_or(Subject::Map, Outcome::subject);
         let report = settings.report(Report::new(&map)).map_err(raised)?;
         let format = choose(format, &path, &report, subject)?;
         let rendered = worker::run(py, move || {
             let report = settings.report(Report::new(&map).title(title))?;
-            plan.as_deref().into_iter().fold(report, Report::plan).render(format)
+            result.iter().fold(report, Outcome::reported).render(format)
         })?;
         Ok(Self { format, rendered })
     }
 
     /// The lines for people that the command prints.
     #[staticmethod]
-    fn summary(py: Python<'_>, map: &Map, plan: Option<&Plan>) -> PyResult<String> {
-        let (map, plan) = (map.0.clone(), plan.map(|plan| plan.0.clone()));
+    fn summary(py: Python<'_>, map: &Map, result: Option<Outcome>) -> PyResult<String> {
+        let map = map.0.clone();
         worker::run(py, move || {
-            Ok(plan.as_deref().into_iter().fold(Report::new(&map), Report::plan).summary())
+            Ok(result.iter().fold(Report::new(&map), Outcome::reported).summary())
         })
     }
 

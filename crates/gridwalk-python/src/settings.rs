@@ -5,13 +5,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
+use gridwalk::ReadOptions;
 use gridwalk::read::Contents;
 use gridwalk::settings::{self, Kind, Suits, Task, Value};
 use gridwalk::write::Overview;
-use gridwalk::{Position, ReadOptions, Track};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
+use crate::drive::{Drive, Track};
 use crate::map::{Map, Source};
 use crate::messages::{Notice, keyword, notices, raised};
 use crate::plan::Plan;
@@ -56,6 +57,7 @@ fn task_named(name: &str) -> PyResult<Task> {
         "block" => Task::Block,
         "check" => Task::Check,
         "show" => Task::Show,
+        "report" => Task::Report,
         _ => return Err(PyValueError::new_err(format!("there is no task {name:?}"))),
     })
 }
@@ -118,15 +120,8 @@ impl Settings {
         self.set(py, name, area)
     }
 
-    fn set_track(
-        &mut self,
-        py: Python<'_>,
-        name: &str,
-        points: Vec<([f64; 2], bool)>,
-    ) -> PyResult<()> {
-        let point = |([x, y], tool): ([f64; 2], bool)| Ok((Position::new(x, y)?, tool));
-        let points: Result<Vec<_>, _> = points.into_iter().map(point).collect();
-        self.set(py, name, points.and_then(|points| Track::from_points(&points)).map_err(raised)?)
+    fn set_track(&mut self, py: Python<'_>, name: &str, track: &Track) -> PyResult<()> {
+        self.set(py, name, (*track.0).clone())
     }
 
     /// The keywords that have values, whether a caller or a file gave them. A switch has to be on.
@@ -178,6 +173,13 @@ impl Settings {
     fn shown(&self, py: Python<'_>, map: &Map) -> PyResult<Map> {
         let (values, map) = (self.values.clone(), map.0.clone());
         worker::run(py, move || values.shown((*map).clone())).map(Map::of)
+    }
+
+    fn report(&self, py: Python<'_>, map: &Map, tracks: Vec<PyRef<'_, Track>>) -> PyResult<Drive> {
+        let (values, map) = (self.values.clone(), map.0.clone());
+        let tracks: Vec<_> = tracks.iter().map(|track| (*track.0).clone()).collect();
+        worker::run(py, move || values.drive_report(&map, &tracks))
+            .map(|drive| Drive(Arc::new(drive)))
     }
 
     /// Plans. `poll` hears the share done, and returns whether to settle for the best plan so far.

@@ -2,4 +2,5 @@
 
 pub mod check;
 pub mod plan;
+pub mod report;
 pub mod show;

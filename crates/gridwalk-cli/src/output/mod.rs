@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueHint;
 use gridwalk::settings::{Settings, Suits};
 use gridwalk::write::{File, Format, Output, Report, Subject};
-use gridwalk::{Map, Plan, WarningKind, read};
+use gridwalk::{DriveReport, Map, Plan, WarningKind, read};
 use same_file::Handle;
 use terminal_size::{Height, Width};
 
@@ -145,6 +145,12 @@ impl<'a> Outputs<'a> {
     pub fn deliver(self, plan: &'a Plan, messages: &mut Messages) -> Result<()> {
         messages.pass_on(plan.warning_details());
         Self { report: self.report.plan(plan), ..self }.deliver_map(messages)
+    }
+
+    /// Writes the files of `drive`, and then prints its summary.
+    pub fn deliver_drive(self, drive: &'a DriveReport, messages: &mut Messages) -> Result<()> {
+        messages.pass_on(drive.warning_details());
+        Self { report: self.report.drive(drive), ..self }.deliver_map(messages)
     }
 
     /// Writes the files of the map, and then prints how it was read.

@@ -27,6 +27,7 @@ impl Place {
         let is_shown = Task::Show.settings().any(|shown| shown.name == setting.name);
         match setting.name {
             "start" | "heading" | "dock" | "along" | "area" | "machine" => Self::Implied,
+            "rooms" => Self::Job,
             _ if setting.is_for_outputs() => Self::Export,
             _ if is_shown && !setting.repeats => Self::Reading,
             _ if setting.heading.starts_with("The machine") => Self::Machine,

@@ -17,7 +17,7 @@ fn completions_and_man_pages_know_the_flags() {
 fn the_reference_names_every_flag() {
     let reference = std::fs::read_to_string(repository().join("docs/cli.md")).unwrap();
     let scratch = Scratch::new();
-    for command in ["cover", "visit", "block", "check", "show"] {
+    for command in ["cover", "visit", "block", "check", "show", "report"] {
         let help = scratch.run(&format!("{command} -h")).exits(0).out;
         let words = help.split(|c: char| !c.is_ascii_lowercase() && c != '-');
         for flag in words.filter(|word| word.starts_with("--")) {

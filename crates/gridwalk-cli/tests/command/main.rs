@@ -10,4 +10,5 @@ mod json;
 mod parcels;
 mod projects;
 mod refusals;
+mod reports;
 mod scratch;

@@ -22,6 +22,8 @@ pub(crate) struct Drive {
     pub radius: f64,
     /// Whether it may back up.
     pub reverses: bool,
+    /// Whether its gentle corners are the steps of arcs, which it drives without slowing.
+    rounds: bool,
 }
 
 impl Drive {
@@ -41,11 +43,16 @@ impl Drive {
             per_flight: 0.0,
             radius: 0.0,
             reverses: false,
+            rounds: false,
         }
     }
 
     pub fn steered(self, radius: f64, reverses: bool) -> Self {
         Self { radius, reverses, ..self }
+    }
+
+    pub fn rounding(self, rounds: bool) -> Self {
+        Self { rounds, ..self }
     }
 
     /// In metres a second squared; 0 stops and starts at once. A machine that steers slows for its
@@ -92,7 +99,9 @@ impl Drive {
     /// no less than one of their sum. A machine that steers does not stop.
     #[inline]
     pub fn corner(self, radians: f64) -> f64 {
-        self.turning(radians) + self.stopping(Self::share_of_a_stop(radians))
+        let is_arc = self.rounds && radians < Self::FULL_STOP;
+        self.turning(radians)
+            + if is_arc { 0.0 } else { self.stopping(Self::share_of_a_stop(radians)) }
     }
 
     #[inline]

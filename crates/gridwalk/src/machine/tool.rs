@@ -33,11 +33,19 @@ pub(crate) struct Tool {
     /// Of its centre: x ahead of the point that follows the route, and y to the left.
     pub offset: Coord,
     pub is_bar: bool,
+    /// Whether a bar counts as sweeping while the machine turns on the spot.
+    pub works_in_spins: bool,
 }
 
 impl Tool {
     pub fn new(width: f64, overlap: f64, offset: [f64; 2], shape: ToolShape) -> Self {
-        Self { width, overlap, offset: offset.into(), is_bar: shape == ToolShape::Bar }
+        Self {
+            width,
+            overlap,
+            offset: offset.into(),
+            is_bar: shape == ToolShape::Bar,
+            works_in_spins: true,
+        }
     }
 
     /// Whether it is a disc on the point that follows the route.
@@ -125,6 +133,7 @@ impl Tool {
         let mut swaths = Vec::new();
         for poses in self.poses(points).windows(2) {
             match poses[0].at == poses[1].at {
+                true if !self.works_in_spins => {}
                 true => {
                     swaths.extend([swath(poses, [right, middle]), swath(poses, [middle, left])])
                 }

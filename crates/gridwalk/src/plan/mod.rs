@@ -142,6 +142,7 @@ impl Plan {
     pub fn areas(&self) -> Vec<String> {
         let Body::Site(plan) = &self.body else { return Vec::new() };
         let mut choices: Vec<_> = plan.job.areas.iter().map(|area| area.which.clone()).collect();
+        choices.retain(|which| !which.is_empty());
         choices.dedup();
         choices
     }

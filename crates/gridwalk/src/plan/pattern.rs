@@ -34,7 +34,8 @@ pub enum LapOrder {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ChosenArea {
-    /// How it was asked for. A file of many parcels is read with it.
+    /// How it was asked for. A file of many parcels is read with it. It is empty for a room that
+    /// has no place of its own in the order.
     pub which: String,
     /// What its legs call it.
     pub name: String,

@@ -154,12 +154,12 @@ impl Source {
         self.parse_text(grid::parse)
     }
 
-    /// Reads a driven track from CSV or GPX. The file may be cut short.
+    /// Reads a driven track from CSV or GPX, which may be cut short, or from a Valetudo map.
     ///
     /// # Errors
     /// Bad input, with the file, the line and the way out.
     pub fn track(&self) -> Result<Track> {
-        self.parse_text_for(Purpose::Track, track::parse)
+        self.open(Purpose::Track, track::read)
     }
 
     /// Reads a stored plan.
@@ -184,16 +184,12 @@ impl Source {
     }
 
     pub(crate) fn parse_text<T>(&self, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-        self.parse_text_for(Purpose::Other, parse)
+        self.open(Purpose::Other, |input| parse(input.text()?))
     }
 
-    fn parse_text_for<T>(
-        &self,
-        purpose: Purpose,
-        parse: impl FnOnce(&str) -> Result<T>,
-    ) -> Result<T> {
+    fn open<T>(&self, purpose: Purpose, read: impl FnOnce(&Input<'_>) -> Result<T>) -> Result<T> {
         let reading = Reading::new(ReadOptions::new(), purpose);
-        Input::open(self.files(), &self.path, &reading, |input| parse(input.text()?))
+        Input::open(self.files(), &self.path, &reading, read)
     }
 
     fn read<T>(

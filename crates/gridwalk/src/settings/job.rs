@@ -4,7 +4,9 @@ use super::given::{Context, Given};
 use super::setting::{Apply, Step};
 use super::{Settings, Task};
 use crate::error::{Error, Result};
-use crate::{Block, CellCover, Grid, Map, Plan, Robot, Search, Site, SiteCover, Visit};
+use crate::{
+    Block, CellCover, DriveReport, Grid, Map, Plan, Robot, Search, Site, SiteCover, Track, Visit,
+};
 
 /// A job with its map, ready to run.
 #[derive(Clone, Debug)]
@@ -61,6 +63,22 @@ impl Settings {
     pub fn job<'a>(&self, map: &'a Map) -> Result<Job<'a>> {
         let builder = self.builder(map)?;
         Ok(Job { builder, stand_ins: self.stand_ins() })
+    }
+
+    /// The figures of [`Task::Report`] for the `tracks` that were driven on `map`.
+    ///
+    /// # Errors
+    /// Bad input, in a setting or a track.
+    pub fn drive_report(&self, map: &Map, tracks: &[Track]) -> Result<DriveReport> {
+        let Map::Site(site) = map else {
+            return Err(Error::bad_input(format!(
+                "{} is a map of cells, but `report` works on a site; give a floor or a field",
+                self.map_name
+            )));
+        };
+        self.refuse_unsuited(map)?;
+        self.refuse_clashes()?;
+        self.site_cover(self.context(map)?)?.report(site, tracks)
     }
 
     fn builder<'a>(&self, map: &'a Map) -> Result<Builder<'a>> {

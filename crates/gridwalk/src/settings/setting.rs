@@ -20,6 +20,8 @@ pub enum Task {
     Check,
     /// A map as it is read.
     Show,
+    /// What a drive has swept.
+    Report,
 }
 
 /// Where a setting has a meaning. Anywhere else it is refused.
@@ -91,7 +93,7 @@ pub(super) enum Step {
 impl Step {
     pub(super) fn tasks(&self) -> &'static [Task] {
         match self {
-            Self::Read(_) => &[Task::Cover, Task::Show],
+            Self::Read(_) => &[Task::Cover, Task::Show, Task::Report],
             Self::Cells(_) | Self::Site(_) | Self::CellRobot(_) | Self::SiteRobot(_) => {
                 &[Task::Cover]
             }
@@ -113,6 +115,7 @@ impl Task {
             Self::Block => "block",
             Self::Check => "check",
             Self::Show => "show",
+            Self::Report => "report",
         }
     }
 }

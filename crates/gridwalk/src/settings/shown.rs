@@ -30,6 +30,14 @@ pub(super) fn zones(map: Map, zones: Given<'_>) -> Result<Map> {
     }
 }
 
+pub(super) fn rooms(map: Map, rooms: Given<'_>) -> Result<Map> {
+    let Map::Site(mut site) = map else { return Ok(map) };
+    if rooms.is_on() {
+        site.areas = site.rooms_with(&[])?;
+    }
+    Ok(site.into())
+}
+
 pub(super) fn areas(map: Map, which: Given<'_>) -> Result<Map> {
     let Map::Site(mut site) = map else { return Ok(map) };
     site.areas = site.select_areas(&[], &which.texts()?)?;

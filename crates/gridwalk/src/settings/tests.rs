@@ -42,7 +42,7 @@ fn a_task_has_each_name_once_and_knows_every_name_that_its_rows_mention() {
 #[test]
 fn every_row_takes_the_values_of_its_kind() {
     let track =
-        crate::Track { units: None, strokes: Vec::new(), last: [1.0, 1.0], tail: Vec::new() };
+        crate::Track { units: None, strokes: Vec::new(), last: [1.0, 1.0], fixes: Vec::new() };
     for task in [Task::Cover, Task::Visit, Task::Block] {
         let is_a_file = |kind| matches!(kind, Kind::Plan | Kind::Machine);
         for setting in task.settings().filter(|setting| !is_a_file(setting.kind)) {

@@ -14,6 +14,7 @@ mod named;
 mod options;
 mod position;
 mod raster;
+mod rooms;
 #[cfg(feature = "read")]
 mod snapshot;
 #[cfg(test)]
@@ -36,8 +37,8 @@ pub(crate) use mend::{admit, net_ground};
 pub use named::NamedArea;
 pub use options::ReadOptions;
 pub use position::Position;
-#[cfg(feature = "read")]
 pub(crate) use raster::Raster;
+pub(crate) use rooms::ROOMS;
 
 use crate::limits::Limit;
 use crate::warning::Warnings;

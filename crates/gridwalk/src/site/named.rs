@@ -101,14 +101,31 @@ impl Site {
         Ok(areas)
     }
 
-    /// The areas of [`areas_with`](Self::areas_with) that `which` picks, in that order and each
+    /// The [`areas_with`](Self::areas_with) these zones or, on a floor that has none, the
+    /// [rooms that are found](Self::find_rooms).
+    ///
+    /// # Errors
+    /// Those of the two.
+    pub fn rooms_with(&self, zones: &[Area]) -> Result<Vec<NamedArea>> {
+        let areas = self.areas_with(zones)?;
+        if areas.is_empty() && !self.outdoors { self.find_rooms() } else { Ok(areas) }
+    }
+
+    /// The areas of [`rooms_with`](Self::rooms_with) that `which` picks, in that order and each
     /// once. A choice is a name in any letter case, `KEY=VALUE`, `#N`, or a position `X,Y`, which
     /// picks the smallest area around it.
     ///
     /// # Errors
     /// Refuses a choice that fits no area, and lists those that there are.
     pub fn select_areas(&self, zones: &[Area], which: &[String]) -> Result<Vec<NamedArea>> {
-        let areas = self.areas_with(zones)?;
+        self.select_among(&self.rooms_with(zones)?, which)
+    }
+
+    pub(crate) fn select_among(
+        &self,
+        areas: &[NamedArea],
+        which: &[String],
+    ) -> Result<Vec<NamedArea>> {
         let labels: Vec<_> = areas.iter().map(|area| (area.number, &area.label)).collect();
         let around = |position| {
             let point = self.frame.to_metres(position);

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::plan::{BarrierPlan, Body, CellPlan, SitePlan};
-use crate::{Grid, Map, Plan, Site};
+use crate::{DriveReport, Grid, Map, Plan, Site};
 
 #[derive(Clone, Copy)]
 pub(super) enum Content<'a> {
@@ -11,6 +11,7 @@ pub(super) enum Content<'a> {
     Barrier(&'a Grid, &'a BarrierPlan),
     Site(&'a Site),
     SiteRoutes(&'a Site, &'a SitePlan),
+    Drive(&'a Site, &'a DriveReport),
 }
 
 impl<'a> Content<'a> {

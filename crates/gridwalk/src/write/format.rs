@@ -17,6 +17,8 @@ pub enum Subject {
     Routes,
     /// A barrier.
     Barrier,
+    /// The report on a drive.
+    Drive,
 }
 
 impl Subject {
@@ -52,7 +54,7 @@ pub enum Format {
     Waypoints,
     /// A QGroundControl `.plan` mission.
     QgcPlan,
-    /// GeoJSON lines.
+    /// GeoJSON: the lines of a route, the areas of a site, or the ground that a drive has missed.
     GeoJson,
     /// KML lines.
     Kml,
@@ -173,7 +175,11 @@ impl Format {
             |wanted| subject == Subject::Routes && (units == wanted || converts(wanted));
         let (met, need) = match self {
             Self::Svg | Self::Png | Self::Html => return None,
-            Self::Json | Self::Csv => (subject != Subject::Map, "a plan"),
+            Self::Json => (subject != Subject::Map, "a plan"),
+            Self::Csv => (!matches!(subject, Subject::Map | Subject::Drive), "a plan"),
+            Self::GeoJson if matches!(subject, Subject::Map | Subject::Drive) => {
+                (units != Units::Cells, "a site")
+            }
             Self::Moves => (routes_in(Units::Cells), "a route on a map of cells"),
             Self::Path | Self::Pieces | Self::Rviz => {
                 (routes_in(Units::Metres), "a route on a map in metres, such as a ROS map")
@@ -207,7 +213,9 @@ impl Format {
             Self::Rviz => ["rviz", "yaml", "waypoints for the Nav2 panel of RViz"],
             Self::Waypoints => ["waypoints", "waypoints", "a QGC WPL 110 mission"],
             Self::QgcPlan => ["plan", "plan", "a QGroundControl mission"],
-            Self::GeoJson => ["geojson", "geojson", "the route as GeoJSON"],
+            Self::GeoJson => {
+                ["geojson", "geojson", "the route, the areas or the missed ground as GeoJSON"]
+            }
             Self::Kml => ["kml", "kml", "the route as KML"],
             Self::Gpx => ["gpx", "gpx", "the route as GPX tracks"],
             Self::Grid => ["grid", "txt", "the map as a text grid, with any blocks"],

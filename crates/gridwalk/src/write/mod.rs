@@ -19,6 +19,7 @@
 mod cells;
 mod content;
 mod format;
+mod ground;
 mod guidance;
 mod legs;
 mod mission;
@@ -52,13 +53,14 @@ pub use text::overview::Overview;
 use text::{overview, summary, terminal};
 
 use crate::error::{Error, Result};
-use crate::{Map, Plan, Position};
+use crate::{DriveReport, Map, Plan, Position};
 
 /// A map, with or without a plan, ready to be written in any [`Format`].
 #[derive(Clone, Debug)]
 pub struct Report<'a> {
     map: &'a Map,
     plan: Option<&'a Plan>,
+    drive: Option<&'a DriveReport>,
     title: String,
     mission: mission::Options,
     datum: Option<Position>,
@@ -72,6 +74,7 @@ impl<'a> Report<'a> {
         Self {
             map,
             plan: None,
+            drive: None,
             title: "gridwalk".into(),
             mission: mission::Options::default(),
             datum: None,
@@ -82,7 +85,13 @@ impl<'a> Report<'a> {
     /// Makes it a report on `plan`, which a job or [`check`](crate::check()) gave for this map.
     #[must_use]
     pub fn plan(self, plan: &'a Plan) -> Self {
-        Self { plan: Some(plan), scene: OnceLock::new(), ..self }
+        Self { plan: Some(plan), drive: None, scene: OnceLock::new(), ..self }
+    }
+
+    /// Makes it a report on a `drive` on this map.
+    #[must_use]
+    pub fn drive(self, drive: &'a DriveReport) -> Self {
+        Self { plan: None, drive: Some(drive), scene: OnceLock::new(), ..self }
     }
 
     /// The heading of pictures and pages, and the name in KML and GPX. Default: `gridwalk`.
@@ -187,10 +196,16 @@ impl<'a> Report<'a> {
     /// Refuses a format that does not fit, as [`admit`](Self::admit) does, a plan for another kind of
     /// map, and a path past the limit of poses or pieces.
     pub fn render(&self, format: Format) -> Result<Output> {
-        let content = Content::of(self.map, self.plan)?;
-        self.admit(format, self.plan.map_or(Subject::Map, Subject::of))?;
+        let content = self.content()?;
+        let unplanned = if self.drive.is_some() { Subject::Drive } else { Subject::Map };
+        self.admit(format, self.plan.map_or(unplanned, Subject::of))?;
         Ok(match (format, content) {
             (Format::Svg | Format::Png | Format::Html, _) => self.picture(format, content)?,
+            (Format::Json, Content::Drive(_, drive)) => Output::single(drive.to_json() + "\n"),
+            (_, Content::Drive(site, drive)) => {
+                Output::single(ground::missed_patches(site, &drive.drawn)?)
+            }
+            (_, Content::Site(site)) => Output::single(ground::areas(site)),
             (Format::Json, _) => {
                 Output::single(self.plan.map(Plan::to_json).unwrap_or_default() + "\n")
             }
@@ -209,14 +224,13 @@ impl<'a> Report<'a> {
             (_, Content::Barrier(grid, plan)) => {
                 cell_map::render(&cell_map::with_blocks(grid, plan)?, format)
             }
-            _ => unreachable!("`admit` refuses every other format on a site"),
         })
     }
 
     /// A few lines for people: the plan's figures or, with no plan, how the map was read.
     /// The wording may change between releases; programs read [`Plan::summary`].
     pub fn summary(&self) -> String {
-        match Content::of(self.map, self.plan) {
+        match self.content() {
             Ok(content) => self.summary_lines(content).join("\n") + "\n",
             Err(error) => format!("{error}\n"),
         }
@@ -224,13 +238,25 @@ impl<'a> Report<'a> {
 
     /// A drawing of a cell map and its plan, if it fits a terminal of this size.
     pub fn terminal(&self, columns: usize, rows: usize) -> Option<String> {
-        terminal::draw(Content::of(self.map, self.plan).ok()?, columns, rows)
+        terminal::draw(self.content().ok()?, columns, rows)
     }
 
     /// What [`VIEWER`] draws, as JSON. It is for the planner page, and may change in any release.
     #[doc(hidden)]
     pub fn scene_json(&self) -> Result<String> {
-        Ok(html::scene_json(self.scene(Content::of(self.map, self.plan)?)?))
+        Ok(html::scene_json(self.scene(self.content()?)?))
+    }
+
+    fn content(&self) -> Result<Content<'a>> {
+        match (self.map, self.drive) {
+            (Map::Site(site), Some(drive)) if drive.drawn.job.units == site.frame.units() => {
+                Ok(Content::Drive(site, drive))
+            }
+            (_, Some(_)) => {
+                Err(Error::bad_input("the drive is on another kind of map; give its own"))
+            }
+            (map, None) => Content::of(map, self.plan),
+        }
     }
 
     fn site_routes(&self, format: Format, placed: Placed<'_>) -> Result<Output> {
@@ -272,6 +298,7 @@ impl<'a> Report<'a> {
             Content::Site(site) => overview::of_site(site).lines,
             Content::CellRoutes(_, plan) => summary::of_cell_routes(plan, is_proved),
             Content::SiteRoutes(site, plan) => summary::of_site_routes(site, plan, is_proved),
+            Content::Drive(site, drive) => summary::of_drive(site, drive.summary()),
             Content::Barrier(_, plan) => summary::of_barrier(plan, is_proved),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::plan::Timeline;
+use crate::plan::{ChosenArea, Timeline};
 use crate::{AreaSummary, SiteRoute};
 
 #[derive(Default)]
@@ -25,7 +25,13 @@ impl AreaTimes {
         }
     }
 
-    pub fn into_summaries(mut self, round: impl Fn(f64) -> f64) -> Vec<AreaSummary> {
+    /// In the order of those that the job has `chosen`, since a way into one may sweep another.
+    pub fn into_summaries(
+        mut self,
+        chosen: &[ChosenArea],
+        round: impl Fn(f64) -> f64,
+    ) -> Vec<AreaSummary> {
+        self.areas.sort_by_cached_key(|area| chosen.iter().position(|it| it.name == area.name));
         self.areas.iter_mut().for_each(|area| area.time_s = round(area.time_s));
         self.areas
     }

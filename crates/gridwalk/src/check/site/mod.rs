@@ -208,7 +208,7 @@ pub(super) fn replay(site: &Site, plan: &mut SitePlan) -> Result<Warnings> {
         missed_m2: hundredths(coverage.missed.area),
         unreachable_m2: hundredths(coverage.unreachable + under_station),
         twice_m2: hundredths((job.tool_width * strokes.metres() - coverage.swept).max(0.0)),
-        areas: areas.into_summaries(time),
+        areas: areas.into_summaries(&job.areas, time),
     };
     plan.passings = passings;
     Ok(warnings)

@@ -120,12 +120,13 @@ impl Scan {
                 strokes.tracks.iter().map(|&old| Capsule { radius: radius(old.radius), ..old }),
             )
         };
-        let neighbourhoods = widened(&|radius| job.tool_width.max(2.0 * radius) + SLACK);
+        let cut = if job.rounds_corners() { job.tool_width + job.work_radius } else { 0.0 };
+        let neighbourhoods = widened(&|radius| job.tool_width.max(2.0 * radius) + cut + SLACK);
         let strokes = widened(&|radius| radius + SLACK);
 
         let body = scene.room_to_spin() + scene.machine.footprint.sway();
         let tool = scene.tool_limit.as_ref().map_or(0.0, |(limit, _)| {
-            limit.inset + job.turn_radius.hypot(scene.machine.tool.lever())
+            limit.inset + job.steering_radius().hypot(scene.machine.tool.lever())
         });
         let surroundings = Layer::edges(places, reach + body.max(tool));
         let places = Layer::edges(places, scene.machine.sure_reach() + EXCESS);

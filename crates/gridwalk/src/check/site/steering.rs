@@ -1,4 +1,5 @@
-//! Judges the gears of a route and, for a machine that steers, its turns and its first heading.
+//! Judges the gears of a route, its turns with the tool on and, for a machine that steers, all its
+//! turns and its first heading.
 //! O(points).
 
 use geo::Vector2DOps;
@@ -7,8 +8,8 @@ use super::Scene;
 use crate::SiteRoute;
 use crate::geometry::shorter_turn;
 use crate::machine::Gear;
-use crate::plan::Timeline;
 use crate::plan::rules::{KINK, STRETCH_TURN, sharpest_turn};
+use crate::plan::{Timeline, Waypoint};
 
 /// The number of the first leg at fault, and what is wrong with it. `heading` is in degrees.
 pub(super) fn fault(
@@ -27,20 +28,28 @@ pub(super) fn fault(
             return Some((index, format!("backs up at {place} with the tool on")));
         }
     }
-    (scene.job.turn_radius > 0.0).then(|| tight_turn(scene, timeline, heading)).flatten()
+    let (job, all) = (scene.job, &timeline.waypoints[..]);
+    // Each stretch with the tool on, from the waypoint before its first step.
+    let working = all
+        .chunk_by(|_, next| next.kind.is_working())
+        .map(|run| (run, None, "work", job.work_radius));
+    let stretches = [(all, heading, "turning", job.turn_radius)].into_iter().chain(working);
+    stretches
+        .filter(|it| it.3 > 0.0)
+        .find_map(|(run, heading, name, radius)| tight_turn(scene, run, heading, (name, radius)))
 }
 
 fn tight_turn(
     scene: &Scene<'_>,
-    timeline: &Timeline,
+    waypoints: &[Waypoint],
     first_heading: Option<f64>,
+    (name, radius): (&str, f64),
 ) -> Option<(usize, String)> {
-    let radius = scene.job.turn_radius;
     // The heading and the length of the step before.
     let mut before = first_heading.map(|degrees| (degrees.to_radians(), 0.0));
     // To the left and to the right: the most that a stretch up to here turns beyond its due.
     let mut excess = [0.0_f64; 2];
-    for pair in timeline.waypoints.windows(2) {
+    for pair in waypoints.windows(2) {
         let step = pair[1].at - pair[0].at;
         let facing = if pair[1].gear == Gear::Reverse { -step } else { step };
         let (heading, length) = (facing.y.atan2(facing.x), step.magnitude());
@@ -57,7 +66,7 @@ fn tight_turn(
                     "sets off from {place} facing {:.1}°, but the robot faces {given}°",
                     heading.to_degrees().rem_euclid(360.0)
                 ),
-                None => format!("turns too tightly at {place}; the turning radius is {radius} m"),
+                None => format!("turns too tightly at {place}; the {name} radius is {radius} m"),
             };
             return Some((pair[1].leg, what));
         }

@@ -174,6 +174,26 @@ pub(super) fn nearest_first<'a, T>(
     }
 }
 
+/// The name and the part on `work` of each area that the job chooses or, if it chooses none, of `all`.
+pub(super) fn on_work(
+    job: &SiteJob,
+    all: Vec<NamedArea>,
+    frame: Frame,
+    work: &MultiPolygon,
+) -> Result<Vec<(String, MultiPolygon)>> {
+    let chosen =
+        job.areas.iter().map(|area| Ok((area.name.clone(), area.ground.near(frame, work)?)));
+    let others = all.into_iter().filter(|_| job.areas.is_empty());
+    let mut areas = chosen
+        .chain(others.map(|area| Ok((name_of(&area), area.ground))))
+        .collect::<Result<Vec<_>>>()?;
+    if job.zone.is_some() || !job.keepout.is_empty() {
+        areas.iter_mut().for_each(|(_, ground)| *ground = ground.intersection(work));
+    }
+    areas.retain(|(_, ground)| !ground.0.is_empty());
+    Ok(areas)
+}
+
 /// An area with no name goes by its number.
 pub(super) fn name_of(area: &NamedArea) -> String {
     area.name().map_or_else(|| format!("#{}", area.number), str::to_owned)

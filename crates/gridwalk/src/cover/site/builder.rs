@@ -211,6 +211,14 @@ impl SiteCover {
         self
     }
 
+    /// The tightest circle with the tool on. A machine that turns on the spot then does so only with
+    /// the tool off. The default is that of [`turn_radius`](Self::turn_radius).
+    #[must_use]
+    pub fn work_radius(mut self, metres: f64) -> Self {
+        self.job.work_radius = metres;
+        self
+    }
+
     /// Whether it may back up, with the tool off. By default it may not.
     #[must_use]
     pub fn reverse(mut self, allowed: bool) -> Self {
@@ -274,6 +282,14 @@ impl SiteCover {
     #[must_use]
     pub fn area(mut self, which: &str) -> Self {
         self.areas.push(which.to_owned());
+        self
+    }
+
+    /// Works [each room](crate::Site::rooms_with) whole, after any [`area`](Self::area), in an order
+    /// that keeps the ways between them short. A fleet shares out whole rooms.
+    #[must_use]
+    pub fn rooms(mut self, each_in_turn: bool) -> Self {
+        self.job.rooms = each_in_turn;
         self
     }
 

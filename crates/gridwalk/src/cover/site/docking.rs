@@ -207,7 +207,7 @@ impl<'a> GateSearch<'a> {
         // The best leads soonest to where there is most room.
         let scored = |(way, backs): (Coord, bool)| {
             let gate = self.gate(way)?;
-            let beyond = gate + way * (swing + self.job.turn_radius);
+            let beyond = gate + way * (swing + self.job.steering_radius());
             let openness = |at: Coord| {
                 if self.flanks.contain(at) { distance(&self.walls[1], at) } else { 0.0 }
             };

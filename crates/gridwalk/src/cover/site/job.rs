@@ -1,6 +1,8 @@
 //! Completes a job from its builder and its site: keep-outs, zones, areas and earlier work.
 
-use geo::{BooleanOps, MultiPolygon};
+use std::collections::HashSet;
+
+use geo::{Area as _, BooleanOps, MultiPolygon};
 
 use super::areas::name_of;
 use super::{SiteCover, resume};
@@ -8,9 +10,12 @@ use crate::cover::robot::{Handover, roster};
 use crate::error::{Error, Result};
 use crate::geometry::rings;
 use crate::plan::{ChosenArea, SiteJob};
-use crate::site::Frame;
+use crate::site::{Frame, Label, ROOMS};
 use crate::warning::{WarningKind, Warnings};
 use crate::{Area, NamedArea, Position, Site};
+
+/// In square metres. Smaller ground between the rooms is an error of their outlines.
+const LEAST_REST: f64 = 0.1;
 
 impl SiteCover {
     /// The job without its robots, and what the earlier work hands on to them.
@@ -32,7 +37,8 @@ impl SiteCover {
         if !self.zones.is_empty() {
             job.zone = Some(united(&self.zones, site, "zone", warnings)?);
         }
-        if self.areas.is_empty() {
+        // A resumed job has its rooms already.
+        if self.areas.is_empty() && (!job.rooms || !job.areas.is_empty()) {
             site.areas.iter().for_each(|area| warn_of_ignored(area, warnings));
         } else {
             job.areas = self.chosen_areas(site, warnings)?;
@@ -43,9 +49,9 @@ impl SiteCover {
     }
 
     fn chosen_areas(&self, site: &Site, warnings: &mut Warnings) -> Result<Vec<ChosenArea>> {
-        let (mut chosen, mut numbers) = (Vec::new(), Vec::new());
+        let (all, mut picks) = (site.rooms_with(&self.zones)?, Vec::new());
         for which in &self.areas {
-            for area in site.select_areas(&self.zones, std::slice::from_ref(which))? {
+            for area in site.select_among(&all, std::slice::from_ref(which))? {
                 if area.ground.0.is_empty() {
                     let message = format!(
                         "the area {:?} holds no work ground; choose another",
@@ -53,21 +59,42 @@ impl SiteCover {
                     );
                     return Err(Error::bad_input(message).about("area"));
                 }
-                if !numbers.contains(&area.number) {
-                    numbers.push(area.number);
-                    warn_of_ignored(&area, warnings);
-                    chosen.push(ChosenArea {
-                        which: which.clone(),
-                        name: name_of(&area),
-                        ground: stored(&area.ground, site.frame),
-                        angle: area.angle,
-                        edge_laps: area.edge_laps,
-                    });
-                }
+                picks.push((&which[..], area));
             }
         }
-        Ok(chosen)
+        if self.job.rooms {
+            ROOMS.admit(all.len() as u64).map_err(|error| error.about("rooms"))?;
+            // Named zones are all the work that there is.
+            let rest = self.zones.is_empty().then(|| ground_beside(&all, site)).flatten();
+            let rooms = all.into_iter().chain(rest).filter(|room| !room.ground.0.is_empty());
+            picks.extend(rooms.map(|room| ("", room)));
+        }
+        let mut numbers = HashSet::new();
+        picks.retain(|(_, area)| numbers.insert(area.number));
+        let chosen = |(which, area): (&str, NamedArea)| {
+            warn_of_ignored(&area, warnings);
+            ChosenArea {
+                which: which.to_owned(),
+                name: name_of(&area),
+                ground: stored(&area.ground, site.frame),
+                angle: area.angle,
+                edge_laps: area.edge_laps,
+            }
+        };
+        Ok(picks.into_iter().map(chosen).collect())
     }
+}
+
+/// The work ground that the site's own areas leave, as one more.
+fn ground_beside(areas: &[NamedArea], site: &Site) -> Option<NamedArea> {
+    let number = site.areas.last()?.number + 1;
+    let mut ground = site.work.difference(&geo::unary_union(areas.iter().map(|area| &area.ground)));
+    ground.0.retain(|part| part.unsigned_area() > LEAST_REST);
+    Some(NamedArea::new(
+        number,
+        Label { name: Some("the rest".into()), attributes: Vec::new() },
+        ground,
+    ))
 }
 
 fn warn_of_ignored(area: &NamedArea, warnings: &mut Warnings) {

@@ -39,7 +39,7 @@ pub(crate) fn no_way_out(
         Some(degrees) => format!("from the start {place}, facing {degrees}°, to the open ground"),
         None => format!("between the {setting} {place} and the open ground"),
     };
-    let machine = match job.turn_radius {
+    let machine = match job.steering_radius() {
         0.0 => "for this body".into(),
         radius => format!("with a turning radius of {radius} m"),
     };

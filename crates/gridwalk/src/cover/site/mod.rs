@@ -39,10 +39,14 @@ pub use self::builder::SiteCover;
 use self::planner::Request;
 use super::apart;
 use crate::check::{View, certify};
-use crate::error::Result;
-use crate::plan::Body;
+use crate::error::{Error, Result};
+use crate::plan::{Body, SiteJob, SitePlan, rules::SHARE_TO_SWEEP};
 use crate::warning::Warnings;
-use crate::{Plan, Search, Site};
+use crate::{DriveReport, Plan, Search, Site, Track};
+
+/// The planner measures thin slivers roughly, and so may just miss its share on a small site. It then
+/// plans again, and leaves only this part of what it may.
+const SECOND_LEEWAY: f64 = 0.4;
 
 impl SiteCover {
     /// Plans the routes and checks them.
@@ -53,21 +57,72 @@ impl SiteCover {
         let mut warnings = Warnings::default();
         let (job, handovers) = self.job(site, &mut warnings)?;
         search.on_threads(|| {
-            let request = Request { site, job: &job, robots: &self.robots, handovers: &handovers };
-            let first = if job.apart { apart::planning(search) } else { *search };
-            let mut plan = request.plan(1.0, &first, &mut warnings)?;
-            if job.apart && plan.job.robots.len() > 1 {
-                let replan = |charge: f64, search: &Search<'_>| {
-                    let unheard = &mut Warnings::default();
-                    Ok(request.plan(charge, search, unheard)?.routes)
-                };
-                plan.routes = apart::site::timed(site, &plan, replan, search, &mut warnings)?;
+            let request = Request {
+                site,
+                job: &job,
+                robots: &self.robots,
+                handovers: &handovers,
+                leeway: 1.0,
+            };
+            let mut planned = request.timed_plan(search, &mut warnings)?;
+            let mut plan = certify(View::Site(site), Body::Site(planned.clone()));
+            if plan.is_err() && only_sweeps_too_little(site, &planned) {
+                let careful = Request { leeway: SECOND_LEEWAY, ..request };
+                planned = careful.timed_plan(search, &mut Warnings::default())?;
+                plan = certify(View::Site(site), Body::Site(planned.clone()));
             }
-            touch_up::work_on_the_way(site, &mut plan)?;
-            let mut plan = certify(View::Site(site), Body::Site(plan))?;
+            let mut plan = plan.map_err(|bug| shortfall(site, &planned).unwrap_or(bug))?;
             plan.warnings.prepend(warnings);
             search.advance(1.0);
             Ok(plan)
         })
     }
+
+    /// What this job's tool has swept of its work ground on `tracks`, in all and by area. Nothing is
+    /// planned.
+    ///
+    /// # Errors
+    /// Bad settings, or a track that lies off the map.
+    pub fn report(&self, site: &Site, tracks: &[Track]) -> Result<DriveReport> {
+        let mut warnings = Warnings::default();
+        let job = SiteJob { dock_radius: 0.0, ..self.job(site, &mut warnings)?.0 };
+        let work = job.ground(site)?.work;
+        let areas = areas::on_work(&job, site.areas_with(&self.zones)?, site.frame, &work)?;
+        DriveReport::new(site, job, work, areas, tracks, warnings)
+    }
+}
+
+impl Request<'_> {
+    fn timed_plan(&self, search: &Search<'_>, warnings: &mut Warnings) -> Result<SitePlan> {
+        let first = if self.job.apart { apart::planning(search) } else { *search };
+        let mut plan = self.plan(1.0, &first, warnings)?;
+        if self.job.apart && plan.job.robots.len() > 1 {
+            let replan = |charge: f64, search: &Search<'_>| {
+                Ok(self.plan(charge, search, &mut Warnings::default())?.routes)
+            };
+            plan.routes = apart::site::timed(self.site, &plan, replan, search, warnings)?;
+        }
+        touch_up::work_on_the_way(self.site, &mut plan)?;
+        Ok(plan)
+    }
+}
+
+/// Whether a plan that fails its check passes once it may leave ground out.
+fn only_sweeps_too_little(site: &Site, plan: &SitePlan) -> bool {
+    let job = SiteJob { trips: Some(u32::MAX), ..plan.job.clone() };
+    certify(View::Site(site), Body::Site(SitePlan { job, ..plan.clone() })).is_ok()
+}
+
+/// The usual share is swept by construction. Where corners are rounded or more is asked for, falling
+/// short is no bug.
+fn shortfall(site: &Site, plan: &SitePlan) -> Option<Error> {
+    let (setting, way_out) = match plan.job.sweep {
+        _ if plan.job.rounds_corners() => {
+            ("work-radius", "plan it as a machine that steers, with a `turn-radius`")
+        }
+        Some(share) if share > SHARE_TO_SWEEP => ("sweep", "ask for less"),
+        _ => return None,
+    };
+    let message = format!("no route was found that sweeps enough of the ground; {way_out}");
+    only_sweeps_too_little(site, plan).then(|| Error::undecided(message).about(setting))
 }

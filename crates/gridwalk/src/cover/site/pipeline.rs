@@ -72,7 +72,11 @@ pub(super) fn plan<'m, M: Motion<'m>>(
     cramped += motion.touch_up(&areas, &mut strips, &linker, &planning.stage(ordered, 1.0));
     warn_of_forward_only(region.job, cramped, warnings);
 
-    let trips = trips::cut(motion, &areas, &strips, &linker, &search.stage(ready, 1.0), warnings)?;
+    let mut trips =
+        trips::cut(motion, &areas, &strips, &linker, &search.stage(ready, 1.0), warnings)?;
+    if region.job.work_radius > region.job.turn_radius {
+        trips.iter_mut().for_each(|trips| motion.for_work_radius(trips));
+    }
     let legs =
         |trips: Vec<_>| trips.iter().map(|trip| writer.legs(trip, motion.chord_sag())).collect();
     Ok(RegionPlan {

@@ -9,6 +9,7 @@ use super::fleet::{RegionFleet, place};
 use super::motion::shaped::{Discs, Shaped};
 use super::motion::spot::Spot;
 use super::motion::steered::{self, Steered};
+use super::order::order_rooms;
 use super::pipeline::{self, RegionPlan};
 use super::region_job::RegionJob;
 use super::resume;
@@ -49,6 +50,8 @@ pub(super) struct Request<'a> {
     pub job: &'a SiteJob,
     pub robots: &'a [Robot<Position>],
     pub handovers: &'a [Handover<Position>],
+    /// The part that is used of the ground that may be missed.
+    pub leeway: f64,
 }
 
 impl Request<'_> {
@@ -64,10 +67,16 @@ impl Request<'_> {
         let mut ground = job.ground(site)?;
         let station = ground.station.take();
         admit(&job, &ground)?;
-        let space = FreeSpace::new(job.machine(), ground, site.margin);
+        // Corners are rounded last, so all else is planned as for a machine that spins at them,
+        // and sweeps nothing while it does.
+        let work_radius = if job.rounds_corners() { 0.0 } else { job.work_radius };
+        let laid = SiteJob { work_radius, ..job.clone() };
+        let mut machine = laid.machine();
+        machine.tool.works_in_spins = !job.rounds_corners();
+        let space = FreeSpace::new(machine, ground, site.margin);
         let finder = TerminalFinder::new(&space, site)?;
-        let passes = Pass::of_site(&job, site, &space.work, warnings)?;
-        let rules = Rules::new(&job, site, &passes);
+        let mut passes = Pass::of_site(&job, site, &space.work, warnings)?;
+        let rules = Rules::new(&laid, site, &passes, self.leeway);
         let is_shaped = space.machine.is_shaped() && job.turn_radius == 0.0;
         let disc_space = is_shaped.then(|| Discs::space(&space)).transpose()?;
         let discs = disc_space.as_ref().map(|space| Discs::new(space, site)).transpose()?;
@@ -90,6 +99,10 @@ impl Request<'_> {
         )?;
         job.validate()?;
         bring_flights_home(&mut job, warnings);
+        if job.rooms && job.done.is_empty() {
+            order_rooms(&mut job, site)?;
+            passes = Pass::all(&job, frame, &space.work)?;
+        }
         let docking =
             station.map(|it| Docking::new(&mut job, &it, site, &space, &finder, warnings));
         let docking = docking.transpose()?.flatten();
@@ -155,7 +168,8 @@ impl Request<'_> {
             || fleets.iter().enumerate().map(of_fleet).collect::<Result<Vec<_>>>(),
             |give_way| {
                 // The proof starts from the terminals, and another plan may have another gate.
-                let search = docking.is_none().then(|| search.stage(0.0, BOUND_ENDS))?;
+                let search = (docking.is_none() && job.work_radius == 0.0)
+                    .then(|| search.stage(0.0, BOUND_ENDS))?;
                 ForcedTurning::find(&job, &space, &fleets, &search, give_way)
             },
         );

@@ -71,7 +71,7 @@ pub(super) fn take_over(
 fn dropped_settings(old: &SiteJob, new: &SiteJob, site: &Site) -> Option<Warning> {
     /// Whether a job gives a setting.
     type Gives = fn(&SiteJob, &SiteJob) -> bool;
-    const SETTINGS: [(&str, Gives); 30] = [
+    const SETTINGS: [(&str, Gives); 32] = [
         ("robot-radius", |job, plain| job.robot_radius != plain.robot_radius),
         ("footprint", |job, _| job.footprint.is_some()),
         ("tool-offset", |job, plain| job.tool_offset != plain.tool_offset),
@@ -79,8 +79,10 @@ fn dropped_settings(old: &SiteJob, new: &SiteJob, site: &Site) -> Option<Warning
         ("clearance", |job, plain| job.clearance > 0.0 && job.clearance != plain.clearance),
         ("keepout", |job, _| !job.keepout.is_empty()),
         ("zone", |job, _| job.zone.is_some()),
+        ("rooms", |job, _| job.rooms),
         ("area", |job, _| !job.areas.is_empty()),
         ("turn-radius", |job, plain| job.turn_radius != plain.turn_radius),
+        ("work-radius", |job, _| job.work_radius > 0.0),
         ("reverse", |job, _| job.reverse),
         ("altitude", |job, _| job.flying),
         ("battery", |job, _| job.battery.is_some()),

@@ -62,7 +62,9 @@ pub(crate) struct LaneRules<'a> {
 }
 
 impl Rules {
-    pub fn new(job: &SiteJob, site: &Site, passes: &[Pass]) -> Self {
+    /// `leeway` is the part that is used of the ground that may be missed.
+    pub fn new(job: &SiteJob, site: &Site, passes: &[Pass], leeway: f64) -> Self {
+        let checked_share = job.share_to_sweep() + (1.0 - leeway) * (1.0 - job.share_to_sweep());
         let pattern = job.pattern_on(site);
         let is_fastest = pattern == Pattern::Fastest;
         let laps = job.laps.or(match pattern {
@@ -92,8 +94,8 @@ impl Rules {
                 clearance: job.transit_clearance,
             },
             aim: Aim {
-                share: if is_tidy { TIDY_SWEEP } else { job.share_to_sweep() },
-                checked_share: job.share_to_sweep(),
+                share: if is_tidy { TIDY_SWEEP } else { checked_share },
+                checked_share,
                 open_ground,
                 is_complete: job.camera && job.sweep.is_none(),
             },

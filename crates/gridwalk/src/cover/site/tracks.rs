@@ -10,13 +10,10 @@ use crate::error::Result;
 use crate::geometry::{Clearance, Vector, distance_to, nearest_on};
 use crate::plan::{SiteJob, SitePlan};
 use crate::site::Frame;
+use crate::track::is_jump;
 use crate::warning::{WarningKind, Warnings};
 use crate::{Position, Site, Track};
 
-/// In metres. A shorter step may be no more than an error of position.
-const NOISE: f64 = 0.3;
-/// In tool widths, beyond the noise: a longer step is tested for going through a wall.
-const JUMP: f64 = 2.0;
 /// The share of a track's positions that have to lie on a plan's route, in its order, for the
 /// track to be a log of that plan.
 const FOLLOWS: f64 = 0.9;
@@ -31,13 +28,13 @@ pub(super) fn take_over(
     warnings: &mut Warnings,
 ) -> Result<Handover<Position>> {
     let (frame, walls) = (site.frame, LazyCell::new(|| Clearance::new(&site.free, 0.0)));
-    let (longest, flies, mut jumps) = (NOISE + JUMP * job.tool_width, job.flying, Vec::new());
+    let (width, flies, mut jumps) = (job.tool_width, job.flying, Vec::new());
     for stroke in &track.strokes {
         let points: Vec<_> =
             stroke.iter().map(|&[x, y]| Position::new(x, y)).collect::<Result<_>>()?;
         let is_driven = |&from: &Position, &to: &Position| {
             let step = Line::new(frame.to_metres(from), frame.to_metres(to));
-            let is_jump = !flies && step.delta().norm() > longest && !walls.clear(step);
+            let is_jump = !flies && is_jump(step, width, || &walls);
             jumps.extend(is_jump.then_some(from));
             !is_jump
         };
@@ -61,9 +58,14 @@ pub(super) fn take_over(
 /// In degrees: the way of the robot's last stretch, which is taken to be driven forwards.
 fn heading(track: &Track, frame: Frame) -> Option<f64> {
     let metres = |&[x, y]: &[f64; 2]| frame.to_metres(Position(x, y));
-    // The tail may be another robot's.
-    let end = metres(track.tail.last().filter(|&&last| last == track.last)?);
-    let before = track.tail.iter().rev().map(metres).find(|&at| (end - at).norm() > NOISE)?;
+    // The last fixes may be another robot's.
+    let end = metres(&track.fixes.last().filter(|last| last.at == track.last)?.at);
+    let before = track
+        .fixes
+        .iter()
+        .rev()
+        .map(|fix| metres(&fix.at))
+        .find(|&at| (end - at).norm() > Track::NOISE)?;
     Some((end - before).heading().to_degrees())
 }
 
@@ -125,7 +127,8 @@ fn followed_to(
         // With the tool off, the robot may have gone any way further along the route.
         let mut latest = None::<Coord>;
         for at in stroke.iter().map(|&[x, y]| frame.to_metres(Position(x, y))) {
-            let mut range = latest.map_or(f64::INFINITY, |it| DETOUR * (at - it).norm() + NOISE);
+            let mut range =
+                latest.map_or(f64::INFINITY, |it| DETOUR * (at - it).norm() + Track::NOISE);
             let first = reached.map_or(0, |(number, _)| number);
             let mut ahead = (first..steps.len()).take_while(|&number| {
                 let is_in_range = range >= 0.0;

@@ -15,6 +15,9 @@ use crate::{Area, Position, ReadOptions, Site};
 /// The edition of the rules that new plans keep.
 pub(crate) const RULES: u32 = 1;
 const ANGLES: Limit = Limit::new(16, "angles", "plan the further ones as a job of their own");
+/// The least share to sweep for a machine that may spin only with its tool off. Each corner costs it
+/// some ground, which no patch is worth.
+const SHARE_WITH_ROUND_CORNERS: f64 = 0.9;
 /// In metres a second: ArduCopter's defaults.
 const CLIMB: f64 = 2.5;
 const DESCENT: f64 = 1.5;
@@ -70,6 +73,9 @@ pub(crate) struct SiteJob {
     /// The tightest circle of the point that follows the route; 0 turns on the spot.
     #[serde(default, skip_serializing_if = "is_default")]
     pub turn_radius: f64,
+    /// The same with the tool on, where that is more.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub work_radius: f64,
     /// Whether it may back up.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reverse: bool,
@@ -82,6 +88,9 @@ pub(crate) struct SiteJob {
     /// Work outside them is transit. They are worked in this order.
     #[serde(default, skip_serializing_if = "is_default")]
     pub areas: Vec<ChosenArea>,
+    /// Whether the areas are rooms, which the robots of a fleet do not share.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rooms: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub pattern: Option<Pattern>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -176,10 +185,12 @@ impl SiteJob {
             zone: None,
             done: Vec::new(),
             turn_radius: 0.0,
+            work_radius: 0.0,
             reverse: false,
             flying: false,
             sweep: None,
             areas: Vec::new(),
+            rooms: false,
             pattern: None,
             laps: None,
             edge_side: None,
@@ -217,6 +228,11 @@ impl SiteJob {
         }
         // The default clearance follows it, so it is blamed first.
         setting_within("turn-radius", self.turn_radius, 0.0..=1000.0)?;
+        setting_within("work-radius", self.work_radius, 0.0..=1000.0)?;
+        if self.rounds_corners() && self.sweep.is_some() {
+            let message = "rounded corners leave what ground they must, so no share can be promised; leave it out, or give a `turn-radius`";
+            return Err(Error::bad_input(message).about("sweep"));
+        }
         setting_within("clearance", self.clearance, 0.0..=100.0)?;
         self.overhang.map_or(Ok(()), |it| setting_within("overhang", it, 0.0..=1000.0))?;
         setting_within("dock-radius", self.dock_radius, 0.0..=200.0)?;
@@ -269,19 +285,32 @@ impl SiteJob {
 
     /// Of the work ground within reach.
     pub fn share_to_sweep(&self) -> f64 {
-        self.sweep.unwrap_or(rules::SHARE_TO_SWEEP)
+        let usual =
+            if self.rounds_corners() { SHARE_WITH_ROUND_CORNERS } else { rules::SHARE_TO_SWEEP };
+        self.sweep.unwrap_or(usual)
+    }
+
+    /// Whether it turns on the spot, but only with the tool off.
+    pub fn rounds_corners(&self) -> bool {
+        self.work_radius > 0.0 && self.turn_radius == 0.0
+    }
+
+    /// The radius that the laps and lanes of a machine that steers are laid for; 0 for any other.
+    pub fn steering_radius(&self) -> f64 {
+        if self.turn_radius > 0.0 { self.turn_radius.max(self.work_radius) } else { 0.0 }
     }
 
     pub fn machine(&self) -> Machine {
         let footprint = match self.outline() {
-            Some(outline) => Footprint::around(&outline, self.clearance, self.turn_radius),
+            Some(outline) => Footprint::around(&outline, self.clearance, self.steering_radius()),
             None => Footprint::disc(self.robot_radius, self.clearance),
         };
         Machine {
             footprint,
             tool: Tool::new(self.tool_width, self.overlap, self.tool_offset, self.tool_shape),
             drive: Drive::new(self.speed, self.turn_time)
-                .steered(self.turn_radius, self.reverse)
+                .steered(self.steering_radius(), self.reverse)
+                .rounding(self.rounds_corners())
                 .accelerating(self.acceleration)
                 .holding(self.hold.into())
                 .climbing(self.altitude.map_or(0.0, |height| height / CLIMB + height / DESCENT)),

@@ -11,10 +11,12 @@ use crate::error::{Error, Result};
 use crate::limits::{Limit, setting_within};
 use crate::read::field::{Numbers, Path, dock_on_the_ground};
 use crate::read::input::Input;
+use crate::read::track::Recorder;
 use crate::read::{json, text};
 use crate::site::{Frame, Label, Raster};
+use crate::units::Units;
 use crate::warning::WarningKind;
-use crate::{Area, NamedArea, Position, Site};
+use crate::{Area, NamedArea, Position, Site, Track};
 
 const BYTES: Limit = Limit::new(1 << 24, "bytes of a Valetudo map", "export the map again");
 /// It holds for the sum of the runs, and for the sum of the boxes round the floor and each room.
@@ -73,7 +75,22 @@ fn deflated(bytes: &[u8]) -> Option<&[u8]> {
     }
 }
 
-pub(crate) fn read(input: &Input<'_>) -> Result<Site> {
+/// The path that the robot has driven in its latest run.
+pub(crate) fn track(input: &Input<'_>) -> Result<Track> {
+    let mut recorder = Recorder::new(Some(Units::Metres));
+    let mut file = parse(input)?;
+    file.entities.retain(|entity| !entity.points.is_empty());
+    for path in file.entities("path")? {
+        recorder.lift();
+        path.iter().try_for_each(|at| recorder.add([at.x(), at.y()], None, true))?;
+    }
+    if recorder.last().is_none() {
+        return Err(Error::bad_input("the map holds no driven path; export it after a run"));
+    }
+    recorder.finish()
+}
+
+fn parse(input: &Input<'_>) -> Result<File> {
     let (mut inflated, mut bytes) = (Vec::new(), input.bytes);
     if let Some(deflated) = deflated(bytes) {
         let mut stream = flate2::bufread::ZlibDecoder::new(deflated).take(BYTES.most + 1);
@@ -94,6 +111,11 @@ pub(crate) fn read(input: &Input<'_>) -> Result<Site> {
     for kind in kinds.chain(file.entities.iter_mut().map(|entity| &mut entity.kind)) {
         *kind = kind.trim().to_ascii_lowercase();
     }
+    Ok(file)
+}
+
+pub(crate) fn read(input: &Input<'_>) -> Result<Site> {
+    let file = parse(input)?;
     let mut canvas = Canvas { resolution: file.pixel_size / 100.0, pixels: 0 };
     let runs = |kinds: &[&str]| -> Result<Vec<_>> {
         let layers = file.layers.iter().filter(|layer| kinds.contains(&layer.kind.as_str()));

@@ -26,15 +26,15 @@ const GPX: &str = r#"<?xml version="1.0"?>
 
 fn parse(content: impl AsRef<[u8]>) -> Result<Track> {
     let track = read::Source::path(Folder::new().save("track.csv", content)).track()?;
-    assert!(track.tail.contains(&track.last));
-    Ok(Track { tail: Vec::new(), ..track })
+    assert!(track.fixes.iter().any(|fix| fix.at == track.last));
+    Ok(Track { fixes: Vec::new(), ..track })
 }
 
 #[test]
 fn every_spelling_of_an_export_gives_its_stretches_with_the_tool_on() {
     let strokes =
         vec![vec![[0.5, -1.0], [2.5, -1.0]], vec![[2.5, 3.0], [4.0, 3.0]], vec![[7.0, 7.0]]];
-    let clean = Track { units: Some(Units::Metres), strokes, last: [8.0, 7.0], tail: Vec::new() };
+    let clean = Track { units: Some(Units::Metres), strokes, last: [8.0, 7.0], fixes: Vec::new() };
     for text in [
         CSV.into(),
         CSV.replace(',', ";").replace('.', ","),
@@ -62,7 +62,7 @@ fn the_names_of_the_columns_give_the_units_and_the_order() {
     ] {
         assert_eq!(
             parse(text),
-            Ok(Track { units, strokes: vec![vec![fix]], last: fix, tail: Vec::new() })
+            Ok(Track { units, strokes: vec![vec![fix]], last: fix, fixes: Vec::new() })
         );
     }
 }
@@ -77,7 +77,8 @@ fn a_lost_fix_or_another_robot_parts_the_strokes() {
 #[test]
 fn gpx_parts_its_strokes_at_segments_lost_fixes_and_transits() {
     let strokes = vec![vec![[5.1, 52.1], [5.2, 52.1]], vec![[5.2, 52.2]], vec![[5.3, 52.3]]];
-    let clean = Track { units: Some(Units::Degrees), strokes, last: [5.4, 52.4], tail: Vec::new() };
+    let clean =
+        Track { units: Some(Units::Degrees), strokes, last: [5.4, 52.4], fixes: Vec::new() };
     for bytes in resaved(GPX) {
         assert_eq!(parse(bytes).as_ref(), Ok(&clean));
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use csv::{ReaderBuilder, StringRecord, Trim};
 
 use super::recorder::Recorder;
+use super::time;
 use crate::error::{Error, Result};
 use crate::read::text::{filled_lines, quoted};
 use crate::units::Units;
@@ -107,6 +108,8 @@ struct Columns {
     trip: Option<usize>,
     tool: Option<usize>,
     leg: Option<usize>,
+    /// With its unit.
+    time: Option<(usize, String)>,
 }
 
 impl Columns {
@@ -169,6 +172,8 @@ impl Columns {
             trip: find(&["trip"]),
             tool: find(&["tool"]),
             leg: find(&["leg"]),
+            time: find(&["time", "timestamp", "stamp", "t", "seconds", "datetime", "utc"])
+                .map(|index| (index, names[index].1.clone())),
             ..self
         }))
     }
@@ -190,12 +195,20 @@ impl Columns {
         let cell = |index: usize| record.get(index).unwrap_or("");
         let fix = [self.number(cell(self.place[0]))?, self.number(cell(self.place[1]))?];
         if fix[0].is_nan() || fix[1].is_nan() {
-            return recorder.pass(fix);
+            return recorder.add(fix, None, false);
         }
+        let time = self.time.as_ref().and_then(|(index, unit)| {
+            let number = self.number(cell(*index)).ok();
+            number.map_or_else(|| time::of_text(cell(*index)), |it| time::of_number(it, unit))
+        });
         let state = self.tool.or(self.leg).map_or("on", cell).to_ascii_lowercase();
         match (state.as_str(), self.number(&state)) {
-            ("on" | "true" | "yes" | "lap" | "lane", _) | (_, Ok(1.0)) => recorder.sweep(fix),
-            ("off" | "false" | "no" | "transit" | "dock", _) | (_, Ok(0.0)) => recorder.pass(fix),
+            ("on" | "true" | "yes" | "lap" | "lane", _) | (_, Ok(1.0)) => {
+                recorder.add(fix, time, true)
+            }
+            ("off" | "false" | "no" | "transit" | "dock", _) | (_, Ok(0.0)) => {
+                recorder.add(fix, time, false)
+            }
             _ => Err(Error::bad_input(format!(
                 "the tool is {}; write 1 for on and 0 for off",
                 quoted(&state)

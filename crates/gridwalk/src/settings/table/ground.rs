@@ -57,6 +57,7 @@ pub(super) const READING: &[Setting] = &[
 ];
 
 const ROW: Setting = Setting { heading: "Ground", repeats: true, ..Setting::BLANK };
+const REPORTED: Step = Step::Named(&[Task::Report]);
 const AREA: Setting = Setting { kind: Kind::Area, placeholder: "AREA", ..ROW };
 
 pub(super) const GROUND: &[Setting] = &[
@@ -67,6 +68,7 @@ pub(super) const GROUND: &[Setting] = &[
             Step::Cells(|job, all| all.fold(job, |job, one| Ok(job.keepout(&one.cells()?)))),
             Step::Visit(|job, all| all.fold(job, |job, one| Ok(job.keepout(&one.cells()?)))),
             Step::Site(|job, all| all.fold(job, |job, one| Ok(job.keepout(&one.area()?)))),
+            REPORTED,
         ],
         ..AREA
     },
@@ -78,6 +80,7 @@ pub(super) const GROUND: &[Setting] = &[
             Step::Visit(|job, all| all.fold(job, |job, one| Ok(job.zone(&one.cells()?)))),
             Step::Site(|job, all| all.fold(job, |job, one| Ok(job.zone(&one.area()?)))),
             Step::Show(shown::zones),
+            REPORTED,
         ],
         ..AREA
     },
@@ -93,6 +96,19 @@ pub(super) const GROUND: &[Setting] = &[
         steps: &[
             Step::Site(|job, all| all.fold(job, |job, one| Ok(job.area(one.text()?)))),
             Step::Show(shown::areas),
+            REPORTED,
+        ],
+        ..ROW
+    },
+    Setting {
+        name: "rooms",
+        repeats: false,
+        suits: Suits::Sites,
+        help: "Take the floor room by room, after the areas that are chosen. A map that names no rooms has them found",
+        steps: &[
+            Step::Site(|job, given| Ok(job.rooms(given.is_on()))),
+            Step::Show(shown::rooms),
+            REPORTED,
         ],
         ..ROW
     },

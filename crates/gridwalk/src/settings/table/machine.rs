@@ -128,6 +128,13 @@ pub(super) const MACHINE: &[Setting] = &[
         ..ROW
     },
     Setting {
+        name: "work-radius",
+        help: "The tightest circle with the tool on, as for a squeegee or a plough",
+        default: "the turning radius",
+        steps: &[Step::Site(|job, given| Ok(job.work_radius(given.number()?)))],
+        ..ROW
+    },
+    Setting {
         name: "reverse",
         kind: Kind::Switch,
         help: "It may back up, with the tool off",

@@ -28,8 +28,12 @@ const SECTIONS: &[&[Setting]] = &[
 impl Task {
     /// Its settings, in the order in which help lists them and a job applies them.
     pub fn settings(self) -> impl Iterator<Item = &'static Setting> {
-        let rows = SECTIONS.iter().copied().flatten();
-        rows.filter(move |row| row.steps.iter().any(|step| step.tasks().contains(&self)))
+        // A report takes the whole machine, so that the flags of its plan can be given again.
+        let is_machine = |row: &Setting| machine::MACHINE.iter().any(|it| it.name == row.name);
+        SECTIONS.iter().copied().flatten().filter(move |row| {
+            row.steps.iter().any(|step| step.tasks().contains(&self))
+                || self == Self::Report && is_machine(row)
+        })
     }
 }
 

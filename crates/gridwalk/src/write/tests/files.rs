@@ -34,7 +34,7 @@ fn just_the_formats_that_fit_are_written() {
     };
     for (index, (case, names)) in cases.iter().enumerate() {
         assert_eq!(written(&case.report()), *names);
-        let bare = if index < 2 { "svg png html grid movingai" } else { "svg png html" };
+        let bare = if index < 2 { "svg png html grid movingai" } else { "svg png html geojson" };
         assert_eq!(written(&Report::new(&case.0)), bare);
     }
     assert_eq!(written(&Report::new(&cases[2].0.0).plan(&cases[3].0.1)), "");

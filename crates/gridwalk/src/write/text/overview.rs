@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::summary::listed;
 use crate::site::Frame;
+use crate::write::ground::geometry;
 use crate::write::words::{count, decimal, ground_size, position, printable, square_metres};
 use crate::{Grid, Ground, Map, Position, Site};
 
@@ -36,6 +37,8 @@ struct Entry {
     position: Option<Position>,
     #[serde(serialize_with = "as_object")]
     attributes: Vec<(String, String)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    geometry: Option<Value>,
 }
 
 fn as_object<S: Serializer>(pairs: &[(String, String)], to: S) -> Result<S::Ok, S::Error> {
@@ -119,6 +122,7 @@ impl Overview {
             work_m2: hundredths(size.0),
             position: None,
             attributes,
+            geometry: None,
         })
     }
 }
@@ -213,7 +217,8 @@ pub(in crate::write) fn of_site(site: &Site) -> Overview {
     }
     for area in site.areas() {
         let size = (area.work_m2(), ground_size(site, area.work_m2()));
-        overview.list(area.number(), area.name(), size, area.attributes());
+        overview.list(area.number(), area.name(), size, area.attributes()).geometry =
+            Some(geometry(&area.ground, site.frame));
     }
     overview
 }

@@ -4,7 +4,7 @@ use crate::plan::{BarrierPlan, CellPlan, Kind, SitePlan, in_moves, thousandths};
 use crate::write::timed_route::TimedRoute;
 use crate::write::trips::{self, Trip};
 use crate::write::words::{count, decimal, duration, ground_size, metres, position, printable};
-use crate::{AreaSummary, CellRoute, Position, Site};
+use crate::{AreaSummary, CellRoute, DriveSummary, Position, Site, SweptGround};
 
 /// A robot's line lists this many of its trips.
 const LISTED_TRIPS: usize = 8;
@@ -38,6 +38,30 @@ pub(in crate::write) fn of_cell_routes(plan: &CellPlan, is_proved: bool) -> Vec<
     let loads: Vec<_> = trips.iter().map(|&(trip, route)| (trip, price(route))).collect();
     let start = |robot: usize| plan.job.robots.get(robot).map(|placed| placed.start.to_string());
     lines.extend(robots(&loads, start, "cost ", cost));
+    lines
+}
+
+pub(in crate::write) fn of_drive(site: &Site, summary: &DriveSummary) -> Vec<String> {
+    let fate = |ground: &SweptGround| {
+        let [work, swept, missed, twice] =
+            [ground.work_m2, ground.swept_m2, ground.missed_m2, ground.twice_m2]
+                .map(|area| ground_size(site, area));
+        // Downwards, so that only all of the ground reads as 100%.
+        let share =
+            decimal((1000.0 * ground.swept_m2 / ground.work_m2.max(0.01)).floor() / 10.0, 1);
+        format!("{swept} of {work} ({share}%), missed {missed}, twice {twice}")
+    };
+    let time = |words: &str, seconds: Option<f64>| {
+        seconds.map(|seconds| format!("{words}{}", duration(seconds))).unwrap_or_default()
+    };
+    let (all, working) =
+        (time(" in ", summary.ground.time_s), time("; with the tool on ", summary.working_s));
+    let mut lines = vec![format!("Drove {}{all}{working}", metres(summary.length_m))];
+    lines.push(format!("Swept {}", fate(&summary.ground)));
+    for area in &summary.areas {
+        let (name, time) = (printable(&area.name), time("; ", area.ground.time_s));
+        lines.push(format!("  {name}: {}{time}", fate(&area.ground)));
+    }
     lines
 }
 

@@ -22,7 +22,7 @@ pub(in crate::write) fn draw(content: Content<'_>, columns: usize, rows: usize) 
         Content::Grid(grid) => (grid, 1),
         Content::CellRoutes(grid, plan) => (grid, plan.job.scale),
         Content::Barrier(grid, plan) => (grid, plan.job.scale),
-        Content::Site(_) | Content::SiteRoutes(..) => return None,
+        Content::Site(_) | Content::SiteRoutes(..) | Content::Drive(..) => return None,
     };
     let [width, height] = [grid.cols(), grid.rows()].map(|side| u64::from(side) * u64::from(scale));
     if width > columns as u64 / 2 || height > rows as u64 {

@@ -11,7 +11,7 @@ import { showTabOf } from "./tabs.js";
 const FOREMOST = {
   "machine-tool": ["tool-width"],
   "machine-settings": ["robot-radius", "footprint", "turn-radius", "speed", "clearance"],
-  "job-settings": ["pattern", "angle", "edge-laps", "turn-cost", "battery"],
+  "job-settings": ["pattern", "angle", "edge-laps", "rooms", "turn-cost", "battery"],
 };
 /** The titles under "More" on the Job tab, by the first word of the table's heading.
  * @type {Partial<Record<string, string>>} */
@@ -33,6 +33,7 @@ export function hasEffect(setting, work, values) {
     case "reserve": return has("battery");
     case "dock-radius": return work.units === "degrees" ? count("dock") > 0 : work.shown.dock !== null;
     case "laps": case "edge-side": return values["edge-laps"] !== "0" || values.pattern === "rings";
+    case "rooms": return work.units === "metres";
     case "mission-speed": return false;
     case "photo-every": return has("altitude");
     case "altitude": return isOnGlobe;

@@ -44,6 +44,8 @@ export const WORDS = {
   "seed": { label: "Variant", help: "Another number gives another route." },
   "time-limit": { label: "Longest search", empty: "no limit", unit: "s", help: "" },
   "datum": { label: "Origin on the globe", help: "The longitude and latitude of x = y = 0. A floor then gives missions, and a field Nav2 paths." },
+  "work-radius": { label: "Tightest turn at work", empty: "as it can", help: "For a squeegee or a plough. It is lifted for any tighter turn." },
+  "rooms": { label: "Room by room", help: "Finishes each room before the next. A map that names no rooms has them found." },
   "tool-relay": { label: "Tool relay", empty: "none", help: "The number of the relay that a mission switches with the tool." },
   "tool-servo": { label: "Tool servo", empty: "none", help: "The servo output that a mission switches the tool with." },
   "servo-off": { label: "Servo, tool off", unit: "µs", help: "" },

@@ -39,15 +39,15 @@ pub(super) fn steered_places(
     let (job, mut reached) = (scene.job, Vec::new());
     for region in places {
         let centres =
-            eroded(&region.clone().into(), job.turn_radius + scene.machine.footprint.sway())?;
-        let mut areas = TurningAreas::new(centres, job.turn_radius);
+            eroded(&region.clone().into(), job.steering_radius() + scene.machine.footprint.sway())?;
+        let mut areas = TurningAreas::new(centres, job.steering_radius());
         // A start belongs to the region that is nearest, as it may lie just outside all of them.
         let away =
             |region, start| geo::Distance::distance(&geo::Euclidean, &geo::Point(start), region);
         let is_here =
             |&&start: &&Coord| places.iter().all(|other| away(region, start) <= away(other, start));
         for &start in starts.iter().filter(is_here) {
-            let home = rules::home_area(&areas.centres, job.turn_radius, start);
+            let home = rules::home_area(&areas.centres, job.steering_radius(), start);
             home.into_iter().for_each(|home| areas.counts[home] = true);
         }
         areas.count_those_worked(scene, routes)?;
@@ -179,14 +179,14 @@ fn runs(scene: &Scene<'_>, region: &Polygon, areas: &TurningAreas) -> Result<Vec
     let (job, margin) = (scene.job, scene.site.margin);
     let Some(around) = region.bounding_rect() else { return Ok(Vec::new()) };
     let across = around.width().hypot(around.height());
-    let apart = scene.machine.tool.reach().max(job.turn_radius / MOST_RUNS);
+    let apart = scene.machine.tool.reach().max(job.steering_radius() / MOST_RUNS);
     let outline = region.simplify(margin).orient(Direction::Default);
     let is_long = |wall: &Line| wall.delta().magnitude() >= SHORTEST_WALL * job.tool_width;
     let mut runs = Vec::new();
     for wall in outline.lines_iter().filter(is_long) {
         scene.walls.admit_effort()?;
         let (along, half) = (direction(wall), wall.delta().magnitude() / 2.0);
-        for number in 0..=(job.turn_radius / apart) as u32 {
+        for number in 0..=(job.steering_radius() / apart) as u32 {
             let aside = along.left() * (margin + f64::from(number) * apart);
             let middle = (wall.start + wall.end) / 2.0 + aside;
             let free = |way: Coord| {

@@ -30,9 +30,12 @@ pub(crate) struct UnsweptDrive {
     pub(super) track: Line,
 }
 
-/// A round machine that turns on the spot can work wherever it can drive.
+/// A round machine that turns on the spot can work wherever it can drive. One with a work
+/// radius drives where it cannot work.
 pub(in crate::check::site) fn grows_with_the_route(job: &SiteJob) -> bool {
-    job.has_later_rules() && (job.turn_radius > 0.0 || job.machine().is_shaped())
+    job.has_later_rules()
+        && job.work_radius <= job.turn_radius
+        && (job.turn_radius > 0.0 || job.machine().is_shaped())
 }
 
 /// In driving order. The tool could be on over each, and sweeps none of them from `places`.

@@ -56,7 +56,7 @@ fn done_ground_carries_over_to_another_scale() {
 #[test]
 fn a_track_covers_the_cells_between_its_corners() {
     let corners = vec![[0.0, 0.0], [0.0, 3.0], [2.0, 3.0]];
-    let track = Track { units: None, strokes: vec![corners], last: [2.0, 2.0], tail: Vec::new() };
+    let track = Track { units: None, strokes: vec![corners], last: [2.0, 2.0], fixes: Vec::new() };
     let run = |track: &Track, cols| {
         CellCover::new().driven(track).run(&Grid::board(3, cols).unwrap(), &fast())
     };

@@ -10,6 +10,7 @@ use crate::cover::site::region_job::RegionJob;
 use crate::cover::site::route::{Course, Stop, Strip, Trip};
 use crate::cover::site::rules::{LaneRules, TransitRules};
 use crate::cover::site::space::Region;
+use crate::cover::site::touch_up::Rounding;
 use crate::error::Result;
 use crate::warning::Warnings;
 
@@ -124,6 +125,12 @@ pub(crate) trait Motion<'m>: Sync {
     /// Each robot's trips over the work of `whole` in any order, if the motion has a search for that.
     fn share_freely(&self, _whole: &Trip, _search: &Search<'_>) -> Result<Option<Vec<Vec<Trip>>>> {
         Ok(None)
+    }
+
+    /// The trips as they are driven where the tool may not turn as tightly as the machine.
+    fn for_work_radius(&self, trips: &mut [Trip]) {
+        let rounding = Rounding::new(self.region());
+        trips.iter_mut().for_each(|trip| trip.course = rounding.rounded(&trip.course));
     }
 
     /// How far a stored chord may lie from its arc.

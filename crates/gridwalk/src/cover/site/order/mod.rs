@@ -5,8 +5,10 @@
 //! `ranked` search orders for any linker, once for each of several ways of laying the rows (`trials`).
 
 mod ranked;
+mod rooms;
 mod stages;
 mod task;
 mod trials;
 
+pub(super) use self::rooms::order_rooms;
 pub(crate) use self::stages::{AreaWork, Lanes, Stages};

@@ -113,7 +113,7 @@ fn resuming_goes_round_a_new_obstacle() {
 fn a_track_counts_as_swept_and_tells_where_the_robot_stands() {
     let lanes = (0..10).map(|lane| 0.2 + 0.33 * f64::from(lane));
     let strokes = lanes.map(|y| vec![[0.2, y], [11.8, y]]).collect();
-    let track = Track { units: None, strokes, last: [11.0, 3.0], tail: Vec::new() };
+    let track = Track { units: None, strokes, last: [11.0, 3.0], fixes: Vec::new() };
     let cover = SiteCover::exact(0.4).robot(Robot::default().end(End::Anywhere));
     let site = floor(12.0, 6.0, &[]);
     let rest = cover.clone().driven(&track).run(&site, &quick()).unwrap();
@@ -134,7 +134,7 @@ fn specks_do_not_turn_the_lanes_of_what_is_left() {
     let strokes =
         rows.map(|y| vec![[0.0, y], [12.0, y]]).chain(columns.map(|x| vec![[x, 0.0], [x, 6.0]]));
     let track =
-        Track { units: None, strokes: strokes.collect(), last: [1.0, 2.0], tail: Vec::new() };
+        Track { units: None, strokes: strokes.collect(), last: [1.0, 2.0], fixes: Vec::new() };
     let rest = job().driven(&track).run(&site, &quick()).unwrap();
     assert!(steps(&rest, LegKind::Lane).any(|step| step.x.abs() > 6.0 && step.y.abs() < 0.01));
 }
@@ -145,7 +145,7 @@ fn a_track_hands_on_the_dock_of_the_map_and_counts_with_the_whole_tool() {
     let strokes =
         (0..8).map(|lane| 0.2 + 0.399 * f64::from(lane)).map(|y| vec![[0.2, y], [5.8, y]]);
     let track =
-        Track { units: None, strokes: strokes.collect(), last: [5.0, 3.0], tail: Vec::new() };
+        Track { units: None, strokes: strokes.collect(), last: [5.0, 3.0], fixes: Vec::new() };
     let site = Site { dock: Some(at(1.0, 5.0)), ..floor(6.0, 6.0, &[]) };
     let rest = SiteCover::exact(0.4)
         .pattern(crate::Pattern::Stripes)

@@ -213,3 +213,12 @@ fn random_jobs_with_every_default_pass_their_check() {
     }
     assert!(planned >= 14, "{planned}");
 }
+
+#[test]
+fn a_lap_of_a_long_body_keeps_to_the_walls_of_a_small_room() {
+    let body = [[0.4, 0.3], [-0.3, 0.3], [-0.3, -0.3], [0.4, -0.3]];
+    let cover =
+        SiteCover::new(0.8).footprint(&body).tool_offset(-0.1, 0.0).tool_shape(ToolShape::Bar);
+    let plan = cover.pattern(Pattern::Fastest).run(&floor(3.0, 3.0, &[]), &quick()).unwrap();
+    assert!(summary(&plan).swept_m2 > 6.8 && summary(&plan).length_m < 17.0);
+}

@@ -11,10 +11,12 @@ mod options;
 mod patterns;
 mod queues;
 mod random;
+mod rooms;
 mod routes;
 mod shapes;
 mod tracks;
 mod twins;
+mod work_radius;
 
 use geo::{Coord, Line};
 

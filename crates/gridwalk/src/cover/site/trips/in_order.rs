@@ -73,10 +73,17 @@ impl<'a, L: Linker> InOrder<'a, L> {
 
     /// Each robot's run, where they take these `turns`.
     fn balanced(&self, turns: &[usize]) -> Option<(Score, Vec<Range<usize>>)> {
+        let (job, pieces) = (self.region.job, &self.pieces.all);
+        let rooms = pieces.chunk_by(|a, b| a.area == b.area).count();
+        let has_whole_rooms = job.rooms && job.trips.is_none() && rooms >= turns.len();
+        let room_start = |end: usize| {
+            pieces.get(end).map_or(end, |next| pieces.partition_point(|it| it.area < next.area))
+        };
         let within = |limit: f64| {
             let (mut runs, mut next, mut makespan) = (vec![0..0; turns.len()], 0, 0f64);
             for &robot in turns {
                 let (end, seconds) = self.furthest(robot, next, limit)?;
+                let end = if has_whole_rooms { room_start(end).max(next) } else { end };
                 (runs[robot], next, makespan) = (next..end, end, makespan.max(seconds));
             }
             Some(((self.pieces.all.len() - next, makespan), runs))

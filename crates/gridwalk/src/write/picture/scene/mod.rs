@@ -6,6 +6,7 @@
 mod arrows;
 mod barrier;
 mod cells;
+mod drive;
 mod machine;
 pub(in crate::write) mod palette;
 mod routes;
@@ -93,6 +94,7 @@ impl Scene {
             Content::Barrier(grid, plan) => barrier::of_barrier(grid, plan),
             Content::Site(site) => Ok(Self { is_bare_map: true, ..site::of_map(site) }),
             Content::SiteRoutes(site, plan) => site::of_routes(site, plan),
+            Content::Drive(site, report) => drive::of_drive(site, report),
         }
     }
 

@@ -45,13 +45,7 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
     // A flight may leave the map's ground.
     let (plane, mut scene) =
         ground(site, &work, Some(job.tool_width), if job.flying { &routes } else { &[] });
-    scene.body_radius = job.robot_radius;
-    scene.outline = job.outline().map(|it| it.polygon().exterior().0.clone()).unwrap_or_default();
-    scene.tool = DrawnTool {
-        width: job.tool_width,
-        offset: job.tool_offset.into(),
-        is_bar: job.machine().tool.is_bar,
-    };
+    describe_machine(&mut scene, job);
     scene.routes = routes;
     scene.facings = job.robots.iter().map(|it| it.heading.map(|it| -it.to_radians())).collect();
     scene.speed = job.speed;
@@ -111,9 +105,7 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
         let pen = Pen { colour: palette::ZONE, width: Size::pixels(2.0), dashed: true };
         scene.layer("zone", plane.edges(&zone.intersection(&plane.extent.to_polygon()), pen));
     }
-    let size = |share: f64, least, most| Size { ground: job.tool_width * share, least, most };
-    let (lap, lane, arrow) = (size(0.24, 1.8, 3.5), size(0.13, 1.0, 1.8), size(0.34, 2.5, 6.0));
-    routes::draw(&mut scene, Pens::Site { lap, lane, arrow });
+    draw_routes(&mut scene);
     let stations = job
         .robots
         .iter()
@@ -125,8 +117,24 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
     Ok(scene)
 }
 
+pub(super) fn describe_machine(scene: &mut Scene, job: &SiteJob) {
+    scene.body_radius = job.robot_radius;
+    scene.outline = job.outline().map(|it| it.polygon().exterior().0.clone()).unwrap_or_default();
+    scene.tool = DrawnTool {
+        width: job.tool_width,
+        offset: job.tool_offset.into(),
+        is_bar: job.machine().tool.is_bar,
+    };
+}
+
+pub(super) fn draw_routes(scene: &mut Scene) {
+    let size = |share: f64, least, most| Size { ground: scene.tool.width * share, least, most };
+    let (lap, lane, arrow) = (size(0.24, 1.8, 3.5), size(0.13, 1.0, 1.8), size(0.34, 2.5, 6.0));
+    routes::draw(scene, Pens::Site { lap, lane, arrow });
+}
+
 /// A scene of the walls, the free ground and the part of it that is only for transit.
-fn ground(
+pub(super) fn ground(
     site: &Site,
     work: &MultiPolygon,
     tool_width: Option<f64>,
@@ -167,7 +175,8 @@ fn name_areas(scene: &mut Scene, plane: Plane, site: &Site) {
     let pen = Pen::solid(palette::ZONE, Size::pixels(1.5));
     areas.iter().for_each(|area| scene.layer("area", plane.edges(&area.ground, pen)));
     for area in areas {
-        let name: String = area.name().unwrap_or_default().chars().take(TAG_LETTERS).collect();
+        let name = area.name().filter(|&name| name != format!("room {}", area.number()));
+        let name: String = name.unwrap_or_default().chars().take(TAG_LETTERS).collect();
         let text = format!("#{} {}", area.number(), printable(&name)).trim_end().to_owned();
         if let Some(inside) = area.ground.interior_point() {
             scene.layer(
@@ -179,7 +188,7 @@ fn name_areas(scene: &mut Scene, plane: Plane, site: &Site) {
 }
 
 /// Adds the band that the tool passes over. Given the lanes' spacing, it shades them by direction.
-fn draw_swept(scene: &mut Scene, stripe_width: Option<f64>) {
+pub(super) fn draw_swept(scene: &mut Scene, stripe_width: Option<f64>) {
     let tool = scene.tool.width;
     let is_stripe = |from: Waypoint, to: Waypoint| {
         let step = to.at - from.at;
@@ -222,13 +231,13 @@ fn draw_swept(scene: &mut Scene, stripe_width: Option<f64>) {
 
 /// The ground that a scene shows, in metres.
 #[derive(Clone, Copy)]
-struct Plane {
+pub(super) struct Plane {
     extent: Rect,
     frame: Frame,
 }
 
 impl Plane {
-    fn point(self, metres: Coord) -> Coord {
+    pub fn point(self, metres: Coord) -> Coord {
         Coord { x: metres.x - self.extent.min().x, y: self.extent.max().y - metres.y }
     }
 
@@ -242,11 +251,11 @@ impl Plane {
         rings.map(|ring| ring.coords().map(|&corner| self.point(corner)).collect()).collect()
     }
 
-    fn area(self, ground: &MultiPolygon, colour: Colour) -> Shape {
+    pub fn area(self, ground: &MultiPolygon, colour: Colour) -> Shape {
         Shape::Area { rings: self.rings(ground), colour }
     }
 
-    fn edges(self, ground: &MultiPolygon, pen: Pen) -> Shape {
+    pub fn edges(self, ground: &MultiPolygon, pen: Pen) -> Shape {
         Shape::Lines { lines: self.rings(ground), pen }
     }
 }

@@ -166,7 +166,8 @@ fn stations(
     stations
 }
 
-/// The square metres that a step between two stations sweeps beyond what the ring itself would.
+/// The square metres that a step between two stations sweeps beyond what the ring itself would,
+/// less those that it leaves by cutting across a corner of the ring.
 fn rim_swept(
     spins: &SpinSpace<'_>,
     stations: &[Station],
@@ -191,5 +192,9 @@ fn rim_swept(
             distance_to(step, station.points[0]) <= tool.lever() + station.depth + station.length;
         passed * (station.depth - (aside - tool.reach()).abs()).max(0.0) * f64::from(is_beside)
     };
-    stations[first..=last].iter().map(swept).sum()
+    let cut_off = |station: &Station| {
+        station.length * (side.sign() * ahead.cross(station.points[0] - step.start)).max(0.0)
+    };
+    stations[first..=last].iter().map(swept).sum::<f64>()
+        - stations[from + 1..to].iter().map(cut_off).sum::<f64>()
 }

@@ -12,6 +12,7 @@ use super::tasks::{ShapedTask, swept_by};
 use crate::Search;
 use crate::cover::site::coverage::{DoneLines, Scanlines, scan_heading};
 use crate::cover::site::route::{Polyline, StretchKind};
+use crate::cover::site::touch_up::lifts;
 use crate::cover::site::tuning;
 use crate::cover::site::tuning::SCANLINES_TO_SEARCH;
 use crate::geometry::{Vector, shorter_turn, toward};
@@ -33,6 +34,8 @@ const ADDING: f64 = 0.12;
 const DROPPING: f64 = 0.1;
 /// In seconds: a corner has to gain this much to be worth having.
 const CORNER: f64 = 0.08;
+/// In seconds: lifting the tool at a corner that cannot be rounded, and setting it down.
+const LIFT: f64 = 4.0;
 /// In radians: rounding could take a sharper turn the other way round.
 const SHARPEST: f64 = 3.0;
 
@@ -145,8 +148,11 @@ impl Polish<'_> {
         let old = &run[first..=last];
         let new = [&run[first..number], added.as_slice(), &run[number + removed..=last]].concat();
         let drive = self.spins.machine.drive;
-        let seconds =
-            |corners: &[Corner]| CORNER * corners.len() as f64 + path(corners).seconds(drive);
+        let seconds = |corners: &[Corner]| {
+            let lifts =
+                lifts(&path(corners), self.spins.work_radius, self.spins.machine.tool.width());
+            CORNER * corners.len() as f64 + path(corners).seconds(drive) + LIFT * lifts as f64
+        };
         let slower = seconds(&new) - seconds(old);
         let changed = number - 1 - first..number - first + usize::from(added.is_some());
         if !self.clears(&new, changed) {

@@ -7,11 +7,10 @@ use super::passages::passages;
 use crate::Site;
 use crate::cover::site::links::Way;
 use crate::cover::site::route::{Polyline, StretchKind};
-use crate::cover::site::space::{FreeSpace, TerminalFinder};
+use crate::cover::site::space::{FreeSpace, TerminalFinder, ToolGround};
 use crate::error::{Error, Result};
 use crate::geometry::{Clearance, EdgeIndex, Vector, distance_to, segments};
 use crate::machine::{Collisions, Gear, Machine, Outline, Pose, Segment};
-use crate::plan::rules::SLACK;
 use crate::plan::{SiteGround, SiteJob};
 use crate::site::Frame;
 
@@ -70,6 +69,7 @@ pub(crate) struct SpinSpace<'a> {
     pub discs: &'a FreeSpace,
     pub machine: Machine,
     pub body: Collisions,
+    pub work_radius: f64,
     /// The turning places that the machine can get to and come back from, and the others.
     pub places: MultiPolygon,
     pub cut_off: MultiPolygon,
@@ -77,8 +77,7 @@ pub(crate) struct SpinSpace<'a> {
     pub passages: Vec<Vec<Coord>>,
     near_places: Clearance,
     outlines: EdgeIndex,
-    /// What the tool's centre keeps within while it works: the work ground, and its overhang.
-    tool_edges: Vec<Clearance>,
+    tool_ground: ToolGround,
 }
 
 impl<'a> SpinSpace<'a> {
@@ -101,15 +100,12 @@ impl<'a> SpinSpace<'a> {
             discs,
             machine: space.machine,
             body,
+            work_radius: job.work_radius,
             cut_off: parts(false),
             passages,
             near_places: Clearance::new(&places, MARGIN_TO_STRAY * space.margin),
             outlines: EdgeIndex::of(&places),
-            tool_edges: (space.work != space.free)
-                .then(|| Clearance::new(&space.work, 2.0 * SLACK))
-                .into_iter()
-                .chain(space.tool_bounds.as_ref().map(|bounds| bounds.edges(2.0 * SLACK)))
-                .collect(),
+            tool_ground: ToolGround::new(space),
             places,
         }
     }
@@ -170,13 +166,12 @@ impl<'a> SpinSpace<'a> {
 
     /// Whether the tool may be on over all of a drive through `points`.
     pub fn is_work(&self, points: &[Coord]) -> bool {
-        let is_within = |line| self.tool_edges.iter().all(|edges| edges.holds(line));
-        self.tool_edges.is_empty() || self.machine.tool.track(points).into_iter().all(is_within)
+        self.tool_ground.holds(points)
     }
 
     /// `path` with the tool off wherever it may not be on.
     pub fn lifted(&self, path: &Polyline) -> Polyline {
-        if self.tool_edges.is_empty() {
+        if self.tool_ground.is_everywhere() {
             return path.clone();
         }
         let (mut lifted, mut before) = (Polyline::at(path.points[0]), None);

@@ -194,7 +194,7 @@ fn curve_finder<'a>(
 
 /// It is not proved that there is no route: one that ends elsewhere might need no turn.
 fn no_room(region: &RegionJob<'_>, start: Coord) -> Error {
-    let (radius, space) = (region.job.turn_radius, region.space);
+    let (radius, space) = (region.job.steering_radius(), region.space);
     Error::undecided(format!(
         "the ground round the start {} has no room to turn: a turning radius of {radius} m needs a place {:.2} m wide",
         region.frame.to_position(start),

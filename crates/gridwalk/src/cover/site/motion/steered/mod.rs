@@ -16,6 +16,7 @@ mod patches;
 mod served;
 #[cfg(test)]
 mod tests;
+mod tighten;
 mod turning;
 
 use geo::algorithm::orient::Direction;
@@ -24,13 +25,14 @@ use geo::{Area, Coord, MultiPolygon, Orient};
 use self::area::SteeredArea;
 use self::layout::{SteeredLayout, Trimmer};
 use self::linker::SteeredLinker;
+use self::tighten::tightened;
 use self::turning::TurningSpace;
 use super::{FreeWork, Motion};
 use crate::Search;
 use crate::cover::site::areas::Pass;
 use crate::cover::site::headlands::Lap;
 use crate::cover::site::region_job::RegionJob;
-use crate::cover::site::route::Course;
+use crate::cover::site::route::{Course, Trip};
 use crate::cover::site::rules::{LaneRules, TransitRules};
 use crate::cover::site::space::{FreeSpace, Region};
 use crate::error::Result;
@@ -51,7 +53,7 @@ pub(crate) struct Steered<'m> {
 impl<'m> Steered<'m> {
     pub fn new(region: RegionJob<'m>) -> Result<Self> {
         let RegionJob { job, space, fleet, rules, .. } = region;
-        admit_crowding(&region.component(), job.turn_radius)?;
+        admit_crowding(&region.component(), job.steering_radius())?;
         Ok(Self {
             region,
             turning: TurningSpace::new(space, fleet.component, job, rules.edge_side),
@@ -166,8 +168,19 @@ impl<'m> Motion<'m> for Steered<'m> {
         Ok(order::ordered(&self.region, area, work, linker, search))
     }
 
+    /// All was planned for the work radius.
+    fn for_work_radius(&self, trips: &mut [Trip]) {
+        if self.region.rules.transits.clearance == 0.0 {
+            let radius = self.region.job.turn_radius.max(turning::LEAST_RADIUS);
+            trips
+                .iter_mut()
+                .for_each(|trip| trip.course = tightened(&self.turning, &trip.course, radius));
+        }
+    }
+
     fn chord_sag(&self) -> f64 {
-        self.turning.stored_sag()
+        let tightest = self.region.job.turn_radius.max(turning::LEAST_RADIUS);
+        self.turning.stored_sag() * tightest / self.turning.radius
     }
 
     fn surely_within_reach(&self) -> MultiPolygon {

@@ -13,7 +13,7 @@ use crate::plan::{SiteJob, rules};
 
 /// In metres: the tightest arc that can be stored. Rounding would hide the headings of a tighter
 /// one.
-const LEAST_RADIUS: f64 = 0.1;
+pub(super) const LEAST_RADIUS: f64 = 0.1;
 /// Stored chords lie within this share of the site's margin of their arcs.
 const MARGIN_TO_STORED_SAG: f64 = 0.2;
 /// In radii: the sag of the longest chords that stand for an arc in a test, those of 45°.
