@@ -60,7 +60,7 @@ class DriveReport:
         self._output = output
 
     def save(self, path: File, format: str | None = None) -> list[Path]:
-        """Writes a picture, the page that plays the drive, the figures as JSON, or the missed ground as GeoJSON."""
+        """Writes a picture, the page, the figures as JSON, or the missed ground as GeoJSON."""
         return self._output.save(path, format, {})
 
     def render(self, format: str) -> dict[str, bytes]:
