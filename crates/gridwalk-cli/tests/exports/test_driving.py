@@ -57,7 +57,7 @@ def judge(robot: Robot, job: Job, body: shapely.Polygon) -> Outcome:
     missed = ground - shapely.union_all(shapely.buffer(worked, TOOL / 2))
     time = len(robot.log) * TICK / job.plan["summary"]["time_s"]
     shapely.prepare(LAWN)
-    return Outcome(not LAWN.contains(bodies).all(), 1 - missed.area / ground.area, time)
+    return Outcome(not np.all(LAWN.contains(bodies)), 1 - missed.area / ground.area, time)
 
 
 def poses_of(text: str) -> list[Pose]:

@@ -23,7 +23,6 @@ use serde::Serialize;
 pub use site::{AreaSummary, Leg, LegKind, SiteRoute, SiteSummary};
 pub(crate) use site::{Berths, RULES, SiteGround, SiteJob, SitePlan, Station, Stroke, ToolLimit};
 pub(crate) use stored::Kind;
-#[cfg(feature = "write")]
 pub(crate) use timeline::Waypoint;
 pub(crate) use timeline::{StepTime, Timeline};
 

@@ -62,7 +62,6 @@ impl Frame {
     }
 
     /// The outline and then the holes, each without its closing corner.
-    #[cfg(feature = "read")]
     pub fn to_rings(self, polygon: &geo::Polygon) -> Vec<Vec<Position>> {
         let corners =
             |ring: &geo::LineString| ring.0.iter().skip(1).map(|&c| self.to_position(c)).collect();

@@ -37,6 +37,7 @@ pub(crate) use mend::{admit, net_ground};
 pub use named::NamedArea;
 pub use options::ReadOptions;
 pub use position::Position;
+#[cfg(any(feature = "read", feature = "write"))]
 pub(crate) use raster::Raster;
 pub(crate) use rooms::ROOMS;
 

@@ -14,7 +14,8 @@ const SLIVER: f64 = 0.1;
 
 pub(super) fn geometry(ground: &MultiPolygon, frame: Frame) -> Value {
     let ground = ground.orient(Direction::Default);
-    let polygons: Vec<_> = ground.iter().map(|polygon| frame.to_rings(polygon)).collect();
+    let mut polygons: Vec<_> = ground.iter().map(|polygon| frame.to_rings(polygon)).collect();
+    polygons.iter_mut().flatten().for_each(|ring| ring.extend(ring.first().copied()));
     json!({"type": "MultiPolygon", "coordinates": polygons})
 }
 

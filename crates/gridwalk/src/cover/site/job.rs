@@ -8,7 +8,6 @@ use super::areas::name_of;
 use super::{SiteCover, resume};
 use crate::cover::robot::{Handover, roster};
 use crate::error::{Error, Result};
-use crate::geometry::rings;
 use crate::plan::{ChosenArea, SiteJob};
 use crate::site::{Frame, Label, ROOMS};
 use crate::warning::{WarningKind, Warnings};
@@ -102,11 +101,7 @@ fn warn_of_ignored(area: &NamedArea, warnings: &mut Warnings) {
 }
 
 fn stored(ground: &MultiPolygon, frame: Frame) -> Area {
-    let polygon = |polygon: &geo::Polygon| {
-        let ring =
-            |ring: &geo::LineString| ring.coords().map(|&at| frame.to_position(at)).collect();
-        rings(&polygon.clone().into()).map(ring).collect()
-    };
+    let polygon = |polygon| frame.to_rings(polygon);
     Area { polygons: ground.iter().map(polygon).collect(), ..Area::default() }
 }
 

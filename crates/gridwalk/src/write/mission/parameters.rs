@@ -8,6 +8,8 @@ use crate::write::words::decimal;
 
 /// In metres. With less, a rover may stall before a waypoint.
 const LEAST_RADIUS: f64 = 0.1;
+/// In degrees: more than the chords of a rounded corner turn by, where the tool is on.
+const PIVOT_BEYOND_ARCS: f64 = 45.0;
 /// In seconds. Without it, a pivot ends 5° short.
 const PIVOT_DELAY: f64 = 0.3;
 /// In metres: the height at which a copter returns to launch, and its room above a flight.
@@ -42,8 +44,10 @@ fn rover(job: &SiteJob) -> Vec<Row> {
     } else {
         // A pivot begins and ends slowly, so its top rate is twice its mean.
         let rate = (180.0 / job.turn_time).clamp(10.0, 120.0);
+        let angle =
+            if job.rounds_corners() { PIVOT_BEYOND_ARCS } else { Drive::FULL_STOP.to_degrees() };
         rows.extend([
-            ("WP_PIVOT_ANGLE", Drive::FULL_STOP.to_degrees(), "Turn on the spot at corners."),
+            ("WP_PIVOT_ANGLE", angle, "Turn on the spot at corners."),
             ("WP_PIVOT_RATE", rate.round(), "As fast as the plan counts on."),
             ("WP_PIVOT_DELAY", PIVOT_DELAY, "Finish each turn before driving on."),
         ]);

@@ -35,11 +35,12 @@ pub(super) struct Tuning {
 impl Tuning {
     pub fn of(job: &SiteJob) -> Self {
         let size = job.machine().footprint.swing().max(job.turn_radius);
+        let lookahead = (LOOKAHEAD_TIME * job.speed).max(LOOKAHEAD_TO_SIZE * size);
+        // A longer one would cut the arcs.
+        let longest = if job.rounds_corners() { job.work_radius } else { f64::INFINITY };
         Self {
             speed: job.speed,
-            lookahead: (LOOKAHEAD_TIME * job.speed)
-                .max(LOOKAHEAD_TO_SIZE * size)
-                .max(LEAST_LOOKAHEAD),
+            lookahead: lookahead.min(longest).max(LEAST_LOOKAHEAD),
             tolerance: (TOLERANCE_TIME * job.speed).max(LEAST_TOLERANCE),
             spin_rate: (job.turn_radius == 0.0)
                 .then(|| (FRAC_PI_2 / job.turn_time).min(FASTEST_SPIN)),

@@ -16,6 +16,8 @@ use crate::machine::{Collisions, Gear, Machine, Segment};
 const ARC_STEP: f64 = 0.15;
 /// An arc is this much wider than it has to be, for the rounding of its points.
 const WIDER: f64 = 1.02;
+/// A controller strays farther on a tight arc than on a line, so the body keeps this many there.
+const CLEARANCES: f64 = 2.0;
 /// In metres: no step of an arc is shorter, since rounding would hide its heading.
 const LEAST_STEP: f64 = 0.015;
 /// In tool widths: the most that an arc may pass from its corner, and the longest transit on which
@@ -62,7 +64,7 @@ impl Rounding {
                 &space.free,
                 job.outline().as_ref(),
                 swing,
-                job.clearance + 3.0 * ROUNDING,
+                CLEARANCES * job.clearance + 3.0 * ROUNDING,
             ),
             ground: ToolGround::new(space),
         }
