@@ -49,7 +49,7 @@ impl<T: OfTask> Flags<T> {
 
 impl<T: OfTask> clap::Args for Flags<T> {
     fn augment_args(command: Command) -> Command {
-        command.args(T::TASK.settings().map(flag))
+        command.args(T::TASK.settings().map(|setting| flag(setting, T::TASK)))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -77,7 +77,8 @@ impl<T: OfTask> clap::FromArgMatches for Flags<T> {
     }
 }
 
-fn flag(setting: &'static Setting) -> Arg {
+fn flag(setting: &'static Setting, task: Task) -> Arg {
+    let is_taken = |name: &&&str| task.settings().any(|other| other.name == **name);
     let help = match setting.default {
         "" => setting.help.to_owned(),
         default => format!("{} [default: {default}]", setting.help),
@@ -87,7 +88,7 @@ fn flag(setting: &'static Setting) -> Arg {
         .help(help)
         .help_heading(Some(setting.heading).filter(|heading| !heading.is_empty()))
         .required(setting.required)
-        .conflicts_with_all(setting.excludes);
+        .conflicts_with_all(setting.excludes.iter().filter(is_taken));
     if setting.kind == Kind::Switch {
         return flag.action(ArgAction::SetTrue);
     }

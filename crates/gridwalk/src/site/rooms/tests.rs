@@ -16,7 +16,8 @@ fn offices(rng: &mut Rng) -> (MultiPolygon, Vec<MultiPolygon>) {
     let (mut rooms, mut doors, mut legs, mut left) = (Vec::new(), Vec::new(), Vec::new(), 0.0);
     for _ in 0..rng.random_range(2..7) {
         let (width, door) = (rng.random_range(2.5..5.0), rng.random_range(0.7..1.1));
-        let jamb = left + rng.random_range(0.0..width - door);
+        // Two doors at one partition would leave its end pointing across the corridor, as at a door.
+        let jamb = left + rng.random_range(0.3..width - door - 0.3);
         rooms.push(block(left, 2.15, left + width, 6.0));
         doors.push(block(jamb, 1.9, jamb + door, 2.2));
         for _ in 0..8 {

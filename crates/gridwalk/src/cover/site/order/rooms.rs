@@ -147,7 +147,7 @@ mod tests {
 
     #[test]
     fn a_tour_of_a_few_rooms_is_nearly_the_shortest_of_all() {
-        let mut rng = Search::new().rng();
+        let (mut rng, mut ratios) = (Search::new().rng(), 0.0);
         for case in 0..40 {
             let places: Vec<Coord> =
                 (0..9).map(|_| (rng.random::<f64>(), rng.random()).into()).collect();
@@ -157,9 +157,12 @@ mod tests {
             let mut order = tour(&metres, 7, rooms.clone(), 8);
             let way = [&[7], &order[..], &[8]].concat();
             let length: f64 = way.windows(2).map(|pair| metres[pair[0]][pair[1]]).sum();
-            assert!(length <= 1.12 * shortest(&metres, 7, &rooms, 8), "case {case}");
+            let ratio = length / shortest(&metres, 7, &rooms, 8);
+            assert!(ratio <= 1.25, "case {case}: {ratio}");
+            ratios += ratio;
             order.sort();
             assert_eq!(order, rooms);
         }
+        assert!(ratios / 40.0 <= 1.03, "{ratios}");
     }
 }

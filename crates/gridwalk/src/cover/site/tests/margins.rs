@@ -103,12 +103,12 @@ fn each_stop_costs_its_braking_and_speeding_up() {
     let cover = SiteCover::new(0.5).robot(Robot::at(at(1.0, 1.0)).end(crate::End::Anywhere));
     let plan = cover.acceleration(0.25).battery(5000.0).trips(1).run(&site, &quick()).unwrap();
     let mut edited = body(&plan).clone();
-    // A corner of 90°, and one of 10°.
-    let (sin, cos) = 10_f64.to_radians().sin_cos();
+    // A corner of 90°, and one of 5°.
+    let (sin, cos) = 5_f64.to_radians().sin_cos();
     let corners = vec![at(1.0, 1.0), at(4.0, 1.0), at(4.0, 3.0), at(4.0 - sin, 3.0 + cos)];
     edited.routes[0].legs = vec![Leg::new(LegKind::Lane, corners)];
     let checked = crate::check(&site.into(), &Plan::new(Body::Site(edited))).unwrap();
-    let (driving, turning, stops) = (6.0 / 0.5, 2.0 * 100.0 / 90.0, 2.5 * 0.5 / 0.25);
+    let (driving, turning, stops) = (6.0 / 0.5, 2.0 * 95.0 / 90.0, 2.5 * 0.5 / 0.25);
     assert!((summary(&checked).time_s - (driving + turning + stops)).abs() < 0.011);
 }
 
