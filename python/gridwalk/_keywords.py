@@ -122,16 +122,18 @@ class CoverSettings(_RouteSettings, _MachineSettings, ReadSettings, OutputSettin
     battery: Time | None
     battery_left: Time | Iterable[Time] | None
     reserve: float | str | None
+    tank: str | None
     trips: int | None
     apart: bool | None
     untimed: bool | None
     pattern: Literal["stripes", "rings", "fastest"] | None
     sweep: float | str | None
     edge_laps: int | None
+    corners: Literal["square", "round"] | None
     laps: Literal["first", "last"] | None
     edge_side: Literal["left", "right"] | None
     angle: float | Iterable[float] | None
-    along: Places | None
+    along: Places | str | None
     transit_clearance: float | None
     rooms: bool | None
     resume: Plan | File | None

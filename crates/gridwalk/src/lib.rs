@@ -49,8 +49,8 @@ pub use grid::{Cell, CellSet, Grid, Ground, Heading};
 pub use machine::{Side, ToolShape};
 pub use map::Map;
 pub use plan::{
-    AreaSummary, BarrierSummary, CellRoute, CellSummary, End, LapOrder, Leg, LegKind, Passing,
-    Pattern, Plan, SiteRoute, SiteSummary, Summary,
+    AreaSummary, BarrierSummary, CellRoute, CellSummary, Corners, End, LapOrder, Leg, LegKind,
+    Passing, Pattern, Plan, SiteRoute, SiteSummary, Summary,
 };
 pub use search::{Effort, Search};
 pub use site::{AbLine, Area, NamedArea, Position, ReadOptions, Site};

@@ -31,7 +31,7 @@ pub fn show(request: &Request) -> Result<Reply> {
     let facts = json!({
         "format": site.and_then(Site::format),
         "dock": site.and_then(Site::dock),
-        "ab_lines": site.map_or(&[][..], Site::ab_lines).iter().map(line).collect::<Value>(),
+        "ab_lines": site.map_or(&[][..], Site::ab_lines).iter().filter(|it| it.points().len() == 2).map(line).collect::<Value>(),
         "rooms": rooms.collect::<Value>(),
         "rows": map.as_grid().map(|grid| grid.rows()),
         "warnings": map.warnings(),

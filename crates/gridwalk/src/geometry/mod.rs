@@ -15,7 +15,7 @@ pub(crate) use axes::Axes;
 pub(crate) use bisect::farthest;
 pub(crate) use clearance::Clearance;
 pub(crate) use edge_index::EdgeIndex;
-pub(crate) use polygon::{edges, offset, perimeter, rings, swath};
+pub(crate) use polygon::{bends, edges, mitred, offset, perimeter, rings, swath};
 pub(crate) use raster::{Capsule, HALF_DIAGONAL, areas, crossings, squares_within};
 pub(crate) use simplify::{
     from_leftmost, simplified, simplified_ground, simplified_ring, simplified_where,
@@ -23,6 +23,6 @@ pub(crate) use simplify::{
 pub(crate) use squares::squares_round;
 pub(crate) use swath::Swath;
 pub(crate) use vector::{
-    Vector, distance_to, gap, meeting, nearest_on, reverse, segments, shorter_turn, skew, toward,
-    turn,
+    Vector, distance_to, gap, meeting, nearest_on, reverse, segments, shifted, shorter_turn, skew,
+    toward, turn,
 };

@@ -15,6 +15,12 @@ pub(crate) fn edges(ground: &MultiPolygon) -> impl Iterator<Item = Line> + '_ {
     rings(ground).flat_map(LineString::lines)
 }
 
+/// The radians by which a ring turns left at the end of each of its edges.
+pub(crate) fn bends(ring: &LineString) -> impl Iterator<Item = f64> + '_ {
+    let steps = || ring.lines().map(|line| line.delta());
+    steps().zip(steps().skip(1).chain(steps().take(1))).map(|(a, b)| a.cross(b).atan2(a.dot(b)))
+}
+
 pub(crate) fn perimeter(ground: &MultiPolygon) -> f64 {
     edges(ground).map(|edge| edge.delta().norm()).sum()
 }
@@ -24,6 +30,13 @@ pub(crate) fn perimeter(ground: &MultiPolygon) -> f64 {
 pub(crate) fn offset(ground: &MultiPolygon, distance: f64, sag: f64) -> MultiPolygon {
     let (style, _) = rounded(distance, sag);
     ground.buffer_with_style(style)
+}
+
+/// As [`offset`], with sharp corners in place of arcs. It is far quicker.
+pub(crate) fn mitred(ground: &MultiPolygon, distance: f64) -> MultiPolygon {
+    /// In radians: a sharper corner is cut off.
+    const SHARPEST: f64 = 1.0;
+    ground.buffer_with_style(BufferStyle::new(distance).line_join(LineJoin::Miter(SHARPEST)))
 }
 
 /// The ground within `radius` of `lines`, with arcs as in [`offset`].

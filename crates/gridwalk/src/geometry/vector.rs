@@ -117,3 +117,13 @@ pub(crate) fn meeting(one: Line, other: Line) -> Option<Coord> {
 pub(crate) fn segments(points: &[Coord]) -> impl Iterator<Item = Line> + Clone + '_ {
     points.windows(2).map(|pair| Line::new(pair[0], pair[1]))
 }
+
+/// Each point of a gentle curve, moved by `offset`: x along the curve, and y to its left.
+pub(crate) fn shifted(points: &[Coord], offset: Coord) -> Vec<Coord> {
+    let moved = |(number, &at): (usize, &Coord)| {
+        let near = &points[number.saturating_sub(1)..points.len().min(number + 2)];
+        let ahead = segments(near).fold(Coord::zero(), |sum, step| sum + step.delta().unit());
+        at + offset.turned(ahead.unit())
+    };
+    points.iter().enumerate().map(moved).collect()
+}

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Area;
+use super::stored::is_default;
+use crate::{Area, Position};
 
 /// How the ground inside the edge laps is covered.
 #[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
@@ -45,4 +46,26 @@ pub(crate) struct ChosenArea {
     pub angle: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub edge_laps: Option<u32>,
+}
+
+/// What a lap does at a corner that is tighter than the machine can work.
+#[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Corners {
+    /// It lifts the tool, turns, and sets it down again, so that nothing is left.
+    Square,
+    /// It works round the corner, and leaves a crescent.
+    Round,
+}
+
+/// A curve that the lanes are parallel to.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct GuideCurve {
+    pub points: Vec<Position>,
+    /// Whether it is the edge of a pass, and not its middle.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_edge: bool,
 }

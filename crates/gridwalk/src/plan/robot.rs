@@ -81,11 +81,12 @@ pub(super) fn validate_fleet<P>(
     charges.try_for_each(|left| limits::setting_within("battery-left", left, 0.0..=battery))
 }
 
-/// Where a robot shares its place with another. It is then off the ground until it sets out, or
-/// from when it is home.
+/// Where a robot shares its place with another. It is then off the ground until it sets out,
+/// between its trips, or from when it is home.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Queueing {
     pub at_start: bool,
+    pub at_dock: bool,
     pub at_end: bool,
 }
 
@@ -100,6 +101,7 @@ pub(crate) fn queueing<P: Copy>(
             |end: P| others().filter_map(PlacedRobot::finish).any(|it| is_shared(end, it));
         Queueing {
             at_start: others().any(|other| is_shared(own.start, other.start)),
+            at_dock: others().any(|other| is_shared(own.dock, other.dock)),
             at_end: own.finish().is_some_and(shares_end),
         }
     };

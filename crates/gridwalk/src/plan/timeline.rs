@@ -130,6 +130,11 @@ impl Timeline {
         })
     }
 
+    /// The metres with the tool on.
+    pub fn worked_metres(&self) -> f64 {
+        self.steps().filter(|(.., to)| to.kind.is_working()).map(|(step, ..)| step.length).sum()
+    }
+
     /// Without the waits.
     pub fn seconds(&self) -> f64 {
         (self.elapsed() - self.idle).max(0.0) + self.overhead

@@ -17,6 +17,14 @@ pub(super) struct Context<'a> {
     pub ab_lines: &'a [AbLine],
 }
 
+/// What lanes are parallel to.
+pub(super) enum Along {
+    /// An AB line, or a curve.
+    Line(Vec<Position>),
+    /// The side of the ground by this place.
+    Edge(Position),
+}
+
 /// The values of one setting. The methods that return one value take the first.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Given<'a> {
@@ -103,15 +111,38 @@ impl<'a> Given<'a> {
         self.position_at(self.place()?)
     }
 
-    /// Two positions that differ.
-    pub fn line(self) -> Result<[Position; 2]> {
-        if let Value::Text(which) = &self.values[0] {
-            return self.ab_line(which);
+    pub fn along(self) -> Result<Along> {
+        let Value::Text(text) = &self.values[0] else {
+            return match self.ends()? {
+                [a, b] if a == b => {
+                    Err(self.fault(format!("{a} is no line; give two ends, POS:POS")))
+                }
+                ends => Ok(Along::Line(ends.to_vec())),
+            };
+        };
+        let edge = text.split_once(':').filter(|it| it.0.trim().eq_ignore_ascii_case("edge"));
+        if let Some(place) = edge.and_then(|(_, place)| value::place(place)) {
+            return self.position_at(place).map(Along::Edge);
         }
-        match self.ends()? {
-            [a, b] if a == b => Err(self.fault(format!("{a} is no line; give two ends, POS:POS"))),
-            ends => Ok(ends),
-        }
+        let points = match text.split(':').map(value::place).collect::<Option<Vec<_>>>() {
+            Some(places) => places.into_iter().map(|it| self.position_at(it)).collect(),
+            None => self.ab_line(text),
+        };
+        points.map(Along::Line)
+    }
+
+    /// A bare number is refused, as a farmer would mean hectares by it, and a gardener would not.
+    pub fn square_metres(self) -> Result<f64> {
+        const ACRE: f64 = 4046.8564224;
+        const UNITS: [(&str, f64); 6] =
+            [("ha", 1e4), ("m2", 1.0), ("m²", 1.0), ("ac", ACRE), ("acre", ACRE), ("acres", ACRE)];
+        let text = self.text()?.trim().to_lowercase();
+        let size = UNITS.iter().find_map(|(unit, size)| {
+            Some(text.strip_suffix(unit)?.trim_end().parse::<f64>().ok()? * size)
+        });
+        size.ok_or_else(|| {
+            self.fault("write an area with its unit, such as 14ha, 2.5ha, 35ac or 900m2".into())
+        })
     }
 
     pub fn area(self) -> Result<Area> {
@@ -174,14 +205,14 @@ impl<'a> Given<'a> {
         })
     }
 
-    fn ab_line(self, which: &str) -> Result<[Position; 2]> {
+    fn ab_line(self, which: &str) -> Result<Vec<Position>> {
         let lines = || (1..).zip(self.context.ab_lines);
         let is_it = |(number, line): &(usize, &AbLine)| {
             which == format!("#{number}")
                 || line.name().is_some_and(|name| name.to_lowercase() == which.to_lowercase())
         };
         let fault = match lines().filter(is_it).collect::<Vec<_>>()[..] {
-            [(_, line)] => return Ok(line.ends()),
+            [(_, line)] => return Ok(line.points().to_vec()),
             [] => "no AB line",
             _ => "several AB lines",
         };

@@ -30,7 +30,7 @@ pub enum Kind {
     Place,
     /// Two places: `POS:POS`.
     Corners,
-    /// Two places, or the name or `#N` of one of the map's AB lines.
+    /// Two places or more, `edge:POS`, or the name or `#N` of one of the map's AB lines.
     Line,
     /// The EPSG code of a coordinate system, such as `EPSG:25832`.
     Crs,
@@ -184,7 +184,9 @@ impl Kind {
             Self::Corners | Self::Area => {
                 "write a position such as 2,3 or two opposite corners such as 2,3:5,8"
             }
-            Self::Line => "write two ends, POS:POS, or the name or #N of an AB line",
+            Self::Line => {
+                "write two ends, POS:POS, more points of a curve, edge:POS, or the name or #N of an AB line"
+            }
             Self::Crs => "write an EPSG code such as EPSG:25832",
             Self::Outline => "write corners such as [[0.5,0.3],[0.5,-0.3],[-0.2,-0.3],[-0.2,0.3]]",
             Self::Machine => "give a TOML file of settings",
@@ -196,7 +198,7 @@ impl Kind {
 }
 
 /// Takes `3,4`, and `[3, 4]` as a stored plan writes it.
-fn place(text: &str) -> Option<[f64; 2]> {
+pub(super) fn place(text: &str) -> Option<[f64; 2]> {
     let bare = text.trim().trim_start_matches(['[', '(']).trim_end_matches([']', ')']);
     let number = |text: &str| text.trim().parse().ok().filter(|value: &f64| value.is_finite());
     let (first, second) = bare.split_once(',')?;

@@ -24,7 +24,7 @@ struct Snapshot {
     driven_areas: Rings,
     channels: Rings,
     areas: Vec<AreaSnapshot>,
-    ab_lines: Vec<(Option<String>, [Position; 2], bool)>,
+    ab_lines: Vec<(Option<String>, Vec<Position>, bool)>,
     outdoors: bool,
     margin: f64,
     dock: Option<Position>,
@@ -58,7 +58,8 @@ impl Site {
             edge_laps: area.edge_laps,
             ignored: area.ignored,
         };
-        let line = |line: &AbLine| (line.name().map(str::to_owned), line.ends(), line.is_edge);
+        let line =
+            |line: &AbLine| (line.name().map(str::to_owned), line.points.clone(), line.is_edge);
         let snapshot = Snapshot {
             centre: match self.frame {
                 Frame::Metres => None,
@@ -108,7 +109,9 @@ impl Site {
                 channels: ground(snapshot.channels),
             },
             areas: snapshot.areas.into_iter().map(area).collect(),
-            ab_lines: lines.map(|(name, ends, is_edge)| AbLine { name, ends, is_edge }).collect(),
+            ab_lines: lines
+                .map(|(name, points, is_edge)| AbLine { name, points, is_edge })
+                .collect(),
             outdoors: snapshot.outdoors,
             margin: snapshot.margin,
             dock: snapshot.dock,

@@ -144,6 +144,9 @@ fn motions_of<'a>(
         let (here, sets_off) = (last.to, begins + to.time - drive.driving(step.length));
         let turn = if is_round { 0.0 } else { shorter_turn(here.heading, step.from.heading) };
         let turned = Pose { heading: here.heading + turn, ..here };
+        if queueing.at_dock && begins > 0.0 && from.time == 0.0 {
+            last.until = last.until.max(begins + to.wait);
+        }
         add(&mut last, here, begins + from.time + to.wait, is_round);
         add(&mut last, turned, sets_off, is_round || turn.abs() > PI - HALF_TURN_DOUBT);
         add(&mut last, Pose { at: to.at, ..turned }, begins + to.time, is_round);

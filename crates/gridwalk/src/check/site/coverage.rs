@@ -86,20 +86,21 @@ impl Coverage {
     /// Refuses a plan that sweeps too little. Returns the warnings of one that passes.
     pub fn judge(&self, scene: &Scene<'_>) -> Result<Warnings> {
         let Self { swept, missed, unreachable, far_from_tool, cut_off, only_slivers } = self;
-        let (tool, share) = (scene.job.tool_width, scene.job.share_to_sweep());
+        let (tool, share) = (scene.job.tool_width, scene.job.share_of(&scene.work));
         let within_reach = swept + missed.area;
         let shortfall = if *swept < share * within_reach && !only_slivers {
             Some(format!(
                 "the plan sweeps {:.2}% of the work ground within reach, not {}%; it misses {:.2} m², as at {}",
                 (swept / within_reach * 1e4).floor() / 100.0,
-                (share * 1e8).round() / 1e6,
+                (share * 1e6).round() / 1e4,
                 missed.area,
                 scene.position(missed.largest.middle)
             ))
         } else if *swept == 0.0 && *unreachable > 0.0 {
             Some(format!("the plan sweeps none of the {unreachable:.2} m² of work ground"))
         } else {
-            (far_from_tool.largest.width > SLACK).then(|| {
+            let Piece { width, area, .. } = far_from_tool.largest;
+            (width > SLACK && area > scene.job.left_in_a_corner()).then(|| {
                 format!(
                     "the work ground at {} is more than a tool's width from every lap and lane",
                     scene.position(far_from_tool.largest.middle)

@@ -37,7 +37,7 @@ use self::scan::Scan;
 use super::{apart, trips};
 use crate::error::{Error, Result};
 use crate::machine::{Gear, Machine};
-use crate::plan::rules::SLACK;
+use crate::plan::rules::{self, SLACK};
 use crate::plan::{SiteJob, SitePlan, Station, Timeline, ToolLimit};
 use crate::warning::Warnings;
 use crate::{LegKind, Position, Site, SiteRoute, SiteSummary};
@@ -172,10 +172,19 @@ pub(super) fn replay(site: &Site, plan: &mut SitePlan) -> Result<Warnings> {
     let (mut length, mut loads) = (0.0, vec![0f64; job.robots.len()]);
     // The clock that the robots share leaves out what each trip takes to set out and to end.
     let (mut overheads, mut makespan) = (loads.clone(), 0f64);
-    let mut areas = AreaTimes::default();
+    let (mut areas, mut tank_loads) = (AreaTimes::default(), Vec::new());
     let timelines = Timeline::all(plan, site.frame);
     for ((route, terms), timeline) in plan.routes.iter().zip(&terms).zip(&timelines) {
         route::drive(&scene, route, timeline, terms)?;
+        if let Some(tank) = job.tank {
+            let load = job.tool_width * timeline.worked_metres();
+            if load > rules::fullest_load(tank) {
+                let name = &terms.name;
+                let fault = format!("{name} works {load:.1} m², but its tank holds {tank} m²");
+                return Err(Error::rejected(fault));
+            }
+            tank_loads.push(load);
+        }
         length += timeline.metres;
         loads[route.robot] += timeline.seconds();
         overheads[route.robot] += timeline.overhead;
@@ -208,6 +217,7 @@ pub(super) fn replay(site: &Site, plan: &mut SitePlan) -> Result<Warnings> {
         missed_m2: hundredths(coverage.missed.area),
         unreachable_m2: hundredths(coverage.unreachable + under_station),
         twice_m2: hundredths((job.tool_width * strokes.metres() - coverage.swept).max(0.0)),
+        loads_m2: tank_loads.into_iter().map(hundredths).collect(),
         areas: areas.into_summaries(&job.areas, time),
     };
     plan.passings = passings;

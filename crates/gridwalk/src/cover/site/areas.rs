@@ -2,11 +2,12 @@
 
 use geo::{Area, BooleanOps, BoundingRect, Centroid, Coord, Intersects, MultiPolygon, Polygon};
 
+use super::lanes::parallels::Guide;
 use super::resume::in_metres;
 use super::space::Region;
 use crate::error::{Error, Result};
 use crate::geometry::{Vector, distance_to, edges};
-use crate::plan::{ChosenArea, SiteJob};
+use crate::plan::{ChosenArea, GuideCurve, SiteJob};
 use crate::site::Frame;
 use crate::warning::{Warning, WarningKind, Warnings};
 use crate::{NamedArea, Site};
@@ -30,7 +31,11 @@ pub(crate) struct Pass {
     pub angles: Vec<f64>,
     /// A point on the line of a lane, from an AB line.
     pub anchor: Option<Coord>,
+    /// What the lanes are parallel to, in place of a straight line.
+    pub guide: Option<Guide>,
     pub edge_laps: u32,
+    /// Whether there are to be no more laps than that.
+    pub has_exact_laps: bool,
 }
 
 impl Pass {
@@ -114,8 +119,20 @@ impl Pass {
             ground: None,
             angles: job.angle.iter().chain(&job.angles).map(|angle| angle.to_radians()).collect(),
             anchor: None,
+            guide: None,
             edge_laps: job.edge_laps,
+            has_exact_laps: job.exact_laps,
         };
+        if let Some(GuideCurve { points, is_edge }) = &job.curve {
+            let points = points.iter().map(|&point| in_metres(frame, point, "along"));
+            let points = points.collect::<Result<Vec<_>>>()?;
+            if points.iter().all(|&at| (at - points[0]).norm() < SHORTEST_AB_LINE) {
+                let message = "the points of the curve are one place; give some that lie apart";
+                return Err(Error::bad_input(message).about("along"));
+            }
+            let guide = Guide::new(&points, *is_edge, job.machine().tool.spacing());
+            (whole.angles, whole.guide) = (vec![guide.heading()], Some(guide));
+        }
         if let Some([a, b]) = job.along {
             let (a, b) = (in_metres(frame, a, "along")?, in_metres(frame, b, "along")?);
             if (b - a).norm() < SHORTEST_AB_LINE {
@@ -145,7 +162,9 @@ impl Pass {
             ground: None,
             angles: angle.map_or_else(|| self.angles.clone(), |angle| vec![angle.to_radians()]),
             anchor: self.anchor.filter(|_| angle.is_none()),
+            guide: self.guide.clone().filter(|_| angle.is_none()),
             edge_laps: edge_laps.unwrap_or(self.edge_laps),
+            has_exact_laps: self.has_exact_laps || edge_laps.is_some(),
         }
     }
 }

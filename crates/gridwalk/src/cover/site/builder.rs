@@ -2,8 +2,8 @@
 
 use super::defaults::Given;
 use crate::cover::robot::{Earlier, Robot};
-use crate::plan::{Body, SiteJob};
-use crate::{Area, LapOrder, Pattern, Plan, Position, Side, ToolShape, Track};
+use crate::plan::{Body, GuideCurve, SiteJob};
+use crate::{Area, Corners, LapOrder, Pattern, Plan, Position, Side, ToolShape, Track};
 
 /// Routes in metres over all the work ground that the robots can reach.
 ///
@@ -24,6 +24,8 @@ pub struct SiteCover {
     pub(super) keepouts: Vec<Area>,
     pub(super) zones: Vec<Area>,
     pub(super) areas: Vec<String>,
+    /// A place by the side of the outline that the lanes follow.
+    pub(super) side: Option<Position>,
     pub(super) earlier: Vec<Earlier>,
     /// The number in `earlier` of the plan whose settings were taken over.
     pub(super) resumed: Option<usize>,
@@ -40,6 +42,7 @@ impl SiteCover {
             keepouts: Vec::new(),
             zones: Vec::new(),
             areas: Vec::new(),
+            side: None,
             earlier: Vec::new(),
             resumed: None,
         }
@@ -141,11 +144,19 @@ impl SiteCover {
         self
     }
 
-    /// The least number of laps along every edge. A machine that is shaped or steers gets more
-    /// where it needs room to turn. The default is 1.
+    /// The number of laps along every edge. A machine whose turns do not fit gets more, with a
+    /// warning. The default is as many as they need, and at least 1.
     #[must_use]
     pub fn edge_laps(mut self, laps: u32) -> Self {
-        self.job.edge_laps = laps;
+        (self.job.edge_laps, self.job.exact_laps) = (laps, true);
+        self
+    }
+
+    /// What laps do at corners that are too tight to work. The default is [`Corners::Square`] for
+    /// a machine that steers, and [`Corners::Round`] for one that only has a work radius.
+    #[must_use]
+    pub fn corners(mut self, corners: Corners) -> Self {
+        self.job.corners = Some(corners);
         self
     }
 
@@ -155,15 +166,35 @@ impl SiteCover {
     pub fn angles(mut self, degrees: &[f64]) -> Self {
         self.job.angle = degrees.first().copied();
         self.job.angles = degrees.iter().skip(1).copied().collect();
-        self.forget_resumed(|job| job.along = None);
+        self.forget_resumed(|job| (job.along, job.curve) = (None, None));
         self
     }
 
     /// Lays the lanes parallel to the line from `a` to `b`, and whole spacings from it.
     #[must_use]
     pub fn along(mut self, a: Position, b: Position) -> Self {
+        self.forget_guide();
         self.job.along = Some([a, b]);
-        self.forget_resumed(|job| (job.angle, job.angles) = (None, Vec::new()));
+        self
+    }
+
+    /// Lays the lanes parallel to the curve through `points`, and whole spacings from it. It goes
+    /// on straight beyond its ends.
+    #[must_use]
+    pub fn along_curve(mut self, points: &[Position]) -> Self {
+        if let &[a, b] = points {
+            return self.along(a, b);
+        }
+        self.forget_guide();
+        self.job.curve = Some(GuideCurve { points: points.to_vec(), is_edge: false });
+        self
+    }
+
+    /// Lays the lanes parallel to the side of the work ground that is nearest to `place`.
+    #[must_use]
+    pub fn along_edge(mut self, place: Position) -> Self {
+        self.forget_guide();
+        self.side = Some(place);
         self
     }
 
@@ -300,6 +331,13 @@ impl SiteCover {
         self
     }
 
+    /// The square metres that one load works. Only work drains it, and the dock refills it.
+    #[must_use]
+    pub fn tank(mut self, square_metres: f64) -> Self {
+        self.job.tank = Some(square_metres);
+        self
+    }
+
     /// The share of each battery that is held back. The default is 0.1.
     #[must_use]
     pub fn reserve(mut self, share: f64) -> Self {
@@ -307,7 +345,7 @@ impl SiteCover {
         self
     }
 
-    /// Limits the trips of each robot, and covers the most that they allow. It needs a battery.
+    /// Limits the trips of each robot, and covers the most that they allow. It needs a battery or a tank.
     #[must_use]
     pub fn trips(mut self, trips: u32) -> Self {
         self.job.trips = Some(trips);
@@ -359,6 +397,11 @@ impl SiteCover {
         let mut cover = Self::new(tool_width).clearance(0.0).dock_radius(0.0).apart(false);
         cover.given.overhang = Some(None);
         cover.reserve(0.0).acceleration(0.0)
+    }
+
+    fn forget_guide(&mut self) {
+        (self.job.along, self.job.curve, self.side) = (None, None, None);
+        self.forget_resumed(|job| (job.angle, job.angles) = (None, Vec::new()));
     }
 
     /// Drops a resumed setting that a new one stands in for.

@@ -89,7 +89,7 @@ impl Docking {
                 "the machine leaves the dock {dock} forwards, and has to be turned round there; with `reverse` it backs out"
             );
             warnings.push(Warning::new(WarningKind::NearEdge, message).naming("reverse"));
-        } else if docking.backed == 0 && job.needs_heading() && job.battery.is_some() {
+        } else if docking.backed == 0 && job.needs_heading() && job.has_budget() {
             warn_of_turning_by_hand(dock, warnings);
         }
         job.robots = moved(&job.robots, is_docked, dock);

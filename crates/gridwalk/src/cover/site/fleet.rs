@@ -92,7 +92,7 @@ impl RegionFleet {
             let fleet = &mut fleets[known];
             let start = fleet.number(start, "start");
             // A dock that no trip needs may be anywhere, as after the map has changed.
-            let docks = job.battery.is_some() || robot.end == End::Dock;
+            let docks = job.has_budget() || robot.end == End::Dock;
             let dock = if docks { fleet.number(find(robot.dock, "dock")?, "dock") } else { start };
             let end = match robot.end {
                 End::Dock => End::Dock,

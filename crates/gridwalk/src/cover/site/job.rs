@@ -5,10 +5,12 @@ use std::collections::HashSet;
 use geo::{Area as _, BooleanOps, MultiPolygon};
 
 use super::areas::name_of;
+use super::lanes::parallels::side_at;
+use super::resume::in_metres;
 use super::{SiteCover, resume};
 use crate::cover::robot::{Handover, roster};
 use crate::error::{Error, Result};
-use crate::plan::{ChosenArea, SiteJob};
+use crate::plan::{ChosenArea, GuideCurve, SiteJob};
 use crate::site::{Frame, Label, ROOMS};
 use crate::warning::{WarningKind, Warnings};
 use crate::{Area, NamedArea, Position, Site};
@@ -41,6 +43,16 @@ impl SiteCover {
             site.areas.iter().for_each(|area| warn_of_ignored(area, warnings));
         } else {
             job.areas = self.chosen_areas(site, warnings)?;
+        }
+        if let Some(curve) = &mut job.curve {
+            curve.is_edge |= site.is_edge_of_a_pass(&curve.points);
+        }
+        if let Some(place) = self.side {
+            let (place, spacing) =
+                (in_metres(site.frame, place, "along")?, job.machine().tool.spacing());
+            let side = side_at(&site.work, place, spacing).into_iter();
+            let points = side.map(|at| site.frame.to_position(at)).collect();
+            job.curve = Some(GuideCurve { points, is_edge: true });
         }
         let handovers = resume::take_over(&mut job, site, &self.earlier, self.resumed, warnings)?;
         job.apart = self.given.apart.unwrap_or(roster(&self.robots, &handovers).len() > 1);

@@ -1,7 +1,11 @@
 //! What the planner tells of terminals, batteries and gears.
 
+use std::f64::consts::FRAC_PI_4;
+
+use super::headlands::Lap;
 use crate::Position;
 use crate::error::Error;
+use crate::machine::Machine;
 use crate::plan::SiteJob;
 use crate::warning::{Warning, WarningKind, Warnings};
 
@@ -52,10 +56,28 @@ pub(crate) fn no_way_out(
 /// `cramped` square metres lie beyond the places where the machine can turn, and are not swept.
 pub(crate) fn warn_of_forward_only(job: &SiteJob, cramped: f64, warnings: &mut Warnings) {
     if !job.reverse && cramped > WORTH_A_WARNING * job.machine().tool.spacing().powi(2) {
+        let Machine { footprint, tool, drive } = job.machine();
+        // Each corner is driven into and backed out of along both its sides.
+        let side = drive.radius.max(footprint.swing()) + tool.reach();
+        let corners = (cramped / ((1.0 - FRAC_PI_4) * side * side)).ceil();
+        let minutes = (corners * 4.0 * (drive.shifting() + drive.driving(side)) / 60.0).ceil();
         let message = format!(
-            "corners and dead ends are too tight to drive forwards; `reverse` would gain up to {cramped:.2} m²"
+            "corners and dead ends are too tight to drive forwards; `reverse` would gain up to {cramped:.2} m², in about {minutes} min more"
         );
         warnings.push(Warning::new(WarningKind::LeftOut, message).naming("reverse"));
+    }
+}
+
+/// Where there are more `laps` than were `asked` for.
+pub(crate) fn warn_of_more_laps(asked: u32, laps: &[Lap], warnings: &mut Warnings) {
+    if let Some(laid) = laps.iter().map(|lap| lap.depth + 1).max().filter(|&laid| laid > asked) {
+        let message = format!(
+            "the turns do not fit with `edge-laps` {asked}; they need {laid}, so the plan has that many"
+        );
+        let warning = Warning::new(WarningKind::Ignored, message).naming("edge-laps");
+        if !warnings.details().contains(&warning) {
+            warnings.push(warning);
+        }
     }
 }
 

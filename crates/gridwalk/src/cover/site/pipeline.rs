@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::areas::{Pass, nearest_first};
 use super::lanes::stripes::stripes;
-use super::messages::warn_of_forward_only;
+use super::messages::{warn_of_forward_only, warn_of_more_laps};
 use super::motion::Motion;
 use super::order::{AreaWork, Lanes, Stages};
 use super::route::LegWriter;
@@ -37,7 +37,7 @@ pub(super) fn plan<'m, M: Motion<'m>>(
     warnings: &mut Warnings,
 ) -> Result<RegionPlan> {
     let region = motion.region();
-    let is_shared = region.fleet.robots.len() > 1 || region.job.battery.is_some();
+    let is_shared = region.fleet.robots.len() > 1 || region.job.has_budget();
     let ready = if is_shared { READY_TO_SHARE } else { 1.0 };
     let (planning, ordered) = (search.stage(0.0, ready), 1.0 - M::TOUCH_UP_SHARE);
 
@@ -51,6 +51,9 @@ pub(super) fn plan<'m, M: Motion<'m>>(
     for (number, ((&pass, area), pattern)) in passes.iter().zip(&areas).zip(patterns).enumerate() {
         let search = share_of(&planning.stage(HEADLANDS_LAID, LANES_LAID), number, areas.len());
         let mut laps = motion.laps(area, &linker);
+        if pass.has_exact_laps && region.rules.pattern != Pattern::Rings {
+            warn_of_more_laps(pass.edge_laps, &laps, warnings);
+        }
         let mut lanes = pattern.unwrap_or_else(|| {
             let rules = LaneRules::all(pass, region.done);
             let at_angle = |(angle, own)| {

@@ -76,7 +76,7 @@ impl Request<'_> {
         let space = FreeSpace::new(machine, ground, site.margin);
         let finder = TerminalFinder::new(&space, site)?;
         let mut passes = Pass::of_site(&job, site, &space.work, warnings)?;
-        let rules = Rules::new(&laid, site, &passes, self.leeway);
+        let rules = Rules::new(&laid, site, &space.work, &passes, self.leeway);
         let is_shaped = space.machine.is_shaped() && job.turn_radius == 0.0;
         let disc_space = is_shaped.then(|| Discs::space(&space)).transpose()?;
         let discs = disc_space.as_ref().map(|space| Discs::new(space, site)).transpose()?;
@@ -125,7 +125,7 @@ impl Request<'_> {
         let done = resume::done(&job, frame)?;
 
         let names = passes.iter().filter_map(|it| Some((it.name.as_deref()?, it.ground.as_ref())));
-        let writer = LegWriter::new(space.machine, frame, names);
+        let writer = LegWriter::new(space.machine, frame, names).with_curves(job.curve.is_some());
         // In a free order, one lawn need not be finished before the next.
         let as_one = [Pass { ground: None, ..passes[0].clone() }];
         let passes = if rules.has_free_order { &as_one[..] } else { &passes };
@@ -188,7 +188,7 @@ impl Request<'_> {
             Some(_) => 0.0,
             None => {
                 let target = widened(within_reach, site, &job, &space, &routes)?;
-                let area = least_swept(&job, &target);
+                let area = least_swept(&job, &space.work, &target);
                 sweeping_time(&job, &space, &target, area, &done, turning.as_ref())
             }
         };
@@ -239,13 +239,13 @@ fn widened(
 }
 
 /// The square metres of `target` that any plan has to sweep.
-fn least_swept(job: &SiteJob, target: &MultiPolygon) -> f64 {
+fn least_swept(job: &SiteJob, work: &MultiPolygon, target: &MultiPolygon) -> f64 {
     let (area, spacing) = (target.unsigned_area(), job.machine().tool.spacing());
     // A plan that leaves only slivers passes, whatever they add up to. A tool that is wider by a
     // sliver at each side would sweep all of them but those along the edge.
     let all_but_slivers = (area - rules::WIDEST_SLIVER * perimeter(target)) * spacing
         / (spacing + 2.0 * rules::WIDEST_SLIVER);
-    (job.share_to_sweep() * area).min(job.sweep.map_or(area, |_| all_but_slivers))
+    (job.share_of(work) * area).min(job.sweep.map_or(area, |_| all_but_slivers))
 }
 
 /// Refuses a job past the limits, before any memory is taken for it.

@@ -71,7 +71,7 @@ pub(super) fn take_over(
 fn dropped_settings(old: &SiteJob, new: &SiteJob, site: &Site) -> Option<Warning> {
     /// Whether a job gives a setting.
     type Gives = fn(&SiteJob, &SiteJob) -> bool;
-    const SETTINGS: [(&str, Gives); 32] = [
+    const SETTINGS: [(&str, Gives); 34] = [
         ("robot-radius", |job, plain| job.robot_radius != plain.robot_radius),
         ("footprint", |job, _| job.footprint.is_some()),
         ("tool-offset", |job, plain| job.tool_offset != plain.tool_offset),
@@ -85,6 +85,8 @@ fn dropped_settings(old: &SiteJob, new: &SiteJob, site: &Site) -> Option<Warning
         ("work-radius", |job, _| job.work_radius > 0.0),
         ("reverse", |job, _| job.reverse),
         ("altitude", |job, _| job.flying),
+        ("tank", |job, _| job.tank.is_some()),
+        ("corners", |job, _| job.corners.is_some()),
         ("battery", |job, _| job.battery.is_some()),
         ("overhang", |job, plain| job.overhang.is_some() && job.overhang != plain.overhang),
         ("dock-radius", |job, plain| job.dock_radius > plain.dock_radius),
@@ -96,7 +98,7 @@ fn dropped_settings(old: &SiteJob, new: &SiteJob, site: &Site) -> Option<Warning
         ("overlap", |job, plain| job.overlap != plain.overlap),
         ("edge-laps", |job, plain| job.edge_laps != plain.edge_laps),
         ("angle", |job, _| job.angle.is_some()),
-        ("along", |job, _| job.along.is_some()),
+        ("along", |job, _| job.has_guide()),
         ("pattern", |job, _| job.pattern.is_some()),
         ("sweep", |job, _| job.sweep.is_some()),
         ("laps", |job, _| job.laps.is_some()),

@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
-use geo::Coord;
+use geo::{Coord, MultiPolygon};
 
 use super::areas::Pass;
 use super::coverage::DoneLines;
+use super::lanes::parallels::Guide;
 use super::remainder::done_along;
 use crate::plan::SiteJob;
 use crate::warning::{Warning, WarningKind, Warnings};
-use crate::{End, LapOrder, Pattern, Side, Site};
+use crate::{Corners, End, LapOrder, Pattern, Side, Site};
 
 /// The share of the ground within reach that stripes and rings sweep, unless the job gives another.
 const TIDY_SWEEP: f64 = 0.999;
@@ -21,6 +22,11 @@ pub(crate) struct Rules {
     pub edge_side: Option<Side>,
     /// Whether nothing but time decides the order and the direction of the work.
     pub has_free_order: bool,
+    /// Whether the owner has chosen when the laps come, or their side.
+    pub has_rules_for_laps: bool,
+    pub corners: Corners,
+    /// Whether the work is judged by its looks, as a lawn is: with no tufts, and even bands.
+    pub shows: bool,
     pub transits: TransitRules,
     pub aim: Aim,
     /// The share of the ground that smoothing the laps may count on missing. A resumed job has the
@@ -47,6 +53,8 @@ pub(crate) struct Aim {
     pub checked_share: f64,
     /// Whether ground away from the edges has to be swept whole.
     pub open_ground: bool,
+    /// The square metres that may stay far from the tool in one place.
+    pub left_in_a_corner: f64,
     /// Whether the tool's whole width has to pass over all of the ground, as a survey's does.
     pub is_complete: bool,
 }
@@ -57,16 +65,28 @@ pub(crate) struct LaneRules<'a> {
     pub angle: Option<f64>,
     /// A point on the line of a lane.
     pub anchor: Option<Coord>,
+    pub guide: Option<&'a Guide>,
     /// The earlier work that counts for these lanes.
     pub done: Cow<'a, [DoneLines]>,
 }
 
 impl Rules {
     /// `leeway` is the part that is used of the ground that may be missed.
-    pub fn new(job: &SiteJob, site: &Site, passes: &[Pass], leeway: f64) -> Self {
-        let checked_share = job.share_to_sweep() + (1.0 - leeway) * (1.0 - job.share_to_sweep());
+    pub fn new(
+        job: &SiteJob,
+        site: &Site,
+        work: &MultiPolygon,
+        passes: &[Pass],
+        leeway: f64,
+    ) -> Self {
+        let corners = job.corners.unwrap_or(Corners::Square);
+        let is_mower = !job.machine().tool.is_bar && corners == Corners::Square;
+        let shows = job.left_in_a_corner() == 0.0 || is_mower;
         let pattern = job.pattern_on(site);
         let is_fastest = pattern == Pattern::Fastest;
+        // A floor has so many corners that their allowance would show.
+        let share = if is_fastest && shows { job.share_to_sweep() } else { job.share_of(work) };
+        let checked_share = 1.0 - leeway * (1.0 - share);
         let laps = job.laps.or(match pattern {
             Pattern::Rings => Some(LapOrder::First),
             Pattern::Fastest if job.edge_side.is_none() => None,
@@ -77,7 +97,7 @@ impl Rules {
                 && pass.angles == Vec::from_iter(job.angle.map(f64::to_radians))
         };
         // Earlier work has left what it was allowed to, and no machine is sent back for that.
-        let open_ground = !is_fastest && job.done.is_empty();
+        let open_ground = shows && !is_fastest && job.done.is_empty();
         // A flight leaves no tuft to look at, and the overlap of a round camera covers its slivers.
         let is_survey = job.camera && (job.turn_radius > 0.0 || job.machine().is_shaped());
         let is_tidy = open_ground && job.sweep.is_none() && (!job.flying || is_survey);
@@ -88,7 +108,11 @@ impl Rules {
             has_free_order: laps.is_none()
                 && job.transit_clearance == 0.0
                 && job.areas.is_empty()
+                && job.tank.is_none()
                 && passes.iter().all(is_plain),
+            has_rules_for_laps: job.laps.is_some() || job.edge_side.is_some(),
+            corners,
+            shows,
             transits: TransitRules {
                 keeps_off_stripes: !is_fastest && !job.flying,
                 clearance: job.transit_clearance,
@@ -97,6 +121,7 @@ impl Rules {
                 share: if is_tidy { TIDY_SWEEP } else { checked_share },
                 checked_share,
                 open_ground,
+                left_in_a_corner: if leeway < 1.0 { 0.0 } else { job.left_in_a_corner() },
                 is_complete: job.camera && job.sweep.is_none(),
             },
             may_miss: 1.0 - job.sweep.unwrap_or(TIDY_SWEEP),
@@ -112,8 +137,9 @@ impl Rules {
 
 impl<'a> LaneRules<'a> {
     /// One for each angle of `pass`. Lanes that are `done` at one angle do not count for another.
-    pub fn all(pass: &Pass, done: &'a [DoneLines]) -> Vec<Self> {
-        let at = |angle, done| Self { angle, anchor: pass.anchor, done };
+    pub fn all(pass: &'a Pass, done: &'a [DoneLines]) -> Vec<Self> {
+        let at =
+            |angle, done| Self { angle, anchor: pass.anchor, guide: pass.guide.as_ref(), done };
         match &pass.angles[..] {
             angles @ ([] | [_]) => vec![at(angles.first().copied(), done.into())],
             angles => angles.iter().map(|&it| at(Some(it), done_along(done, it).into())).collect(),

@@ -38,6 +38,11 @@ pub(crate) fn longest_trip(budget: f64) -> f64 {
     budget * (1.0 + BATTERY_SLACK_SHARE) + BATTERY_SLACK_SECONDS
 }
 
+/// The most square metres that a trip may work on this tank. Rounding moves its points a little.
+pub(crate) fn fullest_load(tank: f64) -> f64 {
+    tank * (1.0 + BATTERY_SLACK_SHARE)
+}
+
 /// Refuses outlines that would take too long to offset by `distance`: offset edges cross those
 /// of the corners near them, and each crossing costs time.
 pub(crate) fn admit_crowding(ground: &MultiPolygon, distance: f64) -> Result<()> {

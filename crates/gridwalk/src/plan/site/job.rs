@@ -1,11 +1,15 @@
 //! The job of a plan on a site: its machine, its robots and its rules.
 
+use std::f64::consts::FRAC_PI_2;
+
+use geo::{Area as _, MultiPolygon};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::geometry::{bends, rings};
 use crate::limits::{self, Limit, setting_within};
 use crate::machine::{Drive, Footprint, Machine, Outline, Side, Tool, ToolShape};
-use crate::plan::pattern::{ChosenArea, LapOrder, Pattern};
+use crate::plan::pattern::{ChosenArea, Corners, GuideCurve, LapOrder, Pattern};
 use crate::plan::robot::{PlacedRobot, validate_fleet};
 use crate::plan::rules;
 use crate::plan::stored::{Kind, is_default};
@@ -18,6 +22,11 @@ const ANGLES: Limit = Limit::new(16, "angles", "plan the further ones as a job o
 /// The least share to sweep for a machine that may spin only with its tool off. Each corner costs it
 /// some ground, which no patch is worth.
 const SHARE_WITH_ROUND_CORNERS: f64 = 0.9;
+/// The same for a machine that steers, however many corners its ground has.
+const SHARE_WHEN_STEERED: f64 = 0.95;
+const CURVE_POINTS: Limit = Limit::new(20_000, "points of a curve", "give fewer");
+/// In squares of the tool's width.
+const LEAST_LOAD: f64 = 10.0;
 /// In metres a second: ArduCopter's defaults.
 const CLIMB: f64 = 2.5;
 const DESCENT: f64 = 1.5;
@@ -45,6 +54,11 @@ pub(crate) struct SiteJob {
     /// The share of the tool that does not count as sweeping.
     pub overlap: f64,
     pub edge_laps: u32,
+    /// Whether there are no more laps than that, where the turns fit.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub exact_laps: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub corners: Option<Corners>,
     /// Of the lanes, in degrees counter-clockwise from +x or east.
     #[serde(default, skip_serializing_if = "is_default")]
     pub angle: Option<f64>,
@@ -56,6 +70,9 @@ pub(crate) struct SiteJob {
     /// The most seconds that one trip may take.
     #[serde(default, skip_serializing_if = "is_default")]
     pub battery: Option<f64>,
+    /// The square metres that one load works, at the tool's whole width.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tank: Option<f64>,
     /// The most trips of each robot. With it, work may be left over.
     #[serde(default, skip_serializing_if = "is_default")]
     pub trips: Option<u32>,
@@ -104,6 +121,9 @@ pub(crate) struct SiteJob {
     /// An AB line: lanes are parallel to it, and whole spacings from it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub along: Option<[Position; 2]>,
+    /// The same as a curve.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub curve: Option<GuideCurve>,
     /// Transits keep this much further from edges, where there is room.
     #[serde(default, skip_serializing_if = "is_default")]
     pub transit_clearance: f64,
@@ -174,11 +194,14 @@ impl SiteJob {
             clearance: 0.0,
             overlap: 0.1,
             edge_laps: 1,
+            exact_laps: false,
+            corners: None,
             angle: None,
             speed: 0.5,
             turn_time: 2.0,
             robots: Vec::new(),
             battery: None,
+            tank: None,
             trips: None,
             apart: false,
             keepout: Area::default(),
@@ -196,6 +219,7 @@ impl SiteJob {
             edge_side: None,
             angles: Vec::new(),
             along: None,
+            curve: None,
             transit_clearance: 0.0,
             footprint: None,
             tool_offset: [0.0; 2],
@@ -248,15 +272,17 @@ impl SiteJob {
             setting_within("angle", angle, -360.0..=360.0)?;
         }
         ANGLES.admit(1 + self.angles.len() as u64).map_err(|error| error.about("angle"))?;
-        if self.along.is_some() && self.angle.is_some() {
+        let points = self.curve.as_ref().map_or(0, |curve| curve.points.len());
+        CURVE_POINTS.admit(points as u64).map_err(|error| error.about("along"))?;
+        if self.has_guide() && self.angle.is_some() {
             let message = "an AB line and an angle both set the lanes' direction; give one of them";
             return Err(Error::bad_input(message).about("along"));
         }
-        if self.pattern == Some(Pattern::Rings) && (self.along.is_some() || self.angle.is_some()) {
+        if self.pattern == Some(Pattern::Rings) && (self.has_guide() || self.angle.is_some()) {
             let message = "rings follow the edge, and have no angle or AB line; leave that out, or choose stripes";
             return Err(Error::bad_input(message).about("pattern"));
         }
-        if self.pattern == Some(Pattern::Fastest) && self.along.is_some() {
+        if self.pattern == Some(Pattern::Fastest) && self.has_guide() {
             let message = "the fastest route spaces its lanes as it likes, and keeps to no AB line; choose stripes, or give an angle";
             return Err(Error::bad_input(message).about("along"));
         }
@@ -274,12 +300,46 @@ impl SiteJob {
             .iter()
             .try_for_each(|stroke| setting_within("done", stroke.width, 0.002..=200.0))?;
         limits::POINTS.admit(self.done.iter().map(|stroke| stroke.points.len() as u64).sum())?;
-        validate_fleet(&self.robots, self.battery, self.trips)
+        let least_load = LEAST_LOAD * self.tool_width.powi(2);
+        self.tank.map_or(Ok(()), |tank| setting_within("tank", tank, least_load.ceil()..=1e12))?;
+        // A tank limits a trip as a battery does.
+        let by_tank = self.battery.is_none() && self.tank.is_some();
+        if let Some(trips) = self.trips.filter(|_| by_tank) {
+            setting_within("trips", trips.into(), 1.0..=limits::TRIPS.most as f64)?;
+        }
+        validate_fleet(&self.robots, self.battery, self.trips.filter(|_| !by_tank))
+    }
+
+    /// Whether the lanes keep to an AB line or a curve.
+    pub fn has_guide(&self) -> bool {
+        self.along.is_some() || self.curve.is_some()
+    }
+
+    /// Whether a robot may have to go back to its dock before its work is done.
+    pub fn has_budget(&self) -> bool {
+        self.battery.is_some() || self.tank.is_some()
+    }
+
+    /// The square metres that a corner of the ground may cost a machine that steers, since no pass
+    /// is worth driving for them. 0 for any other, and where all of the ground counts.
+    pub fn left_in_a_corner(&self) -> f64 {
+        let may_leave = self.turn_radius > 0.0 && self.sweep.is_none() && !self.camera;
+        f64::from(may_leave) * (self.steering_radius() + self.machine().tool.spacing()).powi(2)
+    }
+
+    /// [`share_to_sweep`](Self::share_to_sweep), less what the corners of `work` may cost.
+    pub fn share_of(&self, work: &MultiPolygon) -> f64 {
+        let (share, corner) = (self.share_to_sweep(), self.left_in_a_corner());
+        if corner == 0.0 {
+            return share;
+        }
+        let quarters = rings(work).flat_map(bends).map(f64::abs).sum::<f64>() / FRAC_PI_2;
+        (share - quarters * corner / work.unsigned_area()).max(SHARE_WHEN_STEERED)
     }
 
     /// By default, stripes are for where a route stays visible, or an AB line is given.
     pub fn pattern_on(&self, site: &Site) -> Pattern {
-        let is_striped = site.outdoors || self.along.is_some();
+        let is_striped = site.outdoors || self.has_guide();
         self.pattern.unwrap_or(if is_striped { Pattern::Stripes } else { Pattern::Fastest })
     }
 

@@ -160,6 +160,9 @@ pub struct SiteSummary {
     pub unreachable_m2: f64,
     /// Square metres swept more than once: the tool's width times its way, less the ground swept.
     pub twice_m2: f64,
+    /// With a tank, the square metres that each route works.
+    #[serde(skip_serializing_if = "is_default")]
+    pub loads_m2: Vec<f64>,
     /// The named areas, in the order in which they are begun.
     #[serde(skip_serializing_if = "is_default")]
     pub areas: Vec<AreaSummary>,

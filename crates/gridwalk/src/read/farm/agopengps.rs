@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use geo::Coord;
 
 use crate::error::{Error, Result};
-use crate::geometry::{Vector, toward};
+use crate::geometry::{Vector, shifted, toward};
 use crate::read::field::{Feature, Field, Numbers, Role, closed};
 use crate::read::input::Input;
 use crate::read::text::{filled_lines, quoted};
@@ -26,8 +26,9 @@ pub(crate) const FILES: [&str; 5] = [FIELD.0, BOUNDARY.0, TRACKS.0, OLD_LINES.0,
 /// Under this mark, each track ends with two more lines.
 const TWO_TOOLS: &str = "$TwolTracks";
 const OTHER_MARKS: &[&str] = &["$Headland", "$HeadLines", "$RecPath"];
-/// The mode of a track that is an AB line.
+/// The modes of the tracks that are no curves.
 const AB_MODE: usize = 2;
+const PIVOT_MODE: usize = 64;
 /// The metres from A to B, where a line has only a heading.
 const AB_LENGTH: f64 = 100.0;
 
@@ -52,7 +53,7 @@ pub(crate) fn read(input: &Input<'_>) -> Result<Field> {
     let rings = parse(input, BOUNDARY, |file| rings(file.text()?, plane))?
         .ok_or_else(|| missing(BOUNDARY.0))?;
     let mut field = Field::new(Numbers::Degrees);
-    let Tracks { ab_lines, curves } = guidance(input, plane, &mut field.warnings)?;
+    let Tracks { ab_lines, pivots } = guidance(input, plane, &mut field.warnings)?;
 
     let folder = input.path.parent().and_then(|folder| folder.file_name());
     let folder = folder
@@ -66,7 +67,7 @@ pub(crate) fn read(input: &Input<'_>) -> Result<Field> {
         let role = if drive_through { Role::Navigation } else { Role::Exclusion };
         field.add(Feature { role, polygons: vec![vec![ring]], ..Feature::default() })?;
     }
-    field.add(Feature { label, polygons: vec![ground], ab_lines, curves, ..Feature::default() })?;
+    field.add(Feature { label, polygons: vec![ground], ab_lines, pivots, ..Feature::default() })?;
     Ok(field)
 }
 
@@ -85,7 +86,7 @@ fn parse<T>(
 #[derive(Default)]
 struct Tracks {
     ab_lines: Vec<AbLine>,
-    curves: usize,
+    pivots: usize,
 }
 
 fn guidance(input: &Input<'_>, plane: Plane, warnings: &mut Warnings) -> Result<Tracks> {
@@ -102,15 +103,8 @@ fn guidance(input: &Input<'_>, plane: Plane, warnings: &mut Warnings) -> Result<
         let message = "the lines of ABLines.txt are taken as the edges of passes, as AgOpenGPS has them from version 5.8 on";
         warnings.add(WarningKind::Assumed, message);
     }
-    // Each curve has one line that is a whole number and stands before its points.
-    let count_curves = |file: &Input<'_>| {
-        let rows = filled_lines(text(file)?).map(|(_, line)| line.trim());
-        let is_start = |(count, point): &(&str, &str)| {
-            count.parse::<usize>().is_ok() && numbers::<3>(point).is_some()
-        };
-        Ok(rows.clone().zip(rows.skip(1)).filter(is_start).count())
-    };
-    Ok(Tracks { ab_lines, curves: parse(input, OLD_CURVES, count_curves)?.unwrap_or(0) })
+    let curves = parse(input, OLD_CURVES, |file| old_curves(text(file)?, plane))?;
+    Ok(Tracks { ab_lines: [ab_lines, curves.unwrap_or_default()].concat(), pivots: 0 })
 }
 
 /// AgOpenGPS's own plane about the field's first fix.
@@ -130,10 +124,9 @@ impl Plane {
     }
 
     /// A stored line, which is the edge of a pass. None if its ends are the same.
-    fn ab_line(self, name: &str, [a, b]: [Coord; 2]) -> Result<Option<AbLine>> {
-        let mut line = AbLine::new(Some(name.trim().into()), self.position(a)?, self.position(b)?);
-        line.iter_mut().for_each(|line| line.is_edge = true);
-        Ok(line)
+    fn ab_line(self, name: &str, points: &[Coord]) -> Result<Option<AbLine>> {
+        let points = points.iter().map(|&at| self.position(at)).collect::<Result<_>>()?;
+        Ok(AbLine::new(Some(name.trim().into()), points, true))
     }
 }
 
@@ -260,19 +253,24 @@ fn tracks(text: &str, plane: Plane) -> Result<Tracks> {
     while let Some((number, name)) = lines.0.next() {
         let [heading] = lines.expect("a heading", numbers)?;
         let (a, b) = (lines.point()?, lines.point()?);
+        // A nudge moves the line to the right.
         let [nudge] = lines.expect("a nudge", numbers)?;
         let (mode, _) = (lines.count()?, lines.flag());
-        (0..lines.count()?).try_for_each(|_| lines.point().map(drop))?;
+        let curve = (0..lines.count()?).map(|_| lines.point()).collect::<Result<Vec<_>>>()?;
         (0..trailing_lines)
             .try_for_each(|_| lines.expect("the second tool's setting", |_| Some(())))?;
-        if mode != AB_MODE {
-            found.curves += 1;
-            continue;
-        }
-        let b = if a == b { a + ahead(heading) * AB_LENGTH } else { b };
-        // A nudge moves the line to the right.
-        let ends = [a, b].map(|end| end - ahead(heading).left() * nudge);
-        found.ab_lines.extend(plane.ab_line(name, ends).map_err(|error| error.on_line(number))?);
+        let points = match mode {
+            AB_MODE => {
+                let b = if a == b { a + ahead(heading) * AB_LENGTH } else { b };
+                [a, b].map(|end| end - ahead(heading).left() * nudge).to_vec()
+            }
+            PIVOT_MODE => {
+                found.pivots += 1;
+                continue;
+            }
+            _ => shifted(&curve, Coord { x: 0.0, y: -nudge }),
+        };
+        found.ab_lines.extend(plane.ab_line(name, &points).map_err(|error| error.on_line(number))?);
     }
     Ok(found)
 }
@@ -285,8 +283,19 @@ fn old_lines(text: &str, plane: Plane) -> Result<Vec<AbLine>> {
             let (name, rest) = line.split_once(',')?;
             let [heading, east, north] = numbers(rest)?;
             let a = Coord { x: east, y: north };
-            plane.ab_line(name, [a, a + ahead(heading.to_radians()) * AB_LENGTH]).ok()
+            plane.ab_line(name, &[a, a + ahead(heading.to_radians()) * AB_LENGTH]).ok()
         })?);
+    }
+    Ok(found)
+}
+
+/// Each is a name, a heading, a count and its points.
+fn old_curves(text: &str, plane: Plane) -> Result<Vec<AbLine>> {
+    let (mut lines, mut found) = (lines(text), Vec::new());
+    while let Some((number, name)) = lines.0.next() {
+        lines.expect("a heading", numbers::<1>)?;
+        let curve = (0..lines.count()?).map(|_| lines.point()).collect::<Result<Vec<_>>>()?;
+        found.extend(plane.ab_line(name, &curve).map_err(|error| error.on_line(number))?);
     }
     Ok(found)
 }

@@ -32,6 +32,7 @@ const OBSTACLE_POINT: u32 = 5;
 /// The types of a pattern, `GPN`.
 const AB: u32 = 1;
 const A_AND_HEADING: u32 = 2;
+const CURVE: u32 = 3;
 /// The metres from A to B, where a pattern gives only a heading.
 const AB_LENGTH: f64 = 100.0;
 
@@ -144,9 +145,9 @@ impl Handler for TaskData {
             }
             ["PFD", "LSG", "PNT"]
                 if ![GUIDANCE, FENCE, OBSTACLE_LINE].contains(&self.line.kind) => {}
-            // A curve is of no use here, so its points may be anywhere.
+            // A pivot is of no use here, so its points may be anywhere.
             ["PFD", "GGP", "GPN", "LSG", "PNT"]
-                if ![AB, A_AND_HEADING].contains(&self.pattern.kind) => {}
+                if ![AB, A_AND_HEADING, CURVE].contains(&self.pattern.kind) => {}
             ["PFD", "LSG", "PNT"]
             | ["PFD", "PLN", "LSG", "PNT"]
             | ["PFD", "GGP", "GPN", "LSG", "PNT"] => {
@@ -216,8 +217,7 @@ impl TaskData {
     fn close_line(&mut self) -> Result<()> {
         let (line, points) = (take(&mut self.line), take(&mut self.points));
         match (line.kind, &points[..]) {
-            (GUIDANCE, &[a, b]) => self.add_ab_line(line.name, a, b),
-            (GUIDANCE, [_, _, ..]) => self.parcel.curves += 1,
+            (GUIDANCE, _) => self.add_ab_line(line.name, points),
             (FENCE | OBSTACLE_LINE, _) => self.add_barrier(&line, points)?,
             _ => {}
         }
@@ -232,24 +232,23 @@ impl TaskData {
         self.field.add(Feature { lines: vec![points], is_fence: line.kind == FENCE, ..feature })
     }
 
-    fn add_ab_line(&mut self, name: Option<String>, a: Position, b: Position) {
-        let mut line = AbLine::new(name, a, b);
-        line.iter_mut().for_each(|line| line.is_edge = self.lines_are_edges);
-        self.parcel.ab_lines.extend(line);
+    fn add_ab_line(&mut self, name: Option<String>, points: Vec<Position>) {
+        self.parcel.ab_lines.extend(AbLine::new(name, points, self.lines_are_edges));
     }
 
     fn close_pattern(&mut self) {
-        let (a, b) = match (self.pattern.kind, &self.points[..], self.pattern.figure) {
-            (AB, &[a, .., b], _) => (a, b),
+        let points = match (self.pattern.kind, &self.points[..], self.pattern.figure) {
+            (AB, &[a, .., b], _) => vec![a, b],
+            (CURVE, points, _) => points.to_vec(),
             (A_AND_HEADING, &[a, ..], Some(heading)) => {
                 let ahead = toward((90.0 - heading).to_radians()) * AB_LENGTH;
-                (a, Frame::Around { lon: a.0, lat: a.1 }.to_position(ahead))
+                vec![a, Frame::Around { lon: a.0, lat: a.1 }.to_position(ahead)]
             }
             (AB | A_AND_HEADING, ..) => return,
-            _ => return self.parcel.curves += 1,
+            _ => return self.parcel.pivots += 1,
         };
         let name = self.pattern.name.take().or(self.line.name.take());
-        self.add_ab_line(name, a, b);
+        self.add_ab_line(name, points);
     }
 
     /// None for a point that a terminal saved while it had no fix.

@@ -252,9 +252,9 @@ impl Drawing {
         for (what, count) in self.repairs.into_iter().filter(|&(_, count)| count > 0) {
             self.warnings.add(WarningKind::Repaired, format!("{what}: {count} in all"));
         }
-        if let count @ 1.. = self.shapes.iter().map(|shape| shape.curves).sum::<usize>() {
+        if let count @ 1.. = self.shapes.iter().map(|shape| shape.pivots).sum::<usize>() {
             let message = format!(
-                "guidance curves and pivots are not read, only straight AB lines: {count} in all"
+                "guidance pivots and spirals are not read, only AB lines and curves: {count} in all"
             );
             self.warnings.add(WarningKind::Ignored, message);
         }
@@ -270,6 +270,7 @@ impl Drawing {
             site.paths.0.clear();
         }
         site.ab_lines = self.shapes.into_iter().flat_map(|shape| shape.ab_lines).collect();
+        site.ab_lines.sort_by_key(|line| line.points().len() > 2);
         site.warnings.prepend(self.warnings);
         if let Some((way, role)) = self.docks.into_iter().next() {
             let dock = way.points[0];

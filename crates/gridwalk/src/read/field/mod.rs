@@ -41,8 +41,8 @@ pub(super) struct Feature {
     /// A point is a line of one position.
     pub lines: Vec<Vec<Position>>,
     pub ab_lines: Vec<AbLine>,
-    /// The guidance lines that its file has for it and that are not straight.
-    pub curves: usize,
+    /// The guidance patterns that are not read.
+    pub pivots: usize,
     /// Its lines are not to be crossed, but the ground within a closed one stays.
     pub is_fence: bool,
     /// Its line gives only a direction.

@@ -59,8 +59,9 @@ fn an_agopengps_field_opens_from_any_of_its_files_and_with_decimal_commas() {
         assert_covers(&field.free, 4950.0);
         assert_covers(&field.work, 4750.0);
         assert_has_corner(&field, -9.5, 52.0, 0.001);
-        assert!(matches!(field.ab_lines(), [line] if line.name() == Some("East")));
-        assert_warns(&field.warnings, "guidance curves");
+        let [line, curve] = field.ab_lines() else { panic!("{:?}", field.ab_lines()) };
+        assert_eq!((line.name(), line.points().len()), (Some("East"), 2));
+        assert!(curve.is_edge && curve.name() != line.name());
     }
     assert_refused(opened(BOUNDARY), "Field.txt is not there");
     assert_refused(
@@ -84,12 +85,15 @@ fn an_obstacle_line_in_any_polygon_is_forbidden() {
 }
 
 #[test]
-fn empty_points_and_curves_are_told_of() {
+fn curves_are_read_and_empty_points_and_pivots_are_told_of() {
     let curve = lsg(5, &[(0.1, 0.1), (0.2, 0.5), (0.1, 0.9)]);
+    for beside in [curve.clone(), format!("<GGP><GPN C='3'>{curve}</GPN></GGP>")] {
+        let field = site(opened(task_data("", &beside)));
+        assert!(matches!(field.ab_lines(), [curve] if curve.points().len() == 3));
+    }
     for (beside, words) in [
         ("<PNT A='5' C='' D=''/>", "no position are ignored: 1 in all"),
-        (&curve, "guidance curves"),
-        (&format!("<GGP><GPN C='3'>{curve}</GPN></GGP>"), "guidance curves"),
+        (&format!("<GGP><GPN C='4'>{curve}</GPN></GGP>"), "guidance pivots"),
     ] {
         let field = site(opened(task_data("", beside)));
         assert_covers(&field.work, SQUARE);

@@ -2,10 +2,10 @@
 
 use super::COUNT;
 use crate::error::Result;
-use crate::settings::given::Given;
+use crate::settings::given::{Along, Given};
 use crate::settings::setting::Step;
 use crate::settings::{Kind, Setting, Suits};
-use crate::{LapOrder, Pattern, Side};
+use crate::{Corners, LapOrder, Pattern, Side};
 
 const ROW: Setting =
     Setting { heading: "The pattern, on a site", suits: Suits::Sites, ..Setting::BLANK };
@@ -35,9 +35,21 @@ pub(super) const PATTERN: &[Setting] = &[
         name: "edge-laps",
         kind: COUNT,
         placeholder: "N",
-        help: "Laps along every edge",
+        help: "Laps along every edge; more only where the turns do not fit",
         default: "1, or with a turning radius as many as the turns need; 0 in flight",
         steps: &[Step::Site(|job, given| Ok(job.edge_laps(given.count()?)))],
+        ..ROW
+    },
+    Setting {
+        name: "corners",
+        kind: Kind::Choice(&["square", "round"]),
+        placeholder: "HOW",
+        help: "Where a lap's corner is too tight to work: lift the tool and turn, so that nothing \
+               is left, or round it and leave a crescent",
+        default: "square, but round for a machine that turns on the spot",
+        steps: &[Step::Site(|job, given| {
+            Ok(job.corners(given.choice(&[Corners::Square, Corners::Round])?))
+        })],
         ..ROW
     },
     Setting {
@@ -79,10 +91,15 @@ pub(super) const PATTERN: &[Setting] = &[
         name: "along",
         kind: Kind::Line,
         placeholder: "LINE",
-        help: "An AB line: POS:POS, or the name or #N of one in the map. Lanes are parallel to it, \
-               and whole spacings from it",
+        help: "An AB line POS:POS, a curve POS:POS:POS…, the name or #N of one in the map, or \
+               edge:POS for the side of the ground there. Lanes are whole spacings from it",
         excludes: &["angle"],
-        steps: &[Step::Site(|job, given| given.line().map(|[a, b]| job.along(a, b)))],
+        steps: &[Step::Site(|job, given| {
+            Ok(match given.along()? {
+                Along::Line(points) => job.along_curve(&points),
+                Along::Edge(place) => job.along_edge(place),
+            })
+        })],
         ..ROW
     },
     Setting {

@@ -103,11 +103,20 @@ pub(super) const ROBOTS: &[Setting] = &[
         ..ROW
     },
     Setting {
+        name: "tank",
+        kind: Kind::Text,
+        placeholder: "AREA",
+        suits: Suits::Sites,
+        help: "The ground that one load works, such as 14ha or 900m2. The dock refills it",
+        steps: &[Step::Site(|job, given| Ok(job.tank(given.square_metres()?)))],
+        ..ROW
+    },
+    Setting {
         name: "trips",
         kind: COUNT,
         placeholder: "N",
         help: "Cover the most that N trips of each robot allow",
-        needs: A_BATTERY,
+        needs: &["battery", "tank", "resume", "machine"],
         steps: &[
             Step::Cells(|job, given| Ok(job.trips(given.count()?))),
             Step::Site(|job, given| Ok(job.trips(given.count()?))),

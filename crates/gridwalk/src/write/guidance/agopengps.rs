@@ -1,11 +1,11 @@
 //! Guidance, and each trip as a recorded path, in the files of an AgOpenGPS field folder.
 
-use geo::{Area, BoundingRect, Coord, LineString, MultiPolygon, Polygon};
+use geo::{Area, BoundingRect, Coord, Densify, Euclidean, LineString, MultiPolygon, Polygon};
 
 use super::{Guidance, bearing, field_name, name_of};
 use crate::Position;
 use crate::error::Result;
-use crate::geometry::Vector;
+use crate::geometry::{Vector, segments, shifted};
 use crate::limits;
 use crate::warning::{Warning, WarningKind};
 use crate::write::placed::Placed;
@@ -16,8 +16,9 @@ use crate::write::{File, Output};
 /// boundary's turn lines are built from its points.
 const STEP: f64 = 1.0;
 const FEWEST_PATH_POINTS: f64 = 5.0;
-/// The mode of a track that is an AB line.
+/// The modes of a track.
 const AB_LINE: u8 = 2;
+const CURVE: u8 = 4;
 
 pub(in crate::write) fn render(placed: Placed<'_>, title: &str) -> Result<Output> {
     let (guidance, routes) = (Guidance::of(placed)?, placed.routes());
@@ -50,6 +51,13 @@ pub(in crate::write) fn render(placed: Placed<'_>, title: &str) -> Result<Output
         let [a, b] = [a, b].map(|end| format!("{:.3},{:.3}", end.x, end.y));
         format!("{name}\n{heading:.8}\n{a}\n{b}\n0\n{AB_LINE}\nTrue\n0\n")
     });
+    let laps = (1..).zip(&guidance.laps).map(|(number, lap)| (format!("Lap {number}"), lap));
+    let curves = guidance.curve.iter().map(|curve| ("Curve".into(), curve)).chain(laps);
+    let tracks = tracks.chain(curves.map(|(name, points)| {
+        let dense =
+            Densify::densify(&Euclidean, &LineString(points.clone()), guidance.spacing.max(STEP));
+        plane.curve(&name, &shifted(&dense.0, Coord { x: 0.0, y: guidance.spacing / 2.0 }))
+    }));
     let mut files = vec![
         File::in_folder("Field.txt".into(), field),
         File::in_folder("Boundary.txt".into(), format!("$Boundary\n{boundary}")),
@@ -136,6 +144,18 @@ impl Plane<'_> {
     /// A count, and the open ring.
     fn ring(self, ring: &LineString) -> String {
         counted(ring.lines().flat_map(|edge| self.rows(edge.start, edge.end, STEP)).collect())
+    }
+
+    /// A track through `points`.
+    fn curve(self, name: &str, points: &[Coord]) -> String {
+        let mut rows: Vec<_> =
+            segments(points).flat_map(|it| self.rows(it.start, it.end, STEP)).collect();
+        let [first, before, last] =
+            [0, points.len() - 2, points.len() - 1].map(|number| points[number]);
+        rows.push(self.row(last, bearing(last - before)));
+        let (heading, [a, b]) = (bearing(last - first), [first, last].map(|end| self.point(end)));
+        let [a, b] = [a, b].map(|end| format!("{:.3},{:.3}", end.x, end.y));
+        format!("{name}\n{heading:.8}\n{a}\n{b}\n0\n{CURVE}\nTrue\n{}", counted(rows))
     }
 
     /// Each row also has the speed in km/h, and whether the sections are on from there.

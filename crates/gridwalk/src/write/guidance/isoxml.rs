@@ -1,5 +1,7 @@
 //! Guidance as ISO 11783-10 task data, version 4.3.
 
+use std::iter::repeat_n;
+
 use geo::{Area, BooleanOps, Coord, MultiPolygon, Polygon};
 
 use super::{Guidance, field_name, name_of};
@@ -20,8 +22,12 @@ const GUIDANCE: u8 = 5;
 const CORNER: u8 = 2;
 const POINT_A: u8 = 6;
 const POINT_B: u8 = 7;
+const ON_A_CURVE: u8 = 9;
 /// An AB line, copied to both sides, extended at both ends, and made on a desktop.
 const AB_PATTERN: &str = r#"C="1" E="1" F="1" I="16""#;
+const CURVE_PATTERN: &str = r#"C="3" E="1" F="1" I="16""#;
+/// A curve that is neither copied nor extended.
+const LAP_PATTERN: &str = r#"C="3" E="4" F="4" I="16""#;
 
 pub(in crate::write) fn render(placed: Placed<'_>, title: &str) -> Result<Output> {
     let guidance = Guidance::of(placed)?;
@@ -43,13 +49,20 @@ pub(in crate::write) fn render(placed: Placed<'_>, title: &str) -> Result<Output
         xml.extend(ground.iter().map(|part| polygon(placed, kind, part)));
     }
     let millimetres = guidance.spacing * 1000.0;
+    let lines =
+        guidance.lines.iter().map(|&line| (name_of(line), AB_PATTERN, vec![line.start, line.end]));
+    let curve = guidance.curve.iter().map(|curve| ("Curve".into(), CURVE_PATTERN, curve.clone()));
+    let laps = (1..)
+        .zip(&guidance.laps)
+        .map(|(number, lap)| (format!("Lap {number}"), LAP_PATTERN, lap.clone()));
     // AgOpenGPS reads only the first pattern of a group, so each has its own.
-    for (number, &line) in (1..).zip(&guidance.lines) {
-        let name = name_of(line);
-        let ends = point(placed, POINT_A, line.start) + &point(placed, POINT_B, line.end);
+    for (number, (name, pattern, points)) in (1..).zip(lines.chain(curve).chain(laps)) {
+        let kinds =
+            [POINT_A].into_iter().chain(repeat_n(ON_A_CURVE, points.len() - 2)).chain([POINT_B]);
+        let points: String = kinds.zip(points).map(|(kind, at)| point(placed, kind, at)).collect();
         xml += &format!(
-            "<GGP A=\"GGP{number}\" B=\"{name}\">\n<GPN A=\"GPN{number}\" B=\"{name}\" {AB_PATTERN}>\n\
-             <LSG A=\"{GUIDANCE}\" C=\"{millimetres:.0}\">\n{ends}</LSG>\n</GPN>\n</GGP>\n"
+            "<GGP A=\"GGP{number}\" B=\"{name}\">\n<GPN A=\"GPN{number}\" B=\"{name}\" {pattern}>\n\
+             <LSG A=\"{GUIDANCE}\" C=\"{millimetres:.0}\">\n{points}</LSG>\n</GPN>\n</GGP>\n"
         );
     }
     xml += "</PFD>\n</ISO11783_TaskData>\n";

@@ -1,14 +1,17 @@
-//! What a tractor's terminal steers by: the boundary, the headland, and an AB line for each
-//! direction of lanes. A terminal repeats such a line by itself, and knows no order or turns.
+//! What a tractor's terminal steers by: the boundary, the headland, an AB line or a curve for
+//! each direction of lanes, and the laps. A terminal repeats a lane by itself, and knows no order or turns.
 
 pub(super) mod agopengps;
 pub(super) mod isoxml;
 
-use geo::{Line, MultiPolygon};
+use geo::{Coord, Line, MultiPolygon};
 
 use super::placed::Placed;
 use crate::error::Result;
-use crate::geometry::{EdgeIndex, Vector, distance_to, edges, offset, segments, skew};
+use crate::geometry::{
+    EdgeIndex, Vector, distance_to, edges, meeting, offset, segments, simplified, skew,
+};
+use crate::machine::Machine;
 use crate::plan::ChosenArea;
 use crate::warning::{Warning, WarningKind, Warnings};
 use crate::{Leg, LegKind};
@@ -23,6 +26,14 @@ const LEAST_SHARE: f64 = 0.02;
 const ON_A_COPY: f64 = 0.05;
 /// The user hears of it when more than this share of the lanes' length does not.
 const STRAY_SHARE: f64 = 0.1;
+/// Lanes at less than this share of the spacing have closed up.
+const CLOSED_UP: f64 = 0.9995;
+/// In radians: two legs of laps that differ by more are sides of one corner.
+const CORNER: f64 = 0.6;
+/// In spacings or radii. A shorter leg of a lap is a patch.
+const SHORTEST_LAP: f64 = 5.0;
+/// A terminal's list holds no more.
+const MOST_LAPS: usize = 40;
 /// How true the headland's arcs are, in metres.
 const HEADLAND_SAG: f64 = 0.02;
 
@@ -34,6 +45,10 @@ struct Guidance {
     headland: f64,
     /// The longest lane of each direction, the longest first.
     lines: Vec<Line>,
+    /// The longest lane, where the lanes are curved.
+    curve: Option<Vec<Coord>>,
+    laps: Vec<Vec<Coord>>,
+    /// Between the lanes as they are laid.
     spacing: f64,
     warnings: Warnings,
 }
@@ -48,9 +63,14 @@ impl Guidance {
             lanes.extend(steps.map(|(from, to)| Line::new(from.at, to.at)));
         }
         lanes.retain(|lane| lane.delta().norm() >= SHORTEST_LANE * spacing);
+        let curve = job.curve.as_ref().and_then(|_| {
+            legs(placed, LegKind::Lane).max_by(|a, b| length(a).total_cmp(&length(b)))
+        });
+        lanes.retain(|_| curve.is_none());
+        let spacing = true_spacing(&lanes, spacing);
         let (lines, stray_share) = ab_lines(lanes, spacing);
         let mut warnings = Warnings::default();
-        if lines.is_empty() {
+        if lines.is_empty() && curve.is_none() {
             let message = "the plan has no straight lanes, so there is no AB line; choose the `pattern` stripes";
             warnings.push(Warning::new(WarningKind::Export, message).naming("pattern"));
         } else if stray_share > STRAY_SHARE {
@@ -61,7 +81,7 @@ impl Guidance {
             warnings.push(Warning::new(WarningKind::Export, message).naming("along"));
         }
         let headland = headland_width(placed, &boundary);
-        Ok(Self { boundary, headland, lines, spacing, warnings })
+        Ok(Self { boundary, headland, lines, curve, laps: laps(placed), spacing, warnings })
     }
 
     /// `ground` without its headland, or for a negative `side`, an obstacle with its own. Empty
@@ -72,6 +92,58 @@ impl Guidance {
             width => offset(ground, -side * width, HEADLAND_SAG),
         }
     }
+}
+
+fn legs(Placed { site, plan, .. }: Placed<'_>, kind: LegKind) -> impl Iterator<Item = Vec<Coord>> {
+    let legs = plan.routes.iter().flat_map(|route| &route.legs).filter(move |leg| leg.kind == kind);
+    legs.map(|leg| leg.points.iter().map(|&point| site.frame.to_metres(point)).collect())
+}
+
+fn length(points: &[Coord]) -> f64 {
+    segments(points).map(|step| step.delta().norm()).sum()
+}
+
+/// In driving order, each joined across the corners at which the tool is lifted.
+fn laps(placed: Placed<'_>) -> Vec<Vec<Coord>> {
+    let Machine { tool, drive, .. } = placed.plan.job.machine();
+    let corner = 2.0 * (drive.radius + tool.lever());
+    let mut laps: Vec<Vec<Coord>> = Vec::new();
+    for leg in legs(placed, LegKind::Lap).filter(|leg| leg.len() > 1) {
+        let goes_on = |lap: &&mut Vec<Coord>| {
+            let (end, last) = (lap[lap.len() - 1], lap[lap.len() - 2]);
+            let turns = (end - last).unit().dot((leg[1] - leg[0]).unit()) < CORNER.cos();
+            turns && (leg[0] - end).norm() < corner && (lap[0] - end).norm() > corner
+        };
+        let Some(lap) = laps.last_mut().filter(goes_on) else {
+            laps.push(leg);
+            continue;
+        };
+        // The two sides overlap there, so the line goes by the point where they meet.
+        let apex =
+            meeting(Line::new(lap[lap.len() - 2], lap[lap.len() - 1]), Line::new(leg[0], leg[1]));
+        let ends = [lap[lap.len() - 1], leg[0]];
+        lap.pop();
+        lap.extend(apex.map_or(ends.to_vec(), |apex| vec![apex]));
+        lap.extend(&leg[1..]);
+    }
+    laps.retain(|lap| length(lap) > SHORTEST_LAP * tool.spacing().max(drive.radius));
+    laps.truncate(MOST_LAPS);
+    laps.iter().map(|lap| simplified(lap, HEADLAND_SAG, |chord| chord.start != chord.end)).collect()
+}
+
+/// The usual gap between `lanes`, where they close up evenly to fit the ground; else `spacing`.
+fn true_spacing(lanes: &[Line], spacing: f64) -> f64 {
+    let longest = lanes.iter().max_by(|a, b| a.delta().norm().total_cmp(&b.delta().norm()));
+    let Some(way) = longest.map(|lane| lane.delta().unit()) else { return spacing };
+    let parallel =
+        lanes.iter().filter(|it| skew(it.delta().heading(), way.heading()) <= SAME_DIRECTION);
+    let mut rows: Vec<_> = parallel.map(|lane| way.cross(lane.start)).collect();
+    rows.sort_by(f64::total_cmp);
+    rows.dedup_by(|a, b| *a - *b < ON_A_COPY * spacing);
+    let mean = (rows[rows.len() - 1] - rows[0]) / (rows.len() - 1) as f64;
+    let is_even =
+        rows.windows(2).all(|pair| (pair[1] - pair[0] - mean).abs() < ON_A_COPY * spacing);
+    if is_even && mean < CLOSED_UP * spacing { mean } else { spacing }
 }
 
 /// The width of the laps that the plan drives, which may be more than its job asks for. A lap's
@@ -122,7 +194,7 @@ fn ab_lines(mut lanes: Vec<Line>, spacing: f64) -> (Vec<Line>, f64) {
 }
 
 /// Radians clockwise from north, from 0 to 2π.
-fn bearing(step: geo::Coord) -> f64 {
+fn bearing(step: Coord) -> f64 {
     step.x.atan2(step.y).rem_euclid(std::f64::consts::TAU)
 }
 

@@ -207,8 +207,14 @@ pub(in crate::write) fn of_site(site: &Site) -> Overview {
     for (number, line) in (1..).zip(site.ab_lines()) {
         let name = line.name().map(|name| format!(" {}", printable(name))).unwrap_or_default();
         let [a, b] = line.ends().map(|end| position(site.frame, end));
-        lines.push(format!("AB line #{number}{name}: {a}:{b}"));
-        ab_lines.push(json!({"number": number, "name": line.name(), "ends": line.ends()}));
+        let mut fact = json!({"number": number, "name": line.name(), "ends": line.ends()});
+        if let points @ [_, _, _, ..] = line.points() {
+            lines.push(format!("Curve #{number}{name}: {} points from {a} to {b}", points.len()));
+            fact["points"] = json!(points);
+        } else {
+            lines.push(format!("AB line #{number}{name}: {a}:{b}"));
+        }
+        ab_lines.push(fact);
     }
     facts["ab_lines"] = ab_lines.into();
     let mut overview = Overview::new(lines, facts);

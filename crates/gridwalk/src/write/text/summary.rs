@@ -8,6 +8,7 @@ use crate::{AreaSummary, CellRoute, DriveSummary, Position, Site, SweptGround};
 
 /// A robot's line lists this many of its trips.
 const LISTED_TRIPS: usize = 8;
+const LISTED_LOADS: usize = 40;
 /// A wider gap than this share is mostly the bound's own: a far longer search hardly narrows it.
 const LOOSE_GAP: f64 = 0.2;
 
@@ -104,6 +105,10 @@ pub(in crate::write) fn of_site_routes(
     let loads: Vec<_> = routes.iter().map(|it| (it.trip, it.elapsed + overhead(it))).collect();
     let start = |robot: usize| plan.job.robots.get(robot).map(|placed| place(&placed.start));
     lines.extend(robots(&loads, start, "", duration));
+    let tank_loads = summary.loads_m2.iter().map(|&load| ground_size(site, load));
+    lines.extend(
+        plan.job.tank.map(|_| format!("Loads: {}", listed(tank_loads, LISTED_LOADS, ", "))),
+    );
     let area =
         |area: &AreaSummary| format!("Area {}: {}", printable(&area.name), duration(area.time_s));
     lines.extend(summary.areas.iter().map(area));

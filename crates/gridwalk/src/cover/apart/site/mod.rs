@@ -284,8 +284,10 @@ impl Course for SiteCourse<'_> {
     }
 
     fn standing(&self, node: Node) -> Option<Sweep> {
-        let Queueing { at_start, at_end } = self.queueing;
-        let is_queued = at_start && node.last == Last::Nothing || at_end && self.is_end(node);
+        let Queueing { at_start, at_dock, at_end } = self.queueing;
+        let is_queued = at_start && node.last == Last::Nothing
+            || at_dock && node.last == Last::Charged && !self.is_end(node)
+            || at_end && self.is_end(node);
         (!is_queued).then(|| self.body.standing(self.at(node), node.heading()))
     }
 

@@ -62,7 +62,7 @@ impl ForcedTurning {
             for robot in &fleet.robots {
                 starts.push(spots[robot.start]);
                 ends.push(robot.finish().map(|finish| spots[finish]));
-                docks.extend(job.battery.map(|_| spots[robot.dock]));
+                docks.extend(job.has_budget().then(|| spots[robot.dock]));
             }
         }
         let (reach, work) = (checked_reach(space), work_factor(search.effort));

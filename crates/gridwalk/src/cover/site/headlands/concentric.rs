@@ -6,7 +6,7 @@ use super::lap::{LAP_SPACING, Lap};
 use super::smoothed::outermost;
 use crate::cover::site::route::{Course, StretchKind};
 use crate::cover::site::space::{FreeSpace, Region};
-use crate::geometry::{Vector, from_leftmost, offset, perimeter, rings, simplified_where};
+use crate::geometry::{Vector, bends, from_leftmost, offset, perimeter, rings, simplified_where};
 
 /// Closer laps leave no tuft in a corner. They close up for square corners, but no sharper ones.
 const CLOSEST_SHARE: f64 = 0.85;
@@ -106,8 +106,11 @@ fn next_track(space: &FreeSpace, track: &MultiPolygon) -> MultiPolygon {
         )
     };
     let widest = inside(LAP_SPACING);
-    let mut needs: Vec<f64> =
-        rings(&widest).flat_map(left_turns).map(|turn| (1.0 + (turn / 2.0).cos()) / 2.0).collect();
+    let mut needs: Vec<f64> = rings(&widest)
+        .flat_map(bends)
+        .filter(|&turn| turn > 0.0)
+        .map(|turn| (1.0 + (turn / 2.0).cos()) / 2.0)
+        .collect();
     needs.retain(|&need| need < LAP_SPACING);
     needs.sort_by(f64::total_cmp);
     let (lap, tuft) =
@@ -123,12 +126,4 @@ fn next_track(space: &FreeSpace, track: &MultiPolygon) -> MultiPolygon {
         Some((_, share)) if share < LAP_SPACING => inside(share),
         _ => widest,
     }
-}
-
-fn left_turns(ring: &LineString) -> impl Iterator<Item = f64> + '_ {
-    let steps = || ring.lines().map(|line| line.delta());
-    let turns = steps()
-        .zip(steps().skip(1).chain(steps().take(1)))
-        .map(|(a, b)| a.cross(b).atan2(a.dot(b)));
-    turns.filter(|&turn| turn > 0.0)
 }

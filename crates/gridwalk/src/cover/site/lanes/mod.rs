@@ -1,6 +1,7 @@
 //! The lanes of the infield, as lines for the tool's centre. Each pattern has a module.
 
 pub(crate) mod fastest;
+pub(crate) mod parallels;
 pub(crate) mod stripes;
 
 use crate::geometry::skew;

@@ -49,8 +49,8 @@ pub(crate) trait Linker: Send + Sync + Sized {
     fn can_break(&self, joint: Joint) -> bool;
 
     /// The linker for one way of laying the rows, where that makes a difference. `headings` has
-    /// their direction in each zone of the crop, and links may run along the `lanes`.
-    fn for_rows(&self, _headings: Vec<f64>, _lanes: &[Line]) -> Option<Self> {
+    /// their direction in each zone of the crop, unless they are curved, and links may run along the `lanes`.
+    fn for_rows(&self, _headings: Vec<Option<f64>>, _lanes: &[Line]) -> Option<Self> {
         None
     }
 

@@ -39,7 +39,7 @@ pub(crate) struct TerminalStop {
 #[derive(Clone, Copy)]
 pub(crate) struct RobotStops {
     pub start: TerminalStop,
-    /// Into its dock and out of it, if it has a battery to charge.
+    /// Into its dock and out of it, if it has a battery to charge or a tank to fill.
     pub dock: Option<[TerminalStop; 2]>,
     pub finish: Option<TerminalStop>,
 }
@@ -92,7 +92,7 @@ impl<L> Terminals<L> {
                 add(if is_dock { "dock" } else { "end" }, finish, None, Way::In)
             });
             let (finish, mut dock) = (finish.transpose()?, None);
-            if job.battery.is_some() {
+            if job.has_budget() {
                 let place = fleet.terminals[robot.dock];
                 let given = given.filter(|_| robot.dock == robot.start);
                 let heading = place

@@ -18,6 +18,8 @@ const SPOILT_SEAM: f64 = 1.0;
 #[derive(Clone)]
 pub(super) enum Task {
     Block(Block),
+    /// Curved lanes that lie side by side, each back from the one before.
+    Curves(Vec<Course>),
     /// Closed laps that lie side by side, in their order; or one open lap.
     Nest(Vec<Lap>),
 }
@@ -52,6 +54,7 @@ impl Task {
             Self::Block(block) if block.lanes.len() > 1 => {
                 vec![plain, Choice { backwards: true, ..plain }]
             }
+            Self::Curves(_) => vec![plain, Choice { backwards: true, ..plain }],
             Self::Nest(laps) if laps[0].is_closed => {
                 spread(&laps[0].course).map(|near| Choice { near, ..plain }).collect()
             }
@@ -96,7 +99,7 @@ impl Task {
 
     fn in_each_direction(&self, choices: &[Choice], linker: &impl Linker) -> Vec<Variant> {
         let either_way = match self {
-            Self::Block(_) => true,
+            Self::Block(_) | Self::Curves(_) => true,
             Self::Nest(laps) => laps.iter().all(|lap| lap.either_way),
         };
         let flipped =
@@ -119,6 +122,7 @@ impl Task {
                 };
                 block.lanes.iter().map(lane).collect()
             }
+            Self::Curves(lanes) => lanes.iter().cloned().map(directed).collect(),
             Self::Nest(laps) if !laps[0].is_closed => vec![directed(laps[0].course.clone())],
             Self::Nest(laps) => {
                 let onward = if backwards { -lap_change(machine) } else { lap_change(machine) };

@@ -43,7 +43,12 @@ impl Rank {
 
     fn in_trial(&self, trial: usize) -> impl Iterator<Item = Cow<'_, Task>> {
         let blocks = self.zones.iter().flat_map(move |zone| blocks(zone.trial(trial)));
-        self.tasks.iter().map(Cow::Borrowed).chain(blocks.map(|it| Cow::Owned(Task::Block(it))))
+        let curves =
+            self.zones.iter().flat_map(|zone| zone.curves.iter().cloned().map(Task::Curves));
+        self.tasks
+            .iter()
+            .map(Cow::Borrowed)
+            .chain(blocks.map(Task::Block).chain(curves).map(Cow::Owned))
     }
 }
 
@@ -118,12 +123,12 @@ impl Trials<'_> {
     }
 
     /// The direction of the lanes in each zone of the crop, which has each area's first stripes.
-    fn headings(&self, trial: usize) -> Vec<f64> {
+    fn headings(&self, trial: usize) -> Vec<Option<f64>> {
         let areas = self.ranks.chunk_by(|a, b| a.area == b.area);
         let first = areas.filter_map(|ranks| ranks.iter().find(|rank| !rank.zones.is_empty()));
         first
             .flat_map(|rank| &rank.zones)
-            .flat_map(|zone| [zone.trial(trial).grid.heading; 2])
+            .flat_map(|zone| [zone.curves.is_empty().then(|| zone.trial(trial).grid.heading); 2])
             .collect()
     }
 

@@ -132,6 +132,17 @@ impl Course {
         self.0.iter().map(|step| step.segment.length).sum()
     }
 
+    pub fn working_metres(&self) -> f64 {
+        self.0.iter().filter(|step| step.kind.sweeps()).map(|step| step.segment.length).sum()
+    }
+
+    /// From its first move with the tool on to its last.
+    pub fn trimmed(&self) -> Self {
+        let sweeps = |step: &Move| step.kind.sweeps();
+        let ends = self.0.iter().position(sweeps).zip(self.0.iter().rposition(sweeps));
+        Self(ends.map_or(Vec::new(), |(first, last)| self.0[first..=last].to_vec()))
+    }
+
     pub fn seconds(&self, drive: Drive) -> f64 {
         drive.seconds_over(self.0.iter().map(|step| step.segment), [None; 2])
     }
@@ -222,6 +233,17 @@ impl Course {
     /// start is one of them, and the end is not.
     pub fn stations(&self, apart: f64) -> impl Iterator<Item = (f64, Pose)> + '_ {
         Segment::stations(self.0.iter().map(|step| step.segment), apart)
+    }
+
+    /// Those of the [`stations`](Self::stations) that have the tool on.
+    pub fn working_stations(&self, apart: f64) -> impl Iterator<Item = (f64, Pose)> + '_ {
+        let mut driven = 0.0;
+        self.0.iter().flat_map(move |step| {
+            let start = driven;
+            driven += step.segment.length;
+            let working = step.kind.sweeps().then_some(step.segment).into_iter();
+            Segment::stations(working, apart).map(move |(along, pose)| (start + along, pose))
+        })
     }
 
     /// The points of each run with the tool on, on chords within `sag` of its moves.

@@ -18,6 +18,8 @@ const SMOOTH: f64 = 1e-6;
 pub(crate) struct LegWriter<'a> {
     machine: Machine,
     frame: Frame,
+    /// Whether a lane goes on through a bend.
+    has_curves: bool,
     /// Each named area, with its ground unless that is all.
     names: Vec<(&'a str, Option<Clearance>)>,
 }
@@ -33,8 +35,13 @@ impl<'a> LegWriter<'a> {
         Self {
             machine,
             frame,
+            has_curves: machine.drive.radius > 0.0,
             names: names.map(|(name, ground)| (name, ground.map(index))).collect(),
         }
+    }
+
+    pub fn with_curves(self, has_curves: bool) -> Self {
+        Self { has_curves: self.has_curves || has_curves, ..self }
     }
 
     /// With chords within `sag` of the arcs. A lane starts a leg of its own, and a link goes on
@@ -79,7 +86,7 @@ impl<'a> LegWriter<'a> {
     fn is_one_lane(&self, before: &Move, step: &Move) -> bool {
         let headings = [before, step].map(|it| it.segment.from.heading);
         before.kind == StretchKind::Lane
-            && (self.steers() || turn(headings[0], headings[1]) < SMOOTH)
+            && (self.has_curves || turn(headings[0], headings[1]) < SMOOTH)
     }
 
     /// The area that the tool is in, halfway through a step.

@@ -4,6 +4,7 @@
 //! corners that the polishers move.
 
 mod course;
+mod fillets;
 mod kind;
 mod legs;
 mod polyline;
@@ -11,6 +12,7 @@ mod stop;
 mod strips;
 
 pub(crate) use self::course::{Course, Joint, Move, Strip, Trip};
+pub(crate) use self::fillets::filleted;
 pub(crate) use self::kind::StretchKind;
 pub(crate) use self::legs::LegWriter;
 pub(crate) use self::polyline::Polyline;

@@ -21,6 +21,8 @@ const OPEN_GROUND: f64 = 0.0004;
 const TIDY_WORTH: f64 = 0.5;
 /// Ground is near the tool within this share of its width, wherever the scanlines lie.
 const NEAR: f64 = 0.76;
+/// In sides of the square that may be left in a corner: the ground this near is one place.
+const PLACE: f64 = 4.0;
 /// In squares of the tool's reach. A round that gains less has found nothing new.
 const LEAST_GAIN: f64 = 1e-3;
 /// The squares with most missed ground that are looked at together.
@@ -165,8 +167,11 @@ impl<F: PatchSearch> GreedyPatches<F> {
         if extras {
             self.fill(None, 1.0);
         }
-        let far = specks(&coverage.near_tool, self.reach()).map(|speck| speck.at);
-        self.approach(far.filter(|&at| quotas.required.holds_nearly(at)).collect());
+        let far = specks(&coverage.near_tool, self.reach());
+        self.approach(
+            far.filter(|it| quotas.required.holds_nearly(it.at)).collect(),
+            aim.left_in_a_corner,
+        );
         for quota in &quotas.within_reach {
             self.fill(Some(Limit { quota, share: checked }), 0.0);
         }
@@ -290,10 +295,11 @@ impl<F: PatchSearch> GreedyPatches<F> {
         }
     }
 
-    /// Takes the tool near to each of these points. They were found before this round's patches.
-    fn approach(&mut self, far: Vec<Coord>) {
+    /// Takes the tool near to each of these specks, unless less than the `allowed` square metres
+    /// are left there. They were found before this round's patches.
+    fn approach(&mut self, far: Vec<Speck>, allowed: f64) {
         let within = NEAR * self.machine.tool.width();
-        let mut far = Specks::new(far.into_iter().map(|at| Speck { at, area: 1.0 }).collect());
+        let mut far = Specks::new(far);
         let (wanted, mut counted) = (vec![true; self.specks.all.len()], 0);
         let mut tried = HashSet::new();
         for number in 0..far.all.len() {
@@ -305,6 +311,11 @@ impl<F: PatchSearch> GreedyPatches<F> {
             counted = self.patches.len();
             let Speck { at, area } = far.all[number];
             if area > 0.0 && !tried.contains(&self.square(at)) && !self.cut_off.contain(at) {
+                let around = far.around(at, PLACE * allowed.sqrt()).map(|near| far.all[near].area);
+                if around.sum::<f64>() < ALLOWANCE * allowed {
+                    tried.insert(self.square(at));
+                    continue;
+                }
                 match self.patch(Goal { at, within: Some(within), least_rate: 0.0 }, &wanted, true)
                 {
                     Some((_, patch)) => drop(self.take(patch)),

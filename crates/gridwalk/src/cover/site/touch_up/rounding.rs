@@ -6,6 +6,7 @@
 
 use geo::{Coord, Line};
 
+use crate::Corners;
 use crate::cover::site::region_job::RegionJob;
 use crate::cover::site::route::{Course, Polyline, StretchKind};
 use crate::cover::site::space::{ROUNDING, ToolGround};
@@ -27,11 +28,18 @@ const LONGEST_UNLIFTED: f64 = 8.0;
 /// In tool widths. The tool is not lowered for a shorter step between two lifts.
 const SHORTEST_WORK: f64 = 0.5;
 
+/// In radians: a lap that turns by more has a corner.
+const SQUARE_CORNER: f64 = 1.0;
+
 pub(crate) struct Rounding {
     machine: Machine,
     radius: f64,
     body: Collisions,
     ground: ToolGround,
+    /// Whether the tool is lifted for every corner of a lap.
+    is_square: bool,
+    /// Whether the tool stays up on every transit, so that it drains no more than was planned.
+    has_tank: bool,
 }
 
 /// About how often the tool is lifted on `route` for a work `radius`, were nothing in the way.
@@ -67,6 +75,8 @@ impl Rounding {
                 CLEARANCES * job.clearance + 3.0 * ROUNDING,
             ),
             ground: ToolGround::new(space),
+            is_square: job.corners == Some(Corners::Square),
+            has_tank: job.tank.is_some(),
         }
     }
 
@@ -75,7 +85,8 @@ impl Rounding {
             return Course::default();
         }
         let planned = trip.polyline();
-        let Polyline { points, kinds } = self.with_fewer_lifts(planned.clone());
+        let Polyline { points, kinds } =
+            if self.has_tank { planned.clone() } else { self.with_fewer_lifts(planned.clone()) };
         let mut route = Polyline::at(points[0]);
         // Where the step under way is straight from, and the number of its end.
         let (mut straight, mut next) = (points[0], 1);
@@ -92,6 +103,11 @@ impl Rounding {
             let arc = |count: usize| {
                 let leaving = works_on(count)
                     .then(|| Line::new(points[next + count - 1], points[next + count]))?;
+                let is_corner =
+                    (corner - straight).unit().dot(leaving.delta().unit()) < SQUARE_CORNER.cos();
+                if self.is_square && kind == StretchKind::Lap && is_corner {
+                    return None;
+                }
                 Some((count, self.arc(Line::new(straight, corner), leaving)?))
             };
             let [one, two] = [1, 2].map(arc);

@@ -33,6 +33,11 @@ impl<'a> Budget<'a> {
         charge.map_or(f64::INFINITY, |charge| self.usable(charge))
     }
 
+    /// The metres that a trip may drive with the tool on.
+    pub fn working_metres(&self) -> f64 {
+        self.job.tank.map_or(f64::INFINITY, |tank| tank / self.job.tool_width)
+    }
+
     /// The seconds of a charge that are left for the way between a trip's terminals.
     pub fn usable(&self, charge: f64) -> f64 {
         ((1.0 - rules::BATTERY_SLACK_SHARE) * self.job.less_reserve(charge) - self.overhead())
@@ -55,6 +60,7 @@ impl<'a> Budget<'a> {
     /// About the seconds of a trip, where all the work takes `whole`.
     pub fn usual_trip(&self, whole: f64) -> f64 {
         (whole / self.robots as f64)
+            .min(self.machine.drive.driving(self.working_metres()))
             .min(self.job.battery.map_or(f64::INFINITY, |it| self.job.less_reserve(it)))
     }
 

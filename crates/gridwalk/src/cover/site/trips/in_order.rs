@@ -17,6 +17,8 @@ const BROKEN_STRIP: f64 = 0.1;
 const BROKEN_AREA: f64 = 0.05;
 /// The ends of a trip that are tried, from the furthest that fits its budget back.
 const ENDS_TRIED: usize = 24;
+/// A load is all but used up before the next is mixed.
+const ENDS_WITH_A_TANK: usize = 3;
 const BISECTIONS: usize = 24;
 
 /// The pieces left out, and the makespan.
@@ -140,8 +142,9 @@ impl<'a, L: Linker> InOrder<'a, L> {
     ) -> impl Iterator<Item = End> {
         let left =
             pieces.clone().next().map_or(0.0, |first| budget - self.pieces.out(origin, first));
-        let (first, starts) = (pieces.start, &self.pieces.starts[pieces]);
+        let (first, starts) = (pieces.start, &self.pieces.starts[pieces.clone()]);
         let begun = starts.partition_point(|start| start - starts[0] < left);
+        let begun = begun.min(self.pieces.within_a_load(pieces));
         let trip = move |end| (end, self.pieces.trip(origin, first..end, goal));
         let trips = (first..=first + begun).rev().map(trip);
         trips.filter(move |&(_, seconds)| seconds <= budget && seconds.is_finite())
@@ -152,6 +155,7 @@ impl<'a, L: Linker> InOrder<'a, L> {
         /// The trips so far, their seconds with penalties, and the state before the last of them.
         type Arrival = (usize, f64, usize);
         let (stops, pieces) = (self.pieces.linker.robots()[robot], self.pieces);
+        let tried = if self.region.job.tank.is_some() { ENDS_WITH_A_TANK } else { ENDS_TRIED };
         // State 0 is the robot's start, and state s is its dock with s − 1 pieces done.
         let mut arrivals: Vec<Option<Arrival>> = vec![None; run.len() + 2];
         arrivals[0] = Some((0, 0.0, 0));
@@ -172,13 +176,15 @@ impl<'a, L: Linker> InOrder<'a, L> {
             }
             let dock @ Some(_) = stops.charging() else { break };
             let mut ends: Vec<_> =
-                self.ends(origin, from..run.end, dock, budget).take(ENDS_TRIED).collect();
+                self.ends(origin, from..run.end, dock, budget).take(tried).collect();
             let furthest = ends.first().map_or(from, |end| end.0);
             let area_end =
                 (from + 1..furthest).rfind(|&end| pieces.all[end].area != pieces.all[end - 1].area);
             let others = area_end.into_iter().chain([from]);
             ends.extend(others.map(|end| (end, pieces.trip(origin, from..end, dock))));
-            ends.retain(|&(end, seconds)| seconds <= budget && end - run.start + 1 > state);
+            ends.retain(|&(end, seconds)| {
+                seconds <= budget && seconds.is_finite() && end - run.start + 1 > state
+            });
             for (end, seconds) in ends {
                 let cost = cost + seconds + self.break_penalty(end);
                 keep(&mut arrivals[end - run.start + 1], (trips + 1, cost, state));

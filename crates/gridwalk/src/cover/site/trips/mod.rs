@@ -17,7 +17,7 @@ use super::links::Linker;
 use super::messages::no_link;
 use super::motion::Motion;
 use super::region_job::RegionJob;
-use super::route::{Strip, Trip};
+use super::route::{Move, StretchKind, Strip, Trip};
 use super::rules::TransitRules;
 use crate::Search;
 use crate::error::Result;
@@ -42,7 +42,13 @@ pub(crate) fn cut<'m, M: Motion<'m>>(
     let whole = joined(linker, robot.start, runs, robot.finish)
         .map_err(|place| no_link(region.job, region.frame.to_position(place)))?;
     let seconds = whole.course.seconds(linker.machine().drive);
-    if matches!(&region.fleet.robots[..], [only] if seconds <= budget.of_trip(only, 0)) {
+    let loads = whole.course.working_metres() / budget.working_metres();
+    if region.job.trips.is_none() {
+        limits::TRIPS.admit(loads as u64).map_err(|error| error.about("tank"))?;
+    }
+    if loads <= 1.0
+        && matches!(&region.fleet.robots[..], [only] if seconds <= budget.of_trip(only, 0))
+    {
         return Ok(finished(linker, vec![vec![whole]]));
     }
     if region.rules.has_free_order
@@ -62,7 +68,8 @@ pub(crate) fn cut<'m, M: Motion<'m>>(
         Some(trips) => (trips, "transits"),
         None => {
             let refusal = || refusal::too_small(region, strips, direct.as_ref().unwrap_or(linker));
-            let trips = motion.share_freely(&whole, search)?.ok_or_else(refusal)?;
+            let free = region.job.tank.is_none().then(|| motion.share_freely(&whole, search));
+            let trips = free.transpose()?.flatten().ok_or_else(refusal)?;
             (finished(linker, trips), "order, sides and transits")
         }
     };
@@ -86,11 +93,28 @@ fn in_order(
     let trips = shares.into_par_iter().zip(linker.robots()).map(|(trips, robot)| {
         let trip = |(number, range)| {
             let goal = if number + 1 == trips.len() { robot.finish } else { robot.charging() };
-            joined(linker, robot.origin(number), pieces.runs(range), goal).ok()
+            let mut trip = joined(linker, robot.origin(number), pieces.runs(range), goal).ok()?;
+            if region.job.tank.is_some() {
+                lift_on_the_way_out_and_home(&mut trip);
+            }
+            Some(trip)
         };
         trips.iter().cloned().enumerate().map(trip).collect()
     });
     Ok(trips.collect::<Option<_>>().map(|trips| finished(linker, trips)))
+}
+
+/// The load was not counted for those links.
+fn lift_on_the_way_out_and_home(Trip { course, .. }: &mut Trip) {
+    let is_work = |step: &Move| matches!(step.kind, StretchKind::Lap | StretchKind::Lane);
+    let work = course.0.iter().position(is_work).zip(course.0.iter().rposition(is_work));
+    for (number, step) in course.0.iter_mut().enumerate() {
+        if step.kind == StretchKind::Link
+            && work.is_some_and(|(first, last)| number < first || number > last)
+        {
+            step.kind = StretchKind::Transit;
+        }
+    }
 }
 
 fn finished(linker: &impl Linker, mut trips: Trips) -> Trips {

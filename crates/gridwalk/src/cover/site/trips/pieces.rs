@@ -30,6 +30,10 @@ pub(super) struct Pieces<'a, L> {
     pub all: Vec<Piece>,
     /// The seconds from the start of the first piece to the start of each.
     pub starts: Vec<f64>,
+    /// The metres of work before each piece, and to its end. Links count only where there is a tank.
+    worked: Vec<(f64, f64)>,
+    /// The most of them in one trip.
+    load: f64,
     /// About the seconds of a trip.
     pub usual_trip: f64,
 }
@@ -75,10 +79,27 @@ impl<'a, L: Linker> Pieces<'a, L> {
         for seconds in all.par_windows(2).map(step).collect::<Vec<_>>() {
             starts.push(starts[starts.len() - 1] + seconds);
         }
-        starts[starts.len() - 1].is_finite().then_some(Self { linker, all, starts, usual_trip })
+        let (load, mut worked) = (Budget::new(region).working_metres(), Vec::<(f64, f64)>::new());
+        for (number, piece) in all.iter().enumerate() {
+            let before = number.checked_sub(1).filter(|_| load.is_finite() && !piece.goes_on);
+            let link =
+                before.and_then(|it| linker.link(all[it].course.exit(), piece.course.entry()));
+            let from = worked.last().map_or(0.0, |last| last.1)
+                + link.map_or(0.0, |link| link.working_metres());
+            worked.push((from, from + piece.course.working_metres()));
+        }
+        let is_linked = starts[starts.len() - 1].is_finite();
+        is_linked.then_some(Self { linker, all, starts, worked, load, usual_trip })
     }
 
-    /// The seconds from `origin` over some `pieces` to `goal`, or to anywhere.
+    /// How many of `pieces`, from the first on, one load is enough for.
+    pub fn within_a_load(&self, pieces: Range<usize>) -> usize {
+        let worked = &self.worked[pieces];
+        worked.partition_point(|piece| piece.1 - worked[0].0 <= self.load)
+    }
+
+    /// The seconds from `origin` over some `pieces` to `goal`, or to anywhere. Infinite if the tank
+    /// runs dry.
     pub fn trip(
         &self,
         origin: TerminalStop,
@@ -88,6 +109,9 @@ impl<'a, L: Linker> Pieces<'a, L> {
         let Some(last) = pieces.clone().next_back() else {
             return between(self.linker, origin, goal);
         };
+        if self.worked[last].1 - self.worked[pieces.start].0 > self.load {
+            return f64::INFINITY;
+        }
         let home =
             |goal: TerminalStop| self.linker.seconds(self.all[last].course.exit(), goal.stop);
         self.out(origin, pieces.start)
@@ -127,12 +151,14 @@ pub(super) fn there_and_back(linker: &impl Linker, robot: &RobotStops, course: &
 
 /// Whether a trip of some robot can hold `course`, which takes `seconds`.
 fn fits(region: &RegionJob<'_>, linker: &impl Linker, course: &Course, seconds: f64) -> bool {
-    region.job.battery.map(|battery| Budget::new(region).usable(battery)).is_none_or(|budget| {
-        linker
-            .robots()
-            .iter()
-            .any(|robot| there_and_back(linker, robot, course) + seconds <= budget)
-    })
+    let budget = Budget::new(region);
+    course.working_metres() <= budget.working_metres()
+        && region.job.battery.map(|battery| budget.usable(battery)).is_none_or(|budget| {
+            linker
+                .robots()
+                .iter()
+                .any(|robot| there_and_back(linker, robot, course) + seconds <= budget)
+        })
 }
 
 /// `course` in two parts or more, unless it is too short or cannot be broken.

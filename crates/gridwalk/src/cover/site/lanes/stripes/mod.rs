@@ -10,7 +10,9 @@ pub(crate) use self::blocks::{Block, blocks};
 use self::rows::{RowGrid, Rows};
 use self::zones::{Zone, zones};
 use crate::cover::site::headlands::Infield;
+use crate::cover::site::lanes::parallels::{Laying, side_by_side};
 use crate::cover::site::remainder::{self, DoneRows};
+use crate::cover::site::route::{Course, StretchKind};
 use crate::cover::site::rules::LaneRules;
 use crate::cover::site::space::{ROUNDING, Region};
 
@@ -18,6 +20,8 @@ use crate::cover::site::space::{ROUNDING, Region};
 const OVERHANGS: [f64; 5] = [0.5, 0.0, 1.0, 0.25, 0.75];
 /// In metres. Rows keep this far within an edge that they would run along.
 const INSET: f64 = 4.0 * ROUNDING;
+/// In lane spacings: the longest gap that a curved lane drives on over.
+const LONGEST_GAP: f64 = 10.0;
 
 /// The lanes of one zone at one angle.
 pub(crate) struct Stripes {
@@ -25,6 +29,8 @@ pub(crate) struct Stripes {
     pub crop: [MultiPolygon; 2],
     /// The ways to lay its rows, the most promising first. There is at least one.
     pub rows: Vec<Rows>,
+    /// Blocks of lanes along a guide. The rows then hold none.
+    pub curves: Vec<Vec<Course>>,
 }
 
 /// The stripes of `infield`, at the angle that is given or else as its shape needs.
@@ -34,7 +40,7 @@ pub(crate) fn stripes(
     rules: &LaneRules<'_>,
 ) -> Vec<Stripes> {
     let (space, spacing) = (region.space, region.space.spacing());
-    let LaneRules { angle, anchor, ref done } = *rules;
+    let LaneRules { angle, anchor, guide, ref done } = *rules;
     let zones = match angle {
         Some(angle) => vec![Zone { ground: infield.ground.clone(), headings: vec![angle] }],
         None => zones(&space.machine, &infield.ground),
@@ -61,9 +67,20 @@ pub(crate) fn stripes(
                 headings.iter().flat_map(|&heading| overhanging(&left, heading, spacing)).collect()
             }
         };
+        let laying = Laying {
+            is_open: &|line| space.can_sweep(line),
+            longest_gap: LONGEST_GAP * spacing,
+            least_area: 0.0,
+        };
+        let curves = guide.map(|guide| side_by_side(guide.rows(&left, &laying), spacing));
+        let courses = |block: Vec<_>| {
+            block.into_iter().map(|lane| Course::through(lane, StretchKind::Lane)).collect()
+        };
+        let (none, count) = (MultiPolygon::empty(), if guide.is_some() { 1 } else { usize::MAX });
         let mut rows: Vec<_> = grids
             .into_iter()
-            .map(|grid| Rows::new(region, &left, grid))
+            .take(count)
+            .map(|grid| Rows::new(region, if guide.is_some() { &none } else { &left }, grid))
             .map(|rows| (rows.seconds(region), rows))
             .collect();
         rows.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -71,7 +88,11 @@ pub(crate) fn stripes(
         let crop = [left, swept].map(|part| {
             within_ends.as_ref().map_or_else(|| part.clone(), |within| part.intersection(within))
         });
-        Stripes { crop, rows: rows.into_iter().map(|(_, rows)| rows).collect() }
+        Stripes {
+            crop,
+            rows: rows.into_iter().map(|(_, rows)| rows).collect(),
+            curves: curves.into_iter().flatten().map(courses).collect(),
+        }
     };
     zones.into_iter().map(of_zone).collect()
 }

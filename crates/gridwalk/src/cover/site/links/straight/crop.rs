@@ -49,9 +49,9 @@ impl Crop {
     }
 
     /// Whether a line runs along the lanes of one zone. `headings` has each zone's direction.
-    pub fn is_along_lanes(&self, line: Line, headings: &[f64]) -> bool {
+    pub fn is_along_lanes(&self, line: Line, headings: &[Option<f64>]) -> bool {
         self.bounds.iter().zip(headings).any(|(bounds, &heading)| {
-            skew(line.delta().heading(), heading) < PARALLEL
+            heading.is_some_and(|heading| skew(line.delta().heading(), heading) < PARALLEL)
                 && bounds.is_some_and(|bounds| {
                     bounds.intersects(&line.start) && bounds.intersects(&line.end)
                 })
@@ -59,12 +59,12 @@ impl Crop {
     }
 
     /// Where a drive from `point` along the lanes meets the headland: the point itself if it is there.
-    pub fn exits(&self, point: Coord, headings: &[f64]) -> Vec<Coord> {
+    pub fn exits(&self, point: Coord, headings: &[Option<f64>]) -> Vec<Coord> {
         if self.is_clear(Line::new(point, point)) {
             return vec![point];
         }
         let around = self.zones.iter().zip(headings).find(|(zone, _)| zone.contains(&point));
-        let Some((zone, &heading)) = around else { return Vec::new() };
+        let Some((zone, &Some(heading))) = around else { return Vec::new() };
         let exit = |way: Coord| Some(point + way * first_crossing(zone, point, way)?);
         [toward(heading), -toward(heading)].into_iter().filter_map(exit).collect()
     }

@@ -26,7 +26,7 @@ const PLACES_KEPT: usize = 100_000;
 struct Headland<'a> {
     crop: Arc<Crop>,
     /// Of the lanes in each of its zones.
-    headings: Vec<f64>,
+    headings: Vec<Option<f64>>,
     ways: RoadmapSearch<Roadmap<'a>>,
 }
 
@@ -42,7 +42,12 @@ impl<'a> Router<'a> {
     }
 
     /// Keeps to the headland of `crop`, whose zones have these `headings`, and to the `lanes` given.
-    pub(super) fn around(&self, crop: &Arc<Crop>, headings: Vec<f64>, lanes: &[Line]) -> Self {
+    pub(super) fn around(
+        &self,
+        crop: &Arc<Crop>,
+        headings: Vec<Option<f64>>,
+        lanes: &[Line],
+    ) -> Self {
         let ways = RoadmapSearch::new(Roadmap::around(self.space(), crop, lanes));
         let headland = Some(Headland { crop: crop.clone(), headings, ways });
         Self { headland, ..Self::new(self.ways.roadmap) }

@@ -1,11 +1,11 @@
 //! Turns a lane of the tool's centre into the drives that take the tool along it.
 
-use geo::Line;
+use geo::{Coord, Line};
 
 use super::space::SpinSpace;
 use super::tasks::ShapedTask;
-use crate::cover::site::route::{Polyline, StretchKind};
-use crate::geometry::Vector;
+use crate::cover::site::route::{Course, Polyline, StretchKind};
+use crate::geometry::{Vector, shifted, simplified};
 use crate::machine::{Gear, Segment};
 
 /// The tasks that sweep `lane` from turning places: one, unless something is in the body's way.
@@ -25,6 +25,22 @@ pub(super) fn tasks(spins: &SpinSpace<'_>, lane: Line) -> Vec<ShapedTask> {
         ways,
         nominal: Polyline::through(vec![nominal.start, nominal.end], StretchKind::Lane),
     }]
+}
+
+/// The drives that take the tool's centre through `points`, where the body can turn at each.
+pub(super) fn curved(spins: &SpinSpace<'_>, points: &[Coord]) -> Vec<Course> {
+    let way = Course::through(shifted(points, -spins.machine.tool.offset), StretchKind::Lane);
+    let stations = way.stations(spins.space.spacing() / 2.0).map(|(_, pose)| pose.at);
+    let stations: Vec<_> = stations.chain([way.end().at]).collect();
+    let is_clear = |a: &Coord, b: &Coord| {
+        spins.can_spin(*a) && spins.can_spin(*b) && spins.discs.clearance.clear(Line::new(*a, *b))
+    };
+    let drive = |run: &[Coord]| {
+        let mut corners = simplified(run, f64::EPSILON.sqrt(), |_| true);
+        corners.dedup_by(|a, b| (*a - *b).norm() < spins.shortest());
+        (corners.len() > 1).then(|| Course::through(corners, StretchKind::Lane))
+    };
+    stations.chunk_by(is_clear).filter_map(drive).collect()
 }
 
 /// Cut back at both ends to where the body can turn round.

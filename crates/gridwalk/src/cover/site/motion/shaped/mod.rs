@@ -178,6 +178,9 @@ impl<'m> Motion<'m> for Shaped<'m> {
 
     fn carried(&self, area: &ShapedArea<'m>, planned: Planned) -> Vec<Course> {
         let Some(depth) = planned.lap_depth else {
+            if planned.course.0.len() > 1 {
+                return lanes::curved(&self.spins, &planned.course.polyline().points);
+            }
             let tasks = lanes::tasks(&self.spins, planned.course.0[0].chord());
             return tasks.iter().map(|task| task.path().into()).collect();
         };

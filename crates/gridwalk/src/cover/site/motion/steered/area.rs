@@ -1,14 +1,15 @@
 //! The work ground of one pass.
 
-use geo::{Area, BooleanOps, Buffer, ConvexHull, MultiPolygon};
+use geo::{Area, BooleanOps, Buffer, ConvexHull, Coord, MultiPolygon};
 
 use super::turning::TurningSpace;
-use crate::Side;
 use crate::cover::site::areas::Pass;
 use crate::cover::site::coverage::DoneLines;
-use crate::cover::site::rules::LaneRules;
+use crate::cover::site::lanes::parallels::TOLERANCE;
+use crate::cover::site::route::{Course, StretchKind, filleted};
+use crate::cover::site::rules::{LaneRules, Rules};
 use crate::cover::site::space::Region;
-use crate::geometry::{Clearance, Vector, farthest, perimeter};
+use crate::geometry::{Clearance, Vector, farthest, perimeter, shifted, simplified};
 use crate::machine::{Gear, Pose, Segment};
 use crate::plan::rules::{self, is_roomy};
 
@@ -16,9 +17,12 @@ use crate::plan::rules::{self, is_roomy};
 /// and lanes are laid out a little further in.
 const INSIDE: f64 = 1.5;
 const LAID_INSIDE: f64 = 2.5;
+/// In metres: the narrowest bar that has tramlines.
+const LEAST_BOOM: f64 = 6.0;
 
 pub(crate) struct SteeredArea<'a> {
     pub turning: &'a TurningSpace<'a>,
+    pub rules: Rules,
     pub pass: &'a Pass,
     pub done: &'a [DoneLines],
     /// For each angle.
@@ -33,7 +37,12 @@ pub(crate) struct SteeredArea<'a> {
 }
 
 impl<'a> SteeredArea<'a> {
-    pub fn new(turning: &'a TurningSpace<'a>, pass: &'a Pass, done: &'a [DoneLines]) -> Self {
+    pub fn new(
+        turning: &'a TurningSpace<'a>,
+        rules: Rules,
+        pass: &'a Pass,
+        done: &'a [DoneLines],
+    ) -> Self {
         let space = turning.space;
         let ground = pass
             .ground
@@ -57,6 +66,7 @@ impl<'a> SteeredArea<'a> {
         }
         Self {
             turning,
+            rules,
             pass,
             done,
             lanes: LaneRules::all(pass, done),
@@ -87,6 +97,19 @@ impl<'a> SteeredArea<'a> {
         if self.pass.ground.is_some() { target.intersection(&self.ground) } else { target }
     }
 
+    /// Whether its transits keep to the tracks of its laps and lanes. A narrower tool leaves so many
+    /// that any way along the lanes is beside one.
+    pub fn has_tramlines(&self) -> bool {
+        let tool = self.turning.space.machine.tool;
+        let is_boom = tool.is_bar && tool.spacing() >= self.turning.radius.max(LEAST_BOOM);
+        is_boom && self.rules.transits.keeps_off_stripes
+    }
+
+    /// Whether it can work wherever it fits, by backing out again.
+    pub fn shunts(&self) -> bool {
+        self.turning.drive.reverses && !self.turning.space.machine.is_shaped()
+    }
+
     /// Whether a move from a place on the ground may be driven with the tool on.
     pub fn can_sweep(&self, segment: Segment) -> bool {
         let tool = self.turning.space.machine.tool;
@@ -97,10 +120,27 @@ impl<'a> SteeredArea<'a> {
         self.turning.clears(segment) && self.edges.iter().chain(&self.bounds).all(on_work)
     }
 
-    /// The same for a part of a lap, which is laid out with the edge on its right.
-    pub fn can_lap(&self, segment: Segment) -> bool {
-        let is_turned = self.turning.is_one_way() && self.turning.edge_side == Some(Side::Left);
-        self.can_sweep(if is_turned { segment.reversed() } else { segment })
+    /// The clear parts of the drive that takes the tool's centre through `points`, eased where it
+    /// is too tight.
+    pub fn carried_through(&self, points: &[Coord], kind: StretchKind) -> Vec<Course> {
+        let (turning, tool) = (self.turning, self.turning.space.machine.tool);
+        let way = shifted(
+            &simplified(points, TOLERANCE * tool.spacing(), |it| it.start != it.end),
+            -tool.offset,
+        );
+        let moves = filleted(&way, turning.radius, 2.0 * TOLERANCE * tool.spacing());
+        let is_clear = |step: &Segment| turning.holds(step.from) && self.can_sweep(*step);
+        let parts = moves.into_iter().flat_map(|step| {
+            let count =
+                if is_clear(&step) { 1.0 } else { (2.0 * step.length / turning.step()).ceil() };
+            let each = step.length / count;
+            (0..count as u32)
+                .map(move |it| step.part(each * f64::from(it), each * f64::from(it + 1)))
+        });
+        let parts: Vec<_> = parts.map(|step| (step, is_clear(&step))).collect();
+        let runs = parts.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1);
+        let courses = runs.map(|run| Course::of(run.iter().map(|it| it.0), kind));
+        courses.filter(|course| course.metres() > turning.step()).collect()
     }
 
     /// The part of a straight drive that takes the tool's centre along `lane`, and is clear.

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use geo::{BooleanOps, Buffer, Coord};
+use geo::{BooleanOps, Buffer, Coord, MultiPolygon};
 
+use super::area::SteeredArea;
 use super::layout::{LaneSet, SteeredLayout};
 use super::leads::TerminalLeads;
-use super::links::{CurveFinder, Endpoint, PoseRoadmap};
+use super::links::{CurveFinder, Endpoint, PoseRoadmap, Tramlines};
 use super::served::{Served, served};
 use super::turning::TurningSpace;
 use crate::Side;
@@ -45,11 +46,12 @@ impl<'a> SteeredLinker<'a> {
     pub fn new(
         region: &RegionJob<'_>,
         turning: &'a TurningSpace<'a>,
-        layouts: &[&SteeredLayout],
+        areas: &[(SteeredArea<'_>, SteeredLayout)],
         rules: TransitRules,
         warnings: &mut Warnings,
     ) -> Result<Self> {
         let fleet = region.fleet;
+        let layouts = &Vec::from_iter(areas.iter().map(|(_, layout)| layout));
         let starts: Vec<_> =
             fleet.robots.iter().map(|robot| fleet.terminals[robot.start].exit).collect();
         let homes: Vec<_> = starts
@@ -59,7 +61,20 @@ impl<'a> SteeredLinker<'a> {
         let largest = lane_sets(layouts).max_by(|a, b| a.seconds.total_cmp(&b.seconds));
         let anywhere = (Pose { at: starts[0], heading: 0.0 }, turning.space.spacing());
         let (lane, pitch) = largest.map_or(anywhere, |set| (set.first, set.pitch));
-        let mut roadmap = PoseRoadmap::new(curve_finder(turning, layouts, rules), lane, pitch);
+        let (mut curves, mut tramlines) =
+            (CurveFinder::new(turning).keeping_clear(rules.clearance), Tramlines::default());
+        if rules.keeps_off_stripes && areas.iter().any(|(area, _)| area.has_tramlines()) {
+            let laps: Vec<_> =
+                layouts.iter().flat_map(|it| &it.laps).map(|lap| &lap.course).collect();
+            let lanes = areas.iter().flat_map(|(area, layout)| {
+                (0..area.lanes.len()).flat_map(|number| layout.lanes(area, number))
+            });
+            tramlines = Tramlines::new(turning, &laps, &Vec::from_iter(lanes));
+            curves = curves.on_tracks(&tramlines.tracks);
+        } else if rules.keeps_off_stripes {
+            curves = curves.along_stripes(striped(turning, layouts).into_iter());
+        }
+        let mut roadmap = PoseRoadmap::new(curves, lane, pitch, &tramlines);
 
         // Where the machine cannot change between left and right circles, its terminals decide
         // which it drives.
@@ -135,7 +150,7 @@ impl Linker for SteeredLinker<'_> {
     fn entered(&self, lap: &Lap, from: Stop, near: Coord) -> Option<Course> {
         let apart = (STEPS_APART * self.roadmap.curves.turning.step())
             .max(lap.course.metres() / MOST_ENTRIES);
-        let mut stations: Vec<_> = lap.course.stations(apart).collect();
+        let mut stations: Vec<_> = lap.course.working_stations(apart).collect();
         stations.sort_by_cached_key(|(_, pose)| (pose.at - near).norm().to_bits());
         let ways = [false, true].into_iter().filter(|&is_reversed| lap.either_way || !is_reversed);
         let entries = stations.into_iter().flat_map(|it| ways.clone().map(move |way| (it, way)));
@@ -155,7 +170,9 @@ impl Linker for SteeredLinker<'_> {
         }
         let (_, along, is_reversed) = best?;
         let course = lap.course.begun_at(along);
-        Some(if is_reversed { course.reversed() } else { course })
+        let course = if is_reversed { course.reversed() } else { course };
+        // A lap that is entered at a square corner needs no turn there.
+        Some(Some(course.trimmed()).filter(|it| self.roadmap.can_drive(it)).unwrap_or(course))
     }
 }
 
@@ -165,31 +182,26 @@ fn lane_sets<'a>(layouts: &[&'a SteeredLayout]) -> impl Iterator<Item = &'a Lane
 
 /// Transits that keep off the stripes may still use their rim, and the room to turn where two sets
 /// of lanes meet.
-fn curve_finder<'a>(
-    turning: &'a TurningSpace<'a>,
+fn striped(
+    turning: &TurningSpace<'_>,
     layouts: &[&SteeredLayout],
-    rules: TransitRules,
-) -> CurveFinder<'a> {
+) -> Vec<(Option<f64>, MultiPolygon)> {
     let rim = turning.space.machine.tool.reach();
     let striped = |heading: f64| {
         let parallel =
             lane_sets(layouts).filter(|set| skew(set.first.heading, heading) <= PARALLEL);
         let lanes = offset(&geo::unary_union(parallel.map(|set| &set.ground)), -rim, rim / 10.0);
         let cuts = layouts.iter().flat_map(|layout| &layout.cuts);
+        let mut curved = lane_sets(layouts).filter(|set| set.guide.is_some());
         (
-            heading,
+            curved.all(|set| skew(set.first.heading, heading) > PARALLEL).then_some(heading),
             cuts.fold(lanes, |lanes, cut| {
                 lanes.difference(&cut.buffer(2.0 * turning.radius + rim))
             }),
         )
     };
-    let sets = lane_sets(layouts).filter(|_| rules.keeps_off_stripes);
-    let headings = main_headings(sets.map(|set| (set.seconds, set.first.heading)), MOST_HEADINGS);
-    CurveFinder::new(
-        turning,
-        rules.clearance,
-        &headings.into_iter().map(striped).collect::<Vec<_>>(),
-    )
+    let sets = lane_sets(layouts).map(|set| (set.seconds, set.first.heading));
+    main_headings(sets, MOST_HEADINGS).into_iter().map(striped).collect()
 }
 
 /// It is not proved that there is no route: one that ends elsewhere might need no turn.

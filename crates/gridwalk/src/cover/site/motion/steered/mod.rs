@@ -71,9 +71,8 @@ impl<'m> Motion<'m> for Steered<'m> {
     }
 
     fn headland(&'m self, pass: &'m Pass, search: &Search<'_>) -> Option<Self::Area> {
-        let area = SteeredArea::new(&self.turning, pass, self.region.done);
-        let layout = (area.whole.area > 0.0)
-            .then(|| SteeredLayout::new(&area, &self.region.rules, search))?;
+        let area = SteeredArea::new(&self.turning, self.region.rules, pass, self.region.done);
+        let layout = (area.whole.area > 0.0).then(|| SteeredLayout::new(&area, search))?;
         Some((area, layout))
     }
 
@@ -88,8 +87,7 @@ impl<'m> Motion<'m> for Steered<'m> {
         rules: TransitRules,
         warnings: &mut Warnings,
     ) -> Result<SteeredLinker<'m>> {
-        let layouts: Vec<_> = areas.iter().map(|(_, layout)| layout).collect();
-        SteeredLinker::new(&self.region, &self.turning, &layouts, rules, warnings)
+        SteeredLinker::new(&self.region, &self.turning, areas, rules, warnings)
     }
 
     fn laps(&self, (area, layout): &Self::Area, linker: &SteeredLinker<'m>) -> Vec<Lap> {
@@ -121,14 +119,12 @@ impl<'m> Motion<'m> for Steered<'m> {
         linker: &SteeredLinker<'m>,
         warnings: &mut Warnings,
     ) -> Result<f64> {
-        let (job, side) = (self.region.job, self.turning.edge_side);
+        let side = self.turning.edge_side;
         let laid: Vec<_> = laps.iter().map(|lap| &lap.course).chain(&*lanes).cloned().collect();
         COURSES.admit(laid.len() as u64)?;
-        let (patches, cramped) =
-            patches::patches(area, linker, &laid, layout.headings(), self.region.rules.aim);
+        let (patches, cramped) = patches::patches(area, layout, linker, &laid);
         // Arcs are stored as laps, so they keep to what the owner has asked of those.
-        let laps_have_rules =
-            (job.laps.is_some() || job.edge_side.is_some()) && !self.turning.is_one_way();
+        let laps_have_rules = area.rules.has_rules_for_laps && !self.turning.is_one_way();
         for patch in patches {
             if laps_have_rules && patch.is_lap() {
                 // The edge lies outside the circle.

@@ -13,7 +13,8 @@ use crate::cover::site::motion::FreeWork;
 use crate::cover::site::region_job::RegionJob;
 use crate::cover::site::route::Course;
 use crate::cover::site::tuning;
-use crate::machine::{Gear, Pose, Segment};
+use crate::geometry::{Vector, shifted};
+use crate::machine::{Gear, Segment};
 use crate::{Pattern, Search};
 
 /// Turns are dear to price, so ordering takes this share of the steps that it takes for a machine
@@ -23,6 +24,8 @@ const ORDERING_WORK: f64 = 0.25;
 /// no more than `MOST_LAP_PIECES`.
 const LAP_PIECE: f64 = 5.0;
 const MOST_LAP_PIECES: f64 = 55.0;
+/// In offsets of the tool: how much shorter a lane may be the other way.
+const LOST_IN_TURNING: f64 = 0.02;
 
 /// Every course, in the direction in which it is driven.
 pub(super) fn ordered(
@@ -43,7 +46,10 @@ pub(super) fn ordered(
     let (from, to) = (linker.endpoint(from, Way::Out), to.map(|to| linker.endpoint(to, Way::In)));
     let terminals = std::iter::once(&*from).chain(to.as_deref()).collect();
     let transits = PoseTransits::new(roadmap, &courses, terminals)
-        .tidy(region.rules.pattern != Pattern::Fastest);
+        .tidy(region.rules.pattern != Pattern::Fastest)
+        .banded(
+            region.rules.pattern == Pattern::Stripes && region.rules.shows && !region.job.flying,
+        );
     let ends = (transits.terminal(0), to.as_ref().map(|_| transits.terminal(1)));
     let steps = (tuning::ordering_steps(courses.len()) * ORDERING_WORK * region.effort) as u64;
     let mut trip = order(&transits, ends, None, steps, search);
@@ -63,18 +69,32 @@ pub(super) fn ordered(
     trip.into_iter().map(entered).collect()
 }
 
-/// The course that takes an offset tool over the same ground the other way. Where there is none,
-/// as for any but a straight lane, it stays as it is.
+/// The course that takes an offset tool over the same ground the other way. Where there is none, it
+/// stays as it is.
 fn turned_round(area: &SteeredArea<'_>, roadmap: &PoseRoadmap<'_>, course: &Course) -> Course {
-    let mut working = course.0.iter().filter(|step| step.kind.sweeps());
-    let lane = working.next().filter(|lane| lane.segment.turn == 0.0 && working.next().is_none());
-    let turned = lane.and_then(|lane| {
-        let (end, offset) = (lane.segment.end(), area.turning.space.machine.tool.offset);
-        let from = Pose { at: end.place(offset * 2.0), ..end.flipped() };
-        let segment = Segment::line(from, lane.segment.length, Gear::Forward);
-        let turned = Course::of([segment], lane.kind);
-        let fits = area.turning.holds(from) && area.can_sweep(segment);
-        (fits && roadmap.can_drive(&turned)).then_some(turned)
-    });
-    turned.unwrap_or_else(|| course.clone())
+    let (tool, lane) = (area.turning.space.machine.tool, course.trimmed());
+    let kind = lane.0[0].kind;
+    let turned = match &lane.0[..] {
+        [only] if only.segment.turn != 0.0 => None,
+        _ if lane.working_metres() < lane.metres() => None,
+        // A tool on the body's axis keeps to its track, which swerves as it did.
+        [_, _, ..] if tool.offset.y == 0.0 => {
+            let (back, lead) = (lane.reversed(), 2.0 * tool.offset.x);
+            let line = |from| Course::of([Segment::line(from, lead.abs(), Gear::Forward)], kind);
+            Some(match lead < 0.0 {
+                true => back.part(-lead, f64::INFINITY).then(line(back.end())),
+                false => line(back.start().ahead(-lead)).then(back.part(0.0, back.metres() - lead)),
+            })
+            .filter(|turned| {
+                back.metres() > lead.abs() && turned.0.iter().all(|it| area.can_sweep(it.segment))
+            })
+        }
+        _ => {
+            let way = lane.working_runs(area.turning.sag).flatten().collect::<Vec<_>>();
+            let centres: Vec<_> = shifted(&way, tool.offset).into_iter().rev().collect();
+            let least = lane.metres() - LOST_IN_TURNING * tool.offset.norm();
+            area.carried_through(&centres, kind).into_iter().find(|turned| turned.metres() > least)
+        }
+    };
+    turned.filter(|turned| roadmap.can_drive(turned)).unwrap_or_else(|| course.clone())
 }

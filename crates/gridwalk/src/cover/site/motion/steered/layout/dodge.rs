@@ -1,4 +1,4 @@
-//! Lets a lane swerve round a small obstacle with the tool on, where it need not be straight.
+//! Lets a lane swerve round a small obstacle with the tool on.
 
 use crate::cover::site::motion::steered::area::SteeredArea;
 use crate::cover::site::route::Course;
@@ -39,7 +39,11 @@ fn swerve(area: &SteeredArea<'_>, before: Segment, after: Segment) -> Option<Vec
     let (radius, spacing) = (area.turning.radius, area.turning.space.spacing());
     let (ahead, between) = (toward(before.from.heading), after.from.at - before.end().at);
     let gap = ahead.dot(between);
-    let is_next = after.from.heading == before.from.heading && ahead.cross(between).abs() < IN_LINE;
+    // A tool that is to one side would be taken over other ground on the way back.
+    let is_central = area.turning.space.machine.tool.offset.y == 0.0;
+    let is_next = is_central
+        && after.from.heading == before.from.heading
+        && ahead.cross(between).abs() < IN_LINE;
     if !is_next || gap <= 0.0 || gap > LONGEST_GAP * radius.max(spacing) {
         return None;
     }

@@ -1,8 +1,8 @@
 //! Follows an outline as closely as the turning radius allows.
 //!
 //! Poses are taken along the outline, and dynamic programming joins a choice of them by Dubins
-//! curves, for the least time and ground missed. So a lap swings wide before a corner that is too
-//! tight, where there is room, and cuts it where there is not. O(poses × `SPAN`²).
+//! curves, for the least time and ground missed. The outline's own corners are round already, so a
+//! lap leaves it only to get round an obstacle's. O(poses × `SPAN`²).
 
 use std::f64::consts::PI;
 
@@ -36,8 +36,6 @@ pub(super) struct Followed {
     pub runs: Vec<Vec<Segment>>,
     /// Whether one run goes all the way round.
     pub is_whole: bool,
-    /// The runs, and the outline itself between them.
-    pub line: Vec<Coord>,
 }
 
 /// A pose on the outline.
@@ -49,8 +47,13 @@ struct Station {
 }
 
 /// `ring` is closed, with the ground on its left. The track may stray `leeway` metres inside it
-/// and miss nothing. Its `line` is true to `sag`.
-pub(super) fn follow(area: &SteeredArea<'_>, ring: &[Coord], leeway: f64, sag: f64) -> Followed {
+/// and miss nothing. Each of its moves `is_allowed`.
+pub(super) fn follow(
+    area: &SteeredArea<'_>,
+    ring: &[Coord],
+    leeway: f64,
+    is_allowed: &dyn Fn(Segment) -> bool,
+) -> Followed {
     let turning = area.turning;
     let (drive, radius, spacing) = (turning.drive, turning.radius, turning.space.spacing());
     let stations = stations(ring, radius.max(spacing / 4.0));
@@ -83,7 +86,7 @@ pub(super) fn follow(area: &SteeredArea<'_>, ring: &[Coord], leeway: f64, sag: f
             let pieces: Vec<_> = curve.segments(stations[from].pose, radius).collect();
             if pieces.iter().all(|piece| piece.turn.abs() <= LONGEST_ARC) {
                 let cost = least + price * straying(&pieces, &stations[from..=to], leeway);
-                if cost < found.0 && pieces.iter().all(|&piece| area.can_lap(piece)) {
+                if cost < found.0 && pieces.iter().all(|&piece| is_allowed(piece)) {
                     found = (cost, from, Some(curve));
                 }
             }
@@ -94,18 +97,15 @@ pub(super) fn follow(area: &SteeredArea<'_>, ring: &[Coord], leeway: f64, sag: f
     let ends = std::iter::successors(Some(stations.len() - 1), |&to| {
         Some(best[to].1).filter(|&from| from > 0)
     });
-    let mut track =
-        Followed { runs: vec![Vec::new()], is_whole: true, line: vec![stations[0].pose.at] };
+    let mut track = Followed { runs: vec![Vec::new()], is_whole: true };
     for to in ends.collect::<Vec<_>>().into_iter().rev() {
         let (_, from, curve) = best[to];
         let Some(curve) = curve else {
-            track.line.extend(stations[from + 1..=to].iter().map(|station| station.pose.at));
             track.runs.push(Vec::new());
             track.is_whole = false;
             continue;
         };
         for segment in curve.segments(stations[from].pose, radius) {
-            track.line.extend(segment.chords(sag).map(|chord| chord.end));
             track.runs.last_mut().expect("there is always a run").push(segment);
         }
     }

@@ -1,40 +1,52 @@
-//! Lays laps inwards, each along the edge of what the ones before have left.
+//! Lays laps inwards, parallel to the edge and each a spacing inside the one before.
 
 use geo::algorithm::orient::Direction;
-use geo::{Area, BooleanOps, MultiPolygon, Orient, Polygon, Simplify};
+use geo::{Area, BooleanOps, Coord, Intersects, Line, MultiPolygon, Orient, Simplify};
 use rayon::prelude::*;
 
+use super::corners::squared;
 use super::follow::follow;
-use super::hug::{hugging, leading};
-use crate::Side;
+use super::hug::{hugging, leading, room_gained};
+use super::obstacles::Obstacles;
 use crate::cover::site::headlands::{FIRST_LAP_INSET, Lap};
 use crate::cover::site::motion::steered::area::SteeredArea;
-use crate::cover::site::route::Course;
-use crate::cover::site::route::StretchKind;
+use crate::cover::site::route::{Course, StretchKind};
 use crate::cover::site::space::numbered_outlines;
 use crate::geometry::{
-    EdgeIndex, offset, perimeter, rings, segments, simplified, simplified_ring, swath,
+    Clearance, EdgeIndex, bends, distance_to, mitred, offset, perimeter, rings, segments,
+    simplified, simplified_ring, swath,
 };
+use crate::machine::Segment;
+use crate::plan::rules::united;
+use crate::{Corners, Side};
 
-/// The first lap's corners are this much wider than the tightest, which leaves its curves room.
-const CORNER_RADIUS: f64 = 1.05;
-/// A lap's centre lies this share of the tool's reach inside the ground that it has to sweep.
-const INNER_LAP_INSET: f64 = 0.97;
+/// A lap's corners are this much wider than the tightest, which leaves its curves room.
+const CORNER_RADIUS: f64 = 1.03;
+/// In lane spacings. Laps lie a shade closer than lanes, so that simplifying them opens no gap.
+const LAP_SPACING: f64 = 0.99;
+/// The same for those of a mower that turns within its width, which close up for square corners.
+const CLOSEST_SPACING: f64 = 0.66;
+/// In U-turns: what a loop at a corner is taken to cost such a mower, with its looks.
+const LOOP: f64 = 10.0;
 /// Outlines inside the first lap are true to this share of the reach.
 const OUTLINE_TOLERANCE: f64 = 0.008;
-/// An inner lap goes only round ground that holds a circle of this share of the turning radius.
-const ROOM_TO_LAP: f64 = 0.9;
 /// Ground that is on average narrower than this share of a lane is left to the patches.
 const SLIVER: f64 = 0.25;
+/// So is a piece beside the infield that is smaller than a lane of this many radii.
+const LEAST_PIECE: f64 = 4.0;
 
-#[derive(Clone)]
 pub(super) struct Headland<'a> {
     area: &'a SteeredArea<'a>,
+    /// The side of the machine that faces the edge.
+    side: Option<Side>,
+    pub obstacles: Obstacles,
+    /// The blocks of rows, which no lap but the first enters.
+    blocks: MultiPolygon,
+    /// The metres from the first lap to the next that is laid.
+    inset: f64,
     /// Each has the edge on its right.
     pub laps: Vec<Lap>,
     pub depth: u32,
-    /// Whether further laps go round obstacles too.
-    pub rounds_obstacles: bool,
     /// The ground that the laps leave.
     pub infield: MultiPolygon,
     /// The square metres that they leave besides, too thin for lanes.
@@ -42,109 +54,206 @@ pub(super) struct Headland<'a> {
 }
 
 impl<'a> Headland<'a> {
-    pub fn new(area: &'a SteeredArea<'a>) -> Self {
+    /// With `follows_rows`, the lanes are free to run along any rows of obstacles.
+    pub fn new(area: &'a SteeredArea<'a>, follows_rows: bool) -> Self {
+        Self::with_side(area, area.turning.edge_side, follows_rows)
+    }
+
+    /// Where the laps have the tool on the far side, the rounds the other way that sweep the rim.
+    /// They count as lanes, since every lap keeps its side.
+    pub fn rim(area: &'a SteeredArea<'a>) -> Vec<Course> {
+        let (tool, side) = (area.turning.space.machine.tool, area.turning.edge_side);
+        let rounds = (-2.0 * tool_outwards(area, side) / tool.spacing()).round();
+        if rounds < 1.0 {
+            return Vec::new();
+        }
+        let mut rim = Self::with_side(area, tool.side(), false);
+        while f64::from(rim.depth) < rounds && rim.widen() {}
+        let as_lane = |lap: Lap| {
+            let mut course = lap.with_side(tool.side()).course;
+            let working = course.0.iter_mut().filter(|step| step.kind.sweeps());
+            working.for_each(|step| step.kind = StretchKind::Lane);
+            course
+        };
+        rim.laps.into_iter().map(as_lane).collect()
+    }
+
+    fn with_side(area: &'a SteeredArea<'a>, side: Option<Side>, follows_rows: bool) -> Self {
+        let (turning, space) = (area.turning, area.turning.space);
+        let beside_edges = space.machine.footprint.sway() - room_gained(turning);
+        let obstacles = Obstacles::new(
+            turning,
+            &with_room(area, limit(area, side), beside_edges),
+            follows_rows,
+        );
+        let blocks = obstacles.hulls();
+        let mut infield = match area.shunts() {
+            true => area.whole.target.clone(),
+            false => area.within_circles(&turning.centres),
+        };
+        if !blocks.0.is_empty() {
+            let around = offset(&blocks, turning.radius, turning.sag);
+            let within = blocks.intersection(&obstacles.ground);
+            infield = infield.union(&around.intersection(&area.whole.target)).union(&within);
+        }
         Self {
             area,
+            side,
+            obstacles,
+            blocks,
+            inset: 0.0,
             laps: Vec::new(),
             depth: 0,
-            rounds_obstacles: true,
             slivers: 0.0,
-            infield: area.within_circles(&area.turning.centres),
+            infield,
         }
     }
 
     /// Adds a lap along every edge, and says whether there was room for any.
     pub fn widen(&mut self) -> bool {
-        let (area, space) = (self.area, self.area.turning.space);
-        let reach = space.machine.tool.reach();
-        let rough = OUTLINE_TOLERANCE * reach;
-        let limit = (self.depth == 0).then(|| self.limit());
-        let (outlines, tolerance, leeway) = match &limit {
-            Some(limit) => (self.outermost(limit), space.tolerance(), 0.0),
-            None => (self.next_outlines(rough), rough, (1.0 - INNER_LAP_INSET) * reach - rough),
-        };
-        let outlines = outlines.orient(Direction::Default);
-        let simple = rings(&outlines).map(|ring| simplified_ring(ring, tolerance, |_| true));
-        let mut simple: Vec<_> = simple.filter(|ring| ring.len() > 3).collect();
-        let lead = space.machine.tool.offset.x.abs();
-        let sways = space.machine.footprint.sway() > 0.0;
-        let limit = limit.filter(|_| sways).map(|it| EdgeIndex::of(&it));
-        for ring in &mut simple {
-            if let Some(limit) = &limit {
-                *ring = simplified(&hugging(area.turning, ring, limit), tolerance, |_| true);
-            } else if self.depth > 0 && lead > 0.0 {
-                *ring =
-                    simplified(&leading(ring, lead), tolerance, |chord| chord.start != chord.end);
-            }
-        }
-        let tracks: Vec<_> =
-            simple.par_iter().map(|ring| follow(area, ring, leeway, rough)).collect();
-        if tracks.is_empty() {
+        let (area, tool) = (self.area, self.area.turning.space.machine.tool);
+        let (reach, rough) = (tool.reach(), OUTLINE_TOLERANCE * tool.reach());
+        let line = offset(&self.obstacles.ground, -self.inset, rough / 2.0);
+        let (outlines, rings) = self.outlines(&line, rough);
+        if rings.is_empty() {
             return false;
         }
-        let mut lines = Vec::new();
+        let is_allowed = |step: Segment| {
+            let is_outside = |chord: Line| !self.blocks.intersects(&chord);
+            area.can_sweep(if self.side == Some(Side::Left) { step.reversed() } else { step })
+                && (self.depth == 0
+                    || self.blocks.0.is_empty()
+                    || step.chords(rough).all(is_outside))
+        };
+        let leeway =
+            if self.depth == 0 { 0.0 } else { (1.0 - LAP_SPACING) * tool.spacing() - rough };
+        let tracks: Vec<_> =
+            rings.par_iter().map(|ring| follow(area, ring, leeway, &is_allowed)).collect();
+
+        if self.depth == 0 {
+            self.infield = self.infield.union(&outlines.intersection(&area.whole.target));
+        }
+        let step = self.spacing_after(&line) * tool.spacing();
+        let later = offset(&line, tool_outwards(area, self.side) + reach - step, rough);
+        let unswept = if self.depth == 0 { &area.ground } else { &self.infield };
+        let [unswept, later] = [unswept, &later].map(|ground| Clearance::new(ground, 0.0));
+        let is_wanted = |at: Coord| unswept.contain(at) && !later.contain(at);
+        let (mut lines, first) = (Vec::new(), self.laps.len());
         for track in tracks {
             let (is_closed, depth) = (track.is_whole, self.depth);
-            let courses = track.runs.into_iter().map(|run| Course::of(run, StretchKind::Lap));
-            let courses = courses.filter(|course| course.metres() > reach);
+            let courses = track.runs.iter().map(|run| driven(area, self.side, run, &is_wanted));
+            let courses = courses.filter(|course| course.metres() > reach.max(area.turning.radius));
             self.laps.extend(courses.map(|course| Lap { is_closed, ..Lap::closed(course, depth) }));
-            let mut line = simplified(&track.line, rough / 2.0, |_| true);
-            if area.turning.is_one_way() && area.turning.edge_side == Some(Side::Left) {
-                line.reverse();
-            }
-            let centres = space.machine.tool.track(&line);
-            let centres: Vec<_> = centres
-                .first()
-                .map(|first| first.start)
-                .into_iter()
-                .chain(centres.iter().map(|it| it.end))
-                .collect();
-            lines.extend(segments(&if area.turning.is_one_way() {
-                simplified(&centres, rough, |_| true)
-            } else {
-                line
-            }));
         }
-        let inside = if self.depth == 0 { &self.infield.union(&outlines) } else { &self.infield };
-        let left = inside.difference(&swath(&lines, reach, rough / 2.0));
-        let (wide, slivers): (Vec<_>, Vec<_>) = left.into_iter().partition(|part| {
-            2.0 * part.unsigned_area() > SLIVER * space.spacing() * perimeter(&part.clone().into())
-        });
-        self.infield = MultiPolygon(wide);
-        self.slivers += MultiPolygon(slivers).unsigned_area();
-        self.depth += 1;
+        for Lap { course, .. } in &self.laps[first..] {
+            let course = if self.side == Some(Side::Left) { &course.reversed() } else { course };
+            for run in course.working_runs(rough / 2.0) {
+                let track = tool.track(&run);
+                let centres =
+                    track.iter().take(1).map(|it| it.start).chain(track.iter().map(|it| it.end));
+                lines
+                    .extend(segments(&simplified(&Vec::from_iter(centres), rough / 2.0, |_| true)));
+            }
+        }
+        self.leave(self.infield.difference(&swath(&lines, reach, rough / 2.0)));
+        (self.depth, self.inset) = (self.depth + 1, self.inset + step);
         true
     }
 
-    /// As near to the edge of the work as the tool allows, and a body that does not sway.
-    fn limit(&self) -> MultiPolygon {
-        let (area, space) = (self.area, self.area.turning.space);
-        let inset = FIRST_LAP_INSET * space.machine.tool.reach() + self.tool_outwards();
-        let places = match area.ground == space.free && inset <= space.room() {
-            true => area.whole.places.clone(),
-            false => area.whole.places.intersection(&space.offset(&area.ground, -inset)),
-        };
-        space.lap_places(places, self.tool_outwards())
+    /// Makes the infield of the ground that is `left`, less its slivers and crescents.
+    fn leave(&mut self, left: MultiPolygon) {
+        let (radius, spacing) = (self.area.turning.radius, self.area.turning.space.spacing());
+        // Opening it parts those from the ground that they touch.
+        let thin = SLIVER * spacing / 4.0;
+        let plain = left.simplify(OUTLINE_TOLERANCE * spacing / 4.0);
+        let opened = mitred(&mitred(&plain, -thin), thin);
+        let largest = opened.iter().map(Area::unsigned_area).fold(0.0, f64::max);
+        self.infield = MultiPolygon::from_iter(opened.into_iter().filter(|part| {
+            let area = part.unsigned_area();
+            2.0 * area > SLIVER * spacing * perimeter(&part.clone().into())
+                && area >= largest.min(LEAST_PIECE * radius * spacing)
+        }));
+        self.slivers += (left.unsigned_area() - self.infield.unsigned_area()).max(0.0);
     }
 
-    /// The part of the `limit` where the body has room for full lock, with round corners and no dead ends.
-    fn outermost(&self, limit: &MultiPolygon) -> MultiPolygon {
-        let (area, space, mut places) = (self.area, self.area.turning.space, limit.clone());
-        let sway = space.machine.footprint.sway();
-        if sway > 0.0 {
-            places = places.intersection(&space.offset(&area.turning.places, -sway));
+    /// What the next laps go round, and their rings. `line` has their distance from the edge.
+    fn outlines(&self, line: &MultiPolygon, rough: f64) -> (MultiPolygon, Vec<Vec<Coord>>) {
+        let (area, turning, space) = (self.area, self.area.turning, self.area.turning.space);
+        let (is_first, gained) = (self.depth == 0, room_gained(turning));
+        let tolerance = if is_first { space.tolerance() } else { rough };
+        let sag = if is_first { tolerance / 10.0 } else { rough / 2.0 };
+        // The nose and the tail need their room at the bends, and `hugging` gives it back between them.
+        let room = if is_first { gained } else { (gained - self.inset).max(0.0) };
+        let mut outlines = if room > 0.0 { offset(line, -room, sag) } else { line.clone() };
+        if turning.has_room_to_turn() {
+            let radius = CORNER_RADIUS * turning.radius;
+            let rounded = offset(&offset(&outlines, -radius, sag), radius, sag);
+            let passages = self.passages(&outlines, &rounded);
+            outlines = if passages.0.is_empty() { rounded } else { rounded.union(&passages) };
+        } else if !is_first {
+            // A lap round an island needs no turn, however narrow its ground.
+            outlines.0.retain(|part| !part.interiors().is_empty());
         }
-        if !area.turning.has_room_to_turn() {
-            return places;
+        let edges = EdgeIndex::of(&outlines);
+        let poles = self.obstacles.poles.iter().filter_map(|pole| {
+            let is_lapped = self.depth < pole.laps;
+            let grown = offset(
+                &pole.outline.clone().into(),
+                if is_lapped { self.inset + room } else { gained },
+                sag,
+            );
+            let size = perimeter(&grown) / 2.0;
+            let at = grown.0.first()?.exterior().0[0];
+            let near = edges.around(at).map(|(edge, ())| edge);
+            let mut near = near.take_while(|&edge| distance_to(edge, at) < size);
+            (is_lapped || near.any(|edge| grown.intersects(&edge))).then_some(grown)
+        });
+        let poles = united(poles.flatten().collect());
+        let outlines = outlines.difference(&poles).orient(Direction::Default);
+
+        let limit = (is_first && gained > 0.0).then(|| EdgeIndex::of(&limit(area, self.side)));
+        let lead = space.machine.tool.offset.x.abs();
+        let rings = rings(&outlines).map(|ring| simplified_ring(ring, tolerance, |_| true));
+        let rings = rings.filter(|ring| ring.len() > 3).map(|ring| match &limit {
+            Some(limit) => simplified(&hugging(turning, &ring, limit), tolerance, |_| true),
+            None if !is_first && lead > 0.0 => {
+                simplified(&leading(&ring, lead), tolerance, |chord| chord.start != chord.end)
+            }
+            None => ring,
+        });
+        let rings = rings.collect();
+        (outlines, rings)
+    }
+
+    /// In lane spacings, from the lap on `line` to the next. Where a lap turns by φ, the one inside
+    /// it leaves no tuft at cos φ/2, and at a little more if the radius is less than the reach.
+    fn spacing_after(&self, line: &MultiPolygon) -> f64 {
+        let (turning, tool) = (self.area.turning, self.area.turning.space.machine.tool);
+        if tool.is_bar
+            || self.area.rules.corners == Corners::Round
+            || turning.radius > tool.spacing()
+        {
+            return LAP_SPACING;
         }
-        let radius = CORNER_RADIUS * area.turning.radius;
-        let rounded = space.offset(&space.offset(&places, -radius), radius);
-        let passages = self.passages(&places, &rounded);
-        if passages.0.is_empty() { rounded } else { rounded.union(&passages) }
+        let radius = (CORNER_RADIUS * turning.radius / tool.reach()).min(1.0);
+        let need = |cos: f64| LAP_SPACING * (1.0 + cos - radius * (1.0 - cos)) / 2.0;
+        let line = line.simplify(tool.reach() / 4.0).orient(Direction::Default);
+        let corners = rings(&line).flat_map(bends).filter(|&bend| bend > 1.0);
+        let mut needs: Vec<_> = corners.map(|bend| need((bend / 2.0).cos())).collect();
+        needs.sort_by(f64::total_cmp);
+        let (lap, a_loop) = (turning.drive.driving(perimeter(&line)), LOOP * turning.u_turn());
+        let shares = needs.into_iter().chain([LAP_SPACING]).zip(0u32..);
+        let costs = shares
+            .filter(|&(share, _)| share >= CLOSEST_SPACING)
+            .map(|(share, loops)| ((lap + a_loop * f64::from(loops)) / share, share));
+        costs.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(LAP_SPACING, |(_, share)| share)
     }
 
     /// The parts of `places` that are too narrow for `rounded`, but lead from it back to it.
     fn passages(&self, places: &MultiPolygon, rounded: &MultiPolygon) -> MultiPolygon {
+        if rings(places).count() == 1 && rings(rounded).count() == 1 {
+            return MultiPolygon::empty();
+        }
         let space = self.area.turning.space;
         let narrows = places.difference(&space.offset(rounded, space.margin));
         let grown = |parts: &MultiPolygon| space.offset(parts, 2.0 * space.margin);
@@ -158,33 +267,47 @@ impl<'a> Headland<'a> {
         let passages = narrows.into_iter().zip(mouths).filter(|&(_, mouths)| mouths > 1);
         grown(&passages.map(|(part, _)| part).collect()).intersection(places)
     }
+}
 
-    /// How far the tool's centre lies from a lap towards the edge.
-    fn tool_outwards(&self) -> f64 {
-        let turning = self.area.turning;
-        turning.edge_side.map_or(0.0, |side| turning.space.machine.tool.towards(side))
-    }
+/// As near to the edge of the work as the tool allows, and a body that does not sway.
+fn limit(area: &SteeredArea<'_>, side: Option<Side>) -> MultiPolygon {
+    let space = area.turning.space;
+    let inset = FIRST_LAP_INSET * space.machine.tool.reach() + tool_outwards(area, side);
+    let places = match area.ground == space.free && inset <= space.room() {
+        true => area.whole.places.clone(),
+        false => area.whole.places.intersection(&space.offset(&area.ground, -inset)),
+    };
+    space.lap_places(places, tool_outwards(area, side))
+}
 
-    fn next_outlines(&self, rough: f64) -> MultiPolygon {
-        let turning = self.area.turning;
-        let inset = INNER_LAP_INSET * turning.space.machine.tool.reach() + self.tool_outwards();
-        let mut ground = self.infield.simplify(rough / 2.0);
-        if !self.rounds_obstacles {
-            ground = geo::unary_union(
-                &ground
-                    .iter()
-                    .map(|part| Polygon::new(part.exterior().clone(), Vec::new()))
-                    .collect::<Vec<_>>(),
-            );
-        }
-        let mut outlines = offset(&ground, -inset, rough / 2.0);
-        let room = ROOM_TO_LAP * turning.radius;
-        outlines.0.retain(|part| {
-            // A lap round an island needs no turn, however narrow its ground.
-            let is_round_island = !turning.has_room_to_turn() && !part.interiors().is_empty();
-            let part = MultiPolygon::from(part.simplify(room / 50.0));
-            is_round_island || !offset(&part, -room, room / 50.0).0.is_empty()
-        });
-        outlines
+/// The part of `places` where the body has `room` metres more than its standoff.
+fn with_room(area: &SteeredArea<'_>, places: MultiPolygon, room: f64) -> MultiPolygon {
+    let turning = area.turning;
+    if room > 0.0 {
+        places.intersection(&turning.space.offset(&turning.places, -room))
+    } else {
+        places
     }
+}
+
+/// How far the tool's centre lies from a lap towards the edge.
+fn tool_outwards(area: &SteeredArea<'_>, side: Option<Side>) -> f64 {
+    side.map_or(0.0, |side| area.turning.space.machine.tool.towards(side))
+}
+
+/// A `run` of a lap, with its corners as they are asked for.
+fn driven(
+    area: &SteeredArea<'_>,
+    side: Option<Side>,
+    run: &[Segment],
+    is_wanted: &(dyn Fn(Coord) -> bool + Sync),
+) -> Course {
+    if area.rules.corners == Corners::Round {
+        return Course::of(run.iter().copied(), StretchKind::Lap);
+    }
+    if side != Some(Side::Left) {
+        return squared(area, run, is_wanted);
+    }
+    let back: Vec<_> = run.iter().rev().map(|step| step.reversed()).collect();
+    squared(area, &back, is_wanted).reversed()
 }

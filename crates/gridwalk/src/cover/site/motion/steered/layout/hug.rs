@@ -15,18 +15,22 @@ const CLOSING: f64 = 1.6;
 /// In swings: bends this near to a point count as one.
 const NEAR: f64 = 1.5;
 
+/// How much nearer than at full lock the body can keep to a straight edge.
+pub(super) fn room_gained(turning: &TurningSpace<'_>) -> f64 {
+    let footprint = turning.space.machine.footprint;
+    let swing = footprint.swing();
+    let flank =
+        footprint.beside(Side::Left).max(footprint.beside(Side::Right)) - footprint.standoff();
+    (footprint.sway() - flank - 1.5 * DRIFT * swing - rules::wobble(swing)).max(0.0)
+}
+
 /// At full lock the nose and the tail swing far out, and on a gentle bend hardly at all. So each
 /// point keeps only the room that the bends near it need, and the lap drifts between those.
 ///
 /// `ring` is closed, has the ground on its left, and keeps the room for full lock from the edge.
 /// `limit` has the edges that the tool sets to the lap.
 pub(super) fn hugging(turning: &TurningSpace<'_>, ring: &[Coord], limit: &EdgeIndex) -> Vec<Coord> {
-    let footprint = turning.space.machine.footprint;
-    let swing = footprint.swing();
-    let flank =
-        footprint.beside(Side::Left).max(footprint.beside(Side::Right)) - footprint.standoff();
-    // The most that a point can gain, which it does beside a straight edge.
-    let most = (footprint.sway() - flank - 1.5 * DRIFT * swing - rules::wobble(swing)).max(0.0);
+    let (swing, most) = (turning.space.machine.footprint.swing(), room_gained(turning));
     let spaced = segments(ring).flat_map(|edge| {
         let parts = (edge.delta().norm() / swing).ceil();
         (0..parts as u32).map(move |part| edge.start + edge.delta() * (f64::from(part) / parts))

@@ -1,18 +1,21 @@
-//! Straight, even lanes over one part of the infield, in the direction that is thought quickest.
+//! Even lanes over one part of the infield, in the direction that is thought quickest.
 //!
 //! A lane runs on until its whole width has left the part. O(edges + lanes) for each direction.
 
 use std::f64::consts::PI;
 
-use geo::{Coord, CoordsIter, Line, MultiPolygon};
+use geo::{Area, Coord, CoordsIter, Line, MultiPolygon};
 use rayon::prelude::*;
 
 use crate::cover::site::lanes::ALIKE;
+use crate::cover::site::lanes::parallels::{Guide, Laying, sides};
 use crate::cover::site::motion::steered::area::SteeredArea;
 use crate::cover::site::remainder::{DoneRows, rows_of};
+use crate::cover::site::route::{Course, StretchKind};
 use crate::cover::site::rules::LaneRules;
 use crate::geometry::{
-    Clearance, Vector, crossings, edges, rings, segments, simplified_ring, skew, toward,
+    Clearance, Vector, crossings, edges, offset, perimeter, rings, segments, simplified,
+    simplified_ring, skew, toward,
 };
 use crate::machine::{Gear, Pose, Segment};
 
@@ -34,7 +37,15 @@ const END_TURNS_REVERSING: [f64; 3] = [2.0, 1.2, 0.5];
 const STEEPEST: f64 = 4.0;
 
 /// A lane sweeps at least this share of what it could in the time of a U-turn.
-const LEAST_LANE: f64 = 0.08;
+const LEAST_LANE: f64 = 0.2;
+const LEAST_ON_A_LAWN: f64 = 0.08;
+/// In radii or spacings: ground that is narrower may get passes that follow its bend, if they have
+/// less than this share of the ends of straight ones.
+pub(super) const NARROW: f64 = 3.0;
+const FEWER_ENDS: f64 = 0.8;
+/// In spacings: the first of those passes overlaps the laps by this, or keeps it from a bare edge,
+/// so that its bends can be rounded.
+const BEND_ROOM: f64 = 0.07;
 /// The points across a lane at which that is measured.
 const SAMPLES_ACROSS: u32 = 8;
 
@@ -48,6 +59,12 @@ pub(crate) struct LaneSet {
     count: usize,
     /// An estimate, with the turns.
     pub seconds: f64,
+    /// The ends of its lanes, and those of them with no turning circle beside them.
+    pub ends: usize,
+    pub cramped_ends: usize,
+    pub is_in_alley: bool,
+    /// What the lanes follow, in place of straight rows. Those then only serve the estimate.
+    pub guide: Option<Guide>,
 }
 
 /// Where lanes lie across their ground.
@@ -96,14 +113,78 @@ impl LaneSet {
             even.filter(|_| angle.is_none()).map(|heading| (heading, placings[0], UNALIGNED)),
         );
         let tried = |&(heading, placing, handicap): &(f64, Placing, f64)| {
-            let mut set = Self::placed(area, ground, heading, placing);
-            set.seconds = handicap * set.estimate(area, turns);
-            set
+            let set = Self::placed(area, ground, heading, placing).estimated(area, turns);
+            Self { seconds: handicap * set.seconds, ..set }
         };
         let sets: Vec<_> = tries.par_iter().map(tried).collect();
-        sets.into_iter()
-            .min_by(|a, b| a.seconds.total_cmp(&b.seconds))
-            .expect("a direction is tried")
+        let best = sets.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        let best = Self { guide: rules.guide.cloned(), ..best.expect("a direction is tried") };
+        let bent = angle.is_none().then(|| best.along_its_bend(area, turns)).flatten();
+        bent.unwrap_or(best)
+    }
+
+    /// `count` lanes `pitch` apart, from the one through `first` to the left.
+    pub(super) fn in_alley(
+        area: &SteeredArea<'_>,
+        ground: MultiPolygon,
+        first: Pose,
+        pitch: f64,
+        count: usize,
+        turns: Turns<'_>,
+    ) -> Self {
+        Self { is_in_alley: true, ..Self::new(ground, first, pitch, count) }.estimated(area, turns)
+    }
+
+    fn new(ground: MultiPolygon, first: Pose, pitch: f64, count: usize) -> Self {
+        let (seconds, ends, cramped_ends) = (0.0, 0, 0);
+        Self {
+            ground,
+            first,
+            pitch,
+            count,
+            seconds,
+            ends,
+            cramped_ends,
+            is_in_alley: false,
+            guide: None,
+        }
+    }
+
+    /// Passes along the longest side of ground that is too narrow to turn on, if they are fewer.
+    fn along_its_bend(&self, area: &SteeredArea<'_>, turns: Turns<'_>) -> Option<Self> {
+        let (turning, spacing) = (area.turning, area.turning.space.spacing());
+        let width = 2.0 * self.ground.unsigned_area() / perimeter(&self.ground);
+        if width > NARROW * turning.radius.max(spacing) || self.ends <= 2 {
+            return None;
+        }
+        let length = |side: &[Coord]| segments(side).map(|edge| edge.delta().norm()).sum::<f64>();
+        let inset = if turns.has_headland { 0.5 - BEND_ROOM } else { 0.5 + BEND_ROOM };
+        let lines = offset(&self.ground, -inset * spacing, turning.sag);
+        let sides = lines.iter().flat_map(|part| sides(part.exterior(), spacing));
+        let side = sides.max_by(|a, b| length(a).total_cmp(&length(b)))?;
+        let side = simplified(&side, BEND_ROOM * spacing / 2.0, |chord| chord.start != chord.end);
+        let bent = Self { guide: Some(Guide::new(&side, false, spacing)), ..self.clone() };
+        let ends = 2 * bent.curves(area)?.len();
+        let seconds = self.seconds * (1.0 + ends as f64 / self.ends as f64) / 2.0;
+        (ends > 0 && (ends as f64) < FEWER_ENDS * self.ends as f64).then_some(Self {
+            seconds,
+            ends,
+            ..bent
+        })
+    }
+
+    /// `None` where the lanes are straight.
+    pub(super) fn curves(&self, area: &SteeredArea<'_>) -> Option<Vec<Course>> {
+        let laying = Laying {
+            is_open: &|line| area.whole.holds(line.start) && area.whole.holds(line.end),
+            longest_gap: PI * area.turning.radius,
+            least_area: least_area(area),
+        };
+        let lanes = self.guide.as_ref()?.rows(&self.ground, &laying).into_iter().flatten();
+        // Passes that nobody asked to be curved follow the edge, as laps do.
+        let is_lap = area.pass.guide.is_none() && !area.rules.has_rules_for_laps;
+        let kind = if is_lap { StretchKind::Lap } else { StretchKind::Lane };
+        Some(lanes.flat_map(|lane| area.carried_through(&lane, kind)).collect())
     }
 
     /// About the seconds of the quickest of these directions.
@@ -115,7 +196,7 @@ impl LaneSet {
     ) -> f64 {
         let sets =
             directions.iter().map(|&heading| Self::placed(area, ground, heading, Placing::Spread));
-        sets.map(|set| set.estimate(area, turns)).fold(f64::INFINITY, f64::min)
+        sets.map(|set| set.estimated(area, turns).seconds).fold(f64::INFINITY, f64::min)
     }
 
     fn placed(
@@ -148,7 +229,7 @@ impl LaneSet {
             }
         };
         let first = Pose { at: along.left() * first, heading };
-        Self { ground: ground.clone(), first, pitch, count: count as usize, seconds: 0.0 }
+        Self::new(ground.clone(), first, pitch, count as usize)
     }
 
     /// In metres along the lanes, and in rows across them.
@@ -197,7 +278,7 @@ impl LaneSet {
         rows
     }
 
-    fn estimate(&self, area: &SteeredArea<'_>, turns: Turns<'_>) -> f64 {
+    fn estimated(mut self, area: &SteeredArea<'_>, turns: Turns<'_>) -> Self {
         let turning = area.turning;
         let (drive, radius) = (turning.drive, turning.radius);
         let end_turns = if drive.reverses { END_TURNS_REVERSING } else { END_TURNS };
@@ -222,10 +303,12 @@ impl LaneSet {
                     let fitting =
                         [radius, -radius].map(|side| usize::from((turns.fits)(end.beside(side))));
                     seconds += end_turns[fitting[0] + fitting[1]] * turning.u_turn();
+                    self.ends += 1;
+                    self.cramped_ends += usize::from(fitting == [0, 0]);
                 }
             }
         }
-        seconds
+        Self { seconds, ..self }
     }
 
     /// Cut to where the tool may be on.
@@ -265,10 +348,16 @@ impl LaneSet {
                 .map(move |row| pose.beside((f64::from(row) + 0.5) * square - self.pitch / 2.0))
         };
         let samples = (0..(lane.length / square) as u32).flat_map(abreast);
-        let turn = area.turning.u_turn() / area.turning.drive.driving(1.0);
-        let least = LEAST_LANE * turn * self.pitch / (square * square);
+        let least = least_area(area) / (square * square);
         samples.filter(|&at| ground.contain(at)).nth(least as usize).is_some()
     }
+}
+
+/// The square metres that pay for a lane's turn.
+fn least_area(area: &SteeredArea<'_>) -> f64 {
+    let turn = area.turning.u_turn() / area.turning.drive.driving(1.0);
+    let share = if area.rules.shows { LEAST_ON_A_LAWN } else { LEAST_LANE };
+    share * turn * area.turning.space.spacing()
 }
 
 /// The room that the lanes have for their turns.

@@ -3,35 +3,37 @@
 //! The headland widens lap by lap, and for each width the lanes of the infield are estimated. The
 //! quickest is kept: too few laps leave no room to turn, and a lap needs no U-turn.
 
+mod alleys;
+mod corners;
 mod dodge;
 mod follow;
 mod headland;
 mod hug;
 mod lanes;
+mod obstacles;
 mod split;
 mod trim;
 
 use std::cell::LazyCell;
 
-use geo::{Coord, Line, MultiPolygon, Simplify};
+use geo::{Area, Coord, Line, MultiPolygon, Simplify};
 
+use self::alleys::alleys;
 use self::headland::Headland;
 pub(crate) use self::lanes::LaneSet;
-use self::lanes::Turns;
+use self::lanes::{NARROW, Turns};
 pub(super) use self::trim::Trimmer;
 use super::area::SteeredArea;
 use crate::cover::site::headlands::Lap;
 use crate::cover::site::lanes::main_headings;
 use crate::cover::site::remainder::done_lanes;
-use crate::cover::site::route::{Course, StretchKind};
-use crate::cover::site::rules::{LaneRules, Rules};
-use crate::geometry::Clearance;
+use crate::cover::site::route::Course;
+use crate::cover::site::rules::LaneRules;
+use crate::geometry::{Clearance, rings};
 use crate::{Pattern, Search};
 
 /// The laps that are tried beyond the width at which every turn fits.
 const MORE_LAPS: u32 = 12;
-/// Stripes and crossed lanes are wanted for the lanes, and get fewer.
-const MORE_LAPS_IN_STRIPES: u32 = 2;
 /// The laps that may gain nothing before the search ends.
 const PATIENCE: u32 = 2;
 /// The share of the time that a further lap has to gain.
@@ -43,7 +45,13 @@ const WAY_TO_PIECE: f64 = 3.0;
 /// The rest were patches, or were broken off.
 const STRAY_ENDS: f64 = 0.25;
 /// What a sliver is taken to cost, as a multiple of its ground's time in lanes.
-const SLIVER_PRICE: f64 = 25.0;
+const SLIVER_PRICE: f64 = 7.0;
+/// The turns fit if no more than this share of the lanes' ends has no circle beside it.
+const CRAMPED_ENDS: f64 = 0.15;
+/// Ground with no more ends of lanes than this may be left as a sliver is.
+const FEW_ENDS: usize = 4;
+/// The square of a strip's perimeter is this many times its area, where it is five times as long as wide.
+const STRIP: f64 = 29.0;
 /// The infield is true to this share of the spacing.
 const INFIELD_TOLERANCE: f64 = 0.002;
 
@@ -54,13 +62,15 @@ pub(crate) struct SteeredLayout {
     pub sets: Vec<Vec<LaneSet>>,
     /// Where two sets meet, and the lanes of each turn on the other.
     pub cuts: Vec<Line>,
-    /// Whether lanes may bend round obstacles.
-    swerves: bool,
+    /// Rounds the other way, over the rim that a tool on the far side leaves.
+    rim: Vec<Course>,
+    /// The blocks of obstacles that stand in rows.
+    pub blocks: MultiPolygon,
 }
 
 impl SteeredLayout {
-    pub fn new(area: &SteeredArea<'_>, rules: &Rules, search: &Search<'_>) -> Self {
-        let (pattern, clearance) = (rules.pattern, rules.transits.clearance);
+    pub fn new(area: &SteeredArea<'_>, search: &Search<'_>) -> Self {
+        let (pattern, clearance) = (area.rules.pattern, area.rules.transits.clearance);
         let (turning, space) = (area.turning, area.turning.space);
         let roomy = (clearance > 0.0)
             .then(|| Clearance::new(&space.offset(&turning.centres, -clearance), 0.0));
@@ -72,11 +82,18 @@ impl SteeredLayout {
         let enough = needed + 1;
         let keeps_spacing = pattern == Pattern::Stripes;
         let wants_lanes = keeps_spacing || area.lanes.len() > 1;
-        let mut most = enough + if wants_lanes { MORE_LAPS_IN_STRIPES } else { MORE_LAPS };
+        // Stripes and crossed lanes are wanted for the lanes. A boom that turns within one lap gets one.
+        let mut most = if wants_lanes { enough.min(2 * needed - 1) } else { enough + MORE_LAPS };
         let is_all_laps = pattern == Pattern::Rings || !turning.has_room_to_turn();
-        let least = if is_all_laps { u32::MAX } else { area.pass.edge_laps };
 
-        let mut headland = Headland::new(area);
+        let mut headland = Headland::new(area, area.pass.angles.is_empty() && !is_all_laps);
+        let least = match area.pass.edge_laps {
+            _ if is_all_laps => u32::MAX,
+            laps if area.pass.has_exact_laps => laps,
+            _ if is_strip(area) => 0,
+            laps => laps,
+        };
+        most = if is_strip(area) { 0 } else { most };
         while headland.depth < least && headland.widen() {}
         // Resumed lanes go on with the headland that they were laid for.
         let ends = if wants_lanes { lane_ends_inside(area, &headland.infield) } else { 0.0 };
@@ -86,20 +103,31 @@ impl SteeredLayout {
             while headland.depth < most && !meets(&headland) && headland.widen() {}
             most = headland.depth;
         }
+        let price = |area: f64| SLIVER_PRICE * turning.drive.driving(area / space.spacing());
         let estimated = |headland: &Headland<'_>| {
             let turns = Turns { fits: &fits, has_headland: headland.depth > 0, keeps_spacing };
-            let sets = lane_sets(area, &headland.infield, turns);
+            let sets = lane_sets(area, headland, turns);
             let laps = headland.laps.iter().map(|lap| {
                 let change = if lap.is_closed { LAP_CHANGE } else { WAY_TO_PIECE };
                 lap.course.seconds(turning.drive) + change * turning.u_turn()
             });
-            let seconds = laps.chain(sets.iter().flatten().map(|set| set.seconds)).sum::<f64>();
-            let slivers = SLIVER_PRICE * turning.drive.driving(headland.slivers / space.spacing());
-            (seconds + slivers, headland.depth, sets)
+            let lanes = sets.iter().flatten().map(|set| {
+                let left = price(set.ground.unsigned_area());
+                if set.ends <= FEW_ENDS { set.seconds.min(left) } else { set.seconds }
+            });
+            (laps.chain(lanes).sum::<f64>() + price(headland.slivers), headland.depth, sets)
         };
-        let narrowest = estimated(&headland);
-        let best_width = |mut headland: Headland<'_>, most: u32| {
-            let mut best = narrowest.clone();
+        let mut best = estimated(&headland);
+        if area.pass.has_exact_laps {
+            let turns_fit = |sets: &[Vec<LaneSet>]| {
+                let count =
+                    |of: fn(&LaneSet) -> usize| sets.iter().flatten().map(of).sum::<usize>() as f64;
+                count(|set| set.cramped_ends) <= CRAMPED_ENDS * count(|set| set.ends)
+            };
+            while headland.depth < most && !turns_fit(&best.2) && headland.widen() {
+                best = estimated(&headland);
+            }
+        } else {
             while headland.depth < most.min(best.1.max(enough / 2) + PATIENCE)
                 && !search.is_over()
                 && headland.widen()
@@ -107,37 +135,26 @@ impl SteeredLayout {
                 let wider = estimated(&headland);
                 best = if wider.0 < (1.0 - LEAST_GAIN) * best.0 { wider } else { best };
             }
-            let (seconds, depth, sets) = best;
-            headland.laps.retain(|lap| lap.depth < depth);
-            (seconds, headland.laps, sets)
-        };
-        // Lanes that may swerve need no headland at small obstacles. Laps that ignore those run into
-        // them sooner or later, so there are no more of these than the turns need.
-        let swerves = pattern == Pattern::Fastest && !turning.is_one_way();
-        let has_obstacles = headland.infield.iter().any(|part| !part.interiors().is_empty());
-        let mut outer_only = headland.clone();
-        outer_only.rounds_obstacles = false;
-        let outer_only = (swerves && has_obstacles && headland.depth > 0)
-            .then(|| best_width(outer_only, needed.min(most)));
-        let all_round = best_width(headland, most);
-        let (_, laps, mut sets) =
-            outer_only.filter(|outer| outer.0 < all_round.0).unwrap_or(all_round);
-        let mut cuts = Vec::new();
-        if area.pass.angles.is_empty() && !search.is_over() {
+        }
+        let ((_, depth, mut sets), mut laps, mut cuts) = (best, headland.laps, Vec::new());
+        laps.retain(|lap| lap.depth < depth);
+        // Where two sets meet there is no lap to turn on.
+        if area.pass.angles.is_empty() && !area.has_tramlines() && !search.is_over() {
             let turns = Turns { fits: &fits, has_headland: !laps.is_empty(), keeps_spacing };
             let whole = sets.remove(0).into_iter();
             sets.push(whole.flat_map(|set| split::split(area, set, turns, &mut cuts)).collect());
         }
-        Self { laps, sets, cuts, swerves }
+        let rim = if laps.is_empty() { Vec::new() } else { Headland::rim(area) };
+        Self { laps, sets, cuts, rim, blocks: headland.obstacles.hulls() }
     }
 
     /// The lanes at the angle of this `number`.
     pub fn lanes(&self, area: &SteeredArea<'_>, number: usize) -> Vec<Course> {
-        let lanes = self.sets[number].iter().flat_map(|set| set.lanes(area));
-        match self.swerves {
-            true => dodge::joined(area, lanes.collect()),
-            false => lanes.map(|lane| Course::of([lane], StretchKind::Lane)).collect(),
-        }
+        let of_set = |set: &LaneSet| {
+            set.curves(area).unwrap_or_else(|| dodge::joined(area, set.lanes(area)))
+        };
+        let rim = self.rim.iter().filter(|_| number == 0).cloned();
+        self.sets[number].iter().flat_map(of_set).chain(rim).collect()
     }
 
     /// The main directions of the first lanes.
@@ -145,6 +162,17 @@ impl SteeredLayout {
         const MOST: usize = 8;
         main_headings(self.sets[0].iter().map(|set| (set.seconds, set.first.heading)), MOST)
     }
+}
+
+/// Whether all of the ground is too narrow for a headland, and is worked by shunting at its ends.
+fn is_strip(area: &SteeredArea<'_>) -> bool {
+    let is_long = area.whole.perimeter.powi(2) > STRIP * area.whole.area;
+    let is_narrow = 2.0 * area.whole.area < NARROW * area.turning.radius * area.whole.perimeter;
+    area.shunts()
+        && area.pass.angles.is_empty()
+        && is_long
+        && is_narrow
+        && rings(&area.ground).count() == 1
 }
 
 /// The number of ends of earlier lanes that lie inside `infield`, short of its laps.
@@ -157,12 +185,17 @@ fn lane_ends_inside(area: &SteeredArea<'_>, infield: &MultiPolygon) -> f64 {
 
 fn lane_sets(
     area: &SteeredArea<'_>,
-    infield: &MultiPolygon,
+    headland: &Headland<'_>,
     turns: Turns<'_>,
 ) -> Vec<Vec<LaneSet>> {
-    let infield = infield.simplify(INFIELD_TOLERANCE * area.turning.space.spacing());
+    let spacing = area.turning.space.spacing();
+    let mut infield = headland.infield.simplify(INFIELD_TOLERANCE * spacing);
+    let alleys = alleys(area, &headland.obstacles, &mut infield, turns);
+    infield.0.retain(|part| alleys.is_empty() || part.unsigned_area() > spacing * spacing);
     let at_angle = |rules: &LaneRules<'_>| {
-        infield.iter().map(|part| LaneSet::best(area, &part.clone().into(), rules, turns)).collect()
+        let others =
+            infield.iter().map(|part| LaneSet::best(area, &part.clone().into(), rules, turns));
+        alleys.iter().cloned().chain(others).collect()
     };
     area.lanes.iter().map(at_angle).collect()
 }

@@ -35,7 +35,10 @@ pub(super) fn split(
 ) -> Vec<LaneSet> {
     let (mut pending, mut sets) = (vec![(set, 0)], Vec::new());
     while let Some((set, level)) = pending.pop() {
-        match (level < LEVELS).then(|| best_cut(area, &set, turns)).flatten() {
+        match (level < LEVELS && !set.is_in_alley && set.guide.is_none())
+            .then(|| best_cut(area, &set, turns))
+            .flatten()
+        {
             Some((cut, pieces)) => {
                 cuts.push(cut);
                 pending.extend(pieces.into_iter().map(|piece| (piece, level + 1)));

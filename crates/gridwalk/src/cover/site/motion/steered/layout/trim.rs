@@ -69,14 +69,15 @@ impl<'a> Trimmer<'a> {
             stations.map(|(along, pose)| (along, if is_turned { pose.flipped() } else { pose }));
         undone_stretches(left, tool, stations, self.bridge())
             .into_iter()
-            .map(|(from, to)| course.part(from, to))
+            .map(|(from, to)| course.part(from, to).trimmed())
+            .filter(|part| !part.0.is_empty())
             .collect()
     }
 
     /// A closed lap, from a pose that the machine can get to and away from.
     fn entered_anywhere(&self, lap: &Course) -> Option<Course> {
         let passes = |pose: Pose| self.roadmap.can_enter(pose) && self.roadmap.can_leave(pose);
-        let mut stations = lap.stations(self.area.turning.radius);
+        let mut stations = lap.working_stations(self.area.turning.radius);
         let (along, _) = stations.find(|&(_, pose)| passes(pose) || passes(pose.flipped()))?;
         Some(lap.begun_at(along))
     }

@@ -3,7 +3,7 @@
 use geo::{Coord, Line, MultiPolygon};
 
 use crate::cover::site::motion::steered::turning::TurningSpace;
-use crate::geometry::{Clearance, Vector, skew};
+use crate::geometry::{Clearance, EdgeIndex, Vector, distance_to, skew};
 use crate::machine::{Curve, Gear, Pose, Segment};
 
 /// In radii: no change of gear is made for a shorter drive.
@@ -15,6 +15,8 @@ const NEAR_EDGE: f64 = 8.0;
 const BACKWARDS: f64 = 0.5;
 /// Radians within which a transit runs along the lanes.
 const ALONG_LANES: f64 = 0.005;
+/// In metres: a wheel this near to a track runs in it.
+const ON_TRACK: f64 = 0.25;
 /// The most points of one move at which its penalty is measured.
 const MOST_SAMPLES: f64 = 16.0;
 
@@ -45,28 +47,39 @@ pub(crate) struct CurveFinder<'a> {
     /// How much further from the edges transits are to keep.
     pub clearance: f64,
     /// For each direction of lanes, the ground that transits cross only along those.
-    striped: Vec<(f64, Clearance)>,
+    striped: Vec<(Option<f64>, Clearance)>,
+    tracks: Option<EdgeIndex>,
     wide_berth: Option<Clearance>,
 }
 
 impl<'a> CurveFinder<'a> {
-    pub fn new(
-        turning: &'a TurningSpace<'a>,
-        clearance: f64,
-        striped: &[(f64, MultiPolygon)],
-    ) -> Self {
-        let space = turning.space;
-        let striped = striped
-            .iter()
-            .map(|(heading, ground)| (*heading, Clearance::new(ground, 0.0)))
-            .collect();
-        let wide_berth = (clearance > 0.0).then(|| {
-            space
-                .machine
-                .footprint
-                .clearance(&space.free, clearance + space.machine.footprint.sway())
-        });
-        Self { turning, clearance, striped, wide_berth }
+    /// For transits that may go anywhere.
+    pub fn new(turning: &'a TurningSpace<'a>) -> Self {
+        Self { turning, clearance: 0.0, striped: Vec::new(), tracks: None, wide_berth: None }
+    }
+
+    /// Transits keep this much further from the edges, where they can.
+    pub fn keeping_clear(self, clearance: f64) -> Self {
+        let (space, footprint) = (self.turning.space, self.turning.space.machine.footprint);
+        let wide_berth = (clearance > 0.0)
+            .then(|| footprint.clearance(&space.free, clearance + footprint.sway()));
+        Self { clearance, wide_berth, ..self }
+    }
+
+    /// They cross each ground only along its heading, and not at all where its lanes are curved.
+    pub fn along_stripes(self, striped: impl Iterator<Item = (Option<f64>, MultiPolygon)>) -> Self {
+        let striped = striped.map(|(heading, ground)| (heading, Clearance::new(&ground, 0.0)));
+        Self { striped: striped.collect(), ..self }
+    }
+
+    /// They keep to these tracks.
+    pub fn on_tracks(self, tracks: &[Line]) -> Self {
+        Self { tracks: Some(EdgeIndex::new(tracks.iter().map(|&line| (line, ())))), ..self }
+    }
+
+    /// The cheapest curve between two poses that is clear.
+    pub fn clear_curve(&self, from: Pose, to: Pose) -> Option<Curve> {
+        Some(self.link((from, to), f64::INFINITY, f64::INFINITY, true).0?.curve)
     }
 
     /// The cheapest clear curve that costs less than `limit` and turns no more than `most_turn`;
@@ -118,7 +131,7 @@ impl<'a> CurveFinder<'a> {
 
     /// The penalty, in metres, for where a move goes.
     fn trespass(&self, segment: Segment) -> f64 {
-        if self.striped.is_empty() && self.wide_berth.is_none() {
+        if self.striped.is_empty() && self.tracks.is_none() && self.wide_berth.is_none() {
             return 0.0;
         }
         let is_along = |heading: f64| {
@@ -127,12 +140,19 @@ impl<'a> CurveFinder<'a> {
         let at = |point: Coord| {
             let mut lanes =
                 self.striped.iter().filter(|(_, ground)| ground.contain(point)).peekable();
-            let across = lanes.peek().is_some() && !lanes.any(|&(heading, _)| is_along(heading));
+            let across = lanes.peek().is_some() && !lanes.any(|it| it.0.is_some_and(is_along));
+            let track = self.tracks.as_ref().and_then(|tracks| tracks.nearest(point));
+            let across = across || track.is_some_and(|(it, ())| distance_to(it, point) > ON_TRACK);
             let near =
                 self.wide_berth.as_ref().is_some_and(|edges| !edges.clear(Line::new(point, point)));
             ACROSS_LANES * f64::from(across) + NEAR_EDGE * f64::from(near)
         };
-        let count = (segment.length / (2.0 * self.turning.step())).ceil().min(MOST_SAMPLES);
+        let apart = if self.tracks.is_some() {
+            self.turning.radius / 4.0
+        } else {
+            2.0 * self.turning.step()
+        };
+        let count = (segment.length / apart).ceil().min(MOST_SAMPLES);
         let each = segment.length / count;
         let middles = (0..count as u32).map(|number| (f64::from(number) + 0.5) * each);
         let shares: f64 = middles.map(|middle| at(segment.part(0.0, middle).end().at)).sum();

@@ -6,8 +6,10 @@ mod ports;
 mod poses;
 mod roadmap;
 mod search;
+mod tramlines;
 
 pub(crate) use self::link::CurveFinder;
 pub(super) use self::ports::PoseTransits;
 pub(crate) use self::roadmap::PoseRoadmap;
 pub(crate) use self::search::Endpoint;
+pub(super) use self::tramlines::Tramlines;

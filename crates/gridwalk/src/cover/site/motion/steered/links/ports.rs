@@ -11,9 +11,10 @@ use rstar::primitives::GeomWithData;
 use super::roadmap::PoseRoadmap;
 use super::search::Endpoint;
 use crate::cover::routing::{APART, Costs, Port};
+use crate::cover::site::lanes::PARALLEL;
 use crate::cover::site::links::{PortMemo, milliseconds};
 use crate::cover::site::route::Course;
-use crate::geometry::Vector;
+use crate::geometry::{Vector, toward};
 use crate::machine::Pose;
 
 /// A port's neighbours for the search: of the `NEAREST` ports to it and to where either U-turn
@@ -39,6 +40,7 @@ pub(crate) struct PoseTransits<'a> {
     near: Vec<OnceLock<Vec<Port>>>,
     known: PortMemo,
     is_tidy: bool,
+    is_banded: bool,
 }
 
 impl<'a> PoseTransits<'a> {
@@ -61,12 +63,29 @@ impl<'a> PoseTransits<'a> {
             near: (0..ports).map(|_| OnceLock::new()).collect(),
             known: PortMemo::new(ports),
             is_tidy: false,
+            is_banded: false,
         }
     }
 
     /// Makes it dearer to skip more rows than a turn needs.
     pub fn tidy(self, is_tidy: bool) -> Self {
         Self { is_tidy, ..self }
+    }
+
+    /// Makes it dearer to drive two rows that lie side by side the same way, since their light or
+    /// dark band is then twice as wide as the others.
+    pub fn banded(self, is_banded: bool) -> Self {
+        Self { is_banded, ..self }
+    }
+
+    /// Whether a transit between two ends of lanes puts the bands out of step.
+    fn spoils_bands(&self, a: &Pose, b: &Pose) -> bool {
+        let (ahead, other) = (toward(a.heading), toward(b.heading));
+        let rows = ahead.cross(b.at - a.at) / self.roadmap.curves.turning.space.spacing();
+        let turns_back = ahead.dot(other) > 0.0;
+        self.is_banded
+            && ahead.cross(other).abs() < PARALLEL
+            && turns_back == (rows.round() % 2.0 == 0.0)
     }
 
     pub fn terminal(&self, terminal: usize) -> Port {
@@ -138,6 +157,7 @@ impl Costs for PoseTransits<'_> {
         let untidy = ends.filter(|_| self.is_tidy).map_or(0.0, |(a, b)| {
             let needed = 2.0 * turning.radius + turning.space.spacing();
             turning.drive.driving(LONG_TRANSIT * ((a.at - b.at).norm() - needed).max(0.0))
+                + if self.spoils_bands(a, b) { turning.u_turn() } else { 0.0 }
         });
         let cost = self.cost(from, to, limit as f64 / 1e3 - untidy)?;
         Some(milliseconds(cost + untidy)).filter(|&cost| cost < limit)

@@ -6,6 +6,7 @@ use std::f64::consts::{FRAC_PI_2, FRAC_PI_6, PI};
 
 use geo::{Area, Coord, CoordsIter, Line, LineString};
 
+use super::tramlines::Tramlines;
 use crate::cover::site::motion::steered::turning::TurningSpace;
 use crate::geometry::{
     Axes, EdgeIndex, Vector, edges, nearest_on, perimeter, reverse, rings, turn,
@@ -39,7 +40,7 @@ pub(super) struct Poses {
     pub all: Vec<Pose>,
     /// The poses on the edge of a turning area's circles, with its number. Their left circles fit.
     pub anchors: Vec<(usize, usize)>,
-    /// Anchors that follow each other round an area.
+    /// The nodes of anchors that follow each other round an area, and of poses on one track.
     pub successors: Vec<(usize, usize)>,
     pub first_of_lattice: usize,
     pub lattice_spacing: f64,
@@ -47,7 +48,13 @@ pub(super) struct Poses {
 
 impl Poses {
     /// The lattice runs through `lane`, with whole numbers of `pitch` between its rows.
-    pub fn new(turning: &TurningSpace<'_>, clearance: f64, lane: Pose, pitch: f64) -> Self {
+    pub fn new(
+        turning: &TurningSpace<'_>,
+        clearance: f64,
+        lane: Pose,
+        pitch: f64,
+        tramlines: &Tramlines,
+    ) -> Self {
         let unit = turning.radius.max(turning.space.spacing() / 2.0);
         let apart =
             (perimeter(&turning.centres) / USUAL_COUNT).clamp(APART * unit, FARTHEST_APART * unit);
@@ -58,6 +65,9 @@ impl Poses {
             }
         }
         poses.all.extend(in_passages(turning));
+        let first = 2 * poses.all.len();
+        poses.successors.extend(tramlines.edges.iter().map(|&(a, b)| (first + a, first + b)));
+        poses.all.extend(&tramlines.poses);
         poses.first_of_lattice = poses.all.len();
 
         let points = LATTICE_POINTS + poses.all.len() as f64 / EDGE_POSES_A_POINT;
@@ -100,8 +110,8 @@ impl Poses {
             let wide = (clearance > 0.0).then(|| aside(clearance - turning.radius));
             self.all.extend(wide.into_iter().chain([centre]).filter(|&pose| turning.holds(pose)));
         }
-        self.successors
-            .extend(anchors.iter().copied().zip(anchors.iter().copied().cycle().skip(1)));
+        let nodes = anchors.iter().map(|pose| 2 * pose);
+        self.successors.extend(nodes.clone().zip(nodes.cycle().skip(1)));
         self.anchors.extend(anchors.into_iter().map(|pose| (pose, area)));
     }
 }

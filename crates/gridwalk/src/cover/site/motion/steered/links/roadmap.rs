@@ -12,6 +12,7 @@ use rstar::primitives::GeomWithData;
 
 use super::link::{CurveFinder, Link};
 use super::poses::Poses;
+use super::tramlines::Tramlines;
 use crate::cover::site::route::Course;
 use crate::geometry::{Vector, toward};
 use crate::machine::Pose;
@@ -59,9 +60,9 @@ pub(crate) struct PoseRoadmap<'a> {
 
 impl<'a> PoseRoadmap<'a> {
     /// `lane` is a pose on a lane, and `pitch` that of the lanes beside it.
-    pub fn new(curves: CurveFinder<'a>, lane: Pose, pitch: f64) -> Self {
+    pub fn new(curves: CurveFinder<'a>, lane: Pose, pitch: f64, tramlines: &Tramlines) -> Self {
         let turning = curves.turning;
-        let poses = Poses::new(turning, curves.clearance, lane, pitch);
+        let poses = Poses::new(turning, curves.clearance, lane, pitch, tramlines);
         let entry = |pose: usize, at: Coord| GeomWithData::new(at.into(), 2 * pose as u32);
         let index = |range: std::ops::Range<usize>| {
             RTree::bulk_load(range.map(|pose| entry(pose, poses.all[pose].at)).collect())
@@ -85,7 +86,7 @@ impl<'a> PoseRoadmap<'a> {
             reached: Vec::new(),
         };
         let all: Vec<u32> = (0..roadmap.nodes.len() as u32).collect();
-        let successors = poses.successors.iter().map(|&(a, b)| (2 * a as u32, 2 * b as u32, true));
+        let successors = poses.successors.iter().map(|&(a, b)| (a as u32, b as u32, true));
         roadmap.join(&all, successors.collect(), false);
         if turning.drive.reverses {
             let is_cramped = |node: &u32| roadmap.edges[*node as usize].len() < FEW_EDGES;

@@ -10,21 +10,20 @@ use geo::{Area, BooleanOps, MultiPolygon};
 
 use self::search::SteeredPatches;
 use super::area::SteeredArea;
+use super::layout::SteeredLayout;
 use super::linker::SteeredLinker;
 use crate::cover::site::coverage::DoneLines;
 use crate::cover::site::route::Course;
-use crate::cover::site::rules::Aim;
 use crate::cover::site::touch_up::{GreedyPatches, Quota, Quotas};
 use crate::geometry::{Clearance, offset};
 
-/// The patches that `courses` need besides to keep to `aim`, and the square metres that are still
+/// The patches that `courses` need besides, and the square metres that are still
 /// missed beyond the turning circles.
 pub(super) fn patches(
     area: &SteeredArea<'_>,
+    layout: &SteeredLayout,
     linker: &SteeredLinker<'_>,
     courses: &[Course],
-    lane_headings: Vec<f64>,
-    aim: Aim,
 ) -> (Vec<Course>, f64) {
     let (roadmap, served) = (&linker.roadmap, &linker.served);
     let (turning, tool) = (area.turning, area.turning.space.machine.tool);
@@ -49,22 +48,23 @@ pub(super) fn patches(
     let counted = of(&served.roomy).unsigned_area().max(home.unsigned_area());
     // Of ground that is all too narrow to turn on, a check counts an unknown part.
     let counted = if counted > 0.0 { counted } else { area.whole.area / 2.0 };
-    let (space, backs_out) =
-        (turning.space, turning.drive.reverses && !turning.space.machine.is_shaped());
+    let (space, backs_out) = (turning.space, area.shunts());
     let workable = (backs_out && space.tool_bounds.is_some()).then(|| {
         space.target(&space.workable(area.whole.places.clone())).intersection(&area.whole.target)
     });
     let required =
         workable.as_ref().unwrap_or(if backs_out { &area.whole.target } else { &circles });
     let quotas = Quotas {
-        aim,
+        aim: area.rules.aim,
         open: Quota::of(&inner),
         within_reach: vec![Quota::new(required, counted), Quota::of(&home)],
         required: Clearance::new(required, coverage.near_tool.pitch() / 2.0),
     };
 
-    let cut_off = Clearance::new(&area.within_circles(&served.cut_off).difference(&circles), 0.0);
-    let finder = SteeredPatches::new(area, roadmap, lane_headings);
+    // Nothing between the obstacles of a row is worth a pass.
+    let cut_off = area.within_circles(&served.cut_off).union(&layout.blocks);
+    let cut_off = Clearance::new(&cut_off.difference(&circles), 0.0);
+    let finder = SteeredPatches::new(area, roadmap, layout.headings());
     let (mut patcher, mut patches) =
         (GreedyPatches::new(finder, turning.space.machine, cut_off), Vec::new());
     patcher.complete(coverage, &quotas, |added, coverage| {
@@ -72,5 +72,6 @@ pub(super) fn patches(
         patches.extend(added);
     });
     let within_circles = Clearance::new(&circles, turning.space.machine.footprint.sway());
-    (patches, patcher.left(|at| !within_circles.holds_nearly(at)))
+    let blocks = Clearance::new(&layout.blocks, 0.0);
+    (patches, patcher.left(|at| !within_circles.holds_nearly(at) && !blocks.contain(at)))
 }

@@ -209,7 +209,7 @@ impl<'a> SteeredPatches<'a> {
         hopes.sort_by(|a, b| b.0.total_cmp(&a.0));
         let (mut best, mut cramped, mut cut_off) = (None::<Patch>, CRAMPED_TRIES, 0);
         for (hope, guide, span) in hopes {
-            let to_beat = best.as_ref().map_or(-1.0, |best| best.rate);
+            let to_beat = best.as_ref().map_or(aim.least_rate.next_down(), |best| best.rate);
             if hope <= to_beat {
                 break;
             }
@@ -253,7 +253,9 @@ impl<'a> SteeredPatches<'a> {
         let first = self.end(guide, from, to, true, cramped)?;
         let last = self.end(guide, to, first.along, false, cramped)?;
         let segment = guide.segment(first.along, last.along);
-        let is_good = last.along - first.along > SHORTEST * self.reach
+        // A patch that no rule asks for is no stub.
+        let shortest = if aim.least_rate > 0.0 { self.area.turning.radius } else { 0.0 };
+        let is_good = last.along - first.along > shortest.max(SHORTEST * self.reach)
             && aim.is_met_by(&self.swept(&Course::of([segment], StretchKind::Lane)))
             && self.area.can_sweep(segment);
         is_good.then_some(Stretch { segment, first, last })
@@ -329,7 +331,11 @@ impl PatchSearch for SteeredPatches<'_> {
         is_final: bool,
     ) -> Option<(f64, Course)> {
         let sight = SIGHT * self.area.turning.radius.max(self.tool.spacing());
-        let patch = self.best(goal, &self.guides(goal.at), &near(sight))?;
+        let mut guides = self.guides(goal.at);
+        guides.retain(|guide| {
+            guide.curvature == 0.0 || goal.least_rate == 0.0 || self.area.rules.shows
+        });
+        let patch = self.best(goal, &guides, &near(sight))?;
         let longer = is_final.then(|| self.best(goal, &[patch.guide], &near(FAR_SIGHT * sight)));
         Some((patch.rate, longer.flatten().map_or(patch.course, |longer| longer.course)))
     }
