@@ -126,7 +126,7 @@ class CoverSettings(_RouteSettings, _MachineSettings, ReadSettings, OutputSettin
     trips: int | None
     apart: bool | None
     untimed: bool | None
-    pattern: Literal["stripes", "rings", "fastest"] | None
+    pattern: Literal["stripes", "rings", "fastest", "edges"] | None
     sweep: float | str | None
     edge_laps: int | None
     corners: Literal["square", "round"] | None
@@ -134,7 +134,12 @@ class CoverSettings(_RouteSettings, _MachineSettings, ReadSettings, OutputSettin
     edge_side: Literal["left", "right"] | None
     angle: float | Iterable[float] | None
     along: Places | str | None
+    vary: int | None
     transit_clearance: float | None
+    terrain: File | None
+    max_slope: float | None
+    camera: Place | str | None
+    front_overlap: float | str | None
     rooms: bool | None
     resume: Plan | File | None
 

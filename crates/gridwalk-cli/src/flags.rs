@@ -101,7 +101,7 @@ fn flag(setting: &'static Setting, task: Task) -> Arg {
             flag.value_parser(PossibleValuesParser::new(words).map(Value::Text)).ignore_case(true)
         }
         // A file's name need not be Unicode.
-        Kind::Plan | Kind::Work | Kind::Machine => flag
+        Kind::Plan | Kind::Work | Kind::Machine | Kind::Terrain => flag
             .value_parser(PathBufValueParser::new().map(Value::File))
             .value_hint(ValueHint::FilePath),
         Kind::Area => flag.allow_hyphen_values(true).value_hint(ValueHint::FilePath),

@@ -37,7 +37,7 @@ impl Place {
 }
 
 pub fn takes_files(setting: &Setting) -> bool {
-    matches!(setting.kind, Kind::Area | Kind::Plan | Kind::Work)
+    matches!(setting.kind, Kind::Area | Kind::Plan | Kind::Work | Kind::Terrain)
 }
 
 /// The task's settings in an order in which they can be set: files of areas are read as the others say.
@@ -75,6 +75,7 @@ pub fn no_path(setting: &str) -> Fault {
 pub fn filed(setting: &Setting, name: &str, source: &Source, settings: &Settings) -> Result<Value> {
     Ok(match setting.kind {
         Kind::Area => source.area(settings.read_options()?)?.into(),
+        Kind::Terrain => Value::Source(source.clone()),
         Kind::Work if !name.to_lowercase().ends_with(".json") => source.track()?.into(),
         Kind::Work | Kind::Plan => source.plan()?.into(),
         _ => return Err(Fault::about(setting.name, "it takes no file; give its value")),

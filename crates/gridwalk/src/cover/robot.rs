@@ -14,6 +14,15 @@ pub struct Robot<P> {
     pub(super) heading: Option<f64>,
 }
 
+#[cfg(feature = "read")]
+impl<P: Copy> Robot<P> {
+    /// Its start, its dock and its end, as far as they are given.
+    pub(super) fn places(&self) -> impl Iterator<Item = P> {
+        let end = if let Some(End::At(end)) = self.end { Some(end) } else { None };
+        [self.start, self.dock, end].into_iter().flatten()
+    }
+}
+
 impl<P> Default for Robot<P> {
     /// A robot that stands where earlier work left it, else at its dock, else where the job chooses.
     fn default() -> Self {

@@ -21,7 +21,9 @@ pub use robot::End;
 pub(crate) use robot::{PlacedRobot, Queueing, queueing};
 use serde::Serialize;
 pub use site::{AreaSummary, Leg, LegKind, SiteRoute, SiteSummary};
-pub(crate) use site::{Berths, RULES, SiteGround, SiteJob, SitePlan, Station, Stroke, ToolLimit};
+pub(crate) use site::{
+    Berths, CLIMB, DESCENT, RULES, SiteGround, SiteJob, SitePlan, Station, Stroke, ToolLimit,
+};
 pub(crate) use stored::Kind;
 pub(crate) use timeline::Waypoint;
 pub(crate) use timeline::{StepTime, Timeline};

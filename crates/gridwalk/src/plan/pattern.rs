@@ -17,6 +17,8 @@ pub enum Pattern {
     Rings,
     /// Whatever takes least time.
     Fastest,
+    /// The laps alone.
+    Edges,
 }
 
 /// When the edge laps are driven.

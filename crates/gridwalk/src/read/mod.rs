@@ -20,6 +20,7 @@ mod json;
 mod picture;
 mod ros;
 mod source;
+mod terrain;
 #[cfg(test)]
 mod tests;
 mod text;

@@ -1,16 +1,20 @@
 //! What is to be read, and what it is read as.
 
 use std::fmt;
-use std::io::Read;
+use std::fs::File;
+use std::io::{BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use super::field::{Numbers, Parcels};
 use super::format::{self, Document};
-use super::input::{Disk, Files, Input, Memory, Purpose, Reading, read_all};
-use super::{grid, track};
+use super::input::{Disk, Files, Input, Memory, Purpose, Reading, read_all, unreadable};
+use super::{grid, terrain, track};
 use crate::error::{Error, Result};
+use crate::site::terrain::Terrain;
 use crate::site::{Frame, MapFormat};
-use crate::{Area, CellSet, Grid, Map, Plan, ReadOptions, Track};
+use crate::warning::Warnings;
+use crate::{Area, CellSet, Grid, Map, Plan, ReadOptions, Site, Track};
+use geo::Coord;
 
 /// A file, an archive or a folder on disk, or a file in memory with the files that it needs.
 ///
@@ -23,7 +27,7 @@ use crate::{Area, CellSet, Grid, Map, Plan, ReadOptions, Track};
 /// assert!(source.map(ReadOptions::new(), &[])?.as_site().is_some());
 /// # Ok::<(), gridwalk::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Source {
     path: PathBuf,
     /// If it holds any file, the disk is not touched.
@@ -160,6 +164,28 @@ impl Source {
     /// Bad input, with the file, the line and the way out.
     pub fn track(&self) -> Result<Track> {
         self.open(Purpose::Track, track::read)
+    }
+
+    /// The heights under `site`, and round it as far as `beyond` has places and a margin in metres.
+    pub(crate) fn terrain(
+        &self,
+        site: &Site,
+        beyond: (&[Coord], f64),
+        warnings: &mut Warnings,
+    ) -> Result<Terrain> {
+        let (files, reading) = (self.files(), Reading::new(ReadOptions::new(), Purpose::Site));
+        let text =
+            |path: PathBuf| Input::open(files, &path, &reading, |it| Ok(it.text()?.to_owned()));
+        let system = files.find(&self.path.with_extension("prj")).map(text).transpose()?;
+        let terrain = match self.memory {
+            Some(_) => files
+                .read(&self.path)
+                .and_then(|it| terrain::read(Cursor::new(it), system, site, beyond, warnings)),
+            None => File::open(&self.path)
+                .map_err(unreadable)
+                .and_then(|it| terrain::read(BufReader::new(it), system, site, beyond, warnings)),
+        };
+        terrain.map_err(|error| error.in_file(&self.path).about("terrain"))
     }
 
     /// Reads a stored plan.

@@ -23,6 +23,8 @@ pub(super) enum Along {
     Line(Vec<Position>),
     /// The side of the ground by this place.
     Edge(Position),
+    Contour,
+    FallLine,
 }
 
 /// The values of one setting. The methods that return one value take the first.
@@ -120,6 +122,12 @@ impl<'a> Given<'a> {
                 ends => Ok(Along::Line(ends.to_vec())),
             };
         };
+        let is_named = |line: &AbLine| line.name().is_some_and(|it| it.eq_ignore_ascii_case(text));
+        let words = [("contour", Along::Contour), ("fall", Along::FallLine)].into_iter();
+        let mut words = words.filter(|_| !self.context.ab_lines.iter().any(is_named));
+        if let Some((_, along)) = words.find(|(word, _)| word.eq_ignore_ascii_case(text)) {
+            return Ok(along);
+        }
         let edge = text.split_once(':').filter(|it| it.0.trim().eq_ignore_ascii_case("edge"));
         if let Some(place) = edge.and_then(|(_, place)| value::place(place)) {
             return self.position_at(place).map(Along::Edge);
@@ -143,6 +151,14 @@ impl<'a> Given<'a> {
         size.ok_or_else(|| {
             self.fault("write an area with its unit, such as 14ha, 2.5ha, 35ac or 900m2".into())
         })
+    }
+
+    pub fn source(self) -> Result<Source> {
+        match &self.values[0] {
+            Value::File(file) => Ok(Source::path(file)),
+            Value::Source(source) => Ok(source.clone()),
+            _ => Err(self.misfit()),
+        }
     }
 
     pub fn area(self) -> Result<Area> {

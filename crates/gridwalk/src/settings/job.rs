@@ -135,6 +135,8 @@ impl Settings {
         let job = match (self.resumed(), self.named("tool-width")) {
             (Some(plan), _) => SiteCover::resuming(plan),
             (None, Some(width)) => SiteCover::new(width.number()?),
+            // The camera sets the width.
+            (None, None) if self.has("camera") => SiteCover::new(1.0),
             (None, None) => {
                 let message = format!(
                     "{} is a site, which needs the tool's width in metres; add, say, `tool-width` 0.4",
@@ -204,6 +206,7 @@ impl Settings {
             StandIn { absent: "start", source: "dock", how: "also the start" },
             StandIn { absent: "robot-radius", source: "footprint", how: "the body" },
             StandIn { absent: "robot-radius", source: "tool-width", how: "twice the radius" },
+            StandIn { absent: "tool-width", source: "camera", how: "the width of a photo" },
             StandIn { absent: "done", source: "resume", how: "the earlier work" },
         ];
         let applies = |it: &StandIn| !self.has(it.absent) && self.has(it.source);

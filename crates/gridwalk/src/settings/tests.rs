@@ -52,6 +52,7 @@ fn every_row_takes_the_values_of_its_kind() {
                 Kind::Place => vec!["1,1".into()],
                 Kind::Corners | Kind::Line | Kind::Area => vec!["1,1:2,2".into()],
                 Kind::Outline => vec!["[[1,0],[-1,1],[-1,-1]]".into()],
+                _ if setting.name == "tank" => vec!["900m2".into()],
                 Kind::Work => vec![track.clone().into()],
                 _ if setting.placeholder == "US" || setting.name == "mission-items" => {
                     vec!["1000".into()]
@@ -61,8 +62,13 @@ fn every_row_takes_the_values_of_its_kind() {
             for (value, map) in values.iter().flat_map(|it| [(it, board()), (it, lawn())]) {
                 let mut settings = Settings::new(task);
                 let required = if map.as_site().is_some() { "tool-width" } else { "cells" };
-                for name in setting.needs.iter().take(1).chain([&required]) {
-                    settings.set(name, "1").ok();
+                // A camera stands in for the tool's width.
+                let needs: &[&str] = match setting.name {
+                    "camera" | "front-overlap" => &["altitude", "camera"],
+                    _ => &[required, setting.needs.first().unwrap_or(&required)],
+                };
+                for &name in needs {
+                    settings.set(name, if name == "camera" { "1,1" } else { "1" }).ok();
                 }
                 settings.set(setting.name, value.clone()).unwrap();
                 settings.search().unwrap();
@@ -137,4 +143,23 @@ fn errors_name_the_setting_and_spell_it_as_the_front_end_does() {
     assert_eq!(refusal(&[("open", true.into()), ("end", "1,1".into())]).0, "open");
     assert_eq!(refusal(&[("start", [0.5, 1.0].into())]).0, "start");
     assert!(Settings::new(Task::Block).set("battery", 1.0).is_err());
+}
+
+#[test]
+fn a_tank_needs_its_unit() {
+    let tank = |text: &str| {
+        let plan = planned(&cover(&[("tool-width", "0.5".into()), ("tank", text.into())]), &lawn());
+        plan.map(|plan| match plan.body {
+            crate::plan::Body::Site(plan) => plan.job.tank,
+            _ => None,
+        })
+    };
+    for (text, size) in
+        [("14ha", 14e4), (" 900 m² ", 900.0), ("900M2", 900.0), ("1 acre", 4046.8564224)]
+    {
+        assert_eq!(tank(text), Ok(Some(size)), "{text}");
+    }
+    for text in ["14", "2,5ha", "ha", "-1ha", "nanha", "3000l"] {
+        assert_eq!(tank(text).unwrap_err().setting(), Some("tank"), "{text}");
+    }
 }

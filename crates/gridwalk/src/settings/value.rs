@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::error::{Error, Result};
+use crate::read::Source;
 use crate::{Area, Grid, Plan, Track};
 
 /// The kind of value that a setting takes. Every kind also takes text, as users type it.
@@ -42,6 +43,8 @@ pub enum Kind {
     Work,
     /// Corners in the machine's own frame: `[[x,y],[x,y],…]`.
     Outline,
+    /// A file of heights, on disk or in memory.
+    Terrain,
     /// A file of settings: see [`machine_file`](super::machine_file).
     Machine,
 }
@@ -74,6 +77,8 @@ pub enum Value {
     Plan(Box<Plan>),
     /// A driven track.
     Track(Track),
+    /// A file in memory.
+    Source(Source),
 }
 
 macro_rules! value_from {
@@ -131,7 +136,7 @@ impl Kind {
                     .contains(|c: char| c.is_alphabetic() || std::path::is_separator(c))
                     .then(|| Value::File(text.into()))?,
             },
-            Self::Plan | Self::Work | Self::Machine => Value::File(text.into()),
+            Self::Plan | Self::Work | Self::Machine | Self::Terrain => Value::File(text.into()),
             Self::Outline => Value::Outline(outline(text)?),
         };
         self.narrow(value)
@@ -164,6 +169,7 @@ impl Kind {
             | (Self::Area, Value::File(_) | Value::Area(_))
             | (Self::Plan | Self::Work, Value::File(_) | Value::Plan(_))
             | (Self::Machine, Value::File(_))
+            | (Self::Terrain, Value::File(_) | Value::Source(_))
             | (Self::Work, Value::Track(_)) => true,
             _ => false,
         };
@@ -190,6 +196,7 @@ impl Kind {
             Self::Crs => "write an EPSG code such as EPSG:25832",
             Self::Outline => "write corners such as [[0.5,0.3],[0.5,-0.3],[-0.2,-0.3],[-0.2,0.3]]",
             Self::Machine => "give a TOML file of settings",
+            Self::Terrain => "give a GeoTIFF or an Esri ASCII grid",
             Self::Plan => "give a stored plan",
             Self::Work => "give a stored plan or a driven track",
         };

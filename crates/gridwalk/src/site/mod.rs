@@ -17,6 +17,7 @@ mod raster;
 mod rooms;
 #[cfg(feature = "read")]
 mod snapshot;
+pub(crate) mod terrain;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "write")]

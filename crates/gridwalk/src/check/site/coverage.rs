@@ -100,12 +100,13 @@ impl Coverage {
             Some(format!("the plan sweeps none of the {unreachable:.2} m² of work ground"))
         } else {
             let Piece { width, area, .. } = far_from_tool.largest;
-            (width > SLACK && area > scene.job.left_in_a_corner()).then(|| {
-                format!(
-                    "the work ground at {} is more than a tool's width from every lap and lane",
-                    scene.position(far_from_tool.largest.middle)
-                )
-            })
+            (width > SLACK && !scene.job.is_edges_only() && area > scene.job.left_in_a_corner())
+                .then(|| {
+                    format!(
+                        "the work ground at {} is more than a tool's width from every lap and lane",
+                        scene.position(far_from_tool.largest.middle)
+                    )
+                })
         };
         let mut warnings = Warnings::default();
         match (shortfall, scene.job.trips) {

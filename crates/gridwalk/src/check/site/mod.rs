@@ -15,6 +15,7 @@ mod reach;
 mod residue;
 mod route;
 mod scan;
+mod slopes;
 mod spans;
 mod station;
 mod steering;
@@ -51,6 +52,8 @@ struct Scene<'a> {
     body: Option<Body>,
     free: MultiPolygon,
     work: MultiPolygon,
+    /// The part of that which counts, where a survey runs on past it.
+    surveyed: Option<MultiPolygon>,
     walls: Edges,
     /// Where the work ground ends, unless it is all of the free ground.
     work_edges: Option<Edges>,
@@ -86,10 +89,16 @@ impl<'a> Scene<'a> {
             body,
             free: ground.free,
             work: ground.work,
+            surveyed: ground.surveyed,
             walls,
             work_edges,
             keepouts,
         })
+    }
+
+    /// The ground that has to be swept.
+    fn counted(&self) -> &MultiPolygon {
+        self.surveyed.as_ref().unwrap_or(&self.work)
     }
 
     fn metres(&self, position: Position) -> Result<Coord> {
@@ -208,6 +217,7 @@ pub(super) fn replay(site: &Site, plan: &mut SitePlan) -> Result<Warnings> {
     let hundredths = |value: f64| (value * 100.0).round() / 100.0;
     // Upwards, so that rounding never takes a route below its bound.
     let time = |seconds: f64| (seconds * 100.0).ceil() / 100.0;
+    let slopes = slopes::steepest(job, site.frame, &timelines);
     plan.summary = SiteSummary {
         length_m: hundredths(length),
         time_s: time(loads.iter().sum()),
@@ -217,6 +227,8 @@ pub(super) fn replay(site: &Site, plan: &mut SitePlan) -> Result<Warnings> {
         missed_m2: hundredths(coverage.missed.area),
         unreachable_m2: hundredths(coverage.unreachable + under_station),
         twice_m2: hundredths((job.tool_width * strokes.metres() - coverage.swept).max(0.0)),
+        climb_deg: slopes.map(|it| it[0]),
+        side_slope_deg: slopes.map(|it| it[1]),
         loads_m2: tank_loads.into_iter().map(hundredths).collect(),
         areas: areas.into_summaries(&job.areas, time),
     };

@@ -40,7 +40,8 @@ impl Residue {
         CORNERS
             .admit(strokes.tracks.iter().map(corners).sum())
             .map_err(|error| error.about("sweep"))?;
-        let mut left = grown(places, scene.machine.sure_reach().max(SAG)).intersection(&scene.work);
+        let mut left =
+            grown(places, scene.machine.sure_reach().max(SAG)).intersection(scene.counted());
         for batch in strokes.tracks.chunks(BATCH) {
             left =
                 left.difference(&geo::unary_union(&batch.iter().map(outline).collect::<Vec<_>>()));

@@ -11,7 +11,7 @@ use std::iter::Peekable;
 use geo::{Coord, Line, LinesIter, MultiPolygon};
 use rayon::prelude::*;
 
-use super::reach::EXCESS;
+use super::reach::{EXCESS, eroded};
 use super::spans::{Capsule, Spans};
 use super::{SLACK, Scene, route};
 use crate::error::Result;
@@ -69,6 +69,8 @@ pub(super) struct Scan {
     bottom: f64,
     lines: usize,
     work: Layer,
+    /// The part of it that is not asked for, where the laps alone are driven.
+    inside_rim: Layer,
     /// The edges of the places where the tool can be on, each with the tool's reach.
     places: Layer,
     /// The same, with the distance past which unreachable ground is cut off.
@@ -130,7 +132,9 @@ impl Scan {
         });
         let surroundings = Layer::edges(places, reach + body.max(tool));
         let places = Layer::edges(places, scene.machine.sure_reach() + EXCESS);
-        let work = Layer::edges(&scene.work, 0.0);
+        let work = Layer::edges(scene.counted(), 0.0);
+        let inside_rim = job.is_edges_only().then(|| eroded(&scene.work, job.rim())).transpose()?;
+        let inside_rim = Layer::edges(&inside_rim.unwrap_or(MultiPolygon::empty()), 0.0);
 
         let bottom = work.0.first().map_or(0.0, |edge| edge.heights().0);
         let top = work.0.iter().map(|edge| edge.heights().1).fold(bottom, f64::max);
@@ -146,6 +150,7 @@ impl Scan {
             bottom,
             lines,
             work,
+            inside_rim,
             places,
             surroundings,
             strokes,
@@ -156,8 +161,14 @@ impl Scan {
 
     /// From the bottom up. Threads share each batch of bands.
     pub fn rows(&self) -> impl Iterator<Item = Row> + '_ {
-        let layers =
-            [&self.work, &self.places, &self.surroundings, &self.strokes, &self.neighbourhoods];
+        let layers = [
+            &self.work,
+            &self.inside_rim,
+            &self.places,
+            &self.surroundings,
+            &self.strokes,
+            &self.neighbourhoods,
+        ];
         let mut fronts = Fronts { layers: layers.map(Layer::front), bars: self.bars.front() };
         let mut bands = (0..self.lines).step_by(LINES_A_BAND).map(move |first| {
             fronts.advance(self.height(first));
@@ -180,15 +191,21 @@ impl Scan {
 
     fn row(&self, y: f64, fronts: &mut Fronts<'_>) -> Row {
         fronts.advance(y);
-        let Fronts { layers: [work, places, surroundings, strokes, neighbourhoods], bars } = fronts;
+        let Fronts {
+            layers: [work, inside_rim, places, surroundings, strokes, neighbourhoods],
+            bars,
+        } = fronts;
         let work = work.inside(y);
         let beyond = work.without(&places.inside(y)).without(&places.covered(y));
         let (within, swept, barred) = (work.without(&beyond), strokes.covered(y), bars.covered(y));
         let [missed, unreachable] =
             [&within, &beyond].map(|it| it.without(&swept).without(&barred));
+        let swept = work.without(&missed).without(&unreachable);
+        let [missed, unreachable] =
+            [missed, unreachable].map(|it| it.without(&inside_rim.inside(y)));
         Row {
             y,
-            swept: work.without(&missed).without(&unreachable),
+            swept,
             far_from_tool: missed.without(&neighbourhoods.covered(y)),
             cut_off: unreachable.without(&surroundings.covered(y)),
             missed,
@@ -200,7 +217,7 @@ impl Scan {
 /// Those of all the layers.
 #[derive(Clone)]
 struct Fronts<'a> {
-    layers: [Front<'a, Capsule>; 5],
+    layers: [Front<'a, Capsule>; 6],
     bars: Front<'a, Swath>,
 }
 

@@ -1,12 +1,15 @@
 //! The first stage: divides a job into passes, one over each area, and puts those in order.
 
+use std::f64::consts::PI;
+
 use geo::{Area, BooleanOps, BoundingRect, Centroid, Coord, Intersects, MultiPolygon, Polygon};
 
 use super::lanes::parallels::Guide;
 use super::resume::in_metres;
+use super::rules::variation;
 use super::space::Region;
 use crate::error::{Error, Result};
-use crate::geometry::{Vector, distance_to, edges};
+use crate::geometry::{Vector, distance_to, edges, toward};
 use crate::plan::{ChosenArea, GuideCurve, SiteJob};
 use crate::site::Frame;
 use crate::warning::{Warning, WarningKind, Warnings};
@@ -33,6 +36,8 @@ pub(crate) struct Pass {
     pub anchor: Option<Coord>,
     /// What the lanes are parallel to, in place of a straight line.
     pub guide: Option<Guide>,
+    /// The radians by which this mowing turns an area's own angle.
+    pub turn: f64,
     pub edge_laps: u32,
     /// Whether there are to be no more laps than that.
     pub has_exact_laps: bool,
@@ -120,6 +125,7 @@ impl Pass {
             angles: job.angle.iter().chain(&job.angles).map(|angle| angle.to_radians()).collect(),
             anchor: None,
             guide: None,
+            turn: PI * variation(job.vary),
             edge_laps: job.edge_laps,
             has_exact_laps: job.exact_laps,
         };
@@ -141,13 +147,14 @@ impl Pass {
             }
             (whole.angles, whole.anchor) = (vec![(b - a).heading()], Some(a));
         }
+        whole.vary(job, work);
         if job.areas.is_empty() {
             return Ok(vec![whole]);
         }
         // Where areas overlap, the earlier one has the ground.
         let mut taken = MultiPolygon::empty();
         let pass = |area: &ChosenArea| {
-            let drawn = area.ground.near(frame, work)?;
+            let drawn = job.run_past(&area.ground.near(frame, work)?);
             let ground = Some(drawn.difference(&taken));
             taken = taken.union(&drawn);
             Ok(Self { ground, ..whole.of_area(&area.name, area.angle, area.edge_laps) })
@@ -155,12 +162,31 @@ impl Pass {
         job.areas.iter().map(pass).collect()
     }
 
+    /// Turns the lanes for the job's mowing, from the longest edge if they have no angle. Those that
+    /// keep to a line are shifted.
+    fn vary(&mut self, job: &SiteJob, work: &MultiPolygon) {
+        let share = variation(job.vary);
+        if let Some(guide) = &mut self.guide {
+            guide.shift(share);
+        } else if let Some(anchor) = &mut self.anchor {
+            *anchor =
+                *anchor + toward(self.angles[0]).left() * (share * job.machine().tool.spacing());
+        } else if job.vary > 0 {
+            let longest =
+                edges(work).map(|edge| edge.delta()).max_by(|a, b| a.norm().total_cmp(&b.norm()));
+            self.angles.extend(longest.map(Vector::heading).filter(|_| job.angle.is_none()));
+            self.angles.iter_mut().for_each(|angle| *angle += self.turn);
+        }
+    }
+
     /// The same pass over an area that may have an angle, in degrees, and laps of its own.
     pub fn of_area(&self, name: &str, angle: Option<f64>, edge_laps: Option<u32>) -> Self {
         Self {
             name: Some(name.to_owned()),
             ground: None,
-            angles: angle.map_or_else(|| self.angles.clone(), |angle| vec![angle.to_radians()]),
+            angles: angle
+                .map_or_else(|| self.angles.clone(), |angle| vec![angle.to_radians() + self.turn]),
+            turn: self.turn,
             anchor: self.anchor.filter(|_| angle.is_none()),
             guide: self.guide.clone().filter(|_| angle.is_none()),
             edge_laps: edge_laps.unwrap_or(self.edge_laps),

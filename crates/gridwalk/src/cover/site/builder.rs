@@ -1,6 +1,7 @@
 //! The settings of the `cover` job on a site.
 
 use super::defaults::Given;
+use super::guides::FoundGuide;
 use crate::cover::robot::{Earlier, Robot};
 use crate::plan::{Body, GuideCurve, SiteJob};
 use crate::{Area, Corners, LapOrder, Pattern, Plan, Position, Side, ToolShape, Track};
@@ -24,8 +25,12 @@ pub struct SiteCover {
     pub(super) keepouts: Vec<Area>,
     pub(super) zones: Vec<Area>,
     pub(super) areas: Vec<String>,
-    /// A place by the side of the outline that the lanes follow.
-    pub(super) side: Option<Position>,
+    pub(super) guide: Option<FoundGuide>,
+    #[cfg(feature = "read")]
+    pub(super) terrain: Option<crate::read::Source>,
+    /// In degrees, across the way and along it.
+    pub(super) field_of_view: Option<[f64; 2]>,
+    pub(super) front_overlap: Option<f64>,
     pub(super) earlier: Vec<Earlier>,
     /// The number in `earlier` of the plan whose settings were taken over.
     pub(super) resumed: Option<usize>,
@@ -42,7 +47,11 @@ impl SiteCover {
             keepouts: Vec::new(),
             zones: Vec::new(),
             areas: Vec::new(),
-            side: None,
+            guide: None,
+            #[cfg(feature = "read")]
+            terrain: None,
+            field_of_view: None,
+            front_overlap: None,
             earlier: Vec::new(),
             resumed: None,
         }
@@ -194,7 +203,62 @@ impl SiteCover {
     #[must_use]
     pub fn along_edge(mut self, place: Position) -> Self {
         self.forget_guide();
-        self.side = Some(place);
+        self.guide = Some(FoundGuide::Side(place));
+        self
+    }
+
+    /// Lays the lanes parallel to the contour through the middle of the ground. It needs a terrain.
+    #[must_use]
+    pub fn along_contour(mut self) -> Self {
+        self.forget_guide();
+        self.guide = Some(FoundGuide::Contour);
+        self
+    }
+
+    /// The same for the way straight up and down the slope.
+    #[must_use]
+    pub fn along_fall_line(mut self) -> Self {
+        self.forget_guide();
+        self.guide = Some(FoundGuide::FallLine);
+        self
+    }
+
+    /// For the mowing of this `number`, turns the lanes and shifts the inner laps, so that no two in
+    /// a row share their tracks. The default, 0, changes nothing.
+    #[must_use]
+    pub fn vary(mut self, number: u32) -> Self {
+        self.job.vary = number;
+        self
+    }
+
+    /// The heights of the ground, from a GeoTIFF or an Esri ASCII grid that covers the site.
+    #[cfg(feature = "read")]
+    #[must_use]
+    pub fn terrain(mut self, file: crate::read::Source) -> Self {
+        self.terrain = Some(file);
+        self
+    }
+
+    /// Forbids steeper ground. It needs a terrain.
+    #[must_use]
+    pub fn max_slope(mut self, degrees: f64) -> Self {
+        self.job.max_slope = Some(degrees);
+        self
+    }
+
+    /// A survey with a camera that sees these degrees `across` the way and `along` it. With the
+    /// [`altitude`](Self::altitude) they set the tool's width, and the spacing of the photos. It
+    /// sets the [`overlap`](Self::overlap) to 0.7.
+    #[must_use]
+    pub fn field_of_view(mut self, across: f64, along: f64) -> Self {
+        self.field_of_view = Some([across, along]);
+        self.overlap(0.7).camera(true)
+    }
+
+    /// The share of each photo of a survey that the next one has too. The default is 0.75.
+    #[must_use]
+    pub fn front_overlap(mut self, share: f64) -> Self {
+        self.front_overlap = Some(share);
         self
     }
 
@@ -400,7 +464,7 @@ impl SiteCover {
     }
 
     fn forget_guide(&mut self) {
-        (self.job.along, self.job.curve, self.side) = (None, None, None);
+        (self.job.along, self.job.curve, self.guide) = (None, None, None);
         self.forget_resumed(|job| (job.angle, job.angles) = (None, Vec::new()));
     }
 

@@ -5,12 +5,10 @@ use std::collections::HashSet;
 use geo::{Area as _, BooleanOps, MultiPolygon};
 
 use super::areas::name_of;
-use super::lanes::parallels::side_at;
-use super::resume::in_metres;
 use super::{SiteCover, resume};
 use crate::cover::robot::{Handover, roster};
 use crate::error::{Error, Result};
-use crate::plan::{ChosenArea, GuideCurve, SiteJob};
+use crate::plan::{ChosenArea, SiteJob};
 use crate::site::{Frame, Label, ROOMS};
 use crate::warning::{WarningKind, Warnings};
 use crate::{Area, NamedArea, Position, Site};
@@ -26,7 +24,7 @@ impl SiteCover {
         warnings: &mut Warnings,
     ) -> Result<(SiteJob, Vec<Handover<Position>>)> {
         let (units, map) = (site.frame.units(), Some(site.hash()));
-        let job = SiteJob { units, map, read: site.options, ..self.job.clone() };
+        let job = self.as_survey(SiteJob { units, map, read: site.options, ..self.job.clone() })?;
         // The defaults are worked out from the machine, so that has to be sound.
         SiteJob { battery: None, trips: None, ..job.clone() }.validate()?;
         let mut job = self.given.applied(job, site);
@@ -47,12 +45,9 @@ impl SiteCover {
         if let Some(curve) = &mut job.curve {
             curve.is_edge |= site.is_edge_of_a_pass(&curve.points);
         }
-        if let Some(place) = self.side {
-            let (place, spacing) =
-                (in_metres(site.frame, place, "along")?, job.machine().tool.spacing());
-            let side = side_at(&site.work, place, spacing).into_iter();
-            let points = side.map(|at| site.frame.to_position(at)).collect();
-            job.curve = Some(GuideCurve { points, is_edge: true });
+        self.place_on_terrain(&mut job, site, warnings)?;
+        if let Some(guide) = self.guide {
+            job.curve = Some(guide.find(&job, site)?);
         }
         let handovers = resume::take_over(&mut job, site, &self.earlier, self.resumed, warnings)?;
         job.apart = self.given.apart.unwrap_or(roster(&self.robots, &handovers).len() > 1);
@@ -112,7 +107,7 @@ fn warn_of_ignored(area: &NamedArea, warnings: &mut Warnings) {
     area.ignored.iter().for_each(|message| warnings.add(WarningKind::Ignored, message));
 }
 
-fn stored(ground: &MultiPolygon, frame: Frame) -> Area {
+pub(super) fn stored(ground: &MultiPolygon, frame: Frame) -> Area {
     let polygon = |polygon| frame.to_rings(polygon);
     Area { polygons: ground.iter().map(polygon).collect(), ..Area::default() }
 }

@@ -12,6 +12,7 @@ mod coverage;
 mod defaults;
 mod docking;
 mod fleet;
+mod guides;
 mod headlands;
 mod job;
 mod lanes;
@@ -27,7 +28,9 @@ mod remainder;
 mod resume;
 mod route;
 mod rules;
+mod slopes;
 mod space;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod touch_up;
@@ -102,6 +105,7 @@ impl Request<'_> {
             };
             plan.routes = apart::site::timed(self.site, &plan, replan, search, warnings)?;
         }
+        slopes::admit_flights(&plan, self.site.frame)?;
         touch_up::work_on_the_way(self.site, &mut plan)?;
         Ok(plan)
     }
@@ -120,6 +124,7 @@ fn shortfall(site: &Site, plan: &SitePlan) -> Option<Error> {
         _ if plan.job.rounds_corners() => {
             ("work-radius", "plan it as a machine that steers, with a `turn-radius`")
         }
+        _ if plan.job.is_edges_only() => ("pattern", "allow `reverse`, or choose another pattern"),
         Some(share) if share > SHARE_TO_SWEEP => ("sweep", "ask for less"),
         _ => return None,
     };

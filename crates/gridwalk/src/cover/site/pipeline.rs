@@ -51,6 +51,7 @@ pub(super) fn plan<'m, M: Motion<'m>>(
     for (number, ((&pass, area), pattern)) in passes.iter().zip(&areas).zip(patterns).enumerate() {
         let search = share_of(&planning.stage(HEADLANDS_LAID, LANES_LAID), number, areas.len());
         let mut laps = motion.laps(area, &linker);
+        motion.orient(&mut laps, &linker, warnings);
         if pass.has_exact_laps && region.rules.pattern != Pattern::Rings {
             warn_of_more_laps(pass.edge_laps, &laps, warnings);
         }
@@ -72,7 +73,9 @@ pub(super) fn plan<'m, M: Motion<'m>>(
     let ordering = planning.stage(LANES_LAID, ordered);
     let (mut strips, linker) =
         Stages::new(region, work).order(motion, &areas, linker, &ordering)?;
-    cramped += motion.touch_up(&areas, &mut strips, &linker, &planning.stage(ordered, 1.0));
+    if region.rules.pattern != Pattern::Edges {
+        cramped += motion.touch_up(&areas, &mut strips, &linker, &planning.stage(ordered, 1.0));
+    }
     warn_of_forward_only(region.job, cramped, warnings);
 
     let mut trips =
@@ -107,13 +110,17 @@ fn headlands<'m, M: Motion<'m>>(
 
 /// The lanes of the job's pattern; `None` where the motion lays its own.
 fn pattern<'m, M: Motion<'m>>(motion: &M, pass: &Pass, area: &M::Area) -> Option<Lanes<M::Lanes>> {
-    let (region, (ground, infield)) = (motion.region(), M::infield(area)?);
+    let region = motion.region();
+    if region.rules.pattern == Pattern::Edges {
+        return Some(Lanes::Striped(Vec::new()));
+    }
+    let (ground, infield) = M::infield(area)?;
     let angles = LaneRules::all(pass, region.done);
     match region.rules.pattern {
         Pattern::Stripes => {
             Some(Lanes::Striped(angles.iter().map(|it| stripes(ground, infield, it)).collect()))
         }
-        Pattern::Rings => Some(Lanes::Striped(Vec::new())),
+        Pattern::Rings | Pattern::Edges => Some(Lanes::Striped(Vec::new())),
         Pattern::Fastest => None,
     }
 }

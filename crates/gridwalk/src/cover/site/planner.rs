@@ -65,7 +65,7 @@ impl Request<'_> {
     ) -> Result<SitePlan> {
         let (site, frame, mut job) = (self.site, self.site.frame, self.job.clone());
         let mut ground = job.ground(site)?;
-        let station = ground.station.take();
+        let (station, surveyed) = (ground.station.take(), ground.surveyed.take());
         admit(&job, &ground)?;
         // Corners are rounded last, so all else is planned as for a machine that spins at them,
         // and sweeps nothing while it does.
@@ -85,7 +85,9 @@ impl Request<'_> {
             _ if job.turn_radius > 0.0 => {
                 steered::edge_spot(&space).unwrap_or_else(|| open.roomy_spot())
             }
-            Pattern::Stripes | Pattern::Rings => open.edge_spot(passes[0].ground.as_ref()),
+            Pattern::Stripes | Pattern::Rings | Pattern::Edges => {
+                open.edge_spot(passes[0].ground.as_ref())
+            }
             Pattern::Fastest => open.roomy_spot(),
         };
         job.robots = place(
@@ -168,8 +170,11 @@ impl Request<'_> {
             || fleets.iter().enumerate().map(of_fleet).collect::<Result<Vec<_>>>(),
             |give_way| {
                 // The proof starts from the terminals, and another plan may have another gate.
-                let search = (docking.is_none() && job.work_radius == 0.0)
-                    .then(|| search.stage(0.0, BOUND_ENDS))?;
+                let search = (docking.is_none()
+                    && job.work_radius == 0.0
+                    && surveyed.is_none()
+                    && !job.is_edges_only())
+                .then(|| search.stage(0.0, BOUND_ENDS))?;
                 ForcedTurning::find(&job, &space, &fleets, &search, give_way)
             },
         );
@@ -185,12 +190,13 @@ impl Request<'_> {
             warnings.add(WarningKind::NothingToDo, "there is nothing left to sweep within reach");
         }
         let sweeping = match job.trips {
-            Some(_) => 0.0,
-            None => {
+            None if !job.is_edges_only() => {
                 let target = widened(within_reach, site, &job, &space, &routes)?;
+                let target = surveyed.iter().fold(target, |target, it| target.intersection(it));
                 let area = least_swept(&job, &space.work, &target);
                 sweeping_time(&job, &space, &target, area, &done, turning.as_ref())
             }
+            _ => 0.0,
         };
         let summary = SiteSummary {
             lower_bound: (sweeping * 100.0).floor() / 100.0,
@@ -253,6 +259,11 @@ fn admit(job: &SiteJob, SiteGround { free, work, .. }: &SiteGround) -> Result<()
     if work.0.is_empty() {
         let setting = if job.zone.is_some() { "zone" } else { "keepout" };
         let of = if job.areas.is_empty() { "" } else { " of the chosen areas" };
+        if !job.steep.is_empty() && job.zone.is_none() && job.keepout.is_empty() {
+            let message =
+                format!("all the work ground{of} is steeper than that; check the terrain");
+            return Err(Error::bad_input(message).about("max-slope"));
+        }
         let message =
             format!("no work ground{of} is left by the zones and keep-outs; check their positions");
         return Err(Error::bad_input(message).about(setting));

@@ -71,7 +71,7 @@ pub(super) fn take_over(
 fn dropped_settings(old: &SiteJob, new: &SiteJob, site: &Site) -> Option<Warning> {
     /// Whether a job gives a setting.
     type Gives = fn(&SiteJob, &SiteJob) -> bool;
-    const SETTINGS: [(&str, Gives); 34] = [
+    const SETTINGS: [(&str, Gives); 37] = [
         ("robot-radius", |job, plain| job.robot_radius != plain.robot_radius),
         ("footprint", |job, _| job.footprint.is_some()),
         ("tool-offset", |job, plain| job.tool_offset != plain.tool_offset),
@@ -85,6 +85,9 @@ fn dropped_settings(old: &SiteJob, new: &SiteJob, site: &Site) -> Option<Warning
         ("work-radius", |job, _| job.work_radius > 0.0),
         ("reverse", |job, _| job.reverse),
         ("altitude", |job, _| job.flying),
+        ("terrain", |job, _| job.terrain.is_some()),
+        ("max-slope", |job, _| job.max_slope.is_some()),
+        ("vary", |job, _| job.vary > 0),
         ("tank", |job, _| job.tank.is_some()),
         ("corners", |job, _| job.corners.is_some()),
         ("battery", |job, _| job.battery.is_some()),

@@ -15,6 +15,17 @@ use crate::{Corners, End, LapOrder, Pattern, Side, Site};
 /// The share of the ground within reach that stripes and rings sweep, unless the job gives another.
 const TIDY_SWEEP: f64 = 0.999;
 
+/// The share of the open ground that a bar may leave, where its corners are square.
+const OPEN_FIELD: f64 = 0.002;
+/// In lane spacings.
+const MOST_LAP_SHIFT: f64 = 0.55;
+
+/// A share for the mowing of this `number`. Steps of the golden section keep each far from the last
+/// few, and never come back.
+pub(super) fn variation(number: u32) -> f64 {
+    (f64::from(number) * (3.0 - 5f64.sqrt()) / 2.0).fract()
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Rules {
     pub pattern: Pattern,
@@ -24,6 +35,8 @@ pub(crate) struct Rules {
     pub has_free_order: bool,
     /// Whether the owner has chosen when the laps come, or their side.
     pub has_rules_for_laps: bool,
+    /// In lane spacings: how much nearer to the first lap the others lie, for this mowing.
+    pub lap_shift: f64,
     pub corners: Corners,
     /// Whether the work is judged by its looks, as a lawn is: with no tufts, and even bands.
     pub shows: bool,
@@ -53,6 +66,8 @@ pub(crate) struct Aim {
     pub checked_share: f64,
     /// Whether ground away from the edges has to be swept whole.
     pub open_ground: bool,
+    /// Otherwise, the most of it that may stay missed.
+    pub open_share: f64,
     /// The square metres that may stay far from the tool in one place.
     pub left_in_a_corner: f64,
     /// Whether the tool's whole width has to pass over all of the ground, as a survey's does.
@@ -111,6 +126,7 @@ impl Rules {
                 && job.tank.is_none()
                 && passes.iter().all(is_plain),
             has_rules_for_laps: job.laps.is_some() || job.edge_side.is_some(),
+            lap_shift: MOST_LAP_SHIFT * variation(job.vary),
             corners,
             shows,
             transits: TransitRules {
@@ -121,6 +137,11 @@ impl Rules {
                 share: if is_tidy { TIDY_SWEEP } else { checked_share },
                 checked_share,
                 open_ground,
+                open_share: if !shows && corners == Corners::Square && job.done.is_empty() {
+                    OPEN_FIELD
+                } else {
+                    1.0
+                },
                 left_in_a_corner: if leeway < 1.0 { 0.0 } else { job.left_in_a_corner() },
                 is_complete: job.camera && job.sweep.is_none(),
             },

@@ -4,7 +4,7 @@ use geo::{Area as _, BooleanOps, BoundingRect, Coord, MultiPolygon, Polygon, Rec
 
 use super::{SiteJob, Station};
 use crate::error::Result;
-use crate::geometry::{Vector, offset};
+use crate::geometry::{Vector, mitred, offset};
 use crate::machine::{Machine, SAG};
 use crate::{Area, Site};
 
@@ -22,6 +22,8 @@ pub(crate) struct SiteGround {
     pub free: MultiPolygon,
     /// What has to be swept, and where the tool's centre may be while it is on.
     pub work: MultiPolygon,
+    /// The part of that which counts, where a survey runs on past it.
+    pub surveyed: Option<MultiPolygon>,
     /// `None` where a body on free ground keeps the tool within its overhang.
     pub tool_limit: Option<ToolLimit>,
     pub station: Option<Station>,
@@ -68,6 +70,11 @@ impl SiteJob {
                 *ground = ground.difference(&keepout);
             }
         }
+        if !self.steep.is_empty() {
+            let steep =
+                self.steep.near(site.frame, &land).map_err(|error| error.about("max-slope"))?;
+            (land, work) = (land.difference(&steep), work.difference(&steep));
+        }
         if let Some(zone) = &self.zone {
             work = work
                 .intersection(&zone.near(site.frame, &work).map_err(|error| error.about("zone"))?);
@@ -87,7 +94,23 @@ impl SiteJob {
             (land, work) = (land.difference(&outline), work.difference(&outline));
         }
         let tool_limit = self.tool_limit(&land);
-        Ok(SiteGround { free: sky.unwrap_or(land), work, tool_limit, station })
+        let free = sky.unwrap_or(land);
+        let wider = (self.past_edge > 0.0).then(|| self.run_past(&work).intersection(&free));
+        let surveyed = wider.map(|wider| std::mem::replace(&mut work, wider));
+        Ok(SiteGround { free, work, surveyed, tool_limit, station })
+    }
+
+    /// `ground` with the band past its edge that a survey flies over too.
+    pub fn run_past(&self, ground: &MultiPolygon) -> MultiPolygon {
+        if self.past_edge > 0.0 { mitred(ground, self.past_edge) } else { ground.clone() }
+    }
+
+    /// The metres from the edge that have to be swept, where the laps alone are driven. Laps may
+    /// close up by a third.
+    pub fn rim(&self) -> f64 {
+        let Machine { footprint, tool, .. } = self.machine();
+        let first = footprint.beside(self.lap_side()).max(self.tool_width / 2.0);
+        first + tool.spacing() * (f64::from(self.edge_laps.max(1) - 1) * 0.6 + 0.4)
     }
 
     /// The site's work ground, before the job's zones and keep-outs.

@@ -13,6 +13,7 @@ use crate::plan::pattern::{ChosenArea, Corners, GuideCurve, LapOrder, Pattern};
 use crate::plan::robot::{PlacedRobot, validate_fleet};
 use crate::plan::rules;
 use crate::plan::stored::{Kind, is_default};
+use crate::site::terrain::Terrain;
 use crate::units::Units;
 use crate::{Area, Position, ReadOptions, Site};
 
@@ -20,7 +21,7 @@ use crate::{Area, Position, ReadOptions, Site};
 pub(crate) const RULES: u32 = 1;
 const ANGLES: Limit = Limit::new(16, "angles", "plan the further ones as a job of their own");
 /// The least share to sweep for a machine that may spin only with its tool off. Each corner costs it
-/// some ground, which no patch is worth.
+/// some ground, which no patch is worth. Laps alone get no patches either.
 const SHARE_WITH_ROUND_CORNERS: f64 = 0.9;
 /// The same for a machine that steers, however many corners its ground has.
 const SHARE_WHEN_STEERED: f64 = 0.95;
@@ -28,8 +29,8 @@ const CURVE_POINTS: Limit = Limit::new(20_000, "points of a curve", "give fewer"
 /// In squares of the tool's width.
 const LEAST_LOAD: f64 = 10.0;
 /// In metres a second: ArduCopter's defaults.
-const CLIMB: f64 = 2.5;
-const DESCENT: f64 = 1.5;
+pub(crate) const CLIMB: f64 = 2.5;
+pub(crate) const DESCENT: f64 = 1.5;
 /// In metres. From this height a camera flies over the trees and buildings in a field.
 const ABOVE_OBSTACLES: f64 = 30.0;
 
@@ -157,6 +158,26 @@ pub(crate) struct SiteJob {
     /// Whether the tool of a flight is a camera.
     #[serde(default, skip_serializing_if = "is_default")]
     pub camera: bool,
+    /// The metres between a survey's photos.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub photo_every: Option<f64>,
+    /// How far its lines run past the edge of the work.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub past_edge: f64,
+    /// The number of this mowing, which turns the lanes and shifts the inner laps.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub vary: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub terrain: Option<Terrain>,
+    /// In degrees.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub max_slope: Option<f64>,
+    /// The ground that is steeper, and so forbidden.
+    #[serde(default, skip_serializing_if = "Area::is_empty")]
+    pub steep: Area,
+    /// The share of its time that a flight is taken to lose by following the terrain.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub slowing: f64,
 }
 
 /// A line that a tool has swept.
@@ -231,6 +252,13 @@ impl SiteJob {
             hold: 0,
             altitude: None,
             camera: false,
+            photo_every: None,
+            past_edge: 0.0,
+            vary: 0,
+            terrain: None,
+            max_slope: None,
+            steep: Area::default(),
+            slowing: 0.0,
         }
     }
 
@@ -265,6 +293,19 @@ impl SiteJob {
             setting_within("acceleration", self.acceleration, 0.001..=100.0)?;
         }
         self.altitude.map_or(Ok(()), |it| setting_within("altitude", it, 1.0..=5000.0))?;
+        self.photo_every
+            .map_or(Ok(()), |it| setting_within("front-overlap", it, 0.1..=10_000.0))?;
+        setting_within("camera", self.past_edge, 0.0..=10_000.0)?;
+        self.terrain.as_ref().map_or(Ok(()), Terrain::validate)?;
+        self.max_slope.map_or(Ok(()), |it| setting_within("max-slope", it, 1.0..=89.0))?;
+        setting_within("terrain", self.slowing, 0.0..=1000.0)?;
+        if self.is_edges_only() {
+            let has_lanes = self.has_guide() || self.angle.is_some();
+            if has_lanes || self.sweep.is_some() || self.edge_laps == 0 {
+                let message = "`edges` drives one lap or more, and takes no angle, AB line or share to sweep; leave that out";
+                return Err(Error::bad_input(message).about("pattern"));
+            }
+        }
         setting_within("overlap", self.overlap, 0.0..=0.9)?;
         setting_within("edge-laps", self.edge_laps.into(), 0.0..=100.0)?;
         let own_angles = self.areas.iter().flat_map(|area| &area.angle);
@@ -315,6 +356,10 @@ impl SiteJob {
         self.along.is_some() || self.curve.is_some()
     }
 
+    pub fn is_edges_only(&self) -> bool {
+        self.pattern == Some(Pattern::Edges)
+    }
+
     /// Whether a robot may have to go back to its dock before its work is done.
     pub fn has_budget(&self) -> bool {
         self.battery.is_some() || self.tank.is_some()
@@ -334,7 +379,7 @@ impl SiteJob {
             return share;
         }
         let quarters = rings(work).flat_map(bends).map(f64::abs).sum::<f64>() / FRAC_PI_2;
-        (share - quarters * corner / work.unsigned_area()).max(SHARE_WHEN_STEERED)
+        (share - quarters * corner / work.unsigned_area()).max(SHARE_WHEN_STEERED.min(share))
     }
 
     /// By default, stripes are for where a route stays visible, or an AB line is given.
@@ -345,8 +390,11 @@ impl SiteJob {
 
     /// Of the work ground within reach.
     pub fn share_to_sweep(&self) -> f64 {
-        let usual =
-            if self.rounds_corners() { SHARE_WITH_ROUND_CORNERS } else { rules::SHARE_TO_SWEEP };
+        let usual = if self.rounds_corners() || self.is_edges_only() {
+            SHARE_WITH_ROUND_CORNERS
+        } else {
+            rules::SHARE_TO_SWEEP
+        };
         self.sweep.unwrap_or(usual)
     }
 
@@ -368,7 +416,7 @@ impl SiteJob {
         Machine {
             footprint,
             tool: Tool::new(self.tool_width, self.overlap, self.tool_offset, self.tool_shape),
-            drive: Drive::new(self.speed, self.turn_time)
+            drive: Drive::new(self.speed / (1.0 + self.slowing), self.turn_time)
                 .steered(self.steering_radius(), self.reverse)
                 .rounding(self.rounds_corners())
                 .accelerating(self.acceleration)

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::berths::Berths;
 pub(crate) use self::ground::{SiteGround, ToolLimit};
-pub(crate) use self::job::{RULES, SiteJob, Stroke};
+pub(crate) use self::job::{CLIMB, DESCENT, RULES, SiteJob, Stroke};
 pub(crate) use self::station::Station;
 use super::Passing;
 use super::stored::is_default;
@@ -160,6 +160,12 @@ pub struct SiteSummary {
     pub unreachable_m2: f64,
     /// Square metres swept more than once: the tool's width times its way, less the ground swept.
     pub twice_m2: f64,
+    /// With a terrain, the degrees of the steepest climb or descent on the ground.
+    #[serde(skip_serializing_if = "is_default")]
+    pub climb_deg: Option<f64>,
+    /// The same across the way.
+    #[serde(skip_serializing_if = "is_default")]
+    pub side_slope_deg: Option<f64>,
     /// With a tank, the square metres that each route works.
     #[serde(skip_serializing_if = "is_default")]
     pub loads_m2: Vec<f64>,

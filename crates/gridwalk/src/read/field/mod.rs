@@ -20,6 +20,7 @@ pub(super) use marks::Path;
 pub use parcels::{Parcel, Parcels};
 pub(super) use role::Role;
 
+pub(super) use self::crs::Conversion;
 use super::input::{FEATURES, FILE_CORNERS};
 use super::text::quoted;
 use crate::error::Result;

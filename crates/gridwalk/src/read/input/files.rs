@@ -87,7 +87,7 @@ impl Files for Disk {
 }
 
 /// Files by their [`key`], each with its name.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct Memory(BTreeMap<String, (PathBuf, Vec<u8>)>);
 
 impl Memory {
@@ -151,6 +151,6 @@ pub(super) fn absent() -> Error {
     unreadable(std::io::ErrorKind::NotFound.into())
 }
 
-pub(super) fn unreadable(cause: std::io::Error) -> Error {
+pub(crate) fn unreadable(cause: std::io::Error) -> Error {
     Error::bad_input(format!("cannot be read: {cause}; check the file's name and its permissions"))
 }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 pub(super) use archive::Archive;
 pub(super) use census::{FEATURES, FILE_CORNERS, NESTING, admit_json, admit_wkt, admit_xml};
-pub(super) use files::{Disk, Files, Memory, read_all};
+pub(super) use files::{Disk, Files, Memory, read_all, unreadable};
 
 use super::text::{self, Text};
 use crate::ReadOptions;

@@ -113,6 +113,27 @@ pub(super) const GROUND: &[Setting] = &[
         ..ROW
     },
     Setting {
+        name: "terrain",
+        kind: Kind::Terrain,
+        placeholder: "FILE",
+        repeats: false,
+        suits: Suits::Sites,
+        help: "The heights of the ground: a GeoTIFF or an Esri ASCII grid that covers the site",
+        steps: &[Step::Site(|job, given| Ok(job.terrain(given.source()?)))],
+        ..ROW
+    },
+    Setting {
+        name: "max-slope",
+        kind: Kind::Number,
+        placeholder: "DEG",
+        repeats: false,
+        suits: Suits::Sites,
+        help: "Forbid steeper ground",
+        needs: &["terrain", "resume", "machine"],
+        steps: &[Step::Site(|job, given| Ok(job.max_slope(given.number()?)))],
+        ..ROW
+    },
+    Setting {
         name: "done",
         kind: Kind::Work,
         placeholder: "FILE",

@@ -97,7 +97,7 @@ pub(super) const OUTPUT: &[Setting] = &[
         kind: Kind::Number,
         placeholder: "M",
         suits: Suits::Sites,
-        help: "It flies, this high above home whatever the terrain. It may leave the map's \
+        help: "It flies, this high above home, or above a terrain. It may leave the map's \
                ground, and missions are a copter's",
         steps: &[
             // A survey needs no lap. The row for `edge-laps` comes later, and overrides this.
@@ -107,6 +107,29 @@ pub(super) const OUTPUT: &[Setting] = &[
             }),
             Step::Report(|report, given| Ok(report.altitude(given.number()?))),
         ],
+        ..MISSION
+    },
+    Setting {
+        name: "camera",
+        kind: Kind::Place,
+        placeholder: "H,V",
+        suits: Suits::Sites,
+        help: "A survey's field of view in degrees, across and along. It sets the tool's width, \
+               the spacing of the photos, and an overlap of 0.7",
+        needs: &["altitude"],
+        excludes: &["tool-width", "photo-every"],
+        steps: &[Step::Site(|job, given| given.place().map(|[h, v]| job.field_of_view(h, v)))],
+        ..MISSION
+    },
+    Setting {
+        name: "front-overlap",
+        kind: Kind::Share,
+        placeholder: "F",
+        suits: Suits::Sites,
+        help: "The share of each photo that the next one has too",
+        default: "0.75",
+        needs: &["camera"],
+        steps: &[Step::Site(|job, given| Ok(job.front_overlap(given.number()?)))],
         ..MISSION
     },
     Setting {

@@ -13,12 +13,14 @@ const ROW: Setting =
 pub(super) const PATTERN: &[Setting] = &[
     Setting {
         name: "pattern",
-        kind: Kind::Choice(&["stripes", "rings", "fastest"]),
+        kind: Kind::Choice(&["stripes", "rings", "fastest", "edges"]),
         placeholder: "PATTERN",
-        help: "Even lanes side by side, laps inwards to the middle, or whatever takes least time",
+        help: "Even lanes side by side, laps inwards to the middle, whatever takes least time, or \
+               the laps alone",
         default: "stripes outdoors, fastest on floors",
         steps: &[Step::Site(|job, given| {
-            Ok(job.pattern(given.choice(&[Pattern::Stripes, Pattern::Rings, Pattern::Fastest])?))
+            let patterns = [Pattern::Stripes, Pattern::Rings, Pattern::Fastest, Pattern::Edges];
+            Ok(job.pattern(given.choice(&patterns)?))
         })],
         ..ROW
     },
@@ -91,15 +93,27 @@ pub(super) const PATTERN: &[Setting] = &[
         name: "along",
         kind: Kind::Line,
         placeholder: "LINE",
-        help: "An AB line POS:POS, a curve POS:POS:POS…, the name or #N of one in the map, or \
-               edge:POS for the side of the ground there. Lanes are whole spacings from it",
+        help: "An AB line POS:POS, a curve POS:POS:POS…, the name or #N of one in the map, \
+               edge:POS for the side of the ground there, or contour or fall on a terrain. \
+               Lanes are whole spacings from it",
         excludes: &["angle"],
         steps: &[Step::Site(|job, given| {
             Ok(match given.along()? {
                 Along::Line(points) => job.along_curve(&points),
                 Along::Edge(place) => job.along_edge(place),
+                Along::Contour => job.along_contour(),
+                Along::FallLine => job.along_fall_line(),
             })
         })],
+        ..ROW
+    },
+    Setting {
+        name: "vary",
+        kind: COUNT,
+        placeholder: "N",
+        help: "For the Nth mowing, turn the lanes and shift the inner laps, so that no two in a \
+               row share their tracks",
+        steps: &[Step::Site(|job, given| Ok(job.vary(given.count()?)))],
         ..ROW
     },
     Setting {

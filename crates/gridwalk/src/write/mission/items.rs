@@ -1,6 +1,7 @@
 //! A trip as MAVLink commands. An autopilot runs a command when it reaches the waypoint before it.
 
 use super::Options;
+use super::heights::rise;
 use crate::Position;
 use crate::machine::Gear;
 use crate::plan::Waypoint;
@@ -77,7 +78,9 @@ pub(super) fn through(
     options: Options,
 ) -> Vec<Item> {
     let above = |command, hold: f64, stop: Waypoint| Item {
-        altitude: options.altitude.unwrap_or(0.0),
+        altitude: options.altitude.map_or(0.0, |height| {
+            (100.0 * (height + rise(placed, stops[0].at, stop.at))).round() / 100.0
+        }),
         ..Item::placed(command, hold, placed.degrees(stop.at))
     };
     let delay = |seconds: f64| Item {

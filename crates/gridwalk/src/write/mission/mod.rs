@@ -1,6 +1,7 @@
 //! Missions for an autopilot, one for each trip: a rover's, or a copter's survey.
 
 mod fence;
+mod heights;
 mod items;
 mod parameters;
 mod qgc_plan;
@@ -80,7 +81,9 @@ struct Mission {
 pub(super) fn render(placed: Placed<'_>, options: Options, format: Format) -> Result<Output> {
     let job = &placed.plan.job;
     let (altitude, hold) = (options.altitude.or(job.altitude), options.hold.or(Some(job.hold)));
-    let (options, is_flown) = (Options { altitude, hold, ..options }, altitude.is_some());
+    let photo_every = options.photo_every.or(job.photo_every);
+    let (options, is_flown) =
+        (Options { altitude, hold, photo_every, ..options }, altitude.is_some());
     admit_altitude(job, altitude)?;
     if job.flying && !is_flown {
         let message = "the plan is a flight, which no rover can follow; give its height in metres";
@@ -95,6 +98,7 @@ pub(super) fn render(placed: Placed<'_>, options: Options, format: Format) -> Re
         for route in own {
             let stops = thinning.stops(&route.corners, options.has_tool());
             admit_holds(job, route, &stops, options)?;
+            let stops = heights::over_terrain(placed, stops, altitude)?;
             let dock = job.robots.get(route.trip.robot).map(|robot| placed.on_globe(robot.dock));
             let home = dock.unwrap_or(placed.degrees(stops[0].at));
             let parts = parts(placed, &stops, options);
@@ -116,7 +120,7 @@ pub(super) fn render(placed: Placed<'_>, options: Options, format: Format) -> Re
             files.push(File::new(robot + "-fence", waypoints::fence(&fence)));
         }
     }
-    warn(options, split, longest, &mut warnings);
+    warn(options, job.terrain.is_some(), split, longest, &mut warnings);
     Ok(Output { files, parameters: Some(parameters::text(job, options)), warnings })
 }
 
@@ -142,7 +146,7 @@ fn parts(placed: Placed<'_>, stops: &[Waypoint], options: Options) -> Vec<Vec<It
 }
 
 /// `split` counts the trips in parts, and `longest` the items of the longest mission.
-fn warn(options: Options, split: u64, longest: usize, warnings: &mut Warnings) {
+fn warn(options: Options, has_terrain: bool, split: u64, longest: usize, warnings: &mut Warnings) {
     let mut add = |message: &str| warnings.add(WarningKind::Export, message);
     let most = options.most_items;
     if split > 0 {
@@ -164,9 +168,11 @@ fn warn(options: Options, split: u64, longest: usize, warnings: &mut Warnings) {
         });
     }
     if options.altitude.is_some() {
-        add(
-            "heights count from home and ignore the terrain; take off at the route's start, from where it is checked",
-        );
+        add(if has_terrain {
+            "heights count from home; take off at the route's start"
+        } else {
+            "heights count from home and ignore the terrain; give its `terrain`, and take off at the route's start, from where it is checked"
+        });
     }
 }
 
@@ -200,6 +206,8 @@ fn admit_altitude(job: &SiteJob, altitude: Option<f64>) -> Result<()> {
     let Some((planned, flown)) = job.altitude.zip(altitude) else { return Ok(()) };
     let why = if job.clears_holes_at(job.altitude) && !job.clears_holes_at(altitude) {
         "may pass over obstacles"
+    } else if flown != planned && job.photo_every.is_some() {
+        "spaces its photos for that"
     } else if flown > planned && job.battery.is_some() {
         "has no battery for a higher climb"
     } else {

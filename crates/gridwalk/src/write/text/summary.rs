@@ -84,9 +84,10 @@ pub(in crate::write) fn of_site_routes(
     let [swept, missed, unreachable] = areas.map(|area| ground_size(site, area));
     // Downwards, so that only all of the ground reads as 100%.
     let tenths = (1000.0 * areas[0] / areas.iter().sum::<f64>().max(f64::MIN_POSITIVE)).floor();
+    let all = if plan.job.is_edges_only() { "the rim" } else { "all" };
     let (share, twice) = (decimal(tenths / 10.0, 1), ground_size(site, summary.twice_m2));
     let ground =
-        format!("Swept {swept} ({share}% of all), missed {missed}, out of reach {unreachable}");
+        format!("Swept {swept} ({share}% of {all}), missed {missed}, out of reach {unreachable}");
     let mut lines = vec![drive, format!("{ground}; overlap {twice}")];
     lines
         .extend(summary.makespan.map(|most| format!("The busiest robot takes {}", duration(most))));
@@ -105,6 +106,10 @@ pub(in crate::write) fn of_site_routes(
     let loads: Vec<_> = routes.iter().map(|it| (it.trip, it.elapsed + overhead(it))).collect();
     let start = |robot: usize| plan.job.robots.get(robot).map(|placed| place(&placed.start));
     lines.extend(robots(&loads, start, "", duration));
+    let slopes = summary.climb_deg.zip(summary.side_slope_deg);
+    lines.extend(
+        slopes.map(|(climb, side)| format!("Steepest climb {climb}°, and side slope {side}°")),
+    );
     let tank_loads = summary.loads_m2.iter().map(|&load| ground_size(site, load));
     lines.extend(
         plan.job.tank.map(|_| format!("Loads: {}", listed(tank_loads, LISTED_LOADS, ", "))),

@@ -34,6 +34,7 @@ pub(crate) struct UnsweptDrive {
 /// radius drives where it cannot work.
 pub(in crate::check::site) fn grows_with_the_route(job: &SiteJob) -> bool {
     job.has_later_rules()
+        && !job.is_edges_only()
         && job.work_radius <= job.turn_radius
         && (job.turn_radius > 0.0 || job.machine().is_shaped())
 }

@@ -5,6 +5,7 @@ use geo::{Area, Coord, LineString, MultiPolygon, Orient, Polygon, orient::Direct
 use super::lap::{LAP_SPACING, Lap};
 use super::smoothed::outermost;
 use crate::cover::site::route::{Course, StretchKind};
+use crate::cover::site::rules::Rules;
 use crate::cover::site::space::{FreeSpace, Region};
 use crate::geometry::{Vector, bends, from_leftmost, offset, perimeter, rings, simplified_where};
 
@@ -35,21 +36,21 @@ impl Infield {
     }
 }
 
-/// Up to `count` laps along every edge of `region`, of which this share may be missed.
-pub(crate) fn concentric(region: &Region<'_>, count: u32, may_miss: f64) -> (Vec<Lap>, Infield) {
+/// Up to `count` laps along every edge of `region`.
+pub(crate) fn concentric(region: &Region<'_>, count: u32, rules: &Rules) -> (Vec<Lap>, Infield) {
     if count == 0 {
         return (Vec::new(), Infield::whole(region));
     }
     let (space, reach) = (region.space, region.space.machine.tool.reach());
     let (first, mut narrows) = outermost(region);
     narrows.0.retain(|part| part.unsigned_area() > LEAST_NARROWS * reach * reach);
-    let depth = EDGE_LOSS * may_miss * region.area / region.perimeter.max(f64::MIN_POSITIVE);
+    let depth = EDGE_LOSS * rules.may_miss * region.area / region.perimeter.max(f64::MIN_POSITIVE);
     let loss = depth.max(FINEST).min(space.tolerance());
     let [mut track, narrows] =
         [&first, &narrows].map(|ground| smoothed(space, ground, loss, space.tolerance()));
     let mut laps: Vec<_> = drivable(space, &track, 0).chain(drivable(space, &narrows, 0)).collect();
     for depth in 1..count {
-        let next = next_track(space, &track);
+        let next = next_track(space, &track, if depth == 1 { rules.lap_shift } else { 0.0 });
         if next.0.is_empty() {
             break;
         }
@@ -94,13 +95,14 @@ fn drivable<'a>(
 }
 
 /// The next lap inwards. Where a lap turns by φ, the one inside it leaves a tuft unless they lie
-/// within (1 + cos φ/2) / 2 of the spacing. It lies at the share that is quickest, tufts included.
-fn next_track(space: &FreeSpace, track: &MultiPolygon) -> MultiPolygon {
+/// within (1 + cos φ/2) / 2 of the spacing. It lies at the share that is quickest, tufts included,
+/// less a `shift`.
+fn next_track(space: &FreeSpace, track: &MultiPolygon, shift: f64) -> MultiPolygon {
     let tolerance = INNER_LAP_TOLERANCE * space.machine.tool.reach();
     let inside = |share: f64| {
         smoothed(
             space,
-            &offset(track, -share * space.spacing(), tolerance / 2.0),
+            &offset(track, (shift - share) * space.spacing(), tolerance / 2.0),
             tolerance,
             tolerance,
         )

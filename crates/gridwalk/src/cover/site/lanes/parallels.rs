@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use crate::cover::site::route::{Course, StretchKind, filleted};
 use crate::geometry::{
-    Clearance, Vector, bends, distance_to, farthest, from_leftmost, rings, segments, simplified,
-    simplified_ring, swath,
+    Clearance, Vector, bends, distance_to, farthest, from_leftmost, rings, segments, shifted,
+    simplified, simplified_ring, swath,
 };
 use crate::machine::{Pose, SLACK};
 
@@ -60,6 +60,16 @@ impl Guide {
             smooth.push(points[0]);
         }
         Self { points: smooth, is_edge, spacing }
+    }
+
+    /// Moves it to its left by this share of a spacing.
+    pub fn shift(&mut self, share: f64) {
+        let is_closed = self.points.first() == self.points.last();
+        self.points = shifted(&self.points, Coord { x: 0.0, y: share * self.spacing });
+        if is_closed {
+            self.points.pop();
+            self.points.push(self.points[0]);
+        }
     }
 
     /// From its first point to its last.

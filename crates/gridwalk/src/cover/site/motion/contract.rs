@@ -68,6 +68,9 @@ pub(crate) trait Motion<'m>: Sync {
     /// The laps that are still to do, each with the right side to the edge.
     fn laps(&self, area: &Self::Area, linker: &Self::Linker) -> Vec<Lap>;
 
+    /// Turns round the laps that can be driven only the other way.
+    fn orient(&self, _laps: &mut [Lap], _linker: &Self::Linker, _warnings: &mut Warnings) {}
+
     /// Whether the laps can be ordered along with the lanes, where the rules allow it.
     fn mixes_laps(&self) -> bool {
         true

@@ -3,6 +3,7 @@
 mod bounds;
 mod budgets;
 mod docks;
+mod fields;
 mod figures;
 mod flights;
 mod jobs;
@@ -14,6 +15,7 @@ mod random;
 mod rooms;
 mod routes;
 mod shapes;
+mod terrains;
 mod tracks;
 mod twins;
 mod work_radius;

@@ -1,11 +1,11 @@
 //! Every option against every kind of machine: it has to mean the same for each.
 
-use std::f64::consts::TAU;
+use std::f64::consts::{FRAC_PI_2, TAU};
 
 use geo::Line;
 
 use super::*;
-use crate::geometry::{distance_to, skew};
+use crate::geometry::{distance_to, skew, toward};
 use crate::{End, ErrorKind, LapOrder, Pattern, Side};
 
 const WIDTH: f64 = 12.0;
@@ -115,12 +115,106 @@ fn laps_come_first_or_last_with_the_side_that_is_asked_for() {
 }
 
 #[test]
-fn edge_laps_are_the_least_number() {
+fn edge_laps_are_exact_where_the_turns_fit() {
     for_every_machine(|name, cover| {
-        let laps = lines(&planned(cover.edge_laps(5)), |leg| leg.kind() == LegKind::Lap);
-        let crosses =
-            |lap: &&Line| (lap.start.x < 6.1) != (lap.end.x < 6.1) && lap.start.y < HEIGHT / 2.0;
-        assert!(laps.iter().filter(crosses).count() >= 5, "{name}");
+        for asked in [0, 3, 5] {
+            let plan = planned(cover.clone().edge_laps(asked));
+            let crosses = |lap: &&Line| {
+                (lap.start.x < 6.1) != (lap.end.x < 6.1) && lap.start.y < HEIGHT / 2.0
+            };
+            let laid =
+                lines(&plan, |leg| leg.kind() == LegKind::Lap).iter().filter(crosses).count();
+            let told = plan.warnings().iter().find(|warning| warning.contains("they need"));
+            let needed =
+                told.map_or(asked.to_string(), |it| word_after(it, "they need").replace(',', ""));
+            assert_eq!(laid.to_string(), needed, "{name}, {asked}");
+            assert_eq!(told.is_some(), asked == 0 && name != "round", "{name}, {asked}");
+        }
+    });
+}
+
+#[test]
+fn lanes_keep_whole_spacings_from_a_curve() {
+    let centre = Coord { x: 6.0, y: -16.0 };
+    let arc = (-20..=20).map(|step| centre + toward(FRAC_PI_2 + f64::from(step) * 0.02) * 20.0);
+    let arc: Vec<_> = arc.map(|point| at(point.x, point.y)).collect();
+    for_every_machine(|name, cover| {
+        let plan = planned(cover.along_curve(&arc));
+        let mut lanes = lines(&plan, |leg| leg.kind() == LegKind::Lane);
+        lanes.retain(|step| depth(middle(step)) > 2.5);
+        let rows: Vec<_> =
+            lanes.iter().map(|it| ((middle(it) - centre).norm() - 20.0) / SPACING).collect();
+        assert!(rows.len() > 30 && rows.iter().all(|it| (it - it.round()).abs() < 0.03), "{name}");
+        assert_eq!(missed(&lines(&plan, |leg| leg.kind().is_working()), 1.6), 0.0, "{name}");
+    });
+}
+
+#[test]
+fn lanes_follow_the_side_that_is_pointed_at() {
+    for_every_machine(|name, cover| {
+        let lanes = long(&planned(cover.along_edge(at(0.3, 4.0))), LegKind::Lane);
+        let is_on_a_row = |lane: &Line| {
+            let row = lane.start.x / SPACING - 0.5;
+            lane.dx().abs() < 0.01 && (row - row.round()).abs() < 0.03
+        };
+        assert!(lanes.len() > 10 && lanes.iter().all(is_on_a_row), "{name}: {lanes:?}");
+    });
+}
+
+#[test]
+fn a_load_ends_with_a_lane_and_the_check_weighs_it() {
+    for_every_machine(|name, cover| {
+        let plan = planned(cover.tank(50.0).battery(5000.0));
+        let loads = &summary(&plan).loads_m2;
+        assert!(loads.len() == 3 && loads[0] > 35.0, "{name}: {loads:?}");
+        for (route, load) in plan.site_routes().iter().zip(loads) {
+            let working = || route.legs().iter().filter(|leg| leg.kind().is_working());
+            let steps = working().flat_map(|leg| leg.points().windows(2));
+            let metres: f64 =
+                steps.map(|it| (it[1].x() - it[0].x()).hypot(it[1].y() - it[0].y())).sum();
+            assert!((0.6 * metres - load).abs() < 0.01 && *load <= 50.0, "{name}: {loads:?}");
+            let end = working().next_back().unwrap().points().last().unwrap();
+            assert!(depth(Coord { x: end.x(), y: end.y() }) < 2.5, "{name}: {end}");
+        }
+        let smaller = |plan: &mut SitePlan| plan.job.tank = Some(30.0);
+        assert!(fault(&lawn(), &plan, smaller).contains("its tank holds 30"), "{name}");
+    });
+}
+
+#[test]
+fn edges_are_the_laps_alone_and_only_the_rim_is_judged() {
+    for_every_machine(|name, cover| {
+        let plan = planned(cover.pattern(Pattern::Edges).edge_laps(2));
+        let swept = lines(&plan, |leg| leg.kind().is_working());
+        assert!(swept.iter().all(|step| depth(middle(step)) < 1.3), "{name}");
+        assert!(summary(&plan).missed_m2 < 1.0 && summary(&plan).swept_m2 > 35.0, "{name}");
+        let idle = |plan: &mut SitePlan| {
+            let later = plan.routes[0].legs.iter_mut().filter(|leg| leg.kind.is_working()).skip(1);
+            later.for_each(|leg| leg.kind = LegKind::Transit);
+        };
+        assert!(fault(&lawn(), &plan, idle).contains("within reach"), "{name}");
+    });
+}
+
+#[test]
+fn no_two_mowings_in_a_row_share_their_tracks() {
+    for_every_machine(|name, cover| {
+        let tracks = [1, 2, 3].map(|number| {
+            let mut steps = lines(&planned(cover.clone().edge_laps(3).vary(number)), |leg| {
+                leg.kind().is_working()
+            });
+            steps.retain(|step| depth(middle(step)) > 0.55 && step.delta().norm() > 1.0);
+            steps
+        });
+        for pair in tracks.windows(2) {
+            let is_shared = |step: &&Line| {
+                pair[1].iter().any(|&other| {
+                    skew(other.delta().heading(), step.delta().heading()) < 0.05
+                        && distance_to(other, middle(step)) < 0.04
+                })
+            };
+            assert!(pair[0].len() > 10 && pair[0].iter().filter(is_shared).count() <= 1, "{name}");
+        }
     });
 }
 

@@ -162,7 +162,7 @@ impl<F: PatchSearch> GreedyPatches<F> {
     fn round(&mut self, coverage: &Coverage, quotas: &Quotas, extras: bool) -> Vec<F::Patch> {
         self.specks = Specks::new(specks(&coverage.swept, self.reach()).collect());
         let (aim, checked) = (quotas.aim, ALLOWANCE * (1.0 - quotas.aim.checked_share));
-        let share = if aim.open_ground { OPEN_GROUND } else { checked };
+        let share = if aim.open_ground { OPEN_GROUND } else { checked.min(aim.open_share) };
         self.fill(Some(Limit { quota: &quotas.open, share }), 0.0);
         if extras {
             self.fill(None, 1.0);

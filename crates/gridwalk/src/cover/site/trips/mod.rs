@@ -17,7 +17,7 @@ use super::links::Linker;
 use super::messages::no_link;
 use super::motion::Motion;
 use super::region_job::RegionJob;
-use super::route::{Move, StretchKind, Strip, Trip};
+use super::route::{Strip, Trip};
 use super::rules::TransitRules;
 use crate::Search;
 use crate::error::Result;
@@ -39,7 +39,7 @@ pub(crate) fn cut<'m, M: Motion<'m>>(
     let region = motion.region();
     let (budget, robot) = (Budget::new(region), linker.robots()[0]);
     let runs: Vec<_> = strips.iter().map(|strip| strip.course.clone()).collect();
-    let whole = joined(linker, robot.start, runs, robot.finish)
+    let whole = joined(region, linker, robot.start, runs, robot.finish)
         .map_err(|place| no_link(region.job, region.frame.to_position(place)))?;
     let seconds = whole.course.seconds(linker.machine().drive);
     let loads = whole.course.working_metres() / budget.working_metres();
@@ -93,28 +93,11 @@ fn in_order(
     let trips = shares.into_par_iter().zip(linker.robots()).map(|(trips, robot)| {
         let trip = |(number, range)| {
             let goal = if number + 1 == trips.len() { robot.finish } else { robot.charging() };
-            let mut trip = joined(linker, robot.origin(number), pieces.runs(range), goal).ok()?;
-            if region.job.tank.is_some() {
-                lift_on_the_way_out_and_home(&mut trip);
-            }
-            Some(trip)
+            joined(region, linker, robot.origin(number), pieces.runs(range), goal).ok()
         };
         trips.iter().cloned().enumerate().map(trip).collect()
     });
     Ok(trips.collect::<Option<_>>().map(|trips| finished(linker, trips)))
-}
-
-/// The load was not counted for those links.
-fn lift_on_the_way_out_and_home(Trip { course, .. }: &mut Trip) {
-    let is_work = |step: &Move| matches!(step.kind, StretchKind::Lap | StretchKind::Lane);
-    let work = course.0.iter().position(is_work).zip(course.0.iter().rposition(is_work));
-    for (number, step) in course.0.iter_mut().enumerate() {
-        if step.kind == StretchKind::Link
-            && work.is_some_and(|(first, last)| number < first || number > last)
-        {
-            step.kind = StretchKind::Transit;
-        }
-    }
 }
 
 fn finished(linker: &impl Linker, mut trips: Trips) -> Trips {

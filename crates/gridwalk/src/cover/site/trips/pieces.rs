@@ -173,6 +173,7 @@ fn halves(region: &RegionJob<'_>, linker: &impl Linker, course: &Course) -> Opti
 
 /// A whole trip over `runs`, or the place from which no link leads on.
 pub(super) fn joined(
+    region: &RegionJob<'_>,
     linker: &impl Linker,
     origin: TerminalStop,
     runs: Vec<Course>,
@@ -185,8 +186,14 @@ pub(super) fn joined(
     let links: Vec<_> =
         gaps.par_iter().map(|&(from, to)| linker.link(from, to).ok_or(from.at)).collect();
     let (mut course, mut runs) = (Course::default(), runs.into_iter());
-    for link in links {
-        course = course.then(link?).then(runs.next().unwrap_or_default());
+    for (number, link) in links.into_iter().enumerate() {
+        let mut link = link?;
+        // No load is counted for the ways out and home.
+        if region.job.tank.is_some() && (number == 0 || runs.len() == 0) {
+            let working = link.0.iter_mut().filter(|step| step.kind.sweeps());
+            working.for_each(|step| step.kind = StretchKind::Transit);
+        }
+        course = course.then(link).then(runs.next().unwrap_or_default());
     }
     Ok(Trip { start: origin.place, course })
 }

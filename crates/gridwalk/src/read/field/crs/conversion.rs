@@ -55,7 +55,7 @@ fn best_transform(system: &str, (x, y): (f64, f64)) -> Result<Transform, String>
     sound.ok_or_else(|| "no shift of its datum has a known accuracy".into())
 }
 
-pub(super) struct Conversion {
+pub(in crate::read) struct Conversion {
     pub name: String,
     definition: Definition,
     transform: Transform,

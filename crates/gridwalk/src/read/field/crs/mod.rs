@@ -3,7 +3,7 @@
 mod conversion;
 mod definition;
 
-use conversion::Conversion;
+pub(in crate::read) use conversion::Conversion;
 
 use super::{Field, Numbers};
 use crate::error::{Error, Result};

@@ -9,6 +9,7 @@ mod cells;
 mod drive;
 mod machine;
 pub(in crate::write) mod palette;
+mod relief;
 mod routes;
 mod shape;
 mod site;

@@ -13,6 +13,7 @@ pub const TRANSIT: Colour = Colour::hex(0xe9e4d8);
 pub const OUTSIDE_ZONE: Colour = Colour::hex(0xe4e6ec);
 pub const ZONE: Colour = Colour::hex(0x0f766e);
 pub const KEEPOUT: Colour = Colour::hex(0xb9808f);
+pub const STEEP: Colour = Colour::hex(0xd9b382);
 pub const DONE: Colour = Colour::hex(0xcde9c8);
 pub const SWEPT: Colour = Colour::hex(0xe6f0fa);
 /// Lanes driven one way are darker than those driven the other, as on a mown lawn.

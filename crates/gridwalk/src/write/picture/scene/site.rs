@@ -5,10 +5,10 @@ use geo::{
     Rect,
 };
 
-use super::machine;
 use super::machine::DrawnTool;
 use super::routes::{self, Pens, Station};
 use super::{Colour, Coordinates, Item, Pen, Scene, Shape, Size, Symbol, palette, rectangle};
+use super::{machine, relief};
 use crate::check::site::left_out;
 use crate::error::Result;
 use crate::geometry::{Vector, perimeter, toward};
@@ -99,6 +99,13 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
     if !job.keepout.is_empty() {
         let keepout = job.keepout.near(site.frame, &site.free)?.intersection(&site.free);
         scene.layer("keep-out", plane.area(&keepout, palette::KEEPOUT));
+    }
+    if !job.steep.is_empty() {
+        let steep = job.steep.near(site.frame, &site.free)?.intersection(&site.free);
+        scene.layer("too steep", plane.area(&steep, palette::STEEP));
+    }
+    if let Some(terrain) = &job.terrain {
+        relief::shade(&mut scene, terrain.on(site.frame));
     }
     scene.backdrop(plane.edges(&site.free, Pen::solid(palette::INK, Size::pixels(1.0))));
     if let Some(zone) = &zone {

@@ -68,7 +68,10 @@ impl<'a> ShapedArea<'a> {
         let inwards = |track: &MultiPolygon, metres: f64| {
             offset(&track.simplify(rough / 2.0), -metres, rough)
         };
-        let next = |track: &MultiPolygon| Some(inwards(track, TRACK_SPACING * tool.spacing()));
+        let mut shift = region.rules.lap_shift;
+        let next = |track: &MultiPolygon| {
+            Some(inwards(track, (TRACK_SPACING - std::mem::take(&mut shift)) * tool.spacing()))
+        };
         let tracks =
             std::iter::successors(Some(first), next).take_while(|track| !track.0.is_empty());
         let tracks: Vec<_> = tracks.take(count as usize).collect();
@@ -123,6 +126,7 @@ fn laps_needed(spins: &SpinSpace<'_>, side: Side, pattern: Pattern) -> u32 {
     let beside_lanes = tool.offset.y.abs() - tool.reach();
     let needed = match pattern {
         Pattern::Rings => return u32::MAX,
+        Pattern::Edges => return 0,
         Pattern::Stripes => beside_lanes.max(tool.offset.x.abs()),
         Pattern::Fastest => beside_lanes,
     };

@@ -33,6 +33,7 @@ impl<'a> Discs<'a> {
         let ground = SiteGround {
             free: space.free.clone(),
             work: space.work.clone(),
+            surveyed: None,
             tool_limit: space.tool_bounds.as_ref().map(|bounds| bounds.limit.clone()),
             station: None,
         };

@@ -150,7 +150,7 @@ impl<'m> Motion<'m> for Spot<'m> {
             }
             pattern => {
                 let count = if pattern == Pattern::Rings { u32::MAX } else { pass.edge_laps };
-                let (laps, infield) = concentric(region, count, rules.may_miss);
+                let (laps, infield) = concentric(region, count, &rules);
                 (laps, Some(infield))
             }
         };

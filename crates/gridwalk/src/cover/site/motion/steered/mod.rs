@@ -119,7 +119,7 @@ impl<'m> Motion<'m> for Steered<'m> {
         linker: &SteeredLinker<'m>,
         warnings: &mut Warnings,
     ) -> Result<f64> {
-        let side = self.turning.edge_side;
+        let (side, first) = (self.turning.edge_side, laps.len());
         let laid: Vec<_> = laps.iter().map(|lap| &lap.course).chain(&*lanes).cloned().collect();
         COURSES.admit(laid.len() as u64)?;
         let (patches, cramped) = patches::patches(area, layout, linker, &laid);
@@ -135,7 +135,12 @@ impl<'m> Motion<'m> for Steered<'m> {
             }
         }
 
-        let mut turned = None;
+        self.orient(&mut laps[first..], linker, warnings);
+        Ok(cramped)
+    }
+
+    fn orient(&self, laps: &mut [Lap], linker: &SteeredLinker<'m>, warnings: &mut Warnings) {
+        let (side, mut turned) = (self.turning.edge_side, None);
         for lap in laps {
             let back = lap.course.reversed();
             if linker.roadmap.can_drive(&lap.course) {
@@ -151,7 +156,6 @@ impl<'m> Motion<'m> for Steered<'m> {
             );
             warnings.push(Warning::new(WarningKind::Ignored, message).naming("edge-side"));
         }
-        Ok(cramped)
     }
 
     fn order_freely(

@@ -59,8 +59,9 @@ fn a_transit_costs_what_a_whole_search_finds_and_is_driven_in_that_time() {
     for reverse in [false, true] {
         let (space, job) = hall(reverse);
         let (turning, rng) = (TurningSpace::new(&space, 0, &job, None), &mut Rng::seed_from_u64(2));
-        let linker = CurveFinder::new(&turning, 0.0, &[]);
-        let mut roadmap = PoseRoadmap::new(linker, random_pose(&turning, rng), 1.0);
+        let linker = CurveFinder::new(&turning);
+        let mut roadmap =
+            PoseRoadmap::new(linker, random_pose(&turning, rng), 1.0, &Default::default());
         roadmap.settle(Some(0), true);
         for _ in 0..15 {
             let mut poses = std::iter::repeat_with(|| random_pose(&turning, rng))

@@ -18,7 +18,7 @@ use crate::geometry::{
 };
 use crate::machine::Segment;
 use crate::plan::rules::united;
-use crate::{Corners, Side};
+use crate::{Corners, Pattern, Side};
 
 /// A lap's corners are this much wider than the tightest, which leaves its curves room.
 const CORNER_RADIUS: f64 = 1.03;
@@ -81,11 +81,11 @@ impl<'a> Headland<'a> {
     fn with_side(area: &'a SteeredArea<'a>, side: Option<Side>, follows_rows: bool) -> Self {
         let (turning, space) = (area.turning, area.turning.space);
         let beside_edges = space.machine.footprint.sway() - room_gained(turning);
-        let obstacles = Obstacles::new(
-            turning,
-            &with_room(area, limit(area, side), beside_edges),
-            follows_rows,
-        );
+        let ground = with_room(area, limit(area, side), beside_edges);
+        let obstacles = match area.rules.pattern {
+            Pattern::Edges => Obstacles::all_lapped(ground),
+            _ => Obstacles::new(turning, &ground, follows_rows),
+        };
         let blocks = obstacles.hulls();
         let mut infield = match area.shunts() {
             true => area.whole.target.clone(),
@@ -133,7 +133,8 @@ impl<'a> Headland<'a> {
         if self.depth == 0 {
             self.infield = self.infield.union(&outlines.intersection(&area.whole.target));
         }
-        let step = self.spacing_after(&line) * tool.spacing();
+        let shift = if self.depth == 0 { area.rules.lap_shift } else { 0.0 };
+        let step = (self.spacing_after(&line) - shift) * tool.spacing();
         let later = offset(&line, tool_outwards(area, self.side) + reach - step, rough);
         let unswept = if self.depth == 0 { &area.ground } else { &self.infield };
         let [unswept, later] = [unswept, &later].map(|ground| Clearance::new(ground, 0.0));

@@ -89,7 +89,7 @@ impl SteeredLayout {
         let mut headland = Headland::new(area, area.pass.angles.is_empty() && !is_all_laps);
         let least = match area.pass.edge_laps {
             _ if is_all_laps => u32::MAX,
-            laps if area.pass.has_exact_laps => laps,
+            laps if area.pass.has_exact_laps || pattern == Pattern::Edges => laps,
             _ if is_strip(area) => 0,
             laps => laps,
         };
@@ -117,6 +117,10 @@ impl SteeredLayout {
             });
             (laps.chain(lanes).sum::<f64>() + price(headland.slivers), headland.depth, sets)
         };
+        if pattern == Pattern::Edges {
+            let (sets, blocks) = (vec![Vec::new()], MultiPolygon::empty());
+            return Self { laps: headland.laps, sets, cuts: Vec::new(), rim: Vec::new(), blocks };
+        }
         let mut best = estimated(&headland);
         if area.pass.has_exact_laps {
             let turns_fit = |sets: &[Vec<LaneSet>]| {

@@ -54,7 +54,7 @@ impl Obstacles {
         // An island within a hole has a headland of its own.
         holes.0.retain(|hole| ground.iter().all(|part| !hole.intersects(&part.exterior().0[0])));
         if !turning.has_room_to_turn() || holes.0.is_empty() {
-            return Self { ground: ground.clone(), poles: Vec::new(), blocks: Vec::new() };
+            return Self::all_lapped(ground.clone());
         }
         let (mut lone, mut blocks, mut hedges, mut filled) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
@@ -88,6 +88,11 @@ impl Obstacles {
         filled.extend(poles.iter().map(|pole| pole.outline.clone()));
         let filled = offset(&united(filled), turning.sag, turning.sag);
         Self { ground: ground.union(&filled).difference(&united(hedges)), poles, blocks }
+    }
+
+    /// Where the headland goes round every one.
+    pub fn all_lapped(ground: MultiPolygon) -> Self {
+        Self { ground, poles: Vec::new(), blocks: Vec::new() }
     }
 
     pub fn hulls(&self) -> MultiPolygon {
