@@ -14,6 +14,8 @@ pub(crate) struct Drive {
     per_radian: f64,
     /// The seconds that braking to a stop and speeding up again add.
     per_stop: f64,
+    /// The share of a stop that a gentle corner costs, for each of its radians.
+    stops_a_radian: f64,
     /// The seconds of a change of gear, beside its stop.
     per_shift: f64,
     /// The seconds of a flight's climb and descent.
@@ -39,12 +41,18 @@ impl Drive {
             per_metre,
             per_radian,
             per_stop: 0.0,
+            stops_a_radian: Self::FULL_STOP.recip(),
             per_shift: PI * per_radian,
             per_flight: 0.0,
             radius: 0.0,
             reverses: false,
             rounds: false,
         }
+    }
+
+    /// It stops for a corner of these radians, in place of [`FULL_STOP`](Self::FULL_STOP).
+    pub fn stopping_from(self, radians: f64) -> Self {
+        Self { stops_a_radian: radians.recip(), ..self }
     }
 
     pub fn steered(self, radius: f64, reverses: bool) -> Self {
@@ -99,14 +107,14 @@ impl Drive {
     /// no less than one of their sum. A machine that steers does not stop.
     #[inline]
     pub fn corner(self, radians: f64) -> f64 {
-        let is_arc = self.rounds && radians < Self::FULL_STOP;
+        let is_arc = self.rounds && self.share_of_a_stop(radians) < 1.0;
         self.turning(radians)
-            + if is_arc { 0.0 } else { self.stopping(Self::share_of_a_stop(radians)) }
+            + if is_arc { 0.0 } else { self.stopping(self.share_of_a_stop(radians)) }
     }
 
     #[inline]
-    pub fn share_of_a_stop(radians: f64) -> f64 {
-        (radians * Self::FULL_STOP.recip()).min(1.0)
+    pub fn share_of_a_stop(self, radians: f64) -> f64 {
+        (radians * self.stops_a_radian).min(1.0)
     }
 
     /// The seconds for this number of stops at corners.

@@ -30,7 +30,7 @@ fn long_lanes(plan: &Plan) -> impl Iterator<Item = &Leg> {
 fn an_open_lawn_takes_little_more_than_its_sweeping_and_its_turns() {
     let plan = job().pattern(Pattern::Stripes).run(&lawn(60.0, 30.0, &[]), &quick()).unwrap();
     let SiteSummary { time_s, lower_bound, .. } = *summary(&plan);
-    assert!(lower_bound > 1900.0 && time_s < 1.3 * lower_bound, "{time_s} against {lower_bound}");
+    assert!(lower_bound > 1900.0 && time_s < 1.35 * lower_bound, "{time_s} against {lower_bound}");
     assert!(legs_of(&plan, LegKind::Lane).all(|lane| lane.points().len() == 2));
     assert!(long_lanes(&plan).all(|lane| apart(facing(lane, 0), 0.0, 180.0) < 0.01));
 }

@@ -62,7 +62,7 @@ pub(crate) fn warn_of_forward_only(job: &SiteJob, cramped: f64, warnings: &mut W
         let corners = (cramped / ((1.0 - FRAC_PI_4) * side * side)).ceil();
         let minutes = (corners * 4.0 * (drive.shifting() + drive.driving(side)) / 60.0).ceil();
         let message = format!(
-            "corners and dead ends are too tight to drive forwards; `reverse` would gain up to {cramped:.2} m², in about {minutes} min more"
+            "corners and dead ends are too tight to drive forwards; `reverse` would gain up to {cramped:.2} m², for about {minutes} min of shunting"
         );
         warnings.push(Warning::new(WarningKind::LeftOut, message).naming("reverse"));
     }

@@ -86,7 +86,7 @@ impl Request<'_> {
                 steered::edge_spot(&space).unwrap_or_else(|| open.roomy_spot())
             }
             Pattern::Stripes | Pattern::Rings | Pattern::Edges => {
-                open.edge_spot(passes[0].ground.as_ref())
+                open.edge_spot(surveyed.as_ref().or(passes[0].ground.as_ref()))
             }
             Pattern::Fastest => open.roomy_spot(),
         };

@@ -94,11 +94,12 @@ impl Rules {
         passes: &[Pass],
         leeway: f64,
     ) -> Self {
-        let corners = job.corners.unwrap_or(Corners::Square);
-        let is_mower = !job.machine().tool.is_bar && corners == Corners::Square;
+        let is_mower = !job.machine().tool.is_bar && job.corners != Some(Corners::Round);
         let shows = job.left_in_a_corner() == 0.0 || is_mower;
         let pattern = job.pattern_on(site);
         let is_fastest = pattern == Pattern::Fastest;
+        let corners =
+            job.corners.unwrap_or(if is_fastest { Corners::Round } else { Corners::Square });
         // A floor has so many corners that their allowance would show.
         let share = if is_fastest && shows { job.share_to_sweep() } else { job.share_of(work) };
         let checked_share = 1.0 - leeway * (1.0 - share);

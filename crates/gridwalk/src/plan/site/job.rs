@@ -18,7 +18,8 @@ use crate::units::Units;
 use crate::{Area, Position, ReadOptions, Site};
 
 /// The edition of the rules that new plans keep.
-pub(crate) const RULES: u32 = 1;
+pub(crate) const RULES: u32 = 2;
+const FULL_STOP_IN_EDITION_1: f64 = 20_f64.to_radians();
 const ANGLES: Limit = Limit::new(16, "angles", "plan the further ones as a job of their own");
 /// The least share to sweep for a machine that may spin only with its tool off. Each corner costs it
 /// some ground, which no patch is worth. Laps alone get no patches either.
@@ -418,6 +419,11 @@ impl SiteJob {
             tool: Tool::new(self.tool_width, self.overlap, self.tool_offset, self.tool_shape),
             drive: Drive::new(self.speed / (1.0 + self.slowing), self.turn_time)
                 .steered(self.steering_radius(), self.reverse)
+                .stopping_from(if self.rules == 1 {
+                    FULL_STOP_IN_EDITION_1
+                } else {
+                    Drive::FULL_STOP
+                })
                 .rounding(self.rounds_corners())
                 .accelerating(self.acceleration)
                 .holding(self.hold.into())

@@ -38,7 +38,8 @@ pub const FIELD: &str =
     "1 May\n$FieldDir\nHome\n$Offsets\n0,0\nConvergence\n0\nStartFix\n52.0,-9.5\n";
 pub const BOUNDARY: &str = "$Boundary\nFalse\n4\n0.0,0.0,0.0\n100.0,0.0,0.0\n100.0,50.0,0.0\n0.0,50.0,0.0\n\
     False\nFalse\n3\n10.0,10.0,0.0\n20.0,10.0,0.0\n10.0,20.0,0.0\nTrue\n3\n50.0,10.0,0.0\n70.0,10.0,0.0\n50.0,30.0,0.0\n";
-pub const TRACK_LINES: &str = "$TrackLines\nBend\n0.0\n0.0,0.0\n1.0,9.0\n0\n4\nTrue\n1\n0.0,0.0,0.0\n\
+pub const TRACK_LINES: &str = "$TrackLines\nBend\n0.0\n0.0,0.0\n1.0,9.0\n0\n4\nTrue\n3\n\
+    0.0,0.0,0.0\n0.0,5.0,0.0\n1.0,9.0,0.2\n\
     East\n1.5707963\n0.0,0.0\n100.0,0.0\n0\n2\nTrue\n0\n";
 
 pub const OPENMOWER: &str = r#"{"areas": [

@@ -91,7 +91,7 @@ pub(super) fn render(placed: Placed<'_>, options: Options, format: Format) -> Re
     }
     let (routes, thinning) = (placed.routes(), Thinning::new(placed)?);
     let (mut files, mut warnings) = (Vec::new(), Warnings::default());
-    let (mut split, mut longest) = (0, 0);
+    let (mut split, mut longest, mut highest) = (0, 0, 0.0);
     for own in routes.chunk_by(|a, b| a.trip.robot == b.trip.robot) {
         let fence = options.has_fence.then(|| Fence::around(placed, own, is_flown, &mut warnings));
         let fence = fence.transpose()?.unwrap_or_default();
@@ -106,6 +106,7 @@ pub(super) fn render(placed: Placed<'_>, options: Options, format: Format) -> Re
             split += u64::from(is_split);
             for (number, items) in (1..).zip(parts) {
                 longest = longest.max(items.len() + 1);
+                highest = items.iter().map(|item| item.altitude).fold(highest, f64::max);
                 let mission = Mission { home, items, is_flown };
                 let text = match format {
                     Format::QgcPlan => qgc_plan::text(&mission, job.speed, &fence),
@@ -121,7 +122,7 @@ pub(super) fn render(placed: Placed<'_>, options: Options, format: Format) -> Re
         }
     }
     warn(options, job.terrain.is_some(), split, longest, &mut warnings);
-    Ok(Output { files, parameters: Some(parameters::text(job, options)), warnings })
+    Ok(Output { files, parameters: Some(parameters::text(job, options, highest)), warnings })
 }
 
 /// The items of a trip, in as few missions as the autopilot can hold. A flight is never parted,

@@ -18,7 +18,8 @@ const HEADROOM: f64 = 10.0;
 
 type Row = (&'static str, f64, &'static str);
 
-pub(super) fn text(job: &SiteJob, options: Options) -> String {
+/// `highest` is the greatest height of any waypoint above home.
+pub(super) fn text(job: &SiteJob, options: Options, highest: f64) -> String {
     let mut rows =
         vec![("MIS_RESTART", 0.0, "Go on after a pause, and do not cut across to the start.")];
     if options.altitude.is_none() {
@@ -26,7 +27,7 @@ pub(super) fn text(job: &SiteJob, options: Options) -> String {
     }
     if options.has_fence {
         rows.push(("FENCE_ENABLE", 1.0, "Load the fence with the mission."));
-        rows.extend(options.altitude.map_or(ROVER_FENCE, copter_fence));
+        rows.extend(options.altitude.map_or(ROVER_FENCE, |_| copter_fence(highest)));
     }
     let row = |(name, value, why): Row| format!("# {why}\n{name},{}\n", decimal(value, 3));
     "# gridwalk: the parameters for the missions beside this file.\n".to_owned()

@@ -68,7 +68,8 @@ fn a_field_folder_counts_metres_from_its_middle_and_headings_from_north() {
         [20.0, 18.15]
     );
     let tracks = lines("TrackLines.txt");
-    assert_eq!((tracks.len(), &tracks[5..]), (9, &["0", "2", "True", "0"][..]));
+    assert_eq!(tracks[5..10], ["0", "2", "True", "0", "Lap 1"]);
+    assert_eq!(tracks[14..17], ["4", "True", &(tracks.len() - 17).to_string()]);
     assert_eq!(lines("RecPath.rec"), path);
     assert!(
         output.warning_details().iter().any(|warning| warning.to_string().contains("backing up"))

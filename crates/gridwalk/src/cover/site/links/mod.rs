@@ -6,7 +6,7 @@ mod memo;
 pub(crate) mod straight;
 mod terminals;
 
-use geo::{Coord, Line};
+use geo::Coord;
 
 pub(crate) use self::memo::{Memo, PortMemo};
 pub(crate) use self::terminals::{LeadFinder, RobotStops, TerminalStop, Terminals, Way};
@@ -50,7 +50,7 @@ pub(crate) trait Linker: Send + Sync + Sized {
 
     /// The linker for one way of laying the rows, where that makes a difference. `headings` has
     /// their direction in each zone of the crop, unless they are curved, and links may run along the `lanes`.
-    fn for_rows(&self, _headings: Vec<Option<f64>>, _lanes: &[Line]) -> Option<Self> {
+    fn for_rows(&self, _headings: Vec<Option<f64>>, _lanes: &[Vec<Coord>]) -> Option<Self> {
         None
     }
 

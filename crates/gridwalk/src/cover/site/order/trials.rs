@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use geo::Line;
+use geo::Coord;
 use rayon::prelude::*;
 
 use super::ranked::Problem;
@@ -157,9 +157,14 @@ impl Trials<'_> {
 }
 
 /// The first and the last lane of each block. They join the headlands of islands to the outer one.
-fn outer_lanes(tasks: &[Cow<'_, Task>]) -> Vec<Line> {
-    let ends = tasks.iter().flat_map(|task| [task.lanes().first(), task.lanes().last()]);
-    let mut lanes: Vec<_> = ends.flatten().copied().collect();
+fn outer_lanes(tasks: &[Cow<'_, Task>]) -> Vec<Vec<Coord>> {
+    let outer = |task: &Cow<'_, Task>| match &**task {
+        Task::Curves(lanes) => [lanes.first(), lanes.last()].map(|it| Some(it?.polyline().points)),
+        task => {
+            [task.lanes().first(), task.lanes().last()].map(|it| Some(vec![it?.start, it?.end]))
+        }
+    };
+    let mut lanes: Vec<_> = tasks.iter().flat_map(outer).flatten().collect();
     lanes.dedup();
     lanes
 }

@@ -121,7 +121,7 @@ impl Window {
         };
         let add = |sums: (f32, f64), angles: [f32; 4]| {
             angles.into_iter().fold(sums, |(radians, stops), angle| {
-                (radians + angle, stops + Drive::share_of_a_stop(angle.into()))
+                (radians + angle, stops + drive.share_of_a_stop(angle.into()))
             })
         };
         let first = add((0.0, 0.0), four(0));

@@ -2,6 +2,8 @@
 
 use super::*;
 use crate::geometry::{distance_to, shorter_turn};
+use crate::read::Source;
+use crate::write::{Format, Report};
 use crate::{Corners, Pattern, ToolShape};
 
 fn tractor(width: f64, radius: f64) -> SiteCover {
@@ -148,10 +150,23 @@ fn the_check_forgives_crescents_but_not_missing_lanes() {
     let site = floor(120.0, 90.0, &[]);
     let plan = drill().corners(Corners::Round).run(&site, &quick()).unwrap();
     assert!(summary(&plan).missed_m2 > 0.01 * summary(&plan).swept_m2);
-    assert!(warns(&plan, "min more"));
+    assert!(warns(&plan, "min of shunting"));
     let lifted = |plan: &mut SitePlan| {
         let lanes = plan.routes[0].legs.iter_mut().filter(|leg| leg.kind == LegKind::Lane);
         lanes.take(2).for_each(|leg| leg.kind = LegKind::Transit);
     };
     assert!(fault(&site, &plan, lifted).contains("within reach"));
+}
+
+#[test]
+fn a_terminal_gets_the_curve_and_each_lap_as_one_line() {
+    let (site, bend) = (floor(120.0, 90.0, &[]), [at(0.0, 40.0), at(60.0, 50.0), at(120.0, 40.0)]);
+    let plan = drill().reverse(true).edge_laps(4).along_curve(&bend).run(&site, &quick()).unwrap();
+    let map = crate::Map::from(site);
+    let report = Report::new(&map).plan(&plan).datum(at(9.0, 52.0));
+    let file = report.render(Format::IsoXml).unwrap().files()[0].bytes().to_vec();
+    let read = Source::bytes("TASKDATA.XML", file).map(crate::ReadOptions::new(), &[]).unwrap();
+    let lines = read.as_site().unwrap().ab_lines();
+    let names: Vec<_> = lines.iter().filter_map(|line| line.name()).collect();
+    assert_eq!(names, ["Curve", "Lap 1", "Lap 2", "Lap 3", "Lap 4"]);
 }

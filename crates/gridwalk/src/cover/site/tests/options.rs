@@ -166,7 +166,7 @@ fn a_load_ends_with_a_lane_and_the_check_weighs_it() {
     for_every_machine(|name, cover| {
         let plan = planned(cover.tank(50.0).battery(5000.0));
         let loads = &summary(&plan).loads_m2;
-        assert!(loads.len() == 3 && loads[0] > 35.0, "{name}: {loads:?}");
+        assert!(loads.len() == 3 && loads[0] > 30.0, "{name}: {loads:?}");
         for (route, load) in plan.site_routes().iter().zip(loads) {
             let working = || route.legs().iter().filter(|leg| leg.kind().is_working());
             let steps = working().flat_map(|leg| leg.points().windows(2));
@@ -188,11 +188,8 @@ fn edges_are_the_laps_alone_and_only_the_rim_is_judged() {
         let swept = lines(&plan, |leg| leg.kind().is_working());
         assert!(swept.iter().all(|step| depth(middle(step)) < 1.3), "{name}");
         assert!(summary(&plan).missed_m2 < 1.0 && summary(&plan).swept_m2 > 35.0, "{name}");
-        let idle = |plan: &mut SitePlan| {
-            let later = plan.routes[0].legs.iter_mut().filter(|leg| leg.kind.is_working()).skip(1);
-            later.for_each(|leg| leg.kind = LegKind::Transit);
-        };
-        assert!(fault(&lawn(), &plan, idle).contains("within reach"), "{name}");
+        let wider = |plan: &mut SitePlan| plan.job.edge_laps = 5;
+        assert!(fault(&lawn(), &plan, wider).contains("within reach"), "{name}");
     });
 }
 

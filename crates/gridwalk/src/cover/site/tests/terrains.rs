@@ -141,11 +141,14 @@ fn a_survey_runs_past_the_edge_and_keeps_its_height_over_a_ridge() {
     }
 
     let map = Map::from(site);
-    let mission = Report::new(&map).plan(&plan).render(Format::Waypoints).unwrap();
+    let mission = Report::new(&map).plan(&plan).mission_fence().render(Format::Waypoints).unwrap();
     let text = String::from_utf8_lossy(mission.files()[0].bytes());
     let row = |line: &str| line.split('\t').map(|it| it.parse().unwrap()).collect::<Vec<f64>>();
     let items: Vec<_> = text.lines().skip(2).map(row).collect();
     assert!(items.len() < 200 && items.iter().any(|item| item[3] == 206.0 && item[4] == 10.0));
+    let ceiling =
+        mission.parameters().unwrap().lines().find_map(|it| it.strip_prefix("FENCE_ALT_MAX,"));
+    assert!((95.0..101.0).contains(&ceiling.unwrap().parse().unwrap()), "{ceiling:?}");
     let points = items.iter().filter(|item| item[3] == 16.0);
     let points: Vec<_> =
         points.map(|item| (FRAME.to_metres(at(item[9], item[8])), item[10])).collect();

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use geo::{Line, MultiPolygon};
+use geo::{Coord, Line, MultiPolygon};
 
 use super::crop::Crop;
 use super::roadmap::Roadmap;
@@ -141,7 +141,7 @@ impl Linker for StraightLinker<'_> {
         self.leads(Stop::facing(joint.arriving), Stop::facing(joint.leaving)).is_some()
     }
 
-    fn for_rows(&self, headings: Vec<Option<f64>>, lanes: &[Line]) -> Option<Self> {
+    fn for_rows(&self, headings: Vec<Option<f64>>, lanes: &[Vec<Coord>]) -> Option<Self> {
         Some(Self {
             body: self.body,
             router: self.router.around(self.crop.as_ref()?, headings, lanes),

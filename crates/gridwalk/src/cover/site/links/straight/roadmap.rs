@@ -77,10 +77,19 @@ impl<'a> Roadmap<'a> {
         ground: &MultiPolygon,
         passages: &[Vec<Coord>],
     ) -> Self {
+        Self::with_ways(space, None, ground, passages)
+    }
+
+    fn with_ways(
+        space: &'a FreeSpace,
+        crop: Option<Arc<Crop>>,
+        ground: &MultiPolygon,
+        passages: &[Vec<Coord>],
+    ) -> Self {
         let ends = |passage: &Vec<Coord>| Line::new(passage[0], passage[passage.len() - 1]);
         let mut roadmap = Self::build(
             space,
-            None,
+            crop,
             ground,
             space.tolerance(),
             &passages.iter().map(ends).collect::<Vec<_>>(),
@@ -101,14 +110,8 @@ impl<'a> Roadmap<'a> {
     }
 
     /// On the headland of `crop`, and along `lanes` through it.
-    pub fn around(space: &'a FreeSpace, crop: &Arc<Crop>, lanes: &[Line]) -> Self {
-        let mut roadmap =
-            Self::build(space, Some(crop.clone()), &crop.headland, space.tolerance(), lanes);
-        let corners = roadmap.corners.len() as u32;
-        (corners - 2 * lanes.len() as u32..corners)
-            .step_by(2)
-            .for_each(|end| roadmap.join(end, end + 1));
-        roadmap
+    pub fn around(space: &'a FreeSpace, crop: &Arc<Crop>, lanes: &[Vec<Coord>]) -> Self {
+        Self::with_ways(space, Some(crop.clone()), &crop.headland, lanes)
     }
 
     /// The ends of `lanes` are its last corners, and are not yet joined to each other.

@@ -46,7 +46,7 @@ impl<'a> Router<'a> {
         &self,
         crop: &Arc<Crop>,
         headings: Vec<Option<f64>>,
-        lanes: &[Line],
+        lanes: &[Vec<Coord>],
     ) -> Self {
         let ways = RoadmapSearch::new(Roadmap::around(self.space(), crop, lanes));
         let headland = Some(Headland { crop: crop.clone(), headings, ways });

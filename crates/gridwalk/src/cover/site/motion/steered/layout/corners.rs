@@ -18,6 +18,8 @@ const GENTLEST: f64 = 0.8;
 const SHARPEST: f64 = 2.85;
 /// A turn has to gain this share of the radius times the spacing. At a right angle it gains 0.43.
 const LEAST_GAIN: f64 = 0.17;
+/// A loop has to clear this share of its crescent too.
+const LEAST_OF_A_CRESCENT: f64 = 0.7;
 /// The share of the ground that a longer drive into the corner sweeps that has to be new.
 const LEAST_NEW: f64 = 0.03;
 /// The points along a corner's box at which its ground is measured.
@@ -118,11 +120,17 @@ impl<'a> Corner<'a> {
 
         let (samples, each) = self.samples(is_wanted);
         let round = samples.iter().filter(|sample| sample.is_swept_round).count() as f64;
+        let is_in_corner =
+            |it: &&Sample| it.needs[0] <= self.longest[0] || it.needs[1] <= self.longest[1];
+        let crescent =
+            samples.iter().filter(is_in_corner).filter(|it| !it.is_swept_round).count() as f64;
+        let forwards =
+            if turning.drive.reverses { 0.0 } else { LEAST_OF_A_CRESCENT * crescent * each };
         let mut tries = Vec::new();
         for (&ahead, &behind) in aheads.iter().flat_map(|a| behinds.iter().map(move |b| (a, b))) {
             let swept = samples.iter().filter(|it| it.needs[0] <= ahead || it.needs[1] <= behind);
             let gain = (swept.count() as f64 - round) * each;
-            if gain > LEAST_GAIN * radius * spacing {
+            if gain > forwards.max(LEAST_GAIN * radius * spacing) {
                 tries.push((gain - LEAST_NEW * (ahead + behind) * spacing, ahead, behind));
             }
         }

@@ -64,7 +64,7 @@ impl<'a> Trimmer<'a> {
     fn undone(&self, course: &Course, is_turned: bool) -> Vec<Course> {
         let Some(left) = &self.left else { return vec![course.clone()] };
         let tool = self.area.turning.space.machine.tool;
-        let stations = course.stations(tool.reach() / 2.0);
+        let stations = course.working_stations(tool.reach() / 2.0);
         let stations =
             stations.map(|(along, pose)| (along, if is_turned { pose.flipped() } else { pose }));
         undone_stretches(left, tool, stations, self.bridge())
