@@ -162,7 +162,8 @@ impl SiteCover {
     }
 
     /// What laps do at corners that are too tight to work. The default is [`Corners::Square`] for
-    /// a machine that steers, and [`Corners::Round`] in the fastest pattern or with only a work radius.
+    /// a machine that steers, though its fastest route swings wide instead, and
+    /// [`Corners::Round`] for one with only a work radius.
     #[must_use]
     pub fn corners(mut self, corners: Corners) -> Self {
         self.job.corners = Some(corners);

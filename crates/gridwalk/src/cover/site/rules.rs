@@ -15,6 +15,9 @@ use crate::{Corners, End, LapOrder, Pattern, Side, Site};
 /// The share of the ground within reach that stripes and rings sweep, unless the job gives another.
 const TIDY_SWEEP: f64 = 0.999;
 
+/// What the fastest pattern sweeps at the least, whatever the check allows for corners.
+const CORNERED_SWEEP: f64 = 0.98;
+
 /// The share of the open ground that a bar may leave, where its corners are square.
 const OPEN_FIELD: f64 = 0.002;
 /// In lane spacings.
@@ -37,7 +40,8 @@ pub(crate) struct Rules {
     pub has_rules_for_laps: bool,
     /// In lane spacings: how much nearer to the first lap the others lie, for this mowing.
     pub lap_shift: f64,
-    pub corners: Corners,
+    /// `None` where laps may swing wide before a corner, which is quickest and leaves nothing.
+    pub corners: Option<Corners>,
     /// Whether the work is judged by its looks, as a lawn is: with no tufts, and even bands.
     pub shows: bool,
     pub transits: TransitRules,
@@ -98,10 +102,13 @@ impl Rules {
         let shows = job.left_in_a_corner() == 0.0 || is_mower;
         let pattern = job.pattern_on(site);
         let is_fastest = pattern == Pattern::Fastest;
-        let corners =
-            job.corners.unwrap_or(if is_fastest { Corners::Round } else { Corners::Square });
+        let corners = job.corners.or((!is_fastest).then_some(Corners::Square));
         // A floor has so many corners that their allowance would show.
-        let share = if is_fastest && shows { job.share_to_sweep() } else { job.share_of(work) };
+        let share = job.share_of(work).max(if is_fastest && shows {
+            job.share_to_sweep().min(CORNERED_SWEEP)
+        } else {
+            0.0
+        });
         let checked_share = 1.0 - leeway * (1.0 - share);
         let laps = job.laps.or(match pattern {
             Pattern::Rings => Some(LapOrder::First),
@@ -138,7 +145,7 @@ impl Rules {
                 share: if is_tidy { TIDY_SWEEP } else { checked_share },
                 checked_share,
                 open_ground,
-                open_share: if !shows && corners == Corners::Square && job.done.is_empty() {
+                open_share: if !shows && corners == Some(Corners::Square) && job.done.is_empty() {
                     OPEN_FIELD
                 } else {
                     1.0

@@ -48,7 +48,7 @@ pub(super) const PATTERN: &[Setting] = &[
         placeholder: "HOW",
         help: "Where a lap's corner is too tight to work: lift the tool and turn, so that nothing \
                is left, or round it and leave a crescent",
-        default: "square, but round in the fastest pattern and with only a work radius",
+        default: "square; the fastest pattern swings wide, and a work radius alone rounds them",
         steps: &[Step::Site(|job, given| {
             Ok(job.corners(given.choice(&[Corners::Square, Corners::Round])?))
         })],

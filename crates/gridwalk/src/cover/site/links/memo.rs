@@ -2,9 +2,10 @@
 //!
 //! An answer depends on its question alone, so threads may ask in any order.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use foldhash::HashMap;
 
 use crate::cover::routing::Port;
 

@@ -66,7 +66,11 @@ pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
         }
     }
     let has_stripes = job.pattern_on(site) == Pattern::Stripes;
-    draw_swept(&mut scene, (has_stripes && !job.flying).then(|| job.machine().tool.spacing()));
+    let stripes = Stripes {
+        width: job.machine().tool.spacing(),
+        are_curved: job.curve.is_some() || job.turn_radius > 0.0,
+    };
+    draw_swept(&mut scene, (has_stripes && !job.flying).then_some(stripes));
     if job.flying {
         // The camera's band covers the exclusions too, so they go over it.
         let shown = site.forbidden.intersection(&plane.extent.to_polygon());
@@ -194,19 +198,26 @@ fn name_areas(scene: &mut Scene, plane: Plane, site: &Site) {
     }
 }
 
-/// Adds the band that the tool passes over. Given the lanes' spacing, it shades them by direction.
-pub(super) fn draw_swept(scene: &mut Scene, stripe_width: Option<f64>) {
+#[derive(Clone, Copy)]
+pub(super) struct Stripes {
+    width: f64,
+    /// Whether a short step of a lane may be a chord of it, and not a turn.
+    are_curved: bool,
+}
+
+/// Adds the band that the tool passes over. It shades any `stripes` by their direction.
+pub(super) fn draw_swept(scene: &mut Scene, stripes: Option<Stripes>) {
     let tool = scene.tool.width;
     let is_stripe = |from: Waypoint, to: Waypoint| {
         let step = to.at - from.at;
         to.kind == LegKind::Lane
-            && step.norm() >= SHORTEST_STRIPE * tool
+            && (step.norm() >= SHORTEST_STRIPE * tool || stripes.is_some_and(|it| it.are_curved))
             && step.dot(toward(DARK_HEADING)) > 0.0
     };
     // Laps go over the stripes' ends, as they do on a lawn.
     let bands: [(&dyn Fn(Waypoint, Waypoint) -> bool, _, _); 3] = [
         (&|_, to| to.kind == LegKind::Lane, Some(tool), false),
-        (&is_stripe, stripe_width, true),
+        (&is_stripe, stripes.map(|it| it.width), true),
         (&|_, to| to.kind == LegKind::Lap, Some(tool), false),
     ];
     let mut swept = Vec::new();

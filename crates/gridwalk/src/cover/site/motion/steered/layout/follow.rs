@@ -1,8 +1,8 @@
 //! Follows an outline as closely as the turning radius allows.
 //!
 //! Poses are taken along the outline, and dynamic programming joins a choice of them by Dubins
-//! curves, for the least time and ground missed. The outline's own corners are round already, so a
-//! lap leaves it only to get round an obstacle's. O(poses × `SPAN`²).
+//! curves, for the least time and ground missed. Where the outline's corners are round already,
+//! a lap leaves it only to get round an obstacle's. At a sharp one it swings wide. O(poses × `SPAN`²).
 
 use std::f64::consts::PI;
 

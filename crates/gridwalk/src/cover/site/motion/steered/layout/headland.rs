@@ -1,7 +1,7 @@
 //! Lays laps inwards, parallel to the edge and each a spacing inside the one before.
 
 use geo::algorithm::orient::Direction;
-use geo::{Area, BooleanOps, Coord, Intersects, Line, MultiPolygon, Orient, Simplify};
+use geo::{Area, BooleanOps, Coord, Intersects, Line, MultiPolygon, Orient, Polygon, Simplify};
 use rayon::prelude::*;
 
 use super::corners::squared;
@@ -22,6 +22,8 @@ use crate::{Corners, Pattern, Side};
 
 /// A lap's corners are this much wider than the tightest, which leaves its curves room.
 const CORNER_RADIUS: f64 = 1.03;
+/// A lap that swings wide goes only round ground that holds this share of such a circle.
+const ROOM_TO_LAP: f64 = 0.9;
 /// In lane spacings. Laps lie a shade closer than lanes, so that simplifying them opens no gap.
 const LAP_SPACING: f64 = 0.99;
 /// The same for those of a mower that turns within its width, which close up for square corners.
@@ -35,6 +37,7 @@ const SLIVER: f64 = 0.25;
 /// So is a piece beside the infield that is smaller than a lane of this many radii.
 const LEAST_PIECE: f64 = 4.0;
 
+#[derive(Clone)]
 pub(super) struct Headland<'a> {
     area: &'a SteeredArea<'a>,
     /// The side of the machine that faces the edge.
@@ -44,6 +47,8 @@ pub(super) struct Headland<'a> {
     blocks: MultiPolygon,
     /// The metres from the first lap to the next that is laid.
     inset: f64,
+    /// Whether further laps go round obstacles too.
+    rounds_obstacles: bool,
     /// Each has the edge on its right.
     pub laps: Vec<Lap>,
     pub depth: u32,
@@ -84,10 +89,13 @@ impl<'a> Headland<'a> {
         let ground = with_room(area, limit(area, side), beside_edges);
         let obstacles = match area.rules.pattern {
             Pattern::Edges => Obstacles::all_lapped(ground),
-            _ => Obstacles::new(turning, &ground, follows_rows),
+            _ => match Obstacles::new(turning, &ground, follows_rows) {
+                found if swings_wide(area, &found) => Obstacles::all_lapped(ground),
+                found => found,
+            },
         };
         let blocks = obstacles.hulls();
-        let mut infield = match area.shunts() {
+        let mut infield = match area.shunts() && !swings_wide(area, &obstacles) {
             true => area.whole.target.clone(),
             false => area.within_circles(&turning.centres),
         };
@@ -102,6 +110,7 @@ impl<'a> Headland<'a> {
             obstacles,
             blocks,
             inset: 0.0,
+            rounds_obstacles: true,
             laps: Vec::new(),
             depth: 0,
             slivers: 0.0,
@@ -113,7 +122,7 @@ impl<'a> Headland<'a> {
     pub fn widen(&mut self) -> bool {
         let (area, tool) = (self.area, self.area.turning.space.machine.tool);
         let (reach, rough) = (tool.reach(), OUTLINE_TOLERANCE * tool.reach());
-        let line = offset(&self.obstacles.ground, -self.inset, rough / 2.0);
+        let line = self.next_line(rough);
         let (outlines, rings) = self.outlines(&line, rough);
         if rings.is_empty() {
             return false;
@@ -161,6 +170,32 @@ impl<'a> Headland<'a> {
         true
     }
 
+    /// The ground within the next lap, before its corners are rounded. Laps that swing wide are not
+    /// parallel, so each follows what the last has left.
+    fn next_line(&self, rough: f64) -> MultiPolygon {
+        if self.depth == 0 || !swings_wide(self.area, &self.obstacles) {
+            return offset(&self.obstacles.ground, -self.inset, rough / 2.0);
+        }
+        let mut left = self.infield.simplify(rough / 2.0);
+        if !self.rounds_obstacles {
+            left = united(
+                left.iter().map(|part| Polygon::new(part.exterior().clone(), Vec::new())).collect(),
+            );
+        }
+        let tool = self.area.turning.space.machine.tool;
+        let shift = if self.depth == 1 { self.area.rules.lap_shift } else { 0.0 };
+        let inset =
+            (LAP_SPACING - 0.5 - shift) * tool.spacing() + tool_outwards(self.area, self.side);
+        offset(&left, -inset, rough / 2.0)
+    }
+
+    /// The same headland, whose further laps leave the obstacles to the lanes, if that may be quicker.
+    pub fn round_the_outside(&self) -> Option<Self> {
+        let has_obstacles = self.infield.iter().any(|part| !part.interiors().is_empty());
+        (self.depth > 0 && has_obstacles && swings_wide(self.area, &self.obstacles))
+            .then(|| Self { rounds_obstacles: false, ..self.clone() })
+    }
+
     /// Makes the infield of the ground that is `left`, less its slivers and crescents.
     fn leave(&mut self, left: MultiPolygon) {
         let (radius, spacing) = (self.area.turning.radius, self.area.turning.space.spacing());
@@ -186,8 +221,12 @@ impl<'a> Headland<'a> {
         // The nose and the tail need their room at the bends, and `hugging` gives it back between them.
         let room = if is_first { gained } else { (gained - self.inset).max(0.0) };
         let mut outlines = if room > 0.0 { offset(line, -room, sag) } else { line.clone() };
-        if turning.has_room_to_turn() {
-            let radius = CORNER_RADIUS * turning.radius;
+        let radius = CORNER_RADIUS * turning.radius;
+        if turning.has_room_to_turn() && !is_first && swings_wide(area, &self.obstacles) {
+            let has_room =
+                |part: &Polygon| !mitred(&part.clone().into(), -ROOM_TO_LAP * radius).0.is_empty();
+            outlines.0.retain(has_room);
+        } else if turning.has_room_to_turn() {
             let rounded = offset(&offset(&outlines, -radius, sag), radius, sag);
             let passages = self.passages(&outlines, &rounded);
             outlines = if passages.0.is_empty() { rounded } else { rounded.union(&passages) };
@@ -231,7 +270,7 @@ impl<'a> Headland<'a> {
     fn spacing_after(&self, line: &MultiPolygon) -> f64 {
         let (turning, tool) = (self.area.turning, self.area.turning.space.machine.tool);
         if tool.is_bar
-            || self.area.rules.corners == Corners::Round
+            || self.area.rules.corners != Some(Corners::Square)
             || turning.radius > tool.spacing()
         {
             return LAP_SPACING;
@@ -270,6 +309,11 @@ impl<'a> Headland<'a> {
     }
 }
 
+/// Whether the laps swing wide before their corners. Beside rows of obstacles they stay parallel.
+fn swings_wide(area: &SteeredArea<'_>, obstacles: &Obstacles) -> bool {
+    area.rules.corners.is_none() && obstacles.blocks.is_empty()
+}
+
 /// As near to the edge of the work as the tool allows, and a body that does not sway.
 fn limit(area: &SteeredArea<'_>, side: Option<Side>) -> MultiPolygon {
     let space = area.turning.space;
@@ -303,7 +347,7 @@ fn driven(
     run: &[Segment],
     is_wanted: &(dyn Fn(Coord) -> bool + Sync),
 ) -> Course {
-    if area.rules.corners == Corners::Round {
+    if area.rules.corners != Some(Corners::Square) {
         return Course::of(run.iter().copied(), StretchKind::Lap);
     }
     if side != Some(Side::Left) {

@@ -7,6 +7,7 @@ use std::f64::consts::PI;
 use geo::{Area, Coord, CoordsIter, Line, MultiPolygon};
 use rayon::prelude::*;
 
+use crate::Corners;
 use crate::cover::site::lanes::ALIKE;
 use crate::cover::site::lanes::parallels::{Guide, Laying, sides};
 use crate::cover::site::motion::steered::area::SteeredArea;
@@ -14,7 +15,7 @@ use crate::cover::site::remainder::{DoneRows, rows_of};
 use crate::cover::site::route::{Course, StretchKind};
 use crate::cover::site::rules::LaneRules;
 use crate::geometry::{
-    Clearance, Vector, crossings, edges, offset, perimeter, rings, segments, simplified,
+    Clearance, Vector, crossings, edges, mitred, offset, perimeter, rings, segments, simplified,
     simplified_ring, skew, toward,
 };
 use crate::machine::{Gear, Pose, Segment};
@@ -38,10 +39,11 @@ const STEEPEST: f64 = 4.0;
 
 /// A lane sweeps at least this share of what it could in the time of a U-turn.
 const LEAST_LANE: f64 = 0.2;
-const LEAST_ON_A_LAWN: f64 = 0.08;
+/// The same where a patch would have to sweep its ground instead.
+const LEAST_FOR_A_PATCH: f64 = 0.08;
 /// In radii or spacings: ground that is narrower may get passes that follow its bend, if they have
 /// less than this share of the ends of straight ones.
-pub(super) const NARROW: f64 = 3.0;
+const NARROW: f64 = 3.5;
 const FEWER_ENDS: f64 = 0.8;
 /// In spacings: the first of those passes overlaps the laps by this, or keeps it from a bare edge,
 /// so that its bends can be rounded.
@@ -153,8 +155,7 @@ impl LaneSet {
     /// Passes along the longest side of ground that is too narrow to turn on, if they are fewer.
     fn along_its_bend(&self, area: &SteeredArea<'_>, turns: Turns<'_>) -> Option<Self> {
         let (turning, spacing) = (area.turning, area.turning.space.spacing());
-        let width = 2.0 * self.ground.unsigned_area() / perimeter(&self.ground);
-        if width > NARROW * turning.radius.max(spacing) || self.ends <= 2 {
+        if self.ends <= 2 || !is_narrow(area, &self.ground) {
             return None;
         }
         let length = |side: &[Coord]| segments(side).map(|edge| edge.delta().norm()).sum::<f64>();
@@ -326,8 +327,14 @@ impl LaneSet {
                     kept.1 = if joins { next.1 } else { kept.1 };
                     joins
                 });
-                let lane =
-                    |(from, to)| Segment::line(self.pose(row, from), to - from, Gear::Forward);
+                let lane = |(from, to): (f64, f64)| {
+                    // An implement needs some metres to settle, so no lane is a stub.
+                    let short =
+                        if area.rules.shows { 0.0 } else { 1.01 * turning.radius - (to - from) };
+                    let more = short.max(0.0) / 2.0;
+                    let (from, to) = ((from - more).max(open[0]), (to + more).min(open[1]));
+                    Segment::line(self.pose(row, from), to - from, Gear::Forward)
+                };
                 let worthwhile = within
                     .into_iter()
                     .map(lane)
@@ -353,10 +360,20 @@ impl LaneSet {
     }
 }
 
+/// Whether `ground` is a long strip, with no room for lanes across it.
+pub(super) fn is_narrow(area: &SteeredArea<'_>, ground: &MultiPolygon) -> bool {
+    /// The square of the perimeter is this many times the area, where a strip is 7 times as long as wide.
+    const LONG: f64 = 36.0;
+    let (size, around) = (ground.unsigned_area(), perimeter(ground));
+    let unit = area.turning.radius.max(area.turning.space.spacing());
+    around * around > LONG * size && mitred(ground, -NARROW * unit / 2.0).0.is_empty()
+}
+
 /// The square metres that pay for a lane's turn.
 fn least_area(area: &SteeredArea<'_>) -> f64 {
     let turn = area.turning.u_turn() / area.turning.drive.driving(1.0);
-    let share = if area.rules.shows { LEAST_ON_A_LAWN } else { LEAST_LANE };
+    let is_patched = area.rules.shows || area.rules.corners == Some(Corners::Square);
+    let share = if is_patched { LEAST_FOR_A_PATCH } else { LEAST_LANE };
     share * turn * area.turning.space.spacing()
 }
 

@@ -21,7 +21,7 @@ use geo::{Area, Coord, Line, MultiPolygon, Simplify};
 use self::alleys::alleys;
 use self::headland::Headland;
 pub(crate) use self::lanes::LaneSet;
-use self::lanes::{NARROW, Turns};
+use self::lanes::{Turns, is_narrow};
 pub(super) use self::trim::Trimmer;
 use super::area::SteeredArea;
 use crate::cover::site::headlands::Lap;
@@ -46,12 +46,12 @@ const WAY_TO_PIECE: f64 = 3.0;
 const STRAY_ENDS: f64 = 0.25;
 /// What a sliver is taken to cost, as a multiple of its ground's time in lanes.
 const SLIVER_PRICE: f64 = 7.0;
+/// The same where it is patched, whatever that takes.
+const TUFT_PRICE: f64 = 25.0;
 /// The turns fit if no more than this share of the lanes' ends has no circle beside it.
 const CRAMPED_ENDS: f64 = 0.15;
 /// Ground with no more ends of lanes than this may be left as a sliver is.
 const FEW_ENDS: usize = 4;
-/// The square of a strip's perimeter is this many times its area, where it is five times as long as wide.
-const STRIP: f64 = 29.0;
 /// The infield is true to this share of the spacing.
 const INFIELD_TOLERANCE: f64 = 0.002;
 
@@ -82,8 +82,9 @@ impl SteeredLayout {
         let enough = needed + 1;
         let keeps_spacing = pattern == Pattern::Stripes;
         let wants_lanes = keeps_spacing || area.lanes.len() > 1;
-        // Stripes and crossed lanes are wanted for the lanes. A boom that turns within one lap gets one.
-        let mut most = if wants_lanes { enough.min(2 * needed - 1) } else { enough + MORE_LAPS };
+        // Stripes and crossed lanes are wanted for the lanes, and no farmer drills a lap to spare.
+        let spare = u32::from(needed > 1 && !space.machine.tool.is_bar);
+        let mut most = if wants_lanes { needed + spare } else { enough + MORE_LAPS };
         let is_all_laps = pattern == Pattern::Rings || !turning.has_room_to_turn();
 
         let mut headland = Headland::new(area, area.pass.angles.is_empty() && !is_all_laps);
@@ -103,7 +104,8 @@ impl SteeredLayout {
             while headland.depth < most && !meets(&headland) && headland.widen() {}
             most = headland.depth;
         }
-        let price = |area: f64| SLIVER_PRICE * turning.drive.driving(area / space.spacing());
+        let times = if area.rules.shows { TUFT_PRICE } else { SLIVER_PRICE };
+        let price = |area: f64| times * turning.drive.driving(area / space.spacing());
         let estimated = |headland: &Headland<'_>| {
             let turns = Turns { fits: &fits, has_headland: headland.depth > 0, keeps_spacing };
             let sets = lane_sets(area, headland, turns);
@@ -131,18 +133,27 @@ impl SteeredLayout {
             while headland.depth < most && !turns_fit(&best.2) && headland.widen() {
                 best = estimated(&headland);
             }
-        } else {
-            while headland.depth < most.min(best.1.max(enough / 2) + PATIENCE)
+        }
+        let best_width = |headland: &mut Headland<'_>, most: u32| {
+            let mut best = best.clone();
+            while !area.pass.has_exact_laps
+                && headland.depth < most.min(best.1.max(enough / 2) + PATIENCE)
                 && !search.is_over()
                 && headland.widen()
             {
-                let wider = estimated(&headland);
+                let wider = estimated(headland);
                 best = if wider.0 < (1.0 - LEAST_GAIN) * best.0 { wider } else { best };
             }
-        }
-        let ((_, depth, mut sets), mut laps, mut cuts) = (best, headland.laps, Vec::new());
-        laps.retain(|lap| lap.depth < depth);
-        // Where two sets meet there is no lap to turn on.
+            let laps = headland.laps.iter().filter(|lap| lap.depth < best.1).cloned();
+            (best.0, Vec::from_iter(laps), best.2)
+        };
+        // Laps that ignore the obstacles run into them sooner or later, so there are no more of these
+        // than the turns need.
+        let outside =
+            headland.round_the_outside().map(|mut it| best_width(&mut it, needed.min(most)));
+        let all_round = best_width(&mut headland, most);
+        let (_, laps, mut sets) = outside.filter(|it| it.0 < all_round.0).unwrap_or(all_round);
+        let mut cuts = Vec::new();
         if area.pass.angles.is_empty() && !area.has_tramlines() && !search.is_over() {
             let turns = Turns { fits: &fits, has_headland: !laps.is_empty(), keeps_spacing };
             let whole = sets.remove(0).into_iter();
@@ -170,13 +181,10 @@ impl SteeredLayout {
 
 /// Whether all of the ground is too narrow for a headland, and is worked by shunting at its ends.
 fn is_strip(area: &SteeredArea<'_>) -> bool {
-    let is_long = area.whole.perimeter.powi(2) > STRIP * area.whole.area;
-    let is_narrow = 2.0 * area.whole.area < NARROW * area.turning.radius * area.whole.perimeter;
     area.shunts()
         && area.pass.angles.is_empty()
-        && is_long
-        && is_narrow
         && rings(&area.ground).count() == 1
+        && is_narrow(area, &area.ground)
 }
 
 /// The number of ends of earlier lanes that lie inside `infield`, short of its laps.

@@ -25,6 +25,7 @@ const LEAST_OPEN: f64 = 0.15;
 const LEAST_FILLED: f64 = 0.3;
 
 /// All as the first lap's line sees them.
+#[derive(Clone)]
 pub(super) struct Obstacles {
     /// The ground within that line, with the poles and the blocks filled in.
     pub ground: MultiPolygon,
@@ -32,12 +33,14 @@ pub(super) struct Obstacles {
     pub blocks: Vec<RowBlock>,
 }
 
+#[derive(Clone)]
 pub(super) struct Pole {
     pub outline: Polygon,
     pub laps: u32,
 }
 
 /// Rows of obstacles with no room to turn between them.
+#[derive(Clone)]
 pub(super) struct RowBlock {
     pub hull: Polygon,
     pub heading: f64,
