@@ -20,7 +20,12 @@ if TYPE_CHECKING:
 OF_POINTS = ("Place", "Corners", "Area", "Text")
 OF_RECTANGLES = ("Corners", "Area")
 # The kinds that take any text for a file's name, and what else they take.
-OF_FILES = {"Machine": "a path", "Terrain": "a path", "Plan": "a Plan or a path", "Work": "a Plan, a Track or a path"}
+OF_FILES = {
+    "Machine": "a path",
+    "Terrain": "a path",
+    "Plan": "a Plan or a path",
+    "Work": "a Plan, a Track or a path",
+}
 
 
 class Track:

@@ -17,9 +17,11 @@ MIDDLE = 9.4136, 52.3178
 TILED = {"tiled": True, "blockxsize": 64, "blockysize": 48}
 
 
-def survey(path: Path, system: str, cell: float, turn: float = 0, **profile: Any) -> Path:
+def survey(path: Path, system: str, cell: float, settings: dict[str, Any]) -> Path:
     """Rolling ground round the example field, with no data in the far corner."""
     (x,), (y,) = transform("EPSG:4326", system, MIDDLE[:1], MIDDLE[1:])
+    profile = dict(settings)
+    turn = profile.pop("turn", 0)
     place = Affine.translation(x, y) * Affine.rotation(turn) * Affine.scale(cell, -cell)
     rows, columns = np.mgrid[:300, :290]
     heights = 100 + 9 * np.sin(columns / 21) + 6 * np.cos(rows / 17) + columns / 10
@@ -42,13 +44,16 @@ def survey(path: Path, system: str, cell: float, turn: float = 0, **profile: Any
 def between_pixels(path: Path, system: str, x: np.ndarray, y: np.ndarray) -> np.ndarray:
     with rasterio.open(path) as file:
         heights = file.read(1) * file.scales[0]
-        column, row = np.array(~file.transform * tuple(map(np.array, transform(system, file.crs, x, y)))) - 0.5
+        column, row = (
+            np.array(~file.transform * tuple(map(np.array, transform(system, file.crs, x, y)))) - 0.5
+        )
     left, top = column.astype(int), row.astype(int)
-    return sum(
+    shares = [
         heights[top + down, left + across] * (1 - abs(row - top - down)) * (1 - abs(column - left - across))
         for down in (0, 1)
         for across in (0, 1)
-    )
+    ]
+    return np.asarray(sum(shares))
 
 
 @pytest.mark.parametrize(
@@ -65,7 +70,7 @@ def between_pixels(path: Path, system: str, x: np.ndarray, y: np.ndarray) -> np.
 def test_the_heights_are_those_that_gdal_reads(
     tmp_path: Path, name: str, system: str, cell: float, profile: dict[str, Any]
 ) -> None:
-    path = survey(tmp_path / name, system, cell, **profile)
+    path = survey(tmp_path / name, system, cell, profile)
     flags = "--tool-width", "12", "--pattern", "edges", "--terrain", str(path), "--json"
     plan = subprocess.run([os.environ["GRIDWALK"], "cover", FIELD, *flags], capture_output=True, check=True)
     terrain = json.loads(plan.stdout)["job"]["terrain"]
