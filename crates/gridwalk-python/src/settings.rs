@@ -76,6 +76,7 @@ struct Watch {
     /// The bits of the largest share reported. They sort as the shares do.
     share: AtomicU64,
     stop: AtomicBool,
+    is_abandoned: Arc<AtomicBool>,
 }
 
 impl Settings {
@@ -204,11 +205,10 @@ impl Settings {
                 shared.share.fetch_max(share.abs().to_bits(), Relaxed);
             };
             let search = values.search()?.on_progress(&progress).pace(&used).stop_when(&stop);
-            values.job(&map)?.run(&search)
+            values.job(&map)?.run(&search.abandon_on(&shared.is_abandoned))
         };
         let plan = worker::run_polling(py, job, ask);
-        // A job that nobody waits for ends as soon as it can.
-        watch.stop.store(true, Relaxed);
+        watch.is_abandoned.store(true, Relaxed);
         plan.map(Plan::from)
     }
 }

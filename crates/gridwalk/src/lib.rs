@@ -13,6 +13,7 @@
 //! # Ok::<(), gridwalk::Error>(())
 //! ```
 
+mod abandon;
 mod block;
 mod check;
 pub mod contest;

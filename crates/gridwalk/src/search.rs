@@ -3,11 +3,13 @@
 //! Effort counts in steps of work, and work is split into fixed parts with a seed each, so one
 //! seed gives one plan on any number of threads. Only `stop_when` and `pace` make runs differ.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rand::SeedableRng;
 use rayon::Yield;
 
+use crate::abandon;
 use crate::error::{Error, Result};
 use crate::limits::Limit;
 
@@ -37,6 +39,7 @@ pub struct Search<'a> {
     progress: &'a (dyn Fn(f64) + Sync),
     stop: &'a (dyn Fn() -> bool + Sync),
     pace: &'a (dyn Fn() -> f64 + Sync),
+    abandoned: Option<&'a Arc<AtomicBool>>,
     /// The shares of the whole run at which this stage begins and ends.
     span: (f64, f64),
 }
@@ -50,6 +53,7 @@ impl Default for Search<'_> {
             progress: &|_| (),
             stop: &|| false,
             pace: &|| 0.0,
+            abandoned: None,
             span: (0.0, 1.0),
         }
     }
@@ -103,6 +107,14 @@ impl<'a> Search<'a> {
         Self { stop, ..self }
     }
 
+    /// Ends the job soon after `flag` is set, plan or no plan, with an error of the kind
+    /// [`Undecided`](crate::ErrorKind::Undecided). The job runs on threads of its own. A program
+    /// that is built with `panic = "abort"` cannot abandon one.
+    #[must_use]
+    pub fn abandon_on(self, flag: &'a Arc<AtomicBool>) -> Self {
+        Self { abandoned: Some(flag), ..self }
+    }
+
     /// Fits the search into a time limit: `used` returns the share of the time that has gone. The
     /// search skips ahead wherever it falls behind, which gives better plans than a sudden stop.
     #[must_use]
@@ -113,13 +125,18 @@ impl<'a> Search<'a> {
     /// Runs `job` on this search's threads.
     pub(crate) fn on_threads<T: Send>(&self, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         THREADS.admit(self.threads as u64).map_err(|error| error.about("threads"))?;
-        if self.threads == 0 {
+        if self.threads == 0 && self.abandoned.is_none() {
             return rayon::scope(|_| job());
         }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
+        let flag = self.abandoned.cloned();
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads)
+            .start_handler(move |_| flag.iter().for_each(abandon::watch))
+            .build();
         let refusal =
             |cause| Error::bad_input(format!("cannot start threads ({cause}); ask for fewer"));
-        pool.map_err(|cause| refusal(cause).about("threads"))?.install(job)
+        let pool = pool.map_err(|cause| refusal(cause).about("threads"))?;
+        abandon::caught(|| pool.install(job))
     }
 
     /// Runs both, and gives `background` the time for which `main` leaves a thread idle. Between its
@@ -133,6 +150,7 @@ impl<'a> Search<'a> {
         let (is_running, has_limit) = (AtomicBool::new(false), (self.pace)() > 0.0);
         let give_way = || {
             while is_running.load(Relaxed) {
+                abandon::checkpoint();
                 if rayon::yield_now() != Some(Yield::Executed) {
                     break;
                 }
@@ -173,6 +191,7 @@ impl<'a> Search<'a> {
     /// Reports that share `done` of this stage is done, and returns the share to go on from: more
     /// than `done` if time is short, and 1 if the stage has to end.
     pub(crate) fn advance(&self, done: f64) -> f64 {
+        abandon::checkpoint();
         let (from, to) = self.span;
         let due = ((self.pace)() - from) / (to - from);
         let done = if (self.stop)() { 1.0 } else { done.max(due).min(1.0) };
@@ -182,6 +201,7 @@ impl<'a> Search<'a> {
 
     /// Whether this stage has to end now.
     pub(crate) fn is_over(&self) -> bool {
+        abandon::checkpoint();
         (self.stop)() || (self.pace)() >= self.span.1
     }
 

@@ -1,7 +1,6 @@
 //! Jobs, each on a thread of its own, and their results.
 
 use std::collections::BTreeMap;
-use std::num::NonZero;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -24,7 +23,7 @@ const KEPT_JOBS: usize = 16;
 #[derive(Default)]
 pub struct Jobs {
     kept: Mutex<BTreeMap<u64, Arc<Job>>>,
-    /// Each thread holds a clone until it ends, which for an abandoned job may take a while.
+    /// Each thread holds a clone until it ends. One that reads a map cannot be abandoned.
     threads: Arc<()>,
 }
 
@@ -33,6 +32,7 @@ pub struct Job {
     /// The bits of a share, which order as the shares do.
     progress: AtomicU64,
     is_asked_to_stop: AtomicBool,
+    is_abandoned: Arc<AtomicBool>,
     was_cut_short: AtomicBool,
     /// Set once the search has begun or the job has ended. Bad settings are found before.
     under_way: OnceLock<()>,
@@ -85,7 +85,16 @@ impl Jobs {
 impl Job {
     fn new(request: Request) -> Self {
         let (progress, is_asked_to_stop, was_cut_short, under_way, outcome) = Default::default();
-        Self { request, progress, is_asked_to_stop, was_cut_short, under_way, outcome }
+        let is_abandoned = Arc::default();
+        Self {
+            request,
+            progress,
+            is_asked_to_stop,
+            is_abandoned,
+            was_cut_short,
+            under_way,
+            outcome,
+        }
     }
 
     pub fn state(&self) -> Reply {
@@ -114,6 +123,7 @@ impl Job {
     pub fn abandon(&self) -> Reply {
         let refusal = Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, "the job was abandoned");
         self.outcome.get_or_init(|| Err(refusal));
+        self.is_abandoned.store(true, Relaxed);
         self.state()
     }
 
@@ -144,21 +154,14 @@ impl Job {
         };
         let stop = || {
             self.under_way.get_or_init(|| ());
-            // A search heeds a stop only once it has a plan, so an abandoned one is unwound.
-            if self.outcome.get().is_some() {
-                panic::resume_unwind(Box::new(()));
-            }
             let is_asked = self.is_asked_to_stop.load(Relaxed);
             if is_asked {
                 self.was_cut_short.store(true, Relaxed);
             }
             is_asked || used() >= 1.0
         };
-        let mut search = settings.search()?.on_progress(&progress).pace(&used).stop_when(&stop);
-        // On threads of its own, a new job need not wait for an old one to wind up.
-        if settings.given().all(|setting| setting.name != "threads") {
-            search = search.threads(thread::available_parallelism().map_or(1, NonZero::get));
-        }
+        let search = settings.search()?.on_progress(&progress).pace(&used).stop_when(&stop);
+        let search = search.abandon_on(&self.is_abandoned);
         let plan = settings.job(&map)?.run(&search)?;
         Ok((map, plan))
     }

@@ -125,7 +125,7 @@ impl Block {
         let Barrier { mut blocked, paths, lower_bound } = if is_turtle {
             Barrier::against_turtle(&grid)?
         } else {
-            Barrier::search(&grid, &job, search)?
+            search.on_threads(|| Barrier::search(&grid, &job, search))?
         };
         search.advance(1.0);
         blocked.sort_unstable();

@@ -39,8 +39,13 @@ impl Axes {
 
     #[inline]
     pub fn local(&self, point: Coord) -> Coord {
-        let from = (point - self.origin) * self.unit.recip();
-        Coord { x: self.along.dot(from), y: self.along.cross(from) }
+        self.local_way((point - self.origin) * self.unit.recip())
+    }
+
+    /// A direction in these axes. It keeps its length.
+    #[inline]
+    pub fn local_way(&self, way: Coord) -> Coord {
+        Coord { x: self.along.dot(way), y: self.along.cross(way) }
     }
 
     pub fn local_line(&self, line: Line) -> Line {

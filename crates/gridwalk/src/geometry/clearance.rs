@@ -8,6 +8,7 @@ use fearless_simd::prelude::*;
 use geo::{Coord, CoordsIter, Line, MultiPolygon};
 
 use super::{Axes, Capsule, HALF_DIAGONAL, Vector, crossings, distance_to, edges};
+use crate::abandon::checkpoint;
 use crate::simd::baseline;
 
 const SQUARES_A_CORNER: f64 = 16.0;
@@ -29,6 +30,8 @@ pub(crate) struct Clearance {
 
 impl Clearance {
     pub fn new(ground: &MultiPolygon, radius: f64) -> Self {
+        checkpoint();
+
         let axes = Axes::around(ground.coords_iter(), 0.0, radius + BORDER);
         let squares = (SQUARES_A_CORNER * ground.coords_count() as f64).clamp(1.0, MOST_SQUARES);
         let even = (axes.size.x * axes.size.y / squares).sqrt();
@@ -92,29 +95,45 @@ impl Clearance {
 
     /// As [`clear`](Self::clear), for a `share` of the distance, up to 1.
     pub fn clear_by(&self, line: Line, share: f64) -> bool {
-        self.passes(line, share, |_| false)
-    }
-
-    /// Whether every edge within the distance of `line` is `harmless`.
-    pub fn clear_but(&self, line: Line, harmless: impl Fn(Line) -> bool) -> bool {
-        let world = |point: Coord| self.axes.world(point.x, point.y);
-        self.passes(line, 1.0, |edge| harmless(Line::new(world(edge.start), world(edge.end))))
-    }
-
-    #[inline]
-    fn passes(&self, line: Line, share: f64, harmless: impl Fn(&Line) -> bool) -> bool {
         let line = self.axes.local_line(line);
+        let (along, length) = (line.delta().unit(), line.delta().norm());
+        let corridor = Corridor { line, along, length, radius: self.radius * share };
+        self.passes(line, along, |edge| corridor.brushes(edge))
+    }
+
+    /// Whether no edge within the distance of `line` `is_harmful`. That is asked only of edges near
+    /// `bounds`. Both are in metres from the line's start, with x along the unit vector `ahead`.
+    pub fn clear_within(
+        &self,
+        line: Line,
+        ahead: Coord,
+        bounds: [Coord; 2],
+        is_harmful: impl Fn(Line) -> bool,
+    ) -> bool {
+        let (line, ahead) = (self.axes.local_line(line), self.axes.local_way(ahead));
+        let pair = |at: Coord| f64x2::load_array(baseline(), [at.x, at.y]);
+        let [of_x, of_y] = [Coord { x: ahead.x, y: -ahead.y }, Coord { x: ahead.y, y: ahead.x }];
+        let (of_x, of_y) = (pair(of_x * self.axes.unit), pair(of_y * self.axes.unit));
+        let (low, high) = (pair(bounds[0]), pair(bounds[1]));
+        let own = |end: Coord| of_x * (end.x - line.start.x) + of_y * (end.y - line.start.y);
+        self.passes(line, line.delta(), |edge| {
+            let (a, b) = (own(edge.start), own(edge.end));
+            !(a.min(b).simd_gt(high) | a.max(b).simd_lt(low)).any_true()
+                && is_harmful(Line::new(a.to_array(), b.to_array()))
+        })
+    }
+
+    /// Whether no edge of the squares under `line` `is_harmful`. `along` is the line's direction.
+    #[inline(always)]
+    fn passes(&self, line: Line, along: Coord, is_harmful: impl Fn(&Line) -> bool) -> bool {
         let (Some((mut column, mut row)), Some(last)) =
             (self.square(line.start), self.square(line.end))
         else {
             return false;
         };
-        let (along, length) = (line.delta().unit(), line.delta().norm());
-        let corridor = Corridor { line, along, length, radius: self.radius * share };
         let half = Coord { x: 0.5f64.copysign(along.x), y: 0.5f64.copysign(along.y) };
         loop {
-            let mut near = self.near(row * self.columns + column);
-            if near.any(|edge| corridor.brushes(edge) && !harmless(edge)) {
+            if self.near(row * self.columns + column).any(&is_harmful) {
                 return false;
             }
             if (column, row) == last {

@@ -6,6 +6,7 @@ use geo::algorithm::buffer::{BufferStyle, LineCap, LineJoin};
 use geo::{Buffer, Line, LineString, MultiLineString, MultiPolygon};
 
 use super::Vector;
+use crate::abandon::checkpoint;
 
 pub(crate) fn rings(ground: &MultiPolygon) -> impl Iterator<Item = &LineString> {
     ground.iter().flat_map(|part| std::iter::once(part.exterior()).chain(part.interiors()))
@@ -56,6 +57,8 @@ fn rounded(distance: f64, sag: f64) -> (BufferStyle<f64>, f64) {
     /// In radians.
     const FINEST_STEP: f64 = 0.01 * PI;
     const COARSEST_STEP: f64 = 0.3;
+    checkpoint();
+
     // A chord over an angle a of a circle of radius r sags by r a² / 8.
     let step = (8.0 * sag / distance.abs()).sqrt().clamp(FINEST_STEP, COARSEST_STEP);
     let excess = (distance.abs() * step * step / 8.0 - sag).max(0.0);

@@ -7,8 +7,8 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use geo::{Coord, Line, MultiPolygon};
 
-use super::{Gear, Outline, Segment};
-use crate::geometry::{Clearance, Vector, gap, nearest_on, shorter_turn, toward};
+use super::{Gear, Outline, Pose, Segment};
+use crate::geometry::{Clearance, Vector, distance_to, gap, nearest_on, shorter_turn, toward};
 
 /// A longer arc is tested in halves, so that it stays near its chords: in shares of the body's
 /// outer radius.
@@ -26,6 +26,8 @@ pub(crate) struct Collisions {
     /// The half planes that hold it, as outward unit vectors and their distances from 0,0. Two more
     /// than its sides bound it on a straight drive.
     limits: Vec<(Coord, f64)>,
+    /// The corners of a box round it.
+    bounds: [Coord; 2],
 }
 
 impl Collisions {
@@ -48,7 +50,14 @@ impl Collisions {
         let limits =
             beside.into_iter().chain(own).map(|(outwards, far)| (outwards, far + spare)).collect();
         let (radius, most_sag) = (radius + spare, MOST_SAG * radius);
-        Self { near: Clearance::new(free, radius + most_sag), radius, most_sag, sides, limits }
+        let corner = |pick: fn(f64, f64) -> f64, round: f64| {
+            let corners = sides.iter().map(|side| side.start);
+            let corner = corners.reduce(|a, b| Coord { x: pick(a.x, b.x), y: pick(a.y, b.y) });
+            corner.unwrap_or(Coord { x: round, y: round })
+        };
+        let bounds = [corner(f64::min, -radius), corner(f64::max, radius)];
+        let near = Clearance::new(free, radius + most_sag);
+        Self { near, radius, most_sag, sides, limits, bounds }
     }
 
     /// Whether a move from a place on the ground touches no edge. A round body's arcs are not judged.
@@ -58,23 +67,43 @@ impl Collisions {
             let half = length / 2.0;
             return self.clears(segment.part(0.0, half)) && self.clears(segment.part(half, length));
         }
-        let (chord, back) = (Line::new(from.at, segment.end().at), toward(-from.heading));
         let metres = if gear == Gear::Reverse { -length } else { length };
+        let (ahead, reach) = (toward(from.heading), self.radius + segment.sag());
+        // In the body's frame.
+        let end = match turn == 0.0 || length == 0.0 {
+            true => Coord { x: metres, y: 0.0 },
+            false => Segment { from: Pose { at: Coord::zero(), heading: 0.0 }, ..segment }.end().at,
+        };
+        let chord = Line::new(Coord::zero(), end);
         // No point of the body strays further than this from where a straight drive would take it.
         let stray = turn.abs() * (self.radius + length / 2.0);
-        let is_harmless = |edge: Line| {
-            let own = |point: Coord| (point - from.at).turned(back);
-            let own = Line::new(own(edge.start), own(edge.end));
-            let misses_outline = || {
-                !self.meets(own, metres, stray)
-                    || (turn != 0.0
-                        && !self.meets(own, 0.0, 0.0)
-                        && !self.turns_into(own, metres / turn, turn))
-            };
-            (!self.sides.is_empty() && misses_outline())
-                || gap(chord, edge) > self.radius + segment.sag()
+        let [low, high] = self.bounds;
+        let bounds = [
+            Coord {
+                x: (low.x + metres.min(0.0) - stray).max(end.x.min(0.0) - reach),
+                y: (low.y - stray).max(end.y.min(0.0) - reach),
+            },
+            Coord {
+                x: (high.x + metres.max(0.0) + stray).min(end.x.max(0.0) + reach),
+                y: (high.y + stray).min(end.y.max(0.0) + reach),
+            },
+        ];
+        let is_near = |edge: Line| match length == 0.0 {
+            true => distance_to(edge, Coord::zero()) <= reach,
+            false => gap(chord, edge) <= reach,
         };
-        self.near.clear_but(chord, is_harmless)
+        let is_harmful = |edge: Line| match self.sides.is_empty() {
+            true => is_near(edge),
+            false => {
+                self.meets(edge, metres, stray)
+                    && is_near(edge)
+                    && (turn == 0.0
+                        || self.meets(edge, 0.0, 0.0)
+                        || self.turns_into(edge, metres / turn, turn))
+            }
+        };
+        let way = Line::new(from.at, from.at + end.turned(ahead));
+        self.near.clear_within(way, ahead, bounds, is_harmful)
     }
 
     /// Whether the outline, made `wider`, meets an edge in its own frame on a straight drive of
@@ -147,7 +176,6 @@ pub(crate) mod tests {
 
     use super::*;
     use crate::geometry::edges;
-    use crate::machine::Pose;
     use crate::search::Rng;
 
     /// The poses on some moves and the turns between them. `apart` is their spacing, in metres and

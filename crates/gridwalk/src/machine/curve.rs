@@ -28,7 +28,7 @@ pub(crate) struct Curve {
 impl Curve {
     /// Dubins' curves, and the longer ones of their kinds.
     pub fn forward(from: Pose, to: Pose, radius: f64) -> Vec<Self> {
-        let arc = |radians: f64| (radians + NOTHING).rem_euclid(TAU) - NOTHING;
+        let arc = |radians: f64| radians - TAU * ((radians + NOTHING) / TAU).floor();
         let mut curves = Vec::with_capacity(8);
         for ends in Ends::all(from, to, radius, arc) {
             curves.extend(ends.by_tangent(1.0, false, false));
@@ -37,9 +37,15 @@ impl Curve {
         curves
     }
 
+    /// Of the quickest of those.
+    pub fn least_seconds(from: Pose, to: Pose, drive: Drive) -> f64 {
+        let curves = Self::forward(from, to, drive.radius).into_iter();
+        curves.map(|curve| curve.seconds(drive)).fold(f64::INFINITY, f64::min)
+    }
+
     /// Reeds and Shepp's curves, and the longer ones of their kinds.
     pub fn reversing(from: Pose, to: Pose, radius: f64) -> Vec<Self> {
-        let arc = |radians: f64| (radians + PI).rem_euclid(TAU) - PI;
+        let arc = |radians: f64| radians - TAU * ((radians + PI) / TAU).floor();
         let mut curves = Vec::with_capacity(48);
         for ends in Ends::all(from, to, radius, arc) {
             for (before, after) in [(false, false), (true, false), (false, true), (true, true)] {
@@ -138,7 +144,8 @@ impl<F: Fn(f64) -> f64 + Copy> Ends<F> {
         let along = (distance >= aside.abs() - NOTHING * NOTHING)
             .then(|| (distance * distance - aside * aside).max(0.0).sqrt())?;
         let line = Some(along - 2.0 * (before + after)).filter(|&line| line >= 0.0)?;
-        let course = direction - aside.atan2(gear * along);
+        let is_parallel = aside == 0.0 && gear > 0.0;
+        let course = if is_parallel { direction } else { direction - aside.atan2(gear * along) };
         let (before, after) = (gear * before * FRAC_PI_2, gear * after * FRAC_PI_2);
         Some(Curve {
             lengths: [

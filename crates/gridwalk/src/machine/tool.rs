@@ -1,10 +1,12 @@
 //! The tool, and what it sweeps.
 
+use std::f64::consts::PI;
+
 use geo::{Coord, Line, MultiPolygon};
 use serde::{Deserialize, Serialize};
 
-use super::{Gear, Pose, SLACK, Segment, Side};
-use crate::geometry::{Swath, Vector, offset, segments, shorter_turn};
+use super::{Pose, SLACK, Segment, Side};
+use crate::geometry::{Swath, Vector, offset, segments, toward};
 
 /// In metres: how far a chord may lie from the arc that it stands for, where swept ground is measured.
 pub(crate) const SAG: f64 = SLACK / 2.0;
@@ -35,6 +37,8 @@ pub(crate) struct Tool {
     pub is_bar: bool,
     /// Whether a bar counts as sweeping while the machine turns on the spot.
     pub works_in_spins: bool,
+    /// How many times longer than usual the chords of its turns are.
+    coarseness: f64,
 }
 
 impl Tool {
@@ -45,7 +49,13 @@ impl Tool {
             offset: offset.into(),
             is_bar: shape == ToolShape::Bar,
             works_in_spins: true,
+            coarseness: 1.0,
         }
+    }
+
+    /// For a search. Its turns have fewer chords, which lie up to a centimetre inside their arcs.
+    pub fn roughly(self) -> Self {
+        Self { coarseness: 3.0, ..self }
     }
 
     /// Whether it is a disc on the point that follows the route.
@@ -100,8 +110,8 @@ impl Tool {
         if self.is_plain() {
             return segments(points).collect();
         }
-        let centres: Vec<_> =
-            self.poses(points).iter().map(|pose| pose.place(self.offset)).collect();
+        let centre = |(at, ahead): (Coord, Coord)| at + self.offset.turned(ahead);
+        let centres: Vec<_> = self.poses(points).into_iter().map(centre).collect();
         segments(&centres).filter(|line| line.start != line.end).collect()
     }
 
@@ -123,8 +133,10 @@ impl Tool {
             return Vec::new();
         }
         let [right, left] = [-self.reach(), self.reach()].map(|side| self.offset.y + side);
-        let swath = |poses: &[Pose], sides: [f64; 2]| {
-            let ends = |pose: Pose| sides.map(|y| pose.place(Coord { x: self.offset.x, y }));
+        let swath = |poses: &[(Coord, Coord)], sides: [f64; 2]| {
+            let ends = |(at, ahead): (Coord, Coord)| {
+                sides.map(|y| at + Coord { x: self.offset.x, y }.turned(ahead))
+            };
             let ([a, b], [c, d]) = (ends(poses[0]), ends(poses[1]));
             Swath([a, b, c, d])
         };
@@ -132,7 +144,7 @@ impl Tool {
         let middle = 0f64.clamp(right, left);
         let mut swaths = Vec::new();
         for poses in self.poses(points).windows(2) {
-            match poses[0].at == poses[1].at {
+            match poses[0].0 == poses[1].0 {
                 true if !self.works_in_spins => {}
                 true => {
                     swaths.extend([swath(poses, [right, middle]), swath(poses, [middle, left])])
@@ -143,22 +155,33 @@ impl Tool {
         swaths
     }
 
-    /// The body's poses on such a drive, with one move or a small turn from each to the next.
-    fn poses(self, points: &[Coord]) -> Vec<Pose> {
-        let chord = (8.0 * SAG / self.lever()).sqrt().min(COARSEST_SWING);
-        let mut poses: Vec<Pose> = Vec::new();
+    /// Where the body is on such a drive and the unit vector that it faces, with one move or a small
+    /// turn from each pose to the next.
+    fn poses(self, points: &[Coord]) -> Vec<(Coord, Coord)> {
+        let chord = self.coarseness * (8.0 * SAG / self.lever()).sqrt().min(COARSEST_SWING);
+        let mut poses: Vec<(Coord, Coord)> = Vec::with_capacity(4 * points.len());
         for &point in points.iter().skip(1) {
-            let from = poses.last().map_or(points[0], |last| last.at);
-            let step = Segment::along(Line::new(from, point), Gear::Forward);
-            if step.length > SLACK {
-                let before = poses.last().map_or(step.from.heading, |last| last.heading);
-                let turn = shorter_turn(before, step.from.heading);
-                let parts = (turn.abs() / chord).ceil().max(f64::from(poses.is_empty()));
-                let part =
-                    |part: u32| Pose { at: from, heading: before + turn * f64::from(part) / parts };
-                poses.extend((1..=parts as u32).map(part));
-                poses.push(Pose { at: point, ..step.from });
+            let from = poses.last().map_or(points[0], |last| last.0);
+            if (point - from).norm() <= SLACK {
+                continue;
             }
+            let ahead = (point - from).unit();
+            let mut facing = poses.last().map_or(ahead, |last| last.1);
+            let turn = facing.cross(ahead).atan2(facing.dot(ahead));
+            // Half a turn goes clockwise, as it does in `shorter_turn`.
+            let turn = if turn == PI { -PI } else { turn };
+            let parts = (turn.abs() / chord).ceil();
+            if parts > 1.0 {
+                let each = toward(turn / parts);
+                for _ in 1..parts as u32 {
+                    facing = facing.turned(each);
+                    poses.push((from, facing));
+                }
+            }
+            if parts > 0.0 || poses.is_empty() {
+                poses.push((from, ahead));
+            }
+            poses.push((point, ahead));
         }
         poses
     }
@@ -170,6 +193,7 @@ mod tests {
 
     use super::*;
     use crate::geometry::distance_to;
+    use crate::machine::Gear;
     use crate::machine::collision::tests::every_pose;
     use crate::search::Rng;
 
@@ -197,8 +221,7 @@ mod tests {
             let is_near =
                 |at: Coord| placed.iter().any(|&bar| distance_to(bar, at) < radius + DOUBT / 3.0);
             for at in [(); 150].map(|()| point(1.5)) {
-                let around =
-                    (0..8).map(|way| at + crate::geometry::toward(f64::from(way) * 0.8) * DOUBT);
+                let around = (0..8).map(|way| at + toward(f64::from(way) * 0.8) * DOUBT);
                 assert!(!is_swept(at) || is_near(at), "{tool:?} on {points:?} misses {at:?}");
                 assert!(
                     is_swept(at) || !around.into_iter().all(is_near),

@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use super::reach::{EXCESS, eroded};
 use super::spans::{Capsule, Spans};
 use super::{SLACK, Scene, route};
+use crate::abandon::checkpoint;
 use crate::error::Result;
 use crate::geometry::Swath;
 use crate::limits::Limit;
@@ -190,6 +191,8 @@ impl Scan {
     }
 
     fn row(&self, y: f64, fronts: &mut Fronts<'_>) -> Row {
+        checkpoint();
+
         fronts.advance(y);
         let Fronts {
             layers: [work, inside_rim, places, surroundings, strokes, neighbourhoods],

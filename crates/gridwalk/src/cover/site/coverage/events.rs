@@ -21,7 +21,9 @@ const NO_EVENT: f64 = (1_u64 << 40) as f64;
 #[derive(Clone)]
 pub(super) struct Events {
     pub capsules: Vec<(Capsule, Range<usize>, i32)>,
-    pub bars: Vec<(Swath, Range<usize>, i32)>,
+    /// The events of bars on each row, and the rows that have any.
+    bars: Vec<Vec<Step>>,
+    pub rows_of_bars: Range<usize>,
     ticks_per_unit: f64,
     /// The rows that were cut together last, and how many events each has.
     block: Range<usize>,
@@ -37,6 +39,7 @@ impl Events {
         Self {
             capsules: Vec::new(),
             bars: Vec::new(),
+            rows_of_bars: 0..0,
             ticks_per_unit,
             block: 0..0,
             lengths: [0; WIDTH],
@@ -48,15 +51,30 @@ impl Events {
     /// Call it before the shapes change.
     pub fn clear(&mut self) {
         self.capsules.clear();
-        self.bars.clear();
+        self.bars[std::mem::take(&mut self.rows_of_bars)].iter_mut().for_each(Vec::clear);
         self.block = 0..0;
+    }
+
+    /// A change has bars or capsules, and never both.
+    pub fn add_bar(&mut self, bar: Swath, rows: usize, count: i32) {
+        self.bars.resize(rows, Vec::new());
+        let Self { bars, rows_of_bars: all, ticks_per_unit, .. } = self;
+        bar.spans(rows, |row, span| {
+            bars[row].extend(span_events(span, *ticks_per_unit, count));
+            *all =
+                if all.end == 0 { row..row + 1 } else { all.start.min(row)..all.end.max(row + 1) };
+        });
     }
 
     /// In their order along the row. It is quickest to ask for the rows in theirs.
     #[inline(always)]
     pub fn on(&mut self, row: usize) -> &[Step] {
+        if self.rows_of_bars.contains(&row) {
+            self.bars[row].sort_unstable_by_key(|event| event.x);
+            return &self.bars[row];
+        }
         self.row.clear();
-        if self.capsules.len() > MOST_TOGETHER || !self.bars.is_empty() {
+        if self.capsules.len() > MOST_TOGETHER {
             self.cut_row(row);
             return &self.row;
         }
@@ -72,11 +90,6 @@ impl Events {
     fn cut_row(&mut self, row: usize) {
         for (capsule, _, count) in self.capsules.iter().filter(|(_, rows, _)| rows.contains(&row)) {
             self.row.extend(span_events(capsule.span(row), self.ticks_per_unit, *count));
-        }
-        for (bar, _, count) in self.bars.iter().filter(|(_, rows, _)| rows.contains(&row)) {
-            let span = bar.span(row as f64);
-            self.row
-                .extend(span.iter().flat_map(|&it| span_events(it, self.ticks_per_unit, *count)));
         }
         self.row.sort_unstable_by_key(|event| event.x);
     }

@@ -11,6 +11,7 @@ use geo::{Coord, CoordsIter, Line, MultiPolygon};
 use super::events::Events;
 use super::row::{Reader, Step, add, count_before, loss, span_events, stretches, tick};
 use super::{DoneLines, Exposed};
+use crate::abandon::checkpoint;
 use crate::geometry::{Axes, Capsule, Swath, Vector, crossings, edges};
 
 /// The whole steps into which a row is cut.
@@ -257,6 +258,8 @@ impl Scanlines {
     fn merge(&mut self, events: Vec<Vec<Step>>, most: i32) {
         self.missed_ticks = 0;
         for (row, mut events) in self.rows.iter_mut().zip(events) {
+            checkpoint();
+
             let changes = (0..row.len())
                 .map(|at| Step { x: row[at].x, count: row[at].count - count_before(row, at) });
             events.extend(changes);
@@ -304,28 +307,21 @@ impl Scanlines {
         let (old, new) = differing(&old.bars, &new.bars);
         for (bars, count) in [(old, -1), (new, 1)] {
             for bar in bars {
-                let (bar, rows) = self.bar(bar);
-                self.events.bars.push((bar, rows, count));
+                self.events.add_bar(self.local(bar), self.rows.len(), count);
             }
         }
-        let rows = self.events.bars.iter().map(|(_, rows, _)| rows.clone());
-        rows.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default()
+        self.events.rows_of_bars.clone()
     }
 
-    /// In these axes, and the rows that it meets.
-    fn bar(&self, swath: &Swath) -> (Swath, Range<usize>) {
-        let swath = swath.map(|corner| self.axes.local(corner));
-        let (low, high) = swath.extent();
-        let row = |y: f64| (y.ceil() as usize).min(self.rows.len());
-        (swath, row(low)..row(high))
+    fn local(&self, swath: &Swath) -> Swath {
+        swath.map(|corner| self.axes.local(corner))
     }
 
     fn under(&self, swaths: &[Swath]) -> Vec<Vec<Step>> {
         let mut rows = vec![Vec::new(); self.rows.len()];
-        for (swath, numbers) in swaths.iter().map(|swath| self.bar(swath)) {
-            for (row, span) in numbers.filter_map(|row| Some((row, swath.span(row as f64)?))) {
-                rows[row].extend(self.events_of(span, 1));
-            }
+        for swath in swaths {
+            self.local(swath)
+                .spans(rows.len(), |row, span| rows[row].extend(self.events_of(span, 1)));
         }
         rows
     }

@@ -29,7 +29,7 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
         Self { known: Mutex::default(), capacity }
     }
 
-    pub fn get(&self, key: &K) -> Option<V> {
+    fn get(&self, key: &K) -> Option<V> {
         locked(&self.known).get(key).cloned()
     }
 
@@ -45,10 +45,22 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     }
 }
 
+/// The seconds of a link.
 #[derive(Clone, Copy)]
-enum Known {
+pub(crate) enum Known {
     Exactly(f64),
     AtLeast(f64),
+}
+
+impl Known {
+    /// How far to search, unless what is `known` tells whether the link is under `limit`.
+    pub fn next_limit(known: Option<&Self>, limit: f64) -> Option<f64> {
+        match known {
+            None => Some(limit),
+            Some(&Self::AtLeast(seconds)) if seconds < limit => Some(LOOK_AHEAD * limit),
+            Some(_) => None,
+        }
+    }
 }
 
 /// The seconds of the links between ports, where they are the same both ways and a search can be
@@ -74,13 +86,12 @@ impl PortMemo {
     ) -> Option<f64> {
         let mut known = locked(&self.known[low as usize]);
         let place = known.binary_search_by_key(&high, |&(port, _)| port);
-        let further = match place.map(|place| known[place].1) {
-            Ok(Known::Exactly(seconds)) => return (seconds < limit).then_some(seconds),
-            Ok(Known::AtLeast(seconds)) if seconds >= limit => return None,
-            Ok(Known::AtLeast(_)) => LOOK_AHEAD * limit,
-            Err(_) if is_hopeless() => return None,
-            Err(_) => limit,
-        };
+        let before = place.ok().map(|place| &known[place].1);
+        if let Some(&Known::Exactly(seconds)) = before {
+            return (seconds < limit).then_some(seconds);
+        }
+        let further =
+            Known::next_limit(before, limit).filter(|_| place.is_ok() || !is_hopeless())?;
         let seconds = find(further);
         let answer = seconds.map_or(Known::AtLeast(further), Known::Exactly);
         match place {

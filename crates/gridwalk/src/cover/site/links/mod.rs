@@ -8,7 +8,7 @@ mod terminals;
 
 use geo::Coord;
 
-pub(crate) use self::memo::{Memo, PortMemo};
+pub(crate) use self::memo::{Known, Memo, PortMemo};
 pub(crate) use self::terminals::{LeadFinder, RobotStops, TerminalStop, Terminals, Way};
 use super::headlands::Lap;
 use super::route::{Course, Joint, Stop};
@@ -35,9 +35,9 @@ pub(crate) trait Linker: Send + Sync + Sized {
     /// What the search for an order takes the link to cost. It is no less than the straight drive.
     fn estimate(&self, from: Stop, to: Stop) -> f64;
 
-    /// The estimate, if it takes no search.
-    fn known_estimate(&self, from: Stop, to: Stop) -> Option<f64> {
-        Some(self.estimate(from, to))
+    /// The estimate, by a search that may end once it passes `limit`.
+    fn estimate_below(&self, from: Stop, to: Stop, _limit: f64) -> Known {
+        Known::Exactly(self.estimate(from, to))
     }
 
     /// The corners of its roadmap, where each estimate takes a search of that.

@@ -4,6 +4,7 @@
 //! up to the motion, which may polish them as it goes. All other stages are `task`s, which the
 //! `ranked` search orders for any linker, once for each of several ways of laying the rows (`trials`).
 
+mod prices;
 mod ranked;
 mod rooms;
 mod stages;

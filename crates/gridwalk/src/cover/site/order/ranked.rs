@@ -10,11 +10,12 @@ use rand::RngExt;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
+use super::prices::{APART, Place, Prices};
 use super::task::Variant;
 use crate::Search;
+use crate::abandon::checkpoint;
 use crate::cover::site::links::Linker;
 use crate::cover::site::route::Stop;
-use crate::geometry::Vector;
 use crate::search::Rng;
 
 /// The most tasks that one move shifts along, and that it reverses.
@@ -26,8 +27,10 @@ const NEAREST: usize = 24;
 const ANYWHERE: f64 = 0.2;
 /// The first temperature, as a share of the mean transit.
 const HEAT: f64 = 0.3;
-/// A transit that is lacking costs this many seconds, which keeps sums finite.
-const APART: f64 = 1e12;
+/// The share of a sum that rounding may add to it.
+const ERROR: f64 = 1e-9;
+/// No task has more variants.
+const MOST_VARIANTS: usize = 32;
 
 /// A task, and the number of its variant.
 pub(super) type Visit = (usize, usize);
@@ -51,12 +54,13 @@ impl<L: Linker> Problem<'_, L> {
     /// A good order, after trying this number of `moves`.
     pub fn solve(&self, moves: u64, search: &Search<'_>) -> Vec<Visit> {
         let entries: Vec<_> = self.ranks.iter().map(|tasks| self.entries(tasks.clone())).collect();
-        let mut order = self.greedy(&entries);
+        let (mut order, prices) = (self.greedy(&entries), &mut Prices::new(self.linker));
+        let (start, end) = (self.start(), self.end());
         let all: Vec<_> = order.iter().map(|&(task, _)| (task, None)).collect();
-        order = self
-            .choose(self.start, &all, self.end, f64::INFINITY)
-            .map_or(order, |(_, order)| order);
-        let mut cost = self.cost(self.start, &order, self.end);
+        let mut cost = self.cost(prices, start, &order, end);
+        if let Some(better) = self.choose(prices, start, &all, end, cost) {
+            (cost, order) = better;
+        }
         let driving: f64 = order.iter().map(|&visit| self.variant(visit).seconds).sum();
         let heat = HEAT * (cost - driving).min(driving) / (order.len() + 1) as f64;
 
@@ -70,16 +74,15 @@ impl<L: Linker> Problem<'_, L> {
             let Some((window, tasks)) = self.propose(&order, &places, &entries, &mut rng) else {
                 continue;
             };
-            let from = window
-                .start
-                .checked_sub(1)
-                .map_or(self.start, |before| self.variant(order[before]).exit);
-            let to = order.get(window.end).map(|&after| self.variant(after).entry).or(self.end);
-            let old = self.cost(from, &order[window.clone()], to);
+            let from = window.start.checked_sub(1).map_or(start, |before| self.exit(order[before]));
+            let to = order.get(window.end).map(|&after| self.entry(after)).or(end);
+            let old = self.cost(prices, from, &order[window.clone()], to);
             let uphill = -heat
                 * (1.0 - number as f64 / moves as f64).powi(2)
                 * (1.0 - rng.random::<f64>()).ln();
-            let Some((new, visits)) = self.choose(from, &tasks, to, old + uphill) else { continue };
+            let Some((new, visits)) = self.choose(prices, from, &tasks, to, old + uphill) else {
+                continue;
+            };
             if new > old && cost < best.0 {
                 best = (cost, order.clone());
             }
@@ -92,13 +95,47 @@ impl<L: Linker> Problem<'_, L> {
     }
 
     /// The seconds from `from` over `visits` to `to`.
-    pub fn cost(&self, from: Stop, visits: &[Visit], to: Option<Stop>) -> f64 {
-        let transit = |from, to| self.linker.estimate(from, to).min(APART);
-        let (seconds, here) = visits.iter().fold((0.0, from), |(seconds, here), &visit| {
-            let variant = self.variant(visit);
-            (seconds + transit(here, variant.entry) + variant.seconds.min(APART), variant.exit)
-        });
-        seconds + to.map_or(0.0, |to| transit(here, to))
+    fn cost(
+        &self,
+        prices: &mut Prices<'_, L>,
+        from: Place<'_>,
+        visits: &[Visit],
+        to: Option<Place<'_>>,
+    ) -> f64 {
+        let transits = self.transits(from, visits, to).map(|(from, to)| prices.exact(from, to));
+        transits.chain(visits.iter().map(|&visit| self.seconds(visit))).sum()
+    }
+
+    fn transits<'p>(
+        &'p self,
+        from: Place<'p>,
+        visits: &'p [Visit],
+        to: Option<Place<'p>>,
+    ) -> impl Iterator<Item = (Place<'p>, Place<'p>)> {
+        let exits = std::iter::once(from).chain(visits.iter().map(|&visit| self.exit(visit)));
+        exits.zip(visits.iter().map(|&visit| self.entry(visit)).chain(to))
+    }
+
+    fn start(&self) -> Place<'_> {
+        Place { number: u32::MAX, stop: &self.start }
+    }
+
+    fn end(&self) -> Option<Place<'_>> {
+        self.end.as_ref().map(|stop| Place { stop, ..self.start() })
+    }
+
+    fn entry(&self, visit: Visit) -> Place<'_> {
+        debug_assert!(visit.1 < MOST_VARIANTS);
+        let number = (visit.0 * MOST_VARIANTS + visit.1) as u32;
+        Place { number, stop: &self.variant(visit).entry }
+    }
+
+    fn exit(&self, visit: Visit) -> Place<'_> {
+        Place { stop: &self.variant(visit).exit, ..self.entry(visit) }
+    }
+
+    fn seconds(&self, visit: Visit) -> f64 {
+        self.variant(visit).seconds.min(APART)
     }
 
     fn variant(&self, (task, variant): Visit) -> &Variant {
@@ -185,67 +222,88 @@ impl<L: Linker> Problem<'_, L> {
     /// The best variants for `tasks` in their order, and their cost, if that is under `limit`.
     fn choose(
         &self,
-        from: Stop,
+        prices: &mut Prices<'_, L>,
+        from: Place<'_>,
         tasks: &[Choice],
-        to: Option<Stop>,
+        to: Option<Place<'_>>,
         limit: f64,
     ) -> Option<(f64, Vec<Visit>)> {
+        // Rounding must not keep a transit from being known well enough to pass the limit.
+        let error = ERROR * (limit.abs() + 1.0);
         loop {
-            let (hope, visits) = self.viterbi(from, tasks, to);
-            if hope >= limit {
-                return None;
+            checkpoint();
+            let (hope, visits) = self.viterbi(prices, from, tasks, to, limit)?;
+            let (mut cost, mut has_learnt) = (hope, false);
+            for (from, to) in self.transits(from, &visits, to) {
+                let more = prices.learn(from, to, prices.least(from, to) + limit - cost + error);
+                (cost, has_learnt) = (cost + more, has_learnt || more > error);
+                if cost >= limit {
+                    break;
+                }
             }
-            // Counting the true cost makes its transits known to the next round.
-            let cost = self.cost(from, &visits, to);
-            if cost <= hope * (1.0 + 1e-9) + 1e-9 {
-                return Some((cost, visits));
+            if !has_learnt {
+                return (cost < limit).then_some((cost, visits));
             }
         }
     }
 
-    fn viterbi(&self, from: Stop, tasks: &[Choice], to: Option<Stop>) -> (f64, Vec<Visit>) {
+    /// The variants that are quickest for all that is known, if they are under `limit`.
+    fn viterbi(
+        &self,
+        prices: &Prices<'_, L>,
+        from: Place<'_>,
+        tasks: &[Choice],
+        to: Option<Place<'_>>,
+        limit: f64,
+    ) -> Option<(f64, Vec<Visit>)> {
         /// The quickest arrival at the end of a variant.
-        struct State {
+        #[derive(Clone, Copy)]
+        struct State<'p> {
             seconds: f64,
-            exit: Stop,
+            exit: Place<'p>,
             visit: Visit,
             before: usize,
         }
-        let drive = self.linker.machine().drive;
-        let arrival = |states: &[State], layer: Range<usize>, to: Option<Stop>| {
-            let mut best = (f64::INFINITY, layer.start);
-            for number in layer {
-                let State { seconds, exit, .. } = states[number];
-                let straight =
-                    seconds + to.map_or(0.0, |to| drive.driving((to.at - exit.at).norm()));
-                if straight < best.0 {
-                    let known = to.and_then(|to| self.linker.known_estimate(exit, to));
-                    let total = known.map_or(straight, |transit| seconds + transit.min(APART));
-                    best = if total < best.0 { (total, number) } else { best };
+        let arrival = |states: &[State<'_>], first: usize, to: Option<Place<'_>>, mut limit| {
+            let mut best = None;
+            for (number, &State { seconds, exit, .. }) in (first..).zip(&states[first..]) {
+                if to.is_none_or(|to| seconds + prices.straight(exit, to) < limit) {
+                    let total = seconds + to.map_or(0.0, |to| prices.least(exit, to));
+                    if total < limit {
+                        (limit, best) = (total, Some((total, number)));
+                    }
                 }
             }
             best
         };
-        let (mut states, mut layer) =
-            (vec![State { seconds: 0.0, exit: from, visit: (0, 0), before: 0 }], 0..1);
-        for &(task, fixed) in tasks {
-            for number in fixed.map_or(0..self.variants[task].len(), |number| number..number + 1) {
-                let variant = &self.variants[task][number];
-                let (seconds, before) = arrival(&states, layer.clone(), Some(variant.entry));
-                states.push(State {
-                    seconds: seconds + variant.seconds.min(APART),
-                    exit: variant.exit,
-                    visit: (task, number),
+        let visits = |(task, fixed): Choice| {
+            let numbers = fixed.map_or(0..self.variants[task].len(), |number| number..number + 1);
+            numbers.map(move |number| (task, number))
+        };
+        let least = |&task: &Choice| visits(task).map(|it| self.seconds(it)).fold(APART, f64::min);
+        // What may have been spent, if the tasks to come are to fit under the limit.
+        let mut allowed = limit - tasks.iter().map(least).sum::<f64>();
+        let mut states = vec![State { seconds: 0.0, exit: from, visit: (0, 0), before: 0 }];
+        let mut layer = 0..1;
+        for task in tasks {
+            allowed += least(task);
+            for visit in visits(*task) {
+                let (own, entry) = (self.seconds(visit), Some(self.entry(visit)));
+                let found = arrival(&states[..layer.end], layer.start, entry, allowed - own);
+                states.extend(found.map(|(seconds, before)| State {
+                    seconds: seconds + own,
+                    exit: self.exit(visit),
+                    visit,
                     before,
-                });
+                }));
             }
-            layer = layer.end..states.len();
+            layer = Some(layer.end..states.len()).filter(|layer| !layer.is_empty())?;
         }
-        let (seconds, last) = arrival(&states, layer, to);
+        let (seconds, last) = arrival(&states, layer.start, to, limit)?;
         let trail = std::iter::successors(Some(last), |&state| Some(states[state].before));
         let mut visits: Vec<_> = trail.take(tasks.len()).map(|state| states[state].visit).collect();
         visits.reverse();
-        (seconds, visits)
+        Some((seconds, visits))
     }
 }
 
@@ -258,6 +316,7 @@ mod tests {
     use crate::cover::site::links::RobotStops;
     use crate::cover::site::order::task::Task;
     use crate::cover::site::route::{Course, Joint};
+    use crate::geometry::Vector;
     use crate::machine::Machine;
     use crate::plan::SiteJob;
 
@@ -291,10 +350,14 @@ mod tests {
         }
     }
 
+    fn whole_cost(problem: &Problem<'_, Slope>, visits: &[Visit]) -> f64 {
+        problem.cost(&mut Prices::new(problem.linker), problem.start(), visits, problem.end())
+    }
+
     /// The cheapest way on from `visits`, by trying every task of the next rank in every variant.
     fn cheapest(problem: &Problem<'_, Slope>, visits: &mut Vec<Visit>) -> f64 {
         let Some(rank) = problem.ranks.iter().find(|rank| rank.contains(&visits.len())) else {
-            return problem.cost(problem.start, visits, problem.end);
+            return whole_cost(problem, visits);
         };
         let mut least = f64::INFINITY;
         for task in rank.clone() {
@@ -328,7 +391,7 @@ mod tests {
             let problem =
                 Problem { variants: &variants, ranks: &[0..4, 4..5], start, end, linker: &linker };
             let order = problem.solve(600, &Search::new().seed(case));
-            let excess = problem.cost(start, &order, end) - cheapest(&problem, &mut Vec::new());
+            let excess = whole_cost(&problem, &order) - cheapest(&problem, &mut Vec::new());
             assert!(
                 excess.abs() < 1e-6 && order[4].0 == 4,
                 "case {case}: {excess} s over the best"

@@ -1,4 +1,5 @@
-//! Takes the patches that sweep most in a second first, and prices each again before it is taken.
+//! Takes the patches that sweep most in a second first. Each is searched for only once a quick look
+//! puts it ahead of the others, as most are never needed.
 
 use std::collections::{BTreeMap, BinaryHeap, HashSet};
 
@@ -6,6 +7,7 @@ use geo::{Area, Coord, MultiPolygon};
 use rayon::prelude::*;
 
 use super::specks::{Speck, Specks, specks};
+use crate::abandon::checkpoint;
 use crate::cover::site::coverage::{Coverage, DoneLines};
 use crate::cover::site::rules::Aim;
 use crate::geometry::{Clearance, distance_to};
@@ -25,6 +27,8 @@ const NEAR: f64 = 0.76;
 const PLACE: f64 = 4.0;
 /// In squares of the tool's reach. A round that gains less has found nothing new.
 const LEAST_GAIN: f64 = 1e-3;
+/// A patch is taken if it has this share of the best rate that is hoped for elsewhere.
+const NEARLY_BEST: f64 = 0.8;
 /// The squares with most missed ground that are looked at together.
 const BATCH: usize = 400;
 
@@ -91,14 +95,17 @@ pub(crate) trait PatchSearch: Sync {
     /// A patch that no rule asks for has to sweep at this share of a lane's rate.
     const WORTHWHILE: f64;
 
-    /// The best patch for a goal, and the square metres that it sweeps in a second. `near` gives
-    /// the wanted specks within a distance. Only one that `is_final` will be driven.
+    /// The most square metres a second that a patch for a goal could sweep, by a quick look. `near`
+    /// gives the wanted specks within a distance.
+    fn hope(&self, goal: Goal, near: &dyn Fn(f64) -> Vec<Speck>) -> Option<f64>;
+
+    /// The rate of the best patch, and the patch itself if that is `enough`.
     fn find(
         &self,
         goal: Goal,
         near: &dyn Fn(f64) -> Vec<Speck>,
-        is_final: bool,
-    ) -> Option<(f64, Self::Patch)>;
+        enough: f64,
+    ) -> Option<(f64, Option<Self::Patch>)>;
 
     fn swept(&self, patch: &Self::Patch) -> DoneLines;
 }
@@ -190,13 +197,13 @@ impl<F: PatchSearch> GreedyPatches<F> {
         [at.x, at.y].map(|metres| (metres / self.reach()).floor() as i64)
     }
 
-    /// The rate and the best patch for a goal, by the specks that are `wanted`.
-    fn patch(&self, goal: Goal, wanted: &[bool], is_final: bool) -> Option<(f64, F::Patch)> {
-        let near = |metres: f64| -> Vec<_> {
+    /// The specks that are `wanted` within any distance of a goal.
+    fn near<'a>(&'a self, goal: Goal, wanted: &'a [bool]) -> impl Fn(f64) -> Vec<Speck> + 'a {
+        checkpoint();
+        move |metres| {
             let near = self.specks.around(goal.at, metres).filter(|&number| wanted[number]);
             near.map(|number| self.specks.all[number]).collect()
-        };
-        self.finder.find(goal, &near, is_final)
+        }
     }
 
     /// Returns the specks that it sweeps, each with the area that it had.
@@ -253,7 +260,8 @@ impl<F: PatchSearch> GreedyPatches<F> {
                 })
             };
             let rate = |(_, square): &(f64, Vec<usize>)| {
-                Some(self.patch(aim(&self.specks, square)?, &wanted, false)?.0)
+                let goal = aim(&self.specks, square)?;
+                self.finder.hope(goal, &self.near(goal, &wanted)).filter(|&it| it >= least_rate)
             };
             let rates: Vec<_> = squares.par_iter().map(rate).collect();
             // A square with no patch comes first, and is written off. Rates sort as their bits do.
@@ -268,7 +276,9 @@ impl<F: PatchSearch> GreedyPatches<F> {
             {
                 let square: &[usize] = &squares[number as usize].1;
                 let Some(aim) = aim(&self.specks, square) else { continue };
-                match (bits < u64::MAX).then(|| self.patch(aim, &wanted, true)).flatten() {
+                let enough = open.peek().map_or(0.0, |next| NEARLY_BEST * f64::from_bits(next.0));
+                let find = || self.finder.find(aim, &self.near(aim, &wanted), enough);
+                match (bits < u64::MAX).then(find).flatten() {
                     None => {
                         missed -= area(&self.specks, square);
                         square.iter().for_each(|&speck| wanted[speck] = false);
@@ -276,10 +286,8 @@ impl<F: PatchSearch> GreedyPatches<F> {
                         progressed = true;
                     }
                     Some((rate, _)) if rate < least_rate => {}
-                    Some((rate, _)) if open.peek().is_some_and(|next| rate.to_bits() < next.0) => {
-                        open.push((rate.to_bits(), number));
-                    }
-                    Some((rate, patch)) => {
+                    Some((rate, None)) => open.push((rate.to_bits(), number)),
+                    Some((rate, Some(patch))) => {
                         let swept =
                             self.take(patch).into_iter().filter(|&(speck, _)| wanted[speck]);
                         let swept: f64 = swept.map(|(_, area)| area).sum();
@@ -316,9 +324,10 @@ impl<F: PatchSearch> GreedyPatches<F> {
                     tried.insert(self.square(at));
                     continue;
                 }
-                match self.patch(Goal { at, within: Some(within), least_rate: 0.0 }, &wanted, true)
-                {
-                    Some((_, patch)) => drop(self.take(patch)),
+                let goal = Goal { at, within: Some(within), least_rate: 0.0 };
+                let found = self.finder.find(goal, &self.near(goal, &wanted), 0.0);
+                match found.and_then(|(_, patch)| patch) {
+                    Some(patch) => drop(self.take(patch)),
                     None => drop(tried.insert(self.square(at))),
                 }
             }

@@ -10,6 +10,7 @@ use std::collections::BinaryHeap;
 use geo::Coord;
 
 use super::roadmap::{Hop, Roadmap};
+use crate::abandon::checkpoint;
 use crate::geometry::{Vector, reverse, turn};
 
 const NONE: u32 = u32::MAX;
@@ -112,6 +113,8 @@ impl Tree {
         to: Option<Endpoint<'_>>,
         mut limit: f64,
     ) -> Option<Arrival> {
+        checkpoint();
+
         let drive = roadmap.space.machine.drive;
         self.search += 1;
         self.heap.clear();

@@ -9,7 +9,7 @@ use super::crop::Crop;
 use super::roadmap::Roadmap;
 use super::router::Router;
 use super::widen::Widener;
-use crate::cover::site::links::{Linker, Memo, RobotStops, Terminals, Way};
+use crate::cover::site::links::{Known, Linker, Memo, RobotStops, Terminals, Way};
 use crate::cover::site::route::{Course, Joint, Polyline, Stop, StretchKind};
 use crate::cover::site::rules::TransitRules;
 use crate::geometry::segments;
@@ -129,8 +129,8 @@ impl Linker for StraightLinker<'_> {
         self.router.seconds(from, to)
     }
 
-    fn known_estimate(&self, from: Stop, to: Stop) -> Option<f64> {
-        self.router.known_seconds(from, to)
+    fn estimate_below(&self, from: Stop, to: Stop, limit: f64) -> Known {
+        self.router.seconds_below(from, to, limit)
     }
 
     fn corners(&self) -> usize {

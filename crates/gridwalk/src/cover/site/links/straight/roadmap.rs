@@ -13,6 +13,7 @@ use rstar::primitives::GeomWithData;
 use super::crop::Crop;
 use super::landmarks::Landmarks;
 use super::nearest::{Nearest, Tree};
+use crate::abandon::checkpoint;
 use crate::cover::site::space::FreeSpace;
 use crate::geometry::{Vector, reverse, rings, simplified_ring};
 
@@ -220,6 +221,8 @@ impl<'a> Roadmap<'a> {
     }
 
     fn sees(&self, point: Coord, corner: u32) -> bool {
+        checkpoint();
+
         self.is_clear(Line::new(point, self.at(corner)))
     }
 

@@ -9,7 +9,7 @@ use super::astar::{Endpoint, Tree};
 use super::crop::Crop;
 use super::roadmap::{Hop, Roadmap};
 use super::widen::Widener;
-use crate::cover::site::links::Memo;
+use crate::cover::site::links::{Known, Memo};
 use crate::cover::site::route::Stop;
 use crate::cover::site::space::FreeSpace;
 use crate::geometry::{Vector, reverse, segments, toward, turn};
@@ -63,9 +63,15 @@ impl<'a> Router<'a> {
         self.known.get_or_find([from.key(), to.key()], find)
     }
 
-    /// The same, if it takes no search.
-    pub fn known_seconds(&self, from: Stop, to: Stop) -> Option<f64> {
-        self.known.get(&[from.key(), to.key()])
+    /// The same, by a search that ends at `limit`. It takes any headland to be in one piece.
+    pub fn seconds_below(&self, from: Stop, to: Stop, limit: f64) -> Known {
+        // No way turns less than the straight one.
+        let least = self.time(from, &[from.at, to.at], to);
+        if least >= limit {
+            return Known::AtLeast(least);
+        }
+        let way = self.way_below(from, to, None, limit);
+        way.map_or(Known::AtLeast(limit), |way| Known::Exactly(self.time(from, &way, to)))
     }
 
     /// The transit's corners, both ends included.
@@ -79,6 +85,16 @@ impl<'a> Router<'a> {
         to: Stop,
         widener: Option<&Widener>,
     ) -> Option<Vec<Coord>> {
+        self.way_below(from, to, widener, f64::INFINITY)
+    }
+
+    fn way_below(
+        &self,
+        from: Stop,
+        to: Stop,
+        widener: Option<&Widener>,
+        limit: f64,
+    ) -> Option<Vec<Coord>> {
         let (space, straight) = (self.space(), Line::new(from.at, to.at));
         // A link may cut the edge of a crop, as a U-turn does, but may not cross a strip of it.
         let aside = from.heading.map_or(straight.delta().norm(), |heading| {
@@ -91,12 +107,15 @@ impl<'a> Router<'a> {
         if is_link && space.clearance.clear(straight) {
             return Some(vec![from.at, to.at]);
         }
-        let tidy = self.headland.as_ref().and_then(|headland| self.on_headland(headland, from, to));
+        let tidy = self.headland.as_ref().and_then(|it| self.on_headland(it, from, to, limit));
+        if tidy.is_none() && self.headland.is_some() && limit.is_finite() {
+            return None;
+        }
         let roadmap = match &self.headland {
             Some(headland) if tidy.is_some() => &headland.ways.roadmap,
             _ => self.ways.roadmap,
         };
-        let mut way = tidy.or_else(|| self.ways.quickest(from, to))?;
+        let mut way = tidy.or_else(|| self.ways.quickest(from, to, limit))?;
         way.dedup();
         Some(match widener {
             Some(widener) => widened(widener, &way, &|line| roadmap.is_clear(line)),
@@ -104,7 +123,13 @@ impl<'a> Router<'a> {
         })
     }
 
-    fn on_headland(&self, headland: &Headland<'_>, from: Stop, to: Stop) -> Option<Vec<Coord>> {
+    fn on_headland(
+        &self,
+        headland: &Headland<'_>,
+        from: Stop,
+        to: Stop,
+        limit: f64,
+    ) -> Option<Vec<Coord>> {
         let (Headland { crop, headings, ways }, straight) = (headland, Line::new(from.at, to.at));
         let clears = |line| self.space().clearance.clear(line);
         if crop.is_along_lanes(straight, headings) && clears(straight) {
@@ -122,9 +147,17 @@ impl<'a> Router<'a> {
         };
         let entries: Vec<_> = exits(to.turned_round()).map(Stop::turned_round).collect();
         let pairs = exits(from).flat_map(|exit| entries.iter().map(move |&entry| (exit, entry)));
-        let ways = pairs.filter_map(|(exit, entry)| ways.quickest(exit, entry));
-        let ways = ways.map(|way| [&[from.at][..], &way, &[to.at]].concat());
-        ways.min_by(|a, b| self.time(from, a, to).total_cmp(&self.time(from, b, to)))
+        let (drive, mut best, mut limit) = (self.space().machine.drive, None, limit);
+        for (exit, entry) in pairs {
+            let ends = drive.driving((exit.at - from.at).norm() + (to.at - entry.at).norm());
+            let Some(way) = ways.quickest(exit, entry, limit - ends) else { continue };
+            let way = [&[from.at][..], &way, &[to.at]].concat();
+            let seconds = self.time(from, &way, to);
+            if best.is_none() || seconds < limit {
+                (best, limit) = (Some(way), seconds);
+            }
+        }
+        best
     }
 
     /// The seconds over the corners of `way`, with the turns at both ends.
@@ -150,7 +183,7 @@ impl<'a, R: Borrow<Roadmap<'a>>> RoadmapSearch<R> {
         Self { roadmap, entries: Memo::new(PLACES_KEPT) }
     }
 
-    fn quickest(&self, from: Stop, to: Stop) -> Option<Vec<Coord>> {
+    fn quickest(&self, from: Stop, to: Stop, limit: f64) -> Option<Vec<Coord>> {
         let roadmap = self.roadmap.borrow();
         if roadmap.is_clear(Line::new(from.at, to.at)) {
             return Some(vec![from.at, to.at]);
@@ -161,7 +194,7 @@ impl<'a, R: Borrow<Roadmap<'a>>> RoadmapSearch<R> {
         // A tree lists its corners last first, so it is grown from the far end.
         let far = Endpoint { at: to.at, heading: to.heading.map(reverse), entries: &entries[0] };
         let near = Endpoint { at: from.at, heading: from.heading, entries: &entries[1] };
-        let corners = Tree::between(roadmap, far, near, f64::INFINITY, |tree, arrival| {
+        let corners = Tree::between(roadmap, far, near, limit, |tree, arrival| {
             tree.corners(roadmap, arrival)
         })?;
         Some([&[from.at][..], &corners, &[to.at]].concat())

@@ -4,8 +4,9 @@
 //! ahead. So a long aisle takes none of its tries. Where that fails, the body veers off to each side.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashSet};
+use std::collections::BinaryHeap;
 
+use foldhash::HashSet;
 use geo::Coord;
 
 use crate::geometry::shorter_turn;
@@ -52,12 +53,18 @@ impl LeadSearch<'_> {
             return Some(vec![from.at]);
         }
         let (drive, step) = (self.machine.drive, STEP * self.machine.footprint.swing());
+        let line = |Node { pose, .. }, turn: f64| {
+            Segment::line(Pose { heading: pose.heading + turn, ..pose }, step, gear)
+        };
+        let stepped = |node: Node, parent: usize, turn: f64| {
+            let seconds = node.seconds + drive.turning(turn.abs()) + drive.driving(step);
+            Node { pose: line(node, turn).end(), seconds, parent }
+        };
+        let can_spin =
+            |node: Node, turn: f64| turn == 0.0 || self.body.clears(Segment::spin(node.pose, turn));
+        let can_step = |node: Node, turn: f64| self.body.clears(line(node, turn));
         let onward = |node: Node, parent: usize, turn: f64| {
-            let spin = Segment::spin(node.pose, turn);
-            let line = Segment::line(spin.end(), step, gear);
-            let clears = self.body.clears(line) && (turn == 0.0 || self.body.clears(spin));
-            let seconds = node.seconds + drive.seconds(spin) + drive.seconds(line);
-            clears.then(|| Node { pose: line.end(), seconds, parent })
+            (can_step(node, turn) && can_spin(node, turn)).then(|| stepped(node, parent, turn))
         };
         let mut nodes = vec![Node { pose: from, seconds: 0.0, parent: 0 }];
         let mut best = None;
@@ -84,21 +91,33 @@ impl LeadSearch<'_> {
         };
         let mut open: BinaryHeap<_> =
             nodes.iter().zip(0..).filter_map(|(node, number)| entry(node, number)).collect();
-        let mut seen = HashSet::new();
+        let state = |Pose { at, heading }| {
+            [4.0 * at.x / step, 4.0 * at.y / step, heading.to_degrees() / TURNS[1]]
+                .map(|value| value.round() as i64)
+        };
+        let mut seen = HashSet::default();
         'search: for _ in 0..tries {
             let Some(Reverse((_, number))) = open.pop() else { break };
+            // Where a spin is barred, so is every wider one to that side.
+            let mut is_barred = [false; 2];
             for turn in TURNS.map(f64::to_radians) {
-                let Some(node) = onward(nodes[number], number, turn) else { continue };
-                let Pose { at, heading } = node.pose;
+                let is_barred = &mut is_barred[usize::from(turn < 0.0)];
+                let node = stepped(nodes[number], number, turn);
+                let state = state(node.pose);
+                if *is_barred || seen.contains(&state) {
+                    continue;
+                }
+                *is_barred = !can_spin(nodes[number], turn);
+                if *is_barred || !can_step(nodes[number], turn) {
+                    continue;
+                }
                 nodes.push(node);
-                if (self.is_goal)(at) {
+                if (self.is_goal)(node.pose.at) {
                     best = Some(nodes.len() - 1);
                     break 'search;
                 }
-                let state = [4.0 * at.x / step, 4.0 * at.y / step, heading.to_degrees() / TURNS[1]];
-                if seen.insert(state.map(|value| value.round() as i64)) {
-                    open.extend(entry(&node, nodes.len() - 1));
-                }
+                seen.insert(state);
+                open.extend(entry(&node, nodes.len() - 1));
             }
         }
 

@@ -95,30 +95,45 @@ impl<'a> ShapedPatches<'a> {
         guides
     }
 
+    fn rate(&self, guide: StraightGuide, area: f64, seconds: f64) -> f64 {
+        guide.preference * area / (seconds + OVERHEAD * self.area.spins.machine.u_turn())
+    }
+
+    /// The clear stretch of a guide that is worth driving, and its rate were no lead needed.
+    fn hope_along(
+        &self,
+        guide: StraightGuide,
+        specks: &[Speck],
+    ) -> (f64, StraightGuide, (f64, f64)) {
+        let (spins, machine) = (self.area.spins, self.area.spins.machine);
+        let covers: Vec<_> =
+            specks.iter().filter_map(Speck::along_line(guide.from, machine.tool)).collect();
+        let ((behind, ahead), _) = worthwhile_stretch(covers.iter().copied(), machine.tool.reach());
+        let [behind, ahead] =
+            [behind.min(-spins.shortest()), ahead.max(spins.shortest())].map(|metres| {
+                farthest(metres, |metres| {
+                    let ends = [metres.min(0.0), metres.max(0.0)];
+                    spins.body.clears(Segment::steered(guide.from, metres, 0.0))
+                        && spins.is_work(&ends.map(|metres| guide.from.ahead(metres).at))
+                })
+            });
+        let area = area_within(covers.into_iter(), (behind, ahead));
+        (self.rate(guide, area, machine.drive.driving(ahead - behind)), guide, (behind, ahead))
+    }
+
+    fn sight(&self) -> f64 {
+        let machine = self.area.spins.machine;
+        SIGHT * machine.footprint.swing().max(machine.tool.spacing())
+    }
+
     /// The best patch along any of `guides`, which counts the `specks` that it sweeps.
     fn best(&self, goal: Goal, guides: &[StraightGuide], specks: &[Speck]) -> Option<Patch> {
         let (spins, machine) = (self.area.spins, self.area.spins.machine);
         let covers = |guide: StraightGuide| {
             specks.iter().filter_map(Speck::along_line(guide.from, machine.tool))
         };
-        let rate = |guide: StraightGuide, area: f64, seconds: f64| {
-            guide.preference * area / (seconds + OVERHEAD * machine.u_turn())
-        };
-        let hope = |&guide: &StraightGuide| {
-            let ((behind, ahead), _) = worthwhile_stretch(covers(guide), machine.tool.reach());
-            let [behind, ahead] =
-                [behind.min(-spins.shortest()), ahead.max(spins.shortest())].map(|metres| {
-                    farthest(metres, |metres| {
-                        let ends = [metres.min(0.0), metres.max(0.0)]
-                            .map(|metres| guide.from.ahead(metres).at);
-                        spins.body.clears(Segment::steered(guide.from, metres, 0.0))
-                            && spins.is_work(&ends)
-                    })
-                });
-            let area = area_within(covers(guide), (behind, ahead));
-            (rate(guide, area, machine.drive.driving(ahead - behind)), guide, (behind, ahead))
-        };
-        let mut hopes: Vec<_> = guides.iter().map(hope).collect();
+        let mut hopes: Vec<_> =
+            guides.iter().map(|&guide| self.hope_along(guide, specks)).collect();
         hopes.sort_by(|a, b| b.0.total_cmp(&a.0));
         let (mut best, mut searches) = (None::<Patch>, FAILED_LEADS);
         for (hope, guide, (behind, ahead)) in hopes {
@@ -148,7 +163,7 @@ impl<'a> ShapedPatches<'a> {
             };
             path.push(out.points[0], StretchKind::Lane);
             path.extend(&out);
-            let rate = rate(
+            let rate = self.rate(
                 guide,
                 area_within(covers(guide), (behind, ahead)),
                 path.seconds(machine.drive),
@@ -202,22 +217,26 @@ impl PatchSearch for ShapedPatches<'_> {
 
     const WORTHWHILE: f64 = 0.08;
 
+    fn hope(&self, goal: Goal, near: &dyn Fn(f64) -> Vec<Speck>) -> Option<f64> {
+        let (guides, specks) = (self.guides(goal.at), near(self.sight()));
+        guides.into_iter().map(|guide| self.hope_along(guide, &specks).0).reduce(f64::max)
+    }
+
     fn find(
         &self,
         goal: Goal,
         near: &dyn Fn(f64) -> Vec<Speck>,
-        is_final: bool,
-    ) -> Option<(f64, Vec<Polyline>)> {
-        let machine = self.area.spins.machine;
-        let sight = SIGHT * machine.footprint.swing().max(machine.tool.spacing());
+        enough: f64,
+    ) -> Option<(f64, Option<Vec<Polyline>>)> {
+        let sight = self.sight();
         let patch = self.best(goal, &self.guides(goal.at), &near(sight))?;
-        if !is_final {
-            return Some((patch.rate, Vec::new()));
+        if patch.rate < enough {
+            return Some((patch.rate, None));
         }
         let rate = patch.rate;
         let Patch { working, path, .. } =
             self.best(goal, &[patch.guide], &near(FAR_SIGHT * sight)).unwrap_or(patch);
-        Some((rate, std::iter::once(path).chain(self.turned_round(working)).collect()))
+        Some((rate, Some(std::iter::once(path).chain(self.turned_round(working)).collect())))
     }
 
     fn swept(&self, ways: &Vec<Polyline>) -> DoneLines {

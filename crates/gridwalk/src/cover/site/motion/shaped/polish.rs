@@ -10,13 +10,14 @@ use super::area::ShapedArea;
 use super::space::SpinSpace;
 use super::tasks::{ShapedTask, swept_by};
 use crate::Search;
+use crate::abandon::checkpoint;
 use crate::cover::site::coverage::{DoneLines, Scanlines, scan_heading};
 use crate::cover::site::route::{Polyline, StretchKind};
 use crate::cover::site::touch_up::lifts;
 use crate::cover::site::tuning;
 use crate::cover::site::tuning::SCANLINES_TO_SEARCH;
 use crate::geometry::{Vector, shorter_turn, toward};
-use crate::machine::{Gear, Segment};
+use crate::machine::{Gear, Segment, Tool};
 use crate::search::Rng;
 
 /// At normal effort: the tries at each corner, and the most in all.
@@ -82,10 +83,11 @@ pub(super) fn polished(
     };
     let mut runs: Vec<_> =
         tasks.chunk_by(|a, b| a.path().end() == b.path().points[0]).map(corners_of).collect();
-    missed.count(&DoneLines::of(spins.machine.tool, runs.iter().flat_map(|run| working_runs(run))));
+    let tool = spins.machine.tool.roughly();
+    missed.count(&DoneLines::of(tool, runs.iter().flat_map(|run| working_runs(run))));
 
     let price = PRICE * spins.space.usual_price();
-    let mut polish = Polish { spins, missed, price, all, rng: search.rng() };
+    let mut polish = Polish { spins, tool, missed, price, all, rng: search.rng() };
     let corners: usize = runs.iter().map(Vec::len).sum();
     // Long searches gain little here.
     let effort = tuning::work_factor(search.effort);
@@ -95,6 +97,8 @@ pub(super) fn polished(
         for run in &mut runs {
             let mut number = 1;
             while number < run.len() {
+                checkpoint();
+
                 polish.try_at(run, number, heat);
                 number += 1;
             }
@@ -134,6 +138,7 @@ fn working_runs(corners: &[Corner]) -> Vec<Vec<Coord>> {
 
 struct Polish<'a> {
     spins: &'a SpinSpace<'a>,
+    tool: Tool,
     missed: Scanlines,
     price: f64,
     all: bool,
@@ -149,11 +154,10 @@ impl Polish<'_> {
         let new = [&run[first..number], added.as_slice(), &run[number + removed..=last]].concat();
         let drive = self.spins.machine.drive;
         let seconds = |corners: &[Corner]| {
-            let lifts =
-                lifts(&path(corners), self.spins.work_radius, self.spins.machine.tool.width());
-            CORNER * corners.len() as f64 + path(corners).seconds(drive) + LIFT * lifts as f64
+            let path = path(corners);
+            let lifts = lifts(&path, self.spins.work_radius, self.tool.width());
+            CORNER * corners.len() as f64 + path.seconds(drive) + LIFT * lifts as f64
         };
-        let slower = seconds(&new) - seconds(old);
         let changed = number - 1 - first..number - first + usize::from(added.is_some());
         if !self.clears(&new, changed) {
             return;
@@ -162,13 +166,22 @@ impl Polish<'_> {
         if !runs.iter().all(|run| self.spins.is_work(run)) {
             return;
         }
-        let tool = self.spins.machine.tool;
-        let (before, after) = (DoneLines::of(tool, working_runs(old)), DoneLines::of(tool, runs));
+        let (before, after) = (self.swept(&working_runs(old)), self.swept(&runs));
+        let slower = seconds(&new) - seconds(old);
         let allowed = -heat * self.rng.random::<f64>().ln();
         if slower + self.price * self.missed.price_swept(&before, &after) < allowed {
             self.missed.replace_swept(&before, &after);
             run.splice(number..number + removed, added);
         }
+    }
+
+    /// The ground alone: a bar's track is not priced.
+    fn swept(&self, runs: &[Vec<Coord>]) -> DoneLines {
+        if !self.tool.is_bar {
+            return DoneLines::of(self.tool, runs);
+        }
+        let bars = runs.iter().flat_map(|run| self.tool.bar_swaths(run)).collect();
+        DoneLines { reach: self.tool.reach(), lines: Vec::new(), bars }
     }
 
     /// How many corners give way from this `number` on, and the one that takes their place.

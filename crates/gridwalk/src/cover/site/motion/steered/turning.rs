@@ -7,7 +7,7 @@ use geo::{Coord, Line, MultiPolygon, Orient};
 
 use crate::Side;
 use crate::cover::site::space::{FreeSpace, ROUNDING, numbered_outlines};
-use crate::geometry::{Clearance, EdgeIndex};
+use crate::geometry::{Clearance, EdgeIndex, Vector};
 use crate::machine::{Collisions, Drive, Gear, Pose, Segment};
 use crate::plan::{SiteJob, rules};
 
@@ -132,21 +132,36 @@ impl<'a> TurningSpace<'a> {
 
     /// Whether a move from a place on the ground is clear, however it is cut into stored chords.
     ///
-    /// A long chord that has its own sag to spare settles most arcs. Others are halved.
+    /// A turning circle that fits settles many arcs, and a long chord with its own sag to spare most
+    /// others. The rest are halved.
     pub fn clears(&self, segment: Segment) -> bool {
         if let Some(outline) = &self.outline {
             return outline[usize::from(segment.turn != 0.0)].clears(segment);
         }
-        let (sag, end) = (segment.sag(), segment.end().at);
-        if sag <= self.coarse_sag && self.keeps(Line::new(segment.from.at, end), sag.max(self.sag))
-        {
+        let (Segment { from, length, turn, gear }, half) = (segment, segment.length / 2.0);
+        if segment.sag() > self.coarse_sag {
+            let left = if gear == Gear::Reverse { -length } else { length } / turn;
+            if (left.abs() - self.radius).abs() < ROUNDING && self.is_centre(from.beside(left)) {
+                return true;
+            }
+        }
+        if turn.abs() > PI {
+            return self.clears(segment.part(0.0, half)) && self.clears(segment.part(half, length));
+        }
+        self.clears_arc(Line::new(from.at, segment.end().at), (turn / 4.0).tan(), segment.sag())
+    }
+
+    /// The `bulge` is the tangent of a quarter of the turn, which halves an arc with no sine.
+    fn clears_arc(&self, chord: Line, bulge: f64, sag: f64) -> bool {
+        if sag <= self.coarse_sag && self.keeps(chord, sag.max(self.sag)) {
             return true;
         }
-        let half = segment.length / 2.0;
+        let middle = (chord.start + chord.end - chord.delta().left() * bulge) / 2.0;
+        let bulge = bulge / (1.0 + (1.0 + bulge * bulge).sqrt());
         sag > self.sag
-            && self.keeps(Line::new(end, end), self.sag)
-            && self.clears(segment.part(0.0, half))
-            && self.clears(segment.part(half, segment.length))
+            && self.keeps(Line::new(chord.end, chord.end), self.sag)
+            && self.clears_arc(Line::new(chord.start, middle), bulge, sag / 4.0)
+            && self.clears_arc(Line::new(middle, chord.end), bulge, sag / 4.0)
     }
 
     fn keeps(&self, line: Line, spare: f64) -> bool {

@@ -118,6 +118,9 @@ impl<'a> Corner<'a> {
         let behinds =
             lengths(self.longest[1], &|it| (self.behind(it), self.behind(it).from.flipped()));
 
+        if aheads.len() + behinds.len() == 2 {
+            return None;
+        }
         let (samples, each) = self.samples(is_wanted);
         let round = samples.iter().filter(|sample| sample.is_swept_round).count() as f64;
         let is_in_corner =
@@ -179,10 +182,11 @@ impl<'a> Corner<'a> {
         // The lattice is turned, so that no row of it runs along a side.
         let (way, step) = (toward(self.from.heading + 0.4), 2.0 * half / SAMPLES);
         let lattice = (0..SAMPLES as u32).flat_map(|x| (0..SAMPLES as u32).map(move |y| (x, y)));
+        let (ahead, behind) = (needed(tool, self.from, 1.0), needed(tool, self.to, -1.0));
         let sample = |(x, y): (u32, u32)| {
             let local = Coord { x: f64::from(x) * step - half, y: f64::from(y) * step - half };
             let at = middle + local.turned(way);
-            let needs = [needed(tool, self.from, at, 1.0), needed(tool, self.to, at, -1.0)];
+            let needs = [ahead(at), behind(at)];
             if needs[0].min(needs[1]) <= 0.0 || !is_wanted(at) {
                 return None;
             }
@@ -193,11 +197,11 @@ impl<'a> Corner<'a> {
 }
 
 /// The metres ahead of `pose`, or for a negative `sign` behind it, at which the tool meets a point.
-fn needed(tool: Tool, pose: Pose, at: Coord, sign: f64) -> f64 {
-    let (ahead, way) = (toward(pose.heading), at - pose.place(tool.offset));
-    match tool.reach().powi(2) - ahead.cross(way).powi(2) {
+fn needed(tool: Tool, pose: Pose, sign: f64) -> impl Fn(Coord) -> f64 {
+    let (ahead, centre) = (toward(pose.heading), pose.place(tool.offset));
+    move |at| match tool.reach().powi(2) - ahead.cross(at - centre).powi(2) {
         ..0.0 => f64::INFINITY,
-        _ if tool.is_bar => sign * ahead.dot(way),
-        square => sign * ahead.dot(way) - square.sqrt(),
+        _ if tool.is_bar => sign * ahead.dot(at - centre),
+        square => sign * ahead.dot(at - centre) - square.sqrt(),
     }
 }

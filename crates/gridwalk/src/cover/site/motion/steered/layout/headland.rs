@@ -1,5 +1,7 @@
 //! Lays laps inwards, parallel to the edge and each a spacing inside the one before.
 
+use std::sync::LazyLock;
+
 use geo::algorithm::orient::Direction;
 use geo::{Area, BooleanOps, Coord, Intersects, Line, MultiPolygon, Orient, Polygon, Simplify};
 use rayon::prelude::*;
@@ -144,10 +146,10 @@ impl<'a> Headland<'a> {
         }
         let shift = if self.depth == 0 { area.rules.lap_shift } else { 0.0 };
         let step = (self.spacing_after(&line) - shift) * tool.spacing();
-        let later = offset(&line, tool_outwards(area, self.side) + reach - step, rough);
+        let later = || offset(&line, tool_outwards(area, self.side) + reach - step, rough);
         let unswept = if self.depth == 0 { &area.ground } else { &self.infield };
-        let [unswept, later] = [unswept, &later].map(|ground| Clearance::new(ground, 0.0));
-        let is_wanted = |at: Coord| unswept.contain(at) && !later.contain(at);
+        let grounds = LazyLock::new(|| [unswept, &later()].map(|it| Clearance::new(it, 0.0)));
+        let is_wanted = |at: Coord| grounds[0].contain(at) && !grounds[1].contain(at);
         let (mut lines, first) = (Vec::new(), self.laps.len());
         for track in tracks {
             let (is_closed, depth) = (track.is_whole, self.depth);
@@ -155,6 +157,7 @@ impl<'a> Headland<'a> {
             let courses = courses.filter(|course| course.metres() > reach.max(area.turning.radius));
             self.laps.extend(courses.map(|course| Lap { is_closed, ..Lap::closed(course, depth) }));
         }
+        drop(grounds);
         for Lap { course, .. } in &self.laps[first..] {
             let course = if self.side == Some(Side::Left) { &course.reversed() } else { course };
             for run in course.working_runs(rough / 2.0) {

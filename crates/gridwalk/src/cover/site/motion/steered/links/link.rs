@@ -2,8 +2,9 @@
 
 use geo::{Coord, Line, MultiPolygon};
 
+use crate::abandon::checkpoint;
 use crate::cover::site::motion::steered::turning::TurningSpace;
-use crate::geometry::{Clearance, EdgeIndex, Vector, distance_to, skew};
+use crate::geometry::{Clearance, EdgeIndex, Vector, distance_to, skew, toward};
 use crate::machine::{Curve, Gear, Pose, Segment};
 
 /// In radii: no change of gear is made for a shorter drive.
@@ -91,6 +92,8 @@ impl<'a> CurveFinder<'a> {
         most_turn: f64,
         may_reverse: bool,
     ) -> (Option<Link>, f64) {
+        checkpoint();
+
         let TurningSpace { drive, radius, .. } = *self.turning;
         let (mut best, mut quickest) = (None::<Link>, f64::INFINITY);
         let mut try_all = |curves: Vec<Curve>| {
@@ -105,11 +108,13 @@ impl<'a> CurveFinder<'a> {
                 if seconds >= to_beat {
                     break;
                 }
-                if curve.segments(from, radius).all(|segment| self.turning.clears(segment)) {
-                    let penalties =
-                        curve.segments(from, radius).map(|segment| self.penalty(segment));
-                    let price = Price { seconds, cost: seconds + penalties.sum::<f64>() };
-                    best = Some(Link { curve, price }).filter(|_| price.cost < to_beat).or(best);
+                // A move's penalty may rule the curve out before the next move is tested.
+                let cost = curve.segments(from, radius).try_fold(seconds, |cost, segment| {
+                    let cost = self.turning.clears(segment).then(|| cost + self.penalty(segment));
+                    cost.filter(|&cost| cost < to_beat)
+                });
+                if let Some(cost) = cost {
+                    best = Some(Link { curve, price: Price { seconds, cost } });
                 }
             }
             best.map_or(limit, |best| best.price.cost)
@@ -154,8 +159,15 @@ impl<'a> CurveFinder<'a> {
         };
         let count = (segment.length / apart).ceil().min(MOST_SAMPLES);
         let each = segment.length / count;
-        let middles = (0..count as u32).map(|number| (f64::from(number) + 0.5) * each);
-        let shares: f64 = middles.map(|middle| at(segment.part(0.0, middle).end().at)).sum();
+        let first =
+            Segment { length: each / 2.0, turn: segment.turn / count / 2.0, ..segment }.end();
+        let step = Segment { from: first, length: each, turn: segment.turn / count, ..segment };
+        let (mut middle, mut way, bend) = (first.at, step.end().at - first.at, toward(step.turn));
+        let mut shares = 0.0;
+        for _ in 0..count as u32 {
+            shares += at(middle);
+            (middle, way) = (middle + way, way.turned(bend));
+        }
         shares * each
     }
 }

@@ -8,14 +8,14 @@ use std::sync::OnceLock;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
+use super::endpoint::Endpoint;
 use super::roadmap::PoseRoadmap;
-use super::search::Endpoint;
 use crate::cover::routing::{APART, Costs, Port};
 use crate::cover::site::lanes::PARALLEL;
 use crate::cover::site::links::{PortMemo, milliseconds};
 use crate::cover::site::route::Course;
 use crate::geometry::{Vector, toward};
-use crate::machine::Pose;
+use crate::machine::{Curve, Pose};
 
 /// A port's neighbours for the search: of the `NEAREST` ports to it and to where either U-turn
 /// would end, the `QUICKEST` to reach.
@@ -114,6 +114,13 @@ impl<'a> PoseTransits<'a> {
         self.known.below(ports, limit, || false, find)
     }
 
+    /// The seconds of the quickest curve forwards, were nothing in the way.
+    fn least(&self, from: Port, to: Port) -> f64 {
+        let drive = self.roadmap.curves.turning.drive;
+        let Some(&from) = self.poses.get(from as usize) else { return 0.0 };
+        Curve::least_seconds(from, self.poses[to as usize].flipped(), drive)
+    }
+
     fn find_near(&self, port: Port) -> Vec<Port> {
         let (at, turning) = (self.endpoint(port).at, self.roadmap.curves.turning);
         let across = 2.0 * turning.radius;
@@ -125,6 +132,8 @@ impl<'a> PoseTransits<'a> {
         let mut others: Vec<_> = around.filter(|other| other / 2 != port / 2).collect();
         others.sort_unstable();
         others.dedup();
+        // The likeliest first, so that the limit for the others is low.
+        others.sort_by_cached_key(|&other| self.least(port, other).to_bits());
         let mut near: Vec<(i64, Port)> = Vec::new();
         for other in others {
             let straight = turning.drive.driving((self.endpoint(other).at - at).norm());

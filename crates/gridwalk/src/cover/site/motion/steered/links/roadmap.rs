@@ -143,24 +143,28 @@ impl<'a> PoseRoadmap<'a> {
         near
     }
 
-    /// The clear curves from a pose to the `wanted` nodes near it.
-    pub(super) fn hops(
-        &self,
-        pose: Pose,
-        wanted: impl Fn(u32) -> bool,
-    ) -> impl Iterator<Item = Edge> {
+    /// The nodes that a pose may have a curve to, and whether it may back up for that.
+    pub(super) fn near_pose(&self, pose: Pose) -> (Vec<u32>, bool) {
         let turning = self.curves.turning;
         let is_cramped = turning.drive.reverses && !turning.can_circle(pose);
-        let mut near: Vec<_> = self.near(pose, MORE_FOR_HOPS, is_cramped);
-        let mut seen = std::collections::HashSet::new();
-        near.retain(|&(node, _)| wanted(node) && seen.insert(node));
-        near.into_iter().filter_map(move |(to, _)| {
-            let poses = (pose, self.nodes[to as usize]);
-            Some(Edge {
-                to,
-                link: self.curves.link(poses, f64::INFINITY, f64::INFINITY, is_cramped).0?,
-            })
-        })
+        let mut nodes = Vec::new();
+        for (node, _) in self.near(pose, MORE_FOR_HOPS, is_cramped) {
+            if !nodes.contains(&node) {
+                nodes.push(node);
+            }
+        }
+        (nodes, is_cramped)
+    }
+
+    /// The cheapest clear curve from a pose to a node.
+    pub(super) fn hop(&self, pose: Pose, to: u32, may_reverse: bool) -> Option<Link> {
+        let poses = (pose, self.nodes[to as usize]);
+        self.curves.link(poses, f64::INFINITY, f64::INFINITY, may_reverse).0
+    }
+
+    fn has_hop(&self, pose: Pose, wanted: impl Fn(u32) -> bool) -> bool {
+        let (nodes, may_reverse) = self.near_pose(pose);
+        nodes.into_iter().any(|node| wanted(node) && self.hop(pose, node, may_reverse).is_some())
     }
 
     /// Keeps to what a machine on the circles of the `home` turning area can get to and come back
@@ -221,11 +225,11 @@ impl<'a> PoseRoadmap<'a> {
     }
 
     pub fn can_leave(&self, pose: Pose) -> bool {
-        self.hops(pose, |node| self.returns[node as usize]).next().is_some()
+        self.has_hop(pose, |node| self.returns[node as usize])
     }
 
     pub fn can_enter(&self, pose: Pose) -> bool {
-        self.hops(pose.flipped(), |node| self.reached[node as usize ^ 1]).next().is_some()
+        self.has_hop(pose.flipped(), |node| self.reached[node as usize ^ 1])
     }
 
     pub fn can_drive(&self, course: &Course) -> bool {

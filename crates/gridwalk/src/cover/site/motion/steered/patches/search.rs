@@ -144,7 +144,11 @@ impl<'a> SteeredPatches<'a> {
         }
     }
 
-    fn guides(&self, at: Coord) -> Vec<Guide> {
+    fn sight(&self) -> f64 {
+        SIGHT * self.area.turning.radius.max(self.tool.spacing())
+    }
+
+    fn guides(&self, Goal { at, least_rate, .. }: Goal) -> Vec<Guide> {
         let (turning, reach) = (self.area.turning, self.reach);
         let Some((place, edge)) = self.area.whole.nearest_place(at) else { return Vec::new() };
         let is_near = |wall: &geo::Line| distance_to(*wall, place) < 2.0 * (turning.radius + reach);
@@ -165,6 +169,16 @@ impl<'a> SteeredPatches<'a> {
             }));
         }
 
+        if least_rate == 0.0 || self.area.rules.shows {
+            guides.extend(self.circles(at, place));
+        }
+        guides.retain(|guide| turning.holds(guide.from));
+        guides
+    }
+
+    /// Those that take the tool near to `at`, whose nearest `place` for the body is given.
+    fn circles(&self, at: Coord, place: Coord) -> Vec<Guide> {
+        let (turning, reach, mut guides) = (self.area.turning, self.reach, Vec::new());
         let radius = turning.radius;
         let about = (0..CIRCLES)
             .map(|number| place + toward(TAU * f64::from(number) / f64::from(CIRCLES)) * radius);
@@ -199,13 +213,13 @@ impl<'a> SteeredPatches<'a> {
                 });
             }
         }
-        guides.retain(|guide| turning.holds(guide.from));
         guides
     }
 
     /// The best patch along any of `guides`, which counts the `specks` that it sweeps.
     fn best(&self, aim: Goal, guides: &[Guide], specks: &[Speck]) -> Option<Patch> {
-        let mut hopes: Vec<_> = guides.iter().map(|&guide| self.hope(guide, specks)).collect();
+        let mut hopes: Vec<_> =
+            guides.iter().map(|&guide| self.hope_along(guide, specks)).collect();
         hopes.sort_by(|a, b| b.0.total_cmp(&a.0));
         let (mut best, mut cramped, mut cut_off) = (None::<Patch>, CRAMPED_TRIES, 0);
         for (hope, guide, span) in hopes {
@@ -236,7 +250,7 @@ impl<'a> SteeredPatches<'a> {
     }
 
     /// The stretch of a guide that is worth driving, and its rate were nothing in the way.
-    fn hope(&self, guide: Guide, specks: &[Speck]) -> (f64, Guide, (f64, f64)) {
+    fn hope_along(&self, guide: Guide, specks: &[Speck]) -> (f64, Guide, (f64, f64)) {
         let (span, area) = worthwhile_stretch(guide.covers(specks, self.tool), self.reach);
         (self.rate(guide, area, self.area.turning.drive.driving(span.1 - span.0)), guide, span)
     }
@@ -324,20 +338,21 @@ impl PatchSearch for SteeredPatches<'_> {
 
     const WORTHWHILE: f64 = 0.15;
 
+    fn hope(&self, goal: Goal, near: &dyn Fn(f64) -> Vec<Speck>) -> Option<f64> {
+        let (guides, specks) = (self.guides(goal), near(self.sight()));
+        guides.into_iter().map(|guide| self.hope_along(guide, &specks).0).reduce(f64::max)
+    }
+
     fn find(
         &self,
         goal: Goal,
         near: &dyn Fn(f64) -> Vec<Speck>,
-        is_final: bool,
-    ) -> Option<(f64, Course)> {
-        let sight = SIGHT * self.area.turning.radius.max(self.tool.spacing());
-        let mut guides = self.guides(goal.at);
-        guides.retain(|guide| {
-            guide.curvature == 0.0 || goal.least_rate == 0.0 || self.area.rules.shows
-        });
-        let patch = self.best(goal, &guides, &near(sight))?;
-        let longer = is_final.then(|| self.best(goal, &[patch.guide], &near(FAR_SIGHT * sight)));
-        Some((patch.rate, longer.flatten().map_or(patch.course, |longer| longer.course)))
+        enough: f64,
+    ) -> Option<(f64, Option<Course>)> {
+        let Patch { guide, course, rate } =
+            self.best(goal, &self.guides(goal), &near(self.sight()))?;
+        let longer = || self.best(goal, &[guide], &near(FAR_SIGHT * self.sight()));
+        Some((rate, (rate >= enough).then(|| longer().map_or(course, |longer| longer.course))))
     }
 
     fn swept(&self, course: &Course) -> DoneLines {
