@@ -126,6 +126,7 @@ impl Clearance {
     /// Whether no edge of the squares under `line` `is_harmful`. `along` is the line's direction.
     #[inline(always)]
     fn passes(&self, line: Line, along: Coord, is_harmful: impl Fn(&Line) -> bool) -> bool {
+        checkpoint();
         let (Some((mut column, mut row)), Some(last)) =
             (self.square(line.start), self.square(line.end))
         else {
@@ -133,8 +134,10 @@ impl Clearance {
         };
         let half = Coord { x: 0.5f64.copysign(along.x), y: 0.5f64.copysign(along.y) };
         loop {
-            if self.near(row * self.columns + column).any(&is_harmful) {
-                return false;
+            for edge in self.near(row * self.columns + column) {
+                if is_harmful(edge) {
+                    return false;
+                }
             }
             if (column, row) == last {
                 return true;

@@ -5,12 +5,14 @@ use rstar::RTree;
 use rstar::primitives::{GeomWithData, Line as TreeLine};
 
 use super::edges;
+use crate::abandon::checkpoint;
 
 /// Segments, each with a tag, to be searched by distance.
 pub(crate) struct EdgeIndex<T = ()>(RTree<GeomWithData<TreeLine<[f64; 2]>, T>>);
 
 impl<T: Copy> EdgeIndex<T> {
     pub fn new(lines: impl Iterator<Item = (Line, T)>) -> Self {
+        checkpoint();
         let proper = lines.filter(|(line, _)| line.start != line.end);
         let entry = |(line, tag): (Line, T)| {
             GeomWithData::new(TreeLine::new(line.start.into(), line.end.into()), tag)

@@ -3,7 +3,8 @@
 //! The disc round the body settles most moves. Each edge that it touches is tested against the
 //! outline: by clipping on a line, and by the angles of first contact in a turn. O(corners) an edge.
 
-use std::f64::consts::{FRAC_PI_2, TAU};
+use std::cell::LazyCell;
+use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use geo::{Coord, Line, MultiPolygon};
 
@@ -92,6 +93,7 @@ impl Collisions {
             true => distance_to(edge, Coord::zero()) <= reach,
             false => gap(chord, edge) <= reach,
         };
+        let unit = LazyCell::new(|| toward(turn.abs()));
         let is_harmful = |edge: Line| match self.sides.is_empty() {
             true => is_near(edge),
             false => {
@@ -99,7 +101,7 @@ impl Collisions {
                     && is_near(edge)
                     && (turn == 0.0
                         || self.meets(edge, 0.0, 0.0)
-                        || self.turns_into(edge, metres / turn, turn))
+                        || self.turns_into(edge, metres / turn, turn, *unit))
             }
         };
         let way = Line::new(from.at, from.at + end.turned(ahead));
@@ -124,18 +126,18 @@ impl Collisions {
     }
 
     /// Whether a corner of the outline runs into the edge, or a side into one of its ends, in a
-    /// `turn` about the point `left` metres to the left.
-    fn turns_into(&self, edge: Line, left: f64, turn: f64) -> bool {
+    /// `turn` about the point `left` metres to the left. `unit` points along the turn's size.
+    fn turns_into(&self, edge: Line, left: f64, turn: f64, unit: Coord) -> bool {
         let pivot = Coord { x: 0.0, y: left };
         let square = |point: Coord| (point - pivot).dot(point - pivot);
         let nearest = square(nearest_on(edge, pivot));
         let mut reaching =
             self.sides.iter().filter(|side| square(side.start).max(square(side.end)) >= nearest);
         reaching.any(|&side| {
-            circles_into(side.start, edge, pivot, turn)
+            circles_into(side.start, edge, pivot, turn, unit)
                 || [edge.start, edge.end]
                     .into_iter()
-                    .any(|end| circles_into(end, side, pivot, -turn))
+                    .any(|end| circles_into(end, side, pivot, -turn, unit))
         })
     }
 }
@@ -157,14 +159,23 @@ fn normals(outline: &Outline, spare: f64) -> Vec<(Coord, Coord)> {
 
 /// Whether `point` meets `line` in a `turn` about `pivot`.
 #[inline]
-fn circles_into(point: Coord, line: Line, pivot: Coord, turn: f64) -> bool {
+fn circles_into(point: Coord, line: Line, pivot: Coord, turn: f64, unit: Coord) -> bool {
     let (arm, start, way) = (point - pivot, line.start - pivot, line.delta());
+    if arm.dot(arm) > start.dot(start).max((start + way).dot(start + way)) {
+        return false;
+    }
     let nearest = -start.dot(way) / way.dot(way);
     let square = nearest * nearest + (arm.dot(arm) - start.dot(start)) / way.dot(way);
     let is_met = |share: f64| {
         let met = start + way * share;
+        let met = Coord { x: arm.dot(met), y: turn.signum() * arm.cross(met) };
+        let (is_past_start, is_before_end) = (met.y >= 0.0, met.cross(unit) >= 0.0);
         (0.0..=1.0).contains(&share)
-            && (turn.signum() * arm.cross(met).atan2(arm.dot(met))).rem_euclid(TAU) <= turn.abs()
+            && match turn.abs() {
+                ..=PI => is_past_start && is_before_end,
+                ..TAU => is_past_start || is_before_end,
+                _ => true,
+            }
     };
     square >= 0.0 && (is_met(nearest - square.sqrt()) || is_met(nearest + square.sqrt()))
 }

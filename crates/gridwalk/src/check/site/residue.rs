@@ -12,6 +12,7 @@ use super::edges::direction;
 use super::scan::Strokes;
 use super::spans::Capsule;
 use super::{SLACK, Scene};
+use crate::abandon::checkpoint;
 use crate::error::Result;
 use crate::geometry::Swath;
 use crate::limits::Limit;
@@ -43,10 +44,12 @@ impl Residue {
         let mut left =
             grown(places, scene.machine.sure_reach().max(SAG)).intersection(scene.counted());
         for batch in strokes.tracks.chunks(BATCH) {
+            checkpoint();
             left =
                 left.difference(&geo::unary_union(&batch.iter().map(outline).collect::<Vec<_>>()));
         }
         for batch in strokes.bars.chunks(BATCH) {
+            checkpoint();
             left = left.difference(&geo::unary_union(
                 &batch.iter().map(Swath::polygon).collect::<Vec<_>>(),
             ));

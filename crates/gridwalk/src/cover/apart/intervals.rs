@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use super::course::{Clock, Course, Move};
 use super::holds::{Clash, FOREVER, Hold, Holds, Time};
+use crate::abandon::checkpoint;
 
 /// The cost of driving, in multiples of that of waiting: it takes charge, and leaves the planned
 /// line.
@@ -144,6 +145,7 @@ impl<'a, C: Course> Intervals<'a, C> {
         let start = Label { from: None, node, time: 0, chased, drawn: 0, cost: 0, rival: None };
         let mut is_done = self.settle(start);
         while !is_done {
+            checkpoint();
             let next = self.open.pop().filter(|_| self.work - self.work_at_progress < patience);
             match next.and_then(|Reverse((.., number))| self.tasks[number].take()) {
                 Some(Task::Drive(from, timed)) => is_done = self.drive(from, timed),

@@ -54,7 +54,8 @@ impl<L: Linker> Problem<'_, L> {
     /// A good order, after trying this number of `moves`.
     pub fn solve(&self, moves: u64, search: &Search<'_>) -> Vec<Visit> {
         let entries: Vec<_> = self.ranks.iter().map(|tasks| self.entries(tasks.clone())).collect();
-        let (mut order, prices) = (self.greedy(&entries), &mut Prices::new(self.linker));
+        let prices = &mut Prices::new(self.linker);
+        let mut order = self.greedy(prices, &entries);
         let (start, end) = (self.start(), self.end());
         let all: Vec<_> = order.iter().map(|&(task, _)| (task, None)).collect();
         let mut cost = self.cost(prices, start, &order, end);
@@ -142,26 +143,49 @@ impl<L: Linker> Problem<'_, L> {
         &self.variants[task][variant]
     }
 
-    fn entries(&self, tasks: Range<usize>) -> Entries {
-        let visits = tasks
-            .flat_map(|task| (0..self.variants[task].len()).map(move |variant| (task, variant)));
-        RTree::bulk_load(
-            visits
-                .map(|visit| GeomWithData::new(self.variant(visit).entry.at.into(), visit))
-                .collect(),
-        )
+    fn visits(&self, (task, fixed): Choice) -> impl Iterator<Item = Visit> + use<L> {
+        let numbers = fixed.map_or(0..self.variants[task].len(), |number| number..number + 1);
+        numbers.map(move |number| (task, number))
     }
 
-    /// Nearest neighbour, as the crow flies.
-    fn greedy(&self, entries: &[Entries]) -> Vec<Visit> {
-        let (mut order, mut here, mut taken) =
-            (Vec::new(), self.start.at, vec![false; self.variants.len()]);
+    fn least_seconds(&self, task: Choice) -> f64 {
+        self.visits(task).map(|visit| self.seconds(visit)).fold(APART, f64::min)
+    }
+
+    fn indexed(&self, visit: Visit) -> GeomWithData<[f64; 2], Visit> {
+        GeomWithData::new(self.variant(visit).entry.at.into(), visit)
+    }
+
+    fn entries(&self, tasks: Range<usize>) -> Entries {
+        let visits = tasks.flat_map(|task| self.visits((task, None)));
+        RTree::bulk_load(visits.map(|visit| self.indexed(visit)).collect())
+    }
+
+    /// Goes on each time to the quickest to reach of the nearest entries.
+    fn greedy(&self, prices: &mut Prices<'_, L>, entries: &[Entries]) -> Vec<Visit> {
+        let (mut order, mut here) = (Vec::new(), self.start());
         for mut entries in entries.iter().cloned() {
-            while let Some(entry) = entries.pop_nearest_neighbor(here.into()) {
-                if !std::mem::replace(&mut taken[entry.data.0], true) {
-                    order.push(entry.data);
-                    here = self.variant(entry.data).exit.at;
+            loop {
+                let mut best = None::<(f64, Visit)>;
+                let nearest = entries.nearest_neighbor_iter(here.stop.at.into());
+                for visit in nearest.take(NEAREST).map(|entry| entry.data) {
+                    let (entry, limit) = (self.entry(visit), best.map_or(f64::INFINITY, |it| it.0));
+                    if prices.straight(here, entry) >= limit {
+                        break;
+                    }
+                    let excess = self.seconds(visit) - self.least_seconds((visit.0, None));
+                    prices.learn(here, entry, limit - excess);
+                    let seconds = prices.least(here, entry) + excess;
+                    if seconds < limit * (1.0 - ERROR) {
+                        best = Some((seconds, visit));
+                    }
                 }
+                let Some((_, visit)) = best else { break };
+                for other in self.visits((visit.0, None)) {
+                    entries.remove(&self.indexed(other));
+                }
+                order.push(visit);
+                here = self.exit(visit);
             }
         }
         order
@@ -276,18 +300,14 @@ impl<L: Linker> Problem<'_, L> {
             }
             best
         };
-        let visits = |(task, fixed): Choice| {
-            let numbers = fixed.map_or(0..self.variants[task].len(), |number| number..number + 1);
-            numbers.map(move |number| (task, number))
-        };
-        let least = |&task: &Choice| visits(task).map(|it| self.seconds(it)).fold(APART, f64::min);
+        let least = |&task: &Choice| self.least_seconds(task);
         // What may have been spent, if the tasks to come are to fit under the limit.
         let mut allowed = limit - tasks.iter().map(least).sum::<f64>();
         let mut states = vec![State { seconds: 0.0, exit: from, visit: (0, 0), before: 0 }];
         let mut layer = 0..1;
         for task in tasks {
             allowed += least(task);
-            for visit in visits(*task) {
+            for visit in self.visits(*task) {
                 let (own, entry) = (self.seconds(visit), Some(self.entry(visit)));
                 let found = arrival(&states[..layer.end], layer.start, entry, allowed - own);
                 states.extend(found.map(|(seconds, before)| State {

@@ -9,8 +9,11 @@ use crate::cover::site::motion::Planned;
 use crate::cover::site::route::{Course, Stop, StretchKind};
 use crate::machine::Machine;
 
-/// The points round a lap at which the search may begin it.
-const LAP_ENTRIES: u32 = 12;
+/// The points round a lap at which the search may begin it: the least, the most, and the lane
+/// spacings that they lie apart.
+const LEAST_ENTRIES: f64 = 2.0;
+const MOST_ENTRIES: f64 = 12.0;
+const ENTRIES_APART: f64 = 5.0;
 /// A block that is driven against its rows' directions spoils the light and dark of the stripes
 /// along its seams. That costs this many times the drive along them.
 const SPOILT_SEAM: f64 = 1.0;
@@ -55,9 +58,9 @@ impl Task {
                 vec![plain, Choice { backwards: true, ..plain }]
             }
             Self::Curves(_) => vec![plain, Choice { backwards: true, ..plain }],
-            Self::Nest(laps) if laps[0].is_closed => {
-                spread(&laps[0].course).map(|near| Choice { near, ..plain }).collect()
-            }
+            Self::Nest(laps) if laps[0].is_closed => spread(&laps[0].course, linker.machine())
+                .map(|near| Choice { near, ..plain })
+                .collect(),
             _ => vec![plain],
         };
         self.in_each_direction(&choices, linker)
@@ -168,9 +171,11 @@ fn lap_change(machine: &Machine) -> f64 {
 }
 
 /// Points at even distances round a lap.
-fn spread(lap: &Course) -> impl Iterator<Item = Coord> + '_ {
-    let apart = lap.metres() / f64::from(LAP_ENTRIES);
-    let onward = (1..LAP_ENTRIES).map(move |number| lap.part(0.0, apart * f64::from(number)));
+fn spread(lap: &Course, machine: &Machine) -> impl Iterator<Item = Coord> {
+    let count = lap.metres() / (ENTRIES_APART * machine.tool.spacing());
+    let count = count.round().clamp(LEAST_ENTRIES, MOST_ENTRIES);
+    let apart = lap.metres() / count;
+    let onward = (1..count as u32).map(move |number| lap.part(0.0, apart * f64::from(number)));
     let ends = onward.filter_map(|part| Some(part.0.last()?.end));
     std::iter::once(lap.start().at).chain(ends)
 }

@@ -18,7 +18,7 @@ use crate::error::Result;
 /// The ways of laying the rows that are tried at normal effort.
 const TRIALS: f64 = 24.0;
 /// The moves of one ordering at normal effort: for each task, and the most in all.
-const MOVES_A_TASK: f64 = 150.0;
+const MOVES_A_TASK: f64 = 100.0;
 const MOST_MOVES: f64 = 40_000.0;
 /// Ground with more tasks, corners or strips than this gets fewer trials.
 const FEW_TASKS: f64 = 20.0;

@@ -149,7 +149,7 @@ fn a_strip_too_narrow_to_turn_in_gets_passes_that_follow_its_bend() {
 fn the_check_forgives_crescents_but_not_missing_lanes() {
     let site = floor(120.0, 90.0, &[]);
     let plan = drill().corners(Corners::Round).run(&site, &quick()).unwrap();
-    assert!(summary(&plan).missed_m2 > 0.01 * summary(&plan).swept_m2);
+    assert!(summary(&plan).missed_m2 > 80.0, "twelve crescents are left");
     assert!(warns(&plan, "min of shunting"));
     let lifted = |plan: &mut SitePlan| {
         let lanes = plan.routes[0].legs.iter_mut().filter(|leg| leg.kind == LegKind::Lane);
@@ -169,4 +169,12 @@ fn a_terminal_gets_the_curve_and_each_lap_as_one_line() {
     let lines = read.as_site().unwrap().ab_lines();
     let names: Vec<_> = lines.iter().filter_map(|line| line.name()).collect();
     assert_eq!(names, ["Curve", "Lap 1", "Lap 2", "Lap 3", "Lap 4"]);
+}
+
+#[test]
+fn lanes_run_parallel_to_the_edge_inside_round_corners() {
+    let plan = drill().corners(Corners::Round).run(&floor(120.0, 90.0, &[]), &quick()).unwrap();
+    let lanes = legs(&plan).filter(|leg| leg.kind() == LegKind::Lane).flat_map(leg_lines);
+    let askew: Vec<_> = lanes.map(|lane| lane.dy().abs().min(lane.dx().abs())).collect();
+    assert!(askew.len() > 15 && askew.iter().all(|&metres| metres < 0.05), "{askew:?}");
 }

@@ -4,6 +4,7 @@
 //! `detours` from the nearest strip once that is fixed. Other machines search for each patch, and
 //! the best are taken first (`greedy`).
 
+mod dead_ends;
 mod detours;
 mod greedy;
 pub(crate) mod lines;
@@ -13,6 +14,7 @@ mod specks;
 mod straight;
 mod transits;
 
+pub(crate) use self::dead_ends::DeadEnds;
 pub(crate) use self::detours::add_detours;
 pub(crate) use self::greedy::{Goal, GreedyPatches, PatchSearch, Quota, Quotas};
 pub(crate) use self::specks::{Cover, Speck, area_within, worthwhile_stretch};

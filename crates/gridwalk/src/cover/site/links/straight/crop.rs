@@ -1,6 +1,8 @@
 //! The striped ground, which a transit may cross only along the lanes.
 
-use geo::{BooleanOps, BoundingRect, Contains, Coord, Intersects, Line, MultiPolygon, Rect};
+use geo::{
+    BooleanOps, BoundingRect, Contains, Coord, Intersects, Line, MultiPolygon, Rect, Simplify,
+};
 
 use crate::cover::site::space::{FreeSpace, ROUNDING};
 use crate::geometry::{Clearance, Vector, edges, offset, skew, toward};
@@ -25,7 +27,8 @@ impl Crop {
     /// For `zones` that do not overlap, in this `component` of the free space.
     pub fn new(space: &FreeSpace, component: &MultiPolygon, zones: &[MultiPolygon]) -> Self {
         let inset = (INSET * space.machine.tool.reach()).max(10.0 * ROUNDING);
-        let shrunk = |zone: &MultiPolygon, by: f64| offset(zone, -by, inset / 4.0);
+        let shrunk =
+            |zone: &MultiPolygon, by: f64| offset(&zone.simplify(inset / 8.0), -by, inset / 4.0);
         let barriers = zones.iter().flat_map(|zone| shrunk(zone, 2.0 * inset));
         let border = Coord { x: 1.0, y: 1.0 };
         let world = space
@@ -33,10 +36,9 @@ impl Crop {
             .bounding_rect()
             .map(|map| Rect::new(map.min() - border, map.max() + border).to_polygon());
         let outside = Clearance::new(&world.into_iter().chain(barriers).collect(), ROUNDING);
-        let bounds = zones
-            .iter()
-            .map(|zone| offset(zone, space.spacing(), space.spacing()).bounding_rect())
-            .collect();
+        let beyond = Coord { x: space.spacing(), y: space.spacing() };
+        let grown = |bounds: Rect| Rect::new(bounds.min() - beyond, bounds.max() + beyond);
+        let bounds = zones.iter().map(|zone| zone.bounding_rect().map(grown)).collect();
         let zones: Vec<_> = zones.iter().map(|zone| shrunk(zone, inset)).collect();
         let headland =
             component.difference(&zones.iter().flatten().cloned().collect::<MultiPolygon>());

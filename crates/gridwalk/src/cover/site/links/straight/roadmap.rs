@@ -221,8 +221,6 @@ impl<'a> Roadmap<'a> {
     }
 
     fn sees(&self, point: Coord, corner: u32) -> bool {
-        checkpoint();
-
         self.is_clear(Line::new(point, self.at(corner)))
     }
 
@@ -235,6 +233,7 @@ impl<'a> Roadmap<'a> {
     fn tangents(&self, run: &[u32]) -> Vec<(u32, u32)> {
         let (mut nearest, mut pairs) = (Nearest::new(&self.jutting, self.sight), Vec::new());
         for &id in run {
+            checkpoint();
             let corner = &self.corners[id as usize];
             let is_tangent = |&other: &u32| {
                 let other = &self.corners[other as usize];

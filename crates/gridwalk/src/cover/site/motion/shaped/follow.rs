@@ -8,7 +8,6 @@ use geo::{Coord, Line};
 
 use super::space::SpinSpace;
 use crate::Side;
-use crate::abandon::checkpoint;
 use crate::geometry::{Vector, distance_to, segments, shorter_turn};
 use crate::machine::{Gear, Pose, Segment};
 
@@ -62,8 +61,6 @@ pub(super) fn follow(
     let mut arrivals = vec![vec![Vec::<Arrival>::new(); LEVELS.len()]; stations.len()];
     arrivals[0][0].push(Arrival { cost: 0.0, heading: 0.0, from: None });
     for to in 1..stations.len() {
-        checkpoint();
-
         for (level, &end) in stations[to].points.iter().enumerate() {
             let mut kept: Vec<Arrival> = Vec::new();
             for from in SPANS.iter().filter_map(|&span| to.checked_sub(span)) {

@@ -9,7 +9,9 @@ use crate::cover::site::coverage::DoneLines;
 use crate::cover::site::links::Way;
 use crate::cover::site::route::{Polyline, StretchKind};
 use crate::cover::site::touch_up::lines::{SHIFTS, SIGHT, directions, long_walls};
-use crate::cover::site::touch_up::{Goal, PatchSearch, Speck, area_within, worthwhile_stretch};
+use crate::cover::site::touch_up::{
+    DeadEnds, Goal, PatchSearch, Speck, area_within, worthwhile_stretch,
+};
 use crate::geometry::{EdgeIndex, Vector, distance_to, farthest, nearest_on, segments, toward};
 use crate::machine::{Gear, Pose, Segment};
 
@@ -44,6 +46,8 @@ pub(super) struct ShapedPatches<'a> {
     /// The lines along which the body hugs a wall, which are marked, and those through the passages.
     walls: EdgeIndex<bool>,
     lane_headings: Vec<f64>,
+    /// For the way out, and for the way in.
+    dead_ends: [DeadEnds; 2],
 }
 
 impl<'a> ShapedPatches<'a> {
@@ -58,7 +62,8 @@ impl<'a> ShapedPatches<'a> {
             .collect();
         let hugged = long_walls(&area.whole.places, space.tolerance(), space.machine.tool.reach());
         walls.extend(hugged.into_iter().map(|wall| (wall, true)));
-        Self { area, walls: EdgeIndex::new(walls.into_iter()), lane_headings }
+        let dead_ends = [(); 2].map(|()| DeadEnds::new(space.machine.footprint.swing()));
+        Self { area, walls: EdgeIndex::new(walls.into_iter()), lane_headings, dead_ends }
     }
 
     fn guides(&self, at: Coord) -> Vec<StraightGuide> {
@@ -151,14 +156,11 @@ impl<'a> ShapedPatches<'a> {
             if !does((behind, ahead)) {
                 continue;
             }
-            let Some((behind, mut path)) =
-                self.end(guide, behind, &mut searches, |pose| spins.lead(pose, Way::In))
+            let Some((behind, mut path)) = self.end(goal, guide, behind, &mut searches, Way::In)
             else {
                 continue;
             };
-            let Some((ahead, out)) =
-                self.end(guide, ahead, &mut searches, |pose| spins.lead(pose, Way::Out))
-            else {
+            let Some((ahead, out)) = self.end(goal, guide, ahead, &mut searches, Way::Out) else {
                 continue;
             };
             path.push(out.points[0], StretchKind::Lane);
@@ -176,13 +178,14 @@ impl<'a> ShapedPatches<'a> {
         best
     }
 
-    /// The end of a patch, `along` its line or drawn back to where it has a `lead`.
+    /// The end of a patch, `along` its line or drawn back to where it has a lead that `way`.
     fn end(
         &self,
+        goal: Goal,
         guide: StraightGuide,
         along: f64,
         searches: &mut usize,
-        lead: impl Fn(Pose) -> Option<Polyline>,
+        way: Way,
     ) -> Option<(f64, Polyline)> {
         let spins = self.area.spins;
         let swing = spins.machine.footprint.swing();
@@ -192,7 +195,12 @@ impl<'a> ShapedPatches<'a> {
             .filter(|&metres| metres <= along.abs());
         drawn_back.map(|metres| along - metres.copysign(along)).find_map(|along| {
             let pose = guide.from.ahead(along);
-            let found = (*searches > 0 || spins.can_spin(pose.at)).then(|| lead(pose)).flatten();
+            let lead = || spins.lead(pose, way);
+            let found = match spins.can_spin(pose.at) {
+                true => lead(),
+                false if *searches == 0 => None,
+                false => self.dead_ends[usize::from(way == Way::In)].way_out(goal, pose, lead),
+            };
             *searches = searches.saturating_sub(usize::from(found.is_none()));
             Some((along, found?))
         })

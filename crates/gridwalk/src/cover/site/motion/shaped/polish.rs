@@ -10,7 +10,6 @@ use super::area::ShapedArea;
 use super::space::SpinSpace;
 use super::tasks::{ShapedTask, swept_by};
 use crate::Search;
-use crate::abandon::checkpoint;
 use crate::cover::site::coverage::{DoneLines, Scanlines, scan_heading};
 use crate::cover::site::route::{Polyline, StretchKind};
 use crate::cover::site::touch_up::lifts;
@@ -22,7 +21,7 @@ use crate::search::Rng;
 
 /// At normal effort: the tries at each corner, and the most in all.
 const TRIES: f64 = 250.0;
-const MOST_TRIES: f64 = 200_000.0;
+const MOST_TRIES: f64 = 100_000.0;
 /// In usual prices: what missed ground costs.
 const PRICE: f64 = 22.0;
 /// The first temperature, as a share of a U-turn.
@@ -97,8 +96,6 @@ pub(super) fn polished(
         for run in &mut runs {
             let mut number = 1;
             while number < run.len() {
-                checkpoint();
-
                 polish.try_at(run, number, heat);
                 number += 1;
             }

@@ -1,5 +1,7 @@
 //! The work ground of one pass.
 
+use std::sync::OnceLock;
+
 use geo::{Area, BooleanOps, Buffer, ConvexHull, Coord, MultiPolygon};
 
 use super::turning::TurningSpace;
@@ -34,6 +36,7 @@ pub(crate) struct SteeredArea<'a> {
     edges: Option<Clearance>,
     /// What keeps the tool within its overhang.
     bounds: Option<Clearance>,
+    within_all_circles: OnceLock<MultiPolygon>,
 }
 
 impl<'a> SteeredArea<'a> {
@@ -74,11 +77,19 @@ impl<'a> SteeredArea<'a> {
             whole,
             edges,
             bounds,
+            within_all_circles: OnceLock::new(),
         }
     }
 
     /// What the tool sweeps from the turning circles round these centres.
     pub fn within_circles(&self, centres: &MultiPolygon) -> MultiPolygon {
+        match *centres == self.turning.centres {
+            true => self.within_all_circles.get_or_init(|| self.swept_round(centres)).clone(),
+            false => self.swept_round(centres),
+        }
+    }
+
+    fn swept_round(&self, centres: &MultiPolygon) -> MultiPolygon {
         let space = self.turning.space;
         let radius = self.turning.radius;
         let mut discs = space.offset(centres, radius);

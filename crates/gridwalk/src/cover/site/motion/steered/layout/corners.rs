@@ -23,7 +23,7 @@ const LEAST_OF_A_CRESCENT: f64 = 0.7;
 /// The share of the ground that a longer drive into the corner sweeps that has to be new.
 const LEAST_NEW: f64 = 0.03;
 /// The points along a corner's box at which its ground is measured.
-const SAMPLES: f64 = 90.0;
+const SAMPLES: f64 = 70.0;
 /// The lengths that are tried for each of the two drives, and the pairs of them that get a turn tried.
 const LENGTHS: u32 = 12;
 const TURNS_TRIED: usize = 30;

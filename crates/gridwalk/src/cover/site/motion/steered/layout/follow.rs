@@ -8,7 +8,6 @@ use std::f64::consts::PI;
 
 use geo::{Coord, Line};
 
-use crate::abandon::checkpoint;
 use crate::cover::site::motion::steered::area::SteeredArea;
 use crate::geometry::{Vector, segments, toward, turn};
 use crate::machine::{Curve, Pose, Segment};
@@ -64,8 +63,6 @@ pub(super) fn follow(
     // For each station: the cost up to it, and the station and the curve before it.
     let mut best: Vec<(f64, usize, Option<Curve>)> = vec![(0.0, 0, None)];
     for (to, goal) in stations.iter().enumerate().skip(1) {
-        checkpoint();
-
         let (mut found, mut tries) = ((f64::INFINITY, 0, None), Vec::new());
         for from in to.saturating_sub(SPAN)..to {
             let (start, (before, _, arrival)) = (stations[from], best[from]);

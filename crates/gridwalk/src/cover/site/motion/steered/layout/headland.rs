@@ -160,8 +160,10 @@ impl<'a> Headland<'a> {
         drop(grounds);
         for Lap { course, .. } in &self.laps[first..] {
             let course = if self.side == Some(Side::Left) { &course.reversed() } else { course };
-            for run in course.working_runs(rough / 2.0) {
-                let track = tool.track(&run);
+            for run in course.0.chunk_by(|a, b| a.kind == b.kind).filter(|run| run[0].kind.sweeps())
+            {
+                let track: Vec<_> =
+                    run.iter().flat_map(|step| tool.track_on(step.segment, rough / 2.0)).collect();
                 let centres =
                     track.iter().take(1).map(|it| it.start).chain(track.iter().map(|it| it.end));
                 lines
@@ -177,7 +179,11 @@ impl<'a> Headland<'a> {
     /// parallel, so each follows what the last has left.
     fn next_line(&self, rough: f64) -> MultiPolygon {
         if self.depth == 0 || !swings_wide(self.area, &self.obstacles) {
-            return offset(&self.obstacles.ground, -self.inset, rough / 2.0);
+            let ground = &self.obstacles.ground;
+            return match self.depth {
+                0 => ground.clone(),
+                _ => offset(&ground.simplify(rough / 4.0), -self.inset, rough / 2.0),
+            };
         }
         let mut left = self.infield.simplify(rough / 2.0);
         if !self.rounds_obstacles {
@@ -230,7 +236,8 @@ impl<'a> Headland<'a> {
                 |part: &Polygon| !mitred(&part.clone().into(), -ROOM_TO_LAP * radius).0.is_empty();
             outlines.0.retain(has_room);
         } else if turning.has_room_to_turn() {
-            let rounded = offset(&offset(&outlines, -radius, sag), radius, sag);
+            // A wide offset is slow round many small corners.
+            let rounded = offset(&offset(&outlines.simplify(sag), -radius, sag), radius, sag);
             let passages = self.passages(&outlines, &rounded);
             outlines = if passages.0.is_empty() { rounded } else { rounded.union(&passages) };
         } else if !is_first {

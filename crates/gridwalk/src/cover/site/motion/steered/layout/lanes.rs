@@ -15,8 +15,8 @@ use crate::cover::site::remainder::{DoneRows, rows_of};
 use crate::cover::site::route::{Course, StretchKind};
 use crate::cover::site::rules::LaneRules;
 use crate::geometry::{
-    Clearance, Vector, crossings, edges, mitred, offset, perimeter, rings, segments, simplified,
-    simplified_ring, skew, toward,
+    Clearance, EdgeIndex, Vector, crossings, edges, mitred, offset, perimeter, rings, segments,
+    simplified, simplified_ring, skew, toward,
 };
 use crate::machine::{Gear, Pose, Segment};
 
@@ -28,6 +28,8 @@ const EVEN_DIRECTIONS: u32 = 36;
 const EDGE_DIRECTIONS: usize = 12;
 /// Edges are straightened by this share of the spacing before their directions are taken.
 const WIGGLES: f64 = 0.2;
+/// One edge that is this share of such a straightened one gives its own direction.
+const MOST_OF_A_CHORD: f64 = 0.6;
 /// Lanes that follow no edge have to be quicker by this share.
 const UNALIGNED: f64 = 1.004;
 /// In U-turns, what a lane's end costs where no turning circle fits beside it, where one does, and
@@ -163,6 +165,10 @@ impl LaneSet {
         let lines = offset(&self.ground, -inset * spacing, turning.sag);
         let sides = lines.iter().flat_map(|part| sides(part.exterior(), spacing));
         let side = sides.max_by(|a, b| length(a).total_cmp(&length(b)))?;
+        // A side ends somewhere in a lap's round corner, which the passes are not to follow.
+        let (metres, side) = (length(&side), Course::through(side, StretchKind::Lane));
+        let corner = turning.radius.min(metres / 5.0);
+        let side = side.part(corner, metres - corner).polyline().points;
         let side = simplified(&side, BEND_ROOM * spacing / 2.0, |chord| chord.start != chord.end);
         let bent = Self { guide: Some(Guide::new(&side, false, spacing)), ..self.clone() };
         let ends = 2 * bent.curves(area)?.len();
@@ -391,9 +397,15 @@ pub(super) struct Turns<'a> {
 /// Those of the longest edges first.
 pub(super) fn edge_directions(area: &SteeredArea<'_>, ground: &MultiPolygon) -> Vec<f64> {
     let tolerance = WIGGLES * area.turning.space.spacing();
-    let mut ways = Vec::new();
+    let (outline, mut ways) = (EdgeIndex::of(ground), Vec::new());
+    // A chord that cuts into a round corner lies askew to the straight edge that it stands for.
+    let way = |chord: Line| {
+        let edge = outline.nearest((chord.start + chord.end) / 2.0).map(|(edge, ())| edge.delta());
+        let is_most = |edge: &Coord| edge.norm() > MOST_OF_A_CHORD * chord.delta().norm();
+        edge.filter(is_most).unwrap_or(chord.delta())
+    };
     for ring in rings(ground) {
-        ways.extend(segments(&simplified_ring(ring, tolerance, |_| true)).map(|line| line.delta()));
+        ways.extend(segments(&simplified_ring(ring, tolerance, |_| true)).map(way));
     }
     ways.sort_by(|a, b| b.norm().total_cmp(&a.norm()));
     let mut directions = Vec::new();

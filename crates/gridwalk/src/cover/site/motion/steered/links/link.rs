@@ -2,7 +2,6 @@
 
 use geo::{Coord, Line, MultiPolygon};
 
-use crate::abandon::checkpoint;
 use crate::cover::site::motion::steered::turning::TurningSpace;
 use crate::geometry::{Clearance, EdgeIndex, Vector, distance_to, skew, toward};
 use crate::machine::{Curve, Gear, Pose, Segment};
@@ -92,8 +91,6 @@ impl<'a> CurveFinder<'a> {
         most_turn: f64,
         may_reverse: bool,
     ) -> (Option<Link>, f64) {
-        checkpoint();
-
         let TurningSpace { drive, radius, .. } = *self.turning;
         let (mut best, mut quickest) = (None::<Link>, f64::INFINITY);
         let mut try_all = |curves: Vec<Curve>| {

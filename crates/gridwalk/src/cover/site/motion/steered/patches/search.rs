@@ -12,7 +12,7 @@ use crate::cover::site::route::Course;
 use crate::cover::site::route::StretchKind;
 use crate::cover::site::touch_up::lines::{SHIFTS, SIGHT, directions, long_walls};
 use crate::cover::site::touch_up::{
-    Cover, Goal, PatchSearch, Speck, area_within, worthwhile_stretch,
+    Cover, DeadEnds, Goal, PatchSearch, Speck, area_within, worthwhile_stretch,
 };
 use crate::geometry::{EdgeIndex, Vector, distance_to, farthest, nearest_on, toward};
 use crate::machine::{Pose, Segment, Tool};
@@ -123,6 +123,7 @@ pub(super) struct SteeredPatches<'a> {
     lane_headings: Vec<f64>,
     tool: Tool,
     reach: f64,
+    dead_ends: DeadEnds,
 }
 
 impl<'a> SteeredPatches<'a> {
@@ -139,6 +140,7 @@ impl<'a> SteeredPatches<'a> {
             roadmap,
             walls,
             lane_headings,
+            dead_ends: DeadEnds::new(area.turning.radius),
             tool: space.machine.tool,
             reach: space.machine.tool.reach(),
         }
@@ -264,8 +266,8 @@ impl<'a> SteeredPatches<'a> {
         cramped: &mut usize,
     ) -> Option<Stretch> {
         let (from, to) = (self.clear_to(guide, span.0), self.clear_to(guide, span.1));
-        let first = self.end(guide, from, to, true, cramped)?;
-        let last = self.end(guide, to, first.along, false, cramped)?;
+        let first = self.end(aim, guide, from, to, true, cramped)?;
+        let last = self.end(aim, guide, to, first.along, false, cramped)?;
         let segment = guide.segment(first.along, last.along);
         // A patch that no rule asks for is no stub.
         let shortest = if aim.least_rate > 0.0 { self.area.turning.radius } else { 0.0 };
@@ -278,6 +280,7 @@ impl<'a> SteeredPatches<'a> {
     /// The end of a patch, `along` its line or drawn back towards its `other` end.
     fn end(
         &self,
+        aim: Goal,
         guide: Guide,
         mut along: f64,
         other: f64,
@@ -298,7 +301,8 @@ impl<'a> SteeredPatches<'a> {
         }
         if *cramped > 0 {
             *cramped -= 1;
-            if self.roadmap.can_leave(pose(along)) {
+            let leave = || self.roadmap.can_leave(pose(along)).then_some(());
+            if self.dead_ends.way_out(aim, pose(along), leave).is_some() {
                 let seconds = CRAMPED_END * turning.u_turn();
                 return Some(End { seconds, ..open(along) });
             }
