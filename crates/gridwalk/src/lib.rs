@@ -34,6 +34,7 @@ mod sets;
 pub mod settings;
 mod simd;
 mod site;
+mod sorting;
 mod track;
 mod units;
 mod visit;

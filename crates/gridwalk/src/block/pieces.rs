@@ -47,7 +47,7 @@ pub(super) fn of_side(board: &Board, side: u8) -> Vec<SidePiece> {
         piece.edge.sort_unstable();
         pieces.extend((piece.moves > 0).then_some(piece));
     }
-    pieces.sort_by_key(|piece| Reverse(piece.moves));
+    pieces.sort_by_cached_key(|piece| Reverse(piece.moves));
     pieces
 }
 

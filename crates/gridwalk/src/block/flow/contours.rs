@@ -36,7 +36,7 @@ pub(super) fn disjoint_paths(board: &Board) -> Vec<Vec<usize>> {
     });
     let mut pairs: Vec<_> =
         from.iter().flat_map(|from| to.iter().map(move |to| (from, to))).collect();
-    pairs.sort_by_key(|(from, to)| Reverse(from.moves.min(to.moves)));
+    pairs.sort_by_cached_key(|(from, to)| Reverse(from.moves.min(to.moves)));
     let mut paths: Vec<Vec<usize>> = Vec::new();
     for (from, to) in pairs {
         // To this pair, the other pieces and the paths so far are walls.
@@ -108,7 +108,7 @@ impl<'a> Relief<'a> {
     /// Lowers heights from `springs` without crossing the seam, and returns the next round's.
     fn spread(&mut self, mut springs: Vec<Spring>) -> Vec<Spring> {
         let (board, seam) = (self.board, self.seam);
-        springs.sort_by_key(|spring| Reverse(spring.height));
+        springs.sort_by_cached_key(|spring| Reverse(spring.height));
         let mut crossed = BTreeMap::<usize, Spring>::new();
         // Corners at this height and at the next, each with its spring.
         let (mut here, mut above) = (Vec::<[u32; 2]>::new(), Vec::new());

@@ -8,6 +8,7 @@ use std::fmt::Display;
 
 use crate::Passing;
 use crate::error::Error;
+use crate::sorting::SortByNumber;
 
 /// `when` has its unit.
 fn collision(robots: [usize; 2], place: impl Display, when: &str) -> Error {
@@ -31,6 +32,6 @@ fn condensed<P: Copy>(mut rules: Vec<Passing<P>>) -> Vec<Passing<P>> {
             }
         }
     }
-    kept.sort_by(|a, b| a.time.total_cmp(&b.time));
+    kept.sort_rising(|it| it.time);
     kept
 }

@@ -18,6 +18,7 @@ use crate::machine::{Footprint, Pose};
 use crate::plan::rules::{HALF_TURN_DOUBT, SLACK};
 use crate::plan::{Berths, Queueing, SiteJob, SitePlan, Timeline};
 use crate::site::Frame;
+use crate::sorting::SortByNumber;
 use crate::{Passing, Position};
 
 const MEETINGS: Limit =
@@ -97,7 +98,7 @@ pub(in crate::check) fn passings(
             motions.extend(motion.parts((cuts.ceil() as usize).max(1)));
         }
     }
-    motions.sort_by(|a, b| a.since.total_cmp(&b.since));
+    motions.sort_rising(|it| it.since);
     let mut replay = Replay { frame, footprint, core, clearance, rules: Vec::new(), meetings: 0 };
     replay.run(&motions, job.robots.len(), 2.0 * longest)?;
     Ok(condensed(replay.rules).into_iter().map(|rule| stored(rule, frame)).collect())

@@ -63,7 +63,7 @@ pub(super) fn timing<C: Course, R>(
         most_work: first_work * robots as u64 + WORK_A_PACE * paces,
     };
     let mut order: Vec<usize> = (0..robots).collect();
-    order.sort_by_key(|&robot| Reverse(untimed(&courses[robot])));
+    order.sort_by_cached_key(|&robot| Reverse(untimed(&courses[robot])));
     fleet.settle(&order, FIRST_UPSETS).map_err(|(robot, stuck)| fleet.refusal(robot, &stuck))?;
     fleet.most_work = fleet.work + fleet.work / 2 + later_work;
     fleet.improve(rounds * robots, search);

@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::geometry::{Vector, distance_to, edges, toward};
 use crate::plan::{ChosenArea, GuideCurve, SiteJob};
 use crate::site::Frame;
+use crate::sorting::SortByNumber;
 use crate::warning::{Warning, WarningKind, Warnings};
 use crate::{NamedArea, Site};
 
@@ -57,7 +58,7 @@ impl Pass {
             return Ok(passes);
         }
         let mut lawns: Vec<_> = work.iter().collect();
-        lawns.sort_by(|a, b| b.unsigned_area().total_cmp(&a.unsigned_area()));
+        lawns.sort_falling(|it| it.unsigned_area());
         let of_lawn = |lawn: &Polygon| {
             let ground = (work.0.len() > 1).then(|| lawn.clone().into());
             let fused = || vec![Self { ground, ..passes[0].of_lawn(site, lawn, warnings) }];

@@ -215,7 +215,7 @@ fn gathered(fleets: &[RegionFleet], plans: Vec<RegionPlan>) -> (Vec<SiteRoute>, 
             routes.extend(trips.into_iter().map(|legs| SiteRoute { robot, legs }));
         }
     }
-    routes.sort_by_key(|route| route.robot);
+    routes.sort_by_cached_key(|route| route.robot);
     (routes, if ground.len() == 1 { ground.remove(0) } else { geo::unary_union(&ground) })
 }
 

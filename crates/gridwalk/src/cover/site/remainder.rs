@@ -10,6 +10,7 @@ use super::space::{ROUNDING, Region};
 use crate::geometry::{Clearance, Vector, offset, segments, skew, swath};
 use crate::machine::{Pose, Tool};
 use crate::plan::rules::SLACK;
+use crate::sorting::SortByNumber;
 
 /// Ground under this share of the tool's reach wide, or of its square in area, is not gone back for.
 const THINNEST: f64 = 0.2;
@@ -92,7 +93,7 @@ pub(crate) fn rows_of(
     let runs_along = |line: &Line, heading| skew(line.delta().heading(), heading) < SAME_ROWS;
     let is_wanted = |line: &Line| heading.is_none_or(|heading| runs_along(line, heading));
     let mut lines: Vec<_> = done_lanes(done, spacing).filter(is_wanted).collect();
-    lines.sort_by(|a, b| length(b).total_cmp(&length(a)));
+    lines.sort_falling(|it| length(it));
     let inside = LazyCell::new(|| Clearance::new(zone, 0.0));
     // Each with its metres within the zone. A new keep-out may have taken most of a lane.
     let within = |line: Line| {

@@ -12,6 +12,7 @@ use crate::geometry::{Vector, simplified};
 use crate::machine::{Drive, Gear};
 use crate::plan::{Body, SiteJob, SitePlan, Stroke, Timeline};
 use crate::site::Frame;
+use crate::sorting::SortByNumber;
 use crate::warning::{Warning, WarningKind, Warnings};
 use crate::{Position, Site, SiteRoute};
 
@@ -187,7 +188,7 @@ pub(crate) fn in_metres(frame: Frame, position: Position, setting: &'static str)
 /// The job's done strokes in metres, by their width.
 pub(super) fn done(job: &SiteJob, frame: Frame) -> Result<Vec<DoneLines>> {
     let mut strokes: Vec<_> = job.done.iter().collect();
-    strokes.sort_by(|a, b| a.width.total_cmp(&b.width));
+    strokes.sort_rising(|it| it.width);
     let of_one_width = |strokes: &[&Stroke]| {
         let (mut lines, mut bars) = (Vec::new(), Vec::new());
         for stroke in strokes {

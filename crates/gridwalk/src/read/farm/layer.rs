@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::limits::Limit;
 use crate::read::field::{Feature, Rings, Role, planar};
 use crate::site::Label;
+use crate::sorting::SortByNumber;
 
 const COMPARISONS: Limit =
     Limit::new(200_000_000, "comparisons of holes with outlines", "split the parcel");
@@ -42,7 +43,7 @@ pub(super) fn nest(outlines: Rings, holes: Rings) -> Result<(Vec<Rings>, Rings)>
     }
     let mut shapes: Vec<_> =
         polygons.iter().map(planar).map(|p| (p.bounding_rect(), p)).enumerate().collect();
-    shapes.sort_by_cached_key(|(_, (_, shape))| shape.unsigned_area().to_bits());
+    shapes.sort_rising(|(_, (_, shape))| shape.unsigned_area());
     for hole in holes {
         // A corner of a hole may lie on its outline, so the middle of an edge is tried.
         let [Position(ax, ay), Position(bx, by), ..] = hole[..] else { continue };

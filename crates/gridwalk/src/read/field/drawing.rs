@@ -270,7 +270,7 @@ impl Drawing {
             site.paths.0.clear();
         }
         site.ab_lines = self.shapes.into_iter().flat_map(|shape| shape.ab_lines).collect();
-        site.ab_lines.sort_by_key(|line| line.points().len() > 2);
+        site.ab_lines.sort_by_cached_key(|line| line.points().len() > 2);
         site.warnings.prepend(self.warnings);
         if let Some((way, role)) = self.docks.into_iter().next() {
             let dock = way.points[0];

@@ -20,6 +20,7 @@ use crate::geometry::{
 };
 use crate::limits::Limit;
 use crate::sets::Sets;
+use crate::sorting::SortByNumber;
 
 /// A gap under this many metres is a slip of rounding or snapping.
 const WIDEST: f64 = 0.02;
@@ -170,7 +171,7 @@ pub(super) fn gaps(ground: &MultiPolygon) -> Vec<Line> {
         }
     }
     let mut gaps: Vec<_> = narrowest.into_iter().collect();
-    gaps.sort_by(|a, b| a.1.delta().norm().total_cmp(&b.1.delta().norm()));
+    gaps.sort_rising(|it| it.1.delta().norm());
     let mut joined = Sets::new(ground.0.len());
     gaps.retain(|&((a, b), across)| {
         let width = across.delta().norm();

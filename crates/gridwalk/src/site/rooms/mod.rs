@@ -20,6 +20,7 @@ use crate::error::Result;
 use crate::geometry::Vector;
 use crate::limits::Limit;
 use crate::sets::Sets;
+use crate::sorting::SortByNumber;
 
 pub(crate) const ROOMS: Limit = Limit::new(1000, "rooms", "plan the building in zones");
 /// In metres. An obstacle that stands free, and fits in a square of this side, is furniture. One
@@ -50,12 +51,12 @@ impl Site {
         let corner = |room: &MultiPolygon| {
             room.bounding_rect().map_or((0.0, 0.0), |it| (it.min().x, it.max().y))
         };
-        rooms.sort_by(|a, b| corner(b).1.total_cmp(&corner(a).1));
+        rooms.sort_falling(|it| corner(it).1);
         let mut rest = &mut rooms[..];
         while let Some((_, top)) = rest.first().map(corner) {
             let count = rest.partition_point(|room| corner(room).1 > top - ROW);
             let (row, below) = rest.split_at_mut(count);
-            row.sort_by(|a, b| corner(a).0.total_cmp(&corner(b).0));
+            row.sort_rising(|it| corner(it).0);
             rest = below;
         }
         let named = |(number, ground)| {

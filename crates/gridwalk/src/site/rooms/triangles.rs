@@ -7,6 +7,7 @@ use geo::{Coord, Line, LineString, MultiPolygon, Orient, Polygon};
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
 use crate::geometry::{Clearance, Vector, perimeter, rings};
+use crate::sorting::SortByNumber;
 
 /// In metres: the most between two corners on a wall, unless that would make more than the most.
 const STEP: f64 = 0.15;
@@ -54,7 +55,7 @@ impl Size {
 
     fn of([a, b, c]: [Coord; 3]) -> Self {
         let mut sides = [b - a, c - b, a - c].map(Vector::norm);
-        sides.sort_by(f64::total_cmp);
+        sides.sort_rising(|&it| it);
         let ([short, middle, long], area) = (sides, (b - a).cross(c - a).abs() / 2.0);
         // The circle round an obtuse triangle has its centre elsewhere, perhaps in a wall.
         let is_obtuse = long * long > short * short + middle * middle;
@@ -113,7 +114,7 @@ impl Triangles {
                 shared.push(Side { ends, triangles, length: (to - from).norm(), openness });
             }
         }
-        shared.sort_by(|a, b| b.length.total_cmp(&a.length));
+        shared.sort_falling(|it| it.length);
         Some(Self { corners, sizes, shared, walls })
     }
 }

@@ -13,6 +13,7 @@ use crate::geometry::{
 };
 use crate::machine::Machine;
 use crate::plan::ChosenArea;
+use crate::sorting::SortByNumber;
 use crate::warning::{Warning, WarningKind, Warnings};
 use crate::{Leg, LegKind};
 
@@ -138,7 +139,7 @@ fn true_spacing(lanes: &[Line], spacing: f64) -> f64 {
     let parallel =
         lanes.iter().filter(|it| skew(it.delta().heading(), way.heading()) <= SAME_DIRECTION);
     let mut rows: Vec<_> = parallel.map(|lane| way.cross(lane.start)).collect();
-    rows.sort_by(f64::total_cmp);
+    rows.sort_rising(|&it| it);
     rows.dedup_by(|a, b| *a - *b < ON_A_COPY * spacing);
     let mean = (rows[rows.len() - 1] - rows[0]) / (rows.len() - 1) as f64;
     let is_even =
@@ -173,7 +174,7 @@ fn ab_lines(mut lanes: Vec<Line>, spacing: f64) -> (Vec<Line>, f64) {
     /// Rings have a direction for each side, which would take quadratic time to tell apart.
     const MOST_DIRECTIONS: usize = 64;
     let length = |lanes: &[Line]| lanes.iter().map(|lane| lane.delta().norm()).sum::<f64>();
-    lanes.sort_by(|a, b| b.delta().norm().total_cmp(&a.delta().norm()));
+    lanes.sort_falling(|it| it.delta().norm());
     let (all, mut on_copies, mut lines) = (length(&lanes), 0.0, Vec::new());
     for _ in 0..MOST_DIRECTIONS {
         let Some(&line) = lanes.first() else { break };

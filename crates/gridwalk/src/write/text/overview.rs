@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::summary::listed;
 use crate::site::Frame;
+use crate::sorting::SortByNumber;
 use crate::write::ground::geometry;
 use crate::write::words::{count, decimal, ground_size, position, printable, square_metres};
 use crate::{Grid, Ground, Map, Position, Site};
@@ -141,7 +142,7 @@ pub(in crate::write) fn of_grid(grid: &Grid) -> Overview {
     let [work, transit, forbidden] = [Ground::Work, Ground::Transit, Ground::Forbidden]
         .map(|kind| grid.ground.iter().filter(|&&ground| ground == kind).count());
     let mut regions = grid.regions();
-    regions.sort_by_key(|region| std::cmp::Reverse((region.work, region.cells)));
+    regions.sort_by_cached_key(|region| std::cmp::Reverse((region.work, region.cells)));
     let sizes = regions
         .iter()
         .map(|region| format!("{} from {}", count(region.cells as u64, "cell"), region.first));
@@ -167,7 +168,7 @@ pub(in crate::write) fn of_grid(grid: &Grid) -> Overview {
 pub(in crate::write) fn of_site(site: &Site) -> Overview {
     let (free, work) = (site.free.unsigned_area(), site.work_beside_paths().unsigned_area());
     let mut areas: Vec<f64> = site.free.iter().map(Area::unsigned_area).collect();
-    areas.sort_by(|a, b| b.total_cmp(a));
+    areas.sort_falling(|&it| it);
     let holes = site.free.iter().map(|region| region.interiors().len() as u64).sum();
     let (kind, x, y, spelling, decimals) = match site.frame {
         Frame::Metres => ("metres", "x", "y", "X,Y in metres", 2),

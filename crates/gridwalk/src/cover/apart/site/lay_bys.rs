@@ -14,6 +14,7 @@ use crate::machine::{Collisions, Curve, Drive, Gear, Pose, Segment};
 use crate::plan::SiteJob;
 use crate::plan::rules::{SHAPED_ARC_STEP, SLACK};
 use crate::site::Frame;
+use crate::sorting::SortByNumber;
 
 /// In widths of the body: how far from the route a lay-by is.
 const DISTANCES: [f64; 4] = [0.7, 1.1, 2.2, 4.4];
@@ -114,7 +115,7 @@ impl LayBys {
         let all = if drive.reverses { Curve::reversing } else { Curve::forward };
         let mut curves: Vec<_> =
             all(from, goal, radius).into_iter().map(|it| (it.seconds(drive), it)).collect();
-        curves.sort_by(|a, b| a.0.total_cmp(&b.0));
+        curves.sort_rising(|it| it.0);
         curves.into_iter().take(CURVES).find_map(|(_, curve)| {
             let chords = |arc: Segment| arc.chords(self.sag).map(move |it| (it.end, arc.gear));
             let points = curve.segments(from, radius).flat_map(chords);

@@ -84,7 +84,7 @@ fn within_reach(
             (charge / MOVE).saturating_mul(CHOICE * fleet.robots.len() as u64).max(LEAST_CHOICE);
         let mut nearest: Vec<u32> =
             fleet.work.iter().copied().filter(|&c| range.reaches(c)).collect();
-        nearest.sort_by_key(|&cell| depths[cell as usize]);
+        nearest.sort_by_cached_key(|&cell| depths[cell as usize]);
         nearest.truncate(usize::try_from(most).unwrap_or(usize::MAX));
         nearest.into_iter().for_each(|cell| grid.ground[cell as usize] = Ground::Work);
     }

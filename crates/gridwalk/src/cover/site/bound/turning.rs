@@ -15,6 +15,7 @@ use crate::cover::site::tuning::work_factor;
 use crate::geometry::{HALF_DIAGONAL, distance_to, edges, offset, simplified_ground};
 use crate::plan::SiteJob;
 use crate::plan::rules::{self, JOINT, SLACK};
+use crate::sorting::SortByNumber;
 
 /// The rounds of the search at normal effort.
 const ROUNDS: f64 = 650.0;
@@ -92,7 +93,7 @@ impl ForcedTurning {
         let scale = most_fall / rises.iter().fold(most_fall, |fall, &rise| fall.max(-rise));
         let mesh = potential.mesh;
         let mut triangles: Vec<_> = rises.into_iter().zip(&mesh.triangles).collect();
-        triangles.sort_by(|a, b| a.0.total_cmp(&b.0));
+        triangles.sort_rising(|it| it.0);
         let lattice = Lattice::new(&mesh, PROVED_SIDE * mesh.unit, reach);
         let mut cheapest = vec![u32::MAX; lattice.squares()];
         for (number, (_, triangle)) in triangles.iter().enumerate().rev() {

@@ -8,6 +8,7 @@ use crate::cover::site::route::{Course, StretchKind};
 use crate::cover::site::rules::Rules;
 use crate::cover::site::space::{FreeSpace, Region};
 use crate::geometry::{Vector, bends, from_leftmost, offset, perimeter, rings, simplified_where};
+use crate::sorting::SortByNumber;
 
 /// Closer laps leave no tuft in a corner. They close up for square corners, but no sharper ones.
 const CLOSEST_SHARE: f64 = 0.85;
@@ -114,7 +115,7 @@ fn next_track(space: &FreeSpace, track: &MultiPolygon, shift: f64) -> MultiPolyg
         .map(|turn| (1.0 + (turn / 2.0).cos()) / 2.0)
         .collect();
     needs.retain(|&need| need < LAP_SPACING);
-    needs.sort_by(f64::total_cmp);
+    needs.sort_rising(|&it| it);
     let (lap, tuft) =
         (space.machine.drive.driving(perimeter(&widest)), TUFT_U_TURNS * space.machine.u_turn());
     let shares = needs

@@ -13,6 +13,7 @@ use crate::geometry::{
     Axes, EdgeIndex, Vector, distance_to, nearest_on, segments, simplified_ring,
 };
 use crate::plan::rules::{self, SLACK};
+use crate::sorting::SortByNumber;
 use crate::units::Units;
 use crate::{Position, Site};
 
@@ -177,7 +178,7 @@ impl<'a> TerminalFinder<'a> {
     /// The working places of the region that has most; with no work anywhere, the largest region.
     fn most_work(&self) -> MultiPolygon {
         let mut components: Vec<_> = self.space.components.iter().collect();
-        components.sort_by(|a, b| b.unsigned_area().total_cmp(&a.unsigned_area()));
+        components.sort_falling(|it| it.unsigned_area());
         let mut ground = MultiPolygon::empty();
         for component in &components {
             if component.unsigned_area() > ground.unsigned_area() {

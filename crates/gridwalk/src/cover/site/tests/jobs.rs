@@ -200,3 +200,27 @@ fn a_stop_at_once_still_gives_a_plan_and_progress_ends_at_one() {
     assert!(shares.len() > 100 && shares.last() == Some(&1.0));
     assert!(shares.windows(2).all(|pair| pair[1] > pair[0] - 1e-9));
 }
+
+#[test]
+fn a_job_is_abandoned_at_any_stage_and_for_any_machine() {
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+    let round = || SiteCover::exact(0.4);
+    for job in [round(), round().tool_offset(0.1, 0.0), round().turn_radius(0.5)] {
+        for share in [0.0, 0.2, 0.6] {
+            let flag = Arc::new(AtomicBool::new(share == 0.0));
+            let progress = |done: f64| {
+                flag.fetch_or(done >= share, Relaxed);
+            };
+            let search = quick().on_progress(&progress).abandon_on(&flag);
+            let error = job.run(&two_rooms(1.5), &search).unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::Undecided);
+            assert_eq!(error.to_string(), "the job was abandoned");
+        }
+        let unset = Arc::default();
+        let [watched, plain] = [quick().abandon_on(&unset), quick()]
+            .map(|search| job.run(&two_rooms(1.5), &search).unwrap().to_json());
+        assert_eq!(watched, plain);
+    }
+}

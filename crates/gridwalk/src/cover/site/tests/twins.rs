@@ -8,9 +8,9 @@ use super::*;
 use crate::cover::routing::{APART, Costs, Port};
 use crate::cover::site::bound::{driving_times, round_trip_time};
 use crate::cover::site::coverage::{Exposed, Scanlines};
-use crate::cover::site::links::straight::Roadmap;
-use crate::cover::site::links::straight::Transits;
-use crate::cover::site::route::{Polyline, StretchKind};
+use crate::cover::site::links::Known;
+use crate::cover::site::links::straight::{Roadmap, Router, Transits};
+use crate::cover::site::route::{Polyline, Stop, StretchKind};
 use crate::cover::site::space::FreeSpace;
 use crate::cover::site::space::Terminal;
 use crate::geometry::Clearance;
@@ -168,4 +168,31 @@ fn transits_take_the_time_that_they_cost_and_no_less_than_the_bound() {
             assert!(least <= space.machine.drive.driving(way.sum::<f64>()));
         }
     }
+}
+
+#[test]
+fn a_limit_changes_only_whether_a_transit_is_found() {
+    let mut beyond = 0;
+    for (site, mut rng) in sites() {
+        let job = SiteJob::new(0.3);
+        let space = FreeSpace::new(job.machine(), job.ground(&site).unwrap(), site.margin);
+        let roadmap = Roadmap::new(&space, &space.components, space.tolerance());
+        let router = Router::new(&roadmap);
+        let stops = std::iter::repeat_with(|| {
+            Stop::new(point(&mut rng), Some(rng.random_range(-3.0..3.0)))
+        });
+        let stops = Vec::from_iter(stops.filter(|it| space.components.contains(&it.at)).take(60));
+        for (pair, share) in stops.windows(2).zip([0.6, 0.99, 1.01, 2.0].into_iter().cycle()) {
+            let seconds = router.seconds(pair[0], pair[1]);
+            let limit = share * seconds.min(1e3);
+            match router.seconds_below(pair[0], pair[1], limit) {
+                Known::Exactly(found) => assert_eq!(found, seconds),
+                Known::AtLeast(least) => {
+                    assert!((limit..=seconds + 1e-9).contains(&least), "{least} for {seconds}");
+                    beyond += 1;
+                }
+            }
+        }
+    }
+    assert!(beyond > 100, "{beyond}");
 }

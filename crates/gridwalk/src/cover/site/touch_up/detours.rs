@@ -15,6 +15,7 @@ use crate::cover::site::space::{ROUNDING, Region};
 use crate::geometry::{Clearance, EdgeIndex, Vector, distance_to, nearest_on, offset, swath};
 use crate::machine::Tool;
 use crate::plan::rules::SLACK;
+use crate::sorting::SortByNumber;
 
 /// In metres: how far a swath is widened so that two that touch leave no crack, and how true its arcs are.
 const CRACK: f64 = 3.0 * ROUNDING;
@@ -115,7 +116,7 @@ fn swept_stretches(strips: &[Polyline]) -> EdgeIndex<Stretch> {
 /// The largest first. What is thinner than the check's slack is rounding, and no ground.
 fn wide_pieces(left: &MultiPolygon) -> Vec<Polygon> {
     let mut pieces = offset(&offset(left, -SLACK / 2.0, SAG), SLACK / 2.0, SAG).0;
-    pieces.sort_by_cached_key(|piece| std::cmp::Reverse(piece.unsigned_area().to_bits()));
+    pieces.sort_falling(|piece| piece.unsigned_area());
     pieces
 }
 

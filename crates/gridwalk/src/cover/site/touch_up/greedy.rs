@@ -12,6 +12,7 @@ use crate::cover::site::coverage::{Coverage, DoneLines};
 use crate::cover::site::rules::Aim;
 use crate::geometry::{Clearance, distance_to};
 use crate::machine::Machine;
+use crate::sorting::SortByNumber;
 
 /// The share of what the aim allows that may stay missed. The rest covers the errors of measuring.
 const ALLOWANCE: f64 = 0.85;
@@ -244,7 +245,7 @@ impl<F: PatchSearch> GreedyPatches<F> {
             if missed <= allowed {
                 return;
             }
-            squares.sort_by(|a, b| b.0.total_cmp(&a.0));
+            squares.sort_falling(|it| it.0);
             squares.truncate(BATCH);
             // The speck in the middle of those left stands for its square.
             let aim = |specks: &Specks, square: &[usize]| {

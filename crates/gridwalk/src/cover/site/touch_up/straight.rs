@@ -11,6 +11,7 @@ use crate::cover::site::coverage::Coverage;
 use crate::cover::site::route::{Polyline, StretchKind};
 use crate::cover::site::space::{ROUNDING, Region};
 use crate::geometry::{Vector, distance_to, toward};
+use crate::sorting::SortByNumber;
 
 /// The steps that do not pay, past which a patch still grows on.
 const PATIENCE: usize = 4;
@@ -80,7 +81,7 @@ impl StraightPatcher<'_> {
             }
         }
         let mut spots: Vec<_> = squares.into_values().collect();
-        spots.sort_by(|a, b| b.0.total_cmp(&a.0));
+        spots.sort_falling(|it| it.0);
         let worst = spots.first().map_or(0.0, |spot| spot.0);
         let bad = spots
             .partition_point(|spot| spot.0 > BAD_LOSS * worst)

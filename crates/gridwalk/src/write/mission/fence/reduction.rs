@@ -7,6 +7,7 @@ use geo::orient::Direction;
 use geo::{Centroid, ConvexHull, Coord, Line, LineString, Orient, Polygon};
 
 use crate::geometry::{EdgeIndex, Vector, distance_to, simplified_ring};
+use crate::sorting::SortByNumber;
 
 /// In metres: corners this near to a straight line come from rounding.
 const ROUNDING: f64 = 1e-3;
@@ -69,7 +70,7 @@ impl Border {
             .flat_map(|ring| (0..self.rings[ring].len()).map(move |corner| (ring, corner)));
         let mut cuts: Vec<_> =
             corners.filter_map(|(ring, corner)| self.cut(ring, corner)).collect();
-        cuts.sort_by(|a, b| a.area().total_cmp(&b.area()));
+        cuts.sort_rising(|it| it.area());
         let most = wanted.min(cuts.len().div_ceil(CORNERS_A_CUT));
         let mut is_gone: Vec<_> = self.rings.iter().map(|ring| vec![false; ring.len()]).collect();
         let mut taken = 0;

@@ -7,6 +7,7 @@ use rand::{Rng as _, RngExt};
 
 use super::blocks::Blocks;
 use crate::Search;
+use crate::sorting::SortByNumber;
 
 const NOBODY: u32 = u32::MAX;
 const SWEEPS: usize = 1500;
@@ -74,7 +75,7 @@ impl<'a> Territories<'a> {
     pub fn seeds_for_excess(&self, room: f64) -> Vec<usize> {
         let excess: f64 = self.loads.iter().map(|load| (load - room).max(0.0)).sum();
         let mut trips: Vec<_> = (0..self.loads.len()).collect();
-        trips.sort_by(|&a, &b| self.loads[b].total_cmp(&self.loads[a]));
+        trips.sort_falling(|&it| self.loads[it]);
         let midst = |&trip: &usize| {
             let outwards = self.blocks.spread([self.blocks.dock], |_| true).map(|(block, _)| block);
             let own: Vec<_> = outwards.filter(|&block| self.owner(block) == trip).collect();

@@ -108,7 +108,7 @@ impl Job<'_> {
             let costs = routes.iter().map(|route| walk_cost(&route.moves, self.problem.turn_cost));
             if costs.clone().all(|cost| cost <= self.battery) {
                 routes.retain(|route| !route.moves.is_empty());
-                routes.sort_by_key(|route| Reverse(route.moves.len()));
+                routes.sort_by_cached_key(|route| Reverse(route.moves.len()));
                 return (self.problem.score(&routes, self.work).left == 0).then_some(routes);
             }
             territories.loads = costs.map(|cost| cost as f64 / self.block_cost).collect();

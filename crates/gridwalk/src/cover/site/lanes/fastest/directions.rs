@@ -6,6 +6,7 @@ use geo::{Coord, Line};
 
 use crate::cover::site::space::Region;
 use crate::geometry::{EdgeIndex, Vector, distance_to, rings, segments, simplified_ring, skew};
+use crate::sorting::SortByNumber;
 
 /// Directions this close, in radians, are one.
 const SAME_WALL: f64 = 0.07;
@@ -123,7 +124,7 @@ fn peaks(mut votes: Vec<Vote>) -> Vec<f64> {
         let mut bunch: Vec<_> =
             votes.extract_if(.., |vote| skew(vote.0, centre) < SAME_WALL).collect();
         let offset = |vote: &Vote| (vote.0 - centre + FRAC_PI_2).rem_euclid(PI);
-        bunch.sort_by(|a, b| offset(a).total_cmp(&offset(b)));
+        bunch.sort_rising(|it| offset(it));
         let mut below = weight(&bunch) / 2.0;
         if 2.0 * below <= least {
             break;

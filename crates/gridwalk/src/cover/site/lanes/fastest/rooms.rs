@@ -76,7 +76,7 @@ impl Rooms {
             headings.extend(choices);
         }
         let mut parts = rooms.connected(&labels);
-        parts.sort_by_key(|part| std::cmp::Reverse(part.len()));
+        parts.sort_by_cached_key(|part| std::cmp::Reverse(part.len()));
         for (number, part) in (0..).zip(parts) {
             for &square in &part {
                 rooms.owners[square] = number;

@@ -15,6 +15,7 @@ use crate::cover::site::remainder::{self, DoneRows};
 use crate::cover::site::route::{Course, StretchKind};
 use crate::cover::site::rules::LaneRules;
 use crate::cover::site::space::{ROUNDING, Region};
+use crate::sorting::SortByNumber;
 
 /// Where the rows overhang the ground, these shares of the overhang lie on their right.
 const OVERHANGS: [f64; 5] = [0.5, 0.0, 1.0, 0.25, 0.75];
@@ -83,7 +84,7 @@ pub(crate) fn stripes(
             .map(|grid| Rows::new(region, if guide.is_some() { &none } else { &left }, grid))
             .map(|rows| (rows.seconds(region), rows))
             .collect();
-        rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+        rows.sort_rising(|it| it.0);
         let swept = if done.is_empty() { MultiPolygon::empty() } else { ground.difference(&left) };
         let crop = [left, swept].map(|part| {
             within_ends.as_ref().map_or_else(|| part.clone(), |within| part.intersection(within))

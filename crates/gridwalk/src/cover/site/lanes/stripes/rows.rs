@@ -10,6 +10,7 @@ use geo::{Coord, CoordsIter, Line, MultiPolygon};
 
 use crate::cover::site::space::{ROUNDING, Region};
 use crate::geometry::{Vector, edges, toward};
+use crate::sorting::SortByNumber;
 
 /// In metres. Ground that reaches no further into a band needs no lane there.
 const GRAZE: f64 = 5.0 * ROUNDING;
@@ -188,7 +189,7 @@ pub(crate) fn overlap(a: Span, b: Span) -> f64 {
 
 /// One lane for each run of pieces whose shadows touch.
 fn united(mut pieces: Vec<(Span, Span)>) -> Vec<Span> {
-    pieces.sort_by(|a, b| a.0.0.total_cmp(&b.0.0));
+    pieces.sort_rising(|it| it.0.0);
     pieces.dedup_by(|(shadow, lane), (kept_shadow, kept_lane)| {
         let touches = shadow.0 <= kept_shadow.1 + GRAZE;
         if touches {

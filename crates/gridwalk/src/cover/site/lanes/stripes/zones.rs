@@ -12,6 +12,7 @@ use crate::cover::site::links::straight::first_crossing;
 use crate::cover::site::space::ROUNDING;
 use crate::geometry::{Vector, rings, segments, simplified_ring, skew, toward};
 use crate::machine::Machine;
+use crate::sorting::SortByNumber;
 
 /// A further direction has to save this share of the time of the ground that it is for.
 const WORTH_A_DIRECTION: f64 = 0.06;
@@ -45,7 +46,7 @@ pub(super) struct Zone {
 pub(super) fn zones(machine: &Machine, ground: &MultiPolygon) -> Vec<Zone> {
     let common = Shape::new(machine, ground.clone()).best().1;
     let mut pieces: Vec<_> = ground.iter().collect();
-    pieces.sort_by(|a, b| b.unsigned_area().total_cmp(&a.unsigned_area()));
+    pieces.sort_falling(|it| it.unsigned_area());
     let (mut shapes, mut rest) = (Vec::new(), MultiPolygon::empty());
     for (number, piece) in pieces.into_iter().enumerate() {
         let shape = Shape::new(machine, piece.clone().into());
@@ -82,7 +83,7 @@ impl<'a> Shape<'a> {
                 segments(&simplified_ring(ring, tolerance * spacing, |_| true)).collect::<Vec<_>>()
             };
             let mut edges: Vec<_> = rings(&ground).flat_map(simple).collect();
-            edges.sort_by(|a, b| b.delta().norm().total_cmp(&a.delta().norm()));
+            edges.sort_falling(|it| it.delta().norm());
             edges
         };
         let driving = machine.drive.driving(ground.unsigned_area() / spacing);
@@ -124,7 +125,7 @@ impl<'a> Shape<'a> {
         }
         let mut costs: Vec<_> =
             headings.into_iter().map(|heading| (self.cost(heading), heading)).collect();
-        costs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        costs.sort_rising(|it| it.0);
         costs
     }
 

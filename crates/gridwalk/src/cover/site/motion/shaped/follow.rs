@@ -10,6 +10,7 @@ use super::space::SpinSpace;
 use crate::Side;
 use crate::geometry::{Vector, distance_to, segments, shorter_turn};
 use crate::machine::{Gear, Pose, Segment};
+use crate::sorting::SortByNumber;
 
 /// The shares of its depth at which a station has points. They close up near the wall, since the
 /// nose lets the body come in only ever more slowly.
@@ -86,7 +87,7 @@ pub(super) fn follow(
                         .map(|it| it.cost + own + drive.corner(turn(it).abs()))
                         .zip(0..)
                         .collect();
-                    costs.sort_by(|a, b| a.0.total_cmp(&b.0));
+                    costs.sort_rising(|it| it.0);
                     let can_turn = |arrival: &Arrival| {
                         let spin = Segment::spin(
                             Pose { at: start, heading: arrival.heading },

@@ -14,6 +14,7 @@ use crate::cover::site::touch_up::{
 };
 use crate::geometry::{EdgeIndex, Vector, distance_to, farthest, nearest_on, segments, toward};
 use crate::machine::{Gear, Pose, Segment};
+use crate::sorting::SortByNumber;
 
 /// The nearest walls along which a patch is tried.
 const WALLS: usize = 4;
@@ -139,7 +140,7 @@ impl<'a> ShapedPatches<'a> {
         };
         let mut hopes: Vec<_> =
             guides.iter().map(|&guide| self.hope_along(guide, specks)).collect();
-        hopes.sort_by(|a, b| b.0.total_cmp(&a.0));
+        hopes.sort_falling(|it| it.0);
         let (mut best, mut searches) = (None::<Patch>, FAILED_LEADS);
         for (hope, guide, (behind, ahead)) in hopes {
             let to_beat =

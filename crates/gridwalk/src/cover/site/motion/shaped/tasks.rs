@@ -12,6 +12,7 @@ use crate::cover::site::route::{Polyline, StretchKind};
 use crate::cover::site::space::Terminal;
 use crate::cover::site::tuning;
 use crate::geometry::Vector;
+use crate::sorting::SortByNumber;
 
 /// The nearest gaps between two tasks, in which a patch is tried.
 const GAPS: usize = 8;
@@ -157,7 +158,7 @@ pub(super) fn insert(
         (first - from.at).norm() + onward
     };
     let mut gaps: Vec<_> = (0..=tasks.len()).map(|gap| (detour(gap), gap)).collect();
-    gaps.sort_by(|a, b| a.0.total_cmp(&b.0));
+    gaps.sort_rising(|it| it.0);
     let added = |gap: usize, way: &Polyline| {
         let (from, to) = sides(gap);
         let onward = to.map_or(0.0, |to| router.seconds(way.exit(), to) - router.seconds(from, to));

@@ -21,6 +21,7 @@ use crate::error::{Error, Result};
 use crate::geometry::{Vector, offset, skew, turn};
 use crate::machine::{Machine, Pose};
 use crate::plan::rules::home_area;
+use crate::sorting::SortByNumber;
 use crate::warning::Warnings;
 
 /// The poses whose ways onto the roadmap are remembered, and the links whose times are.
@@ -151,7 +152,7 @@ impl Linker for SteeredLinker<'_> {
         let apart = (STEPS_APART * self.roadmap.curves.turning.step())
             .max(lap.course.metres() / MOST_ENTRIES);
         let mut stations: Vec<_> = lap.course.working_stations(apart).collect();
-        stations.sort_by_cached_key(|(_, pose)| (pose.at - near).norm().to_bits());
+        stations.sort_rising(|(_, pose)| (pose.at - near).norm());
         let ways = [false, true].into_iter().filter(|&is_reversed| lap.either_way || !is_reversed);
         let entries = stations.into_iter().flat_map(|it| ways.clone().map(move |way| (it, way)));
         let (from, mut best) = (self.endpoint(from, Way::Out), None::<(f64, f64, bool)>);

@@ -8,6 +8,7 @@ use crate::cover::site::motion::steered::links::CurveFinder;
 use crate::cover::site::route::{Course, StretchKind};
 use crate::geometry::{Vector, distance_to, farthest, meeting, toward};
 use crate::machine::{Gear, Pose, Segment, Tool};
+use crate::sorting::SortByNumber;
 
 /// A move is a part of a corner if, within this many radii of its middle, the lap turns at that
 /// share of full lock.
@@ -137,7 +138,7 @@ impl<'a> Corner<'a> {
                 tries.push((gain - LEAST_NEW * (ahead + behind) * spacing, ahead, behind));
             }
         }
-        tries.sort_by(|a, b| b.0.total_cmp(&a.0));
+        tries.sort_falling(|it| it.0);
         tries.into_iter().take(TURNS_TRIED).find_map(|(_, ahead, behind)| {
             let work = |segment| Course::of([segment], StretchKind::Lap);
             Some(

@@ -11,6 +11,7 @@ use geo::{Coord, Line};
 use crate::cover::site::motion::steered::area::SteeredArea;
 use crate::geometry::{Vector, segments, toward, turn};
 use crate::machine::{Curve, Pose, Segment};
+use crate::sorting::SortByNumber;
 
 /// One curve passes by fewer poses than this.
 const SPAN: usize = 22;
@@ -78,7 +79,7 @@ pub(super) fn follow(
                 tries.extend(quickest.min_by(|a, b| a.0.total_cmp(&b.0)));
             }
         }
-        tries.sort_by(|a, b| a.0.total_cmp(&b.0));
+        tries.sort_rising(|it| it.0);
         for (least, from, curve) in tries {
             if least >= found.0 {
                 break;

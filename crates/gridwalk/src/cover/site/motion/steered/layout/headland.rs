@@ -20,6 +20,7 @@ use crate::geometry::{
 };
 use crate::machine::Segment;
 use crate::plan::rules::united;
+use crate::sorting::SortByNumber;
 use crate::{Corners, Pattern, Side};
 
 /// A lap's corners are this much wider than the tightest, which leaves its curves room.
@@ -290,7 +291,7 @@ impl<'a> Headland<'a> {
         let line = line.simplify(tool.reach() / 4.0).orient(Direction::Default);
         let corners = rings(&line).flat_map(bends).filter(|&bend| bend > 1.0);
         let mut needs: Vec<_> = corners.map(|bend| need((bend / 2.0).cos())).collect();
-        needs.sort_by(f64::total_cmp);
+        needs.sort_rising(|&it| it);
         let (lap, a_loop) = (turning.drive.driving(perimeter(&line)), LOOP * turning.u_turn());
         let shares = needs.into_iter().chain([LAP_SPACING]).zip(0u32..);
         let costs = shares

@@ -19,6 +19,7 @@ use crate::geometry::{
     simplified, simplified_ring, skew, toward,
 };
 use crate::machine::{Gear, Pose, Segment};
+use crate::sorting::SortByNumber;
 
 /// Lanes lie a shade less than the spacing apart, so that rounding opens no gap.
 const LANE_SPACING: f64 = 0.9999;
@@ -407,7 +408,7 @@ pub(super) fn edge_directions(area: &SteeredArea<'_>, ground: &MultiPolygon) -> 
     for ring in rings(ground) {
         ways.extend(segments(&simplified_ring(ring, tolerance, |_| true)).map(way));
     }
-    ways.sort_by(|a, b| b.norm().total_cmp(&a.norm()));
+    ways.sort_falling(|it| it.norm());
     let mut directions = Vec::new();
     for heading in ways.into_iter().take(EDGE_DIRECTIONS).map(Vector::heading) {
         if directions.iter().all(|&other| skew(other, heading) > ALIKE) {

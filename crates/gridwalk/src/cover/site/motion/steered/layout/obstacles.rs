@@ -10,6 +10,7 @@ use geo::{
 use crate::cover::site::motion::steered::turning::TurningSpace;
 use crate::geometry::{Vector, offset, toward};
 use crate::plan::rules::united;
+use crate::sorting::SortByNumber;
 
 /// In turning radii. A lap round a smaller obstacle would be a loop that never touches it.
 const LEAST_TO_LAP: f64 = 0.8;
@@ -116,13 +117,13 @@ impl RowBlock {
         let corners = obstacles.iter().flat_map(CoordsIter::coords_iter);
         let hull = LineString::from_iter(corners).convex_hull();
         let mut edges: Vec<_> = hull.exterior().lines().map(|edge| edge.delta()).collect();
-        edges.sort_by(|a, b| b.norm().total_cmp(&a.norm()));
+        edges.sort_falling(|it| it.norm());
         let even = (0..DIRECTIONS).map(|number| PI * f64::from(number) / f64::from(DIRECTIONS));
         let rows_at = |heading: f64| {
             let way = toward(heading).left();
             let mut rows: Vec<_> =
                 obstacles.iter().map(|it| extent(it.coords_iter(), way)).collect();
-            rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+            rows.sort_rising(|it| it.0);
             rows.dedup_by(|next, kept| {
                 let joins = next.0 <= kept.1;
                 kept.1 = if joins { kept.1.max(next.1) } else { kept.1 };

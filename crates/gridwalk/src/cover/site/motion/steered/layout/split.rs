@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::lanes::{LaneSet, Turns, edge_directions};
 use crate::cover::site::motion::steered::area::SteeredArea;
 use crate::geometry::{Vector, distance_to, edges, meeting, simplified_ring, toward};
+use crate::sorting::SortByNumber;
 
 /// The deepest corners, from which cuts are tried.
 const CORNERS: usize = 4;
@@ -86,7 +87,7 @@ fn inner_corners(ground: &Polygon, spacing: f64) -> Vec<Coord> {
         simplified_ring(ground.exterior(), CORNER_TOLERANCE * spacing, |_| true).into_iter();
     let mut corners: Vec<_> = corners.map(|corner| (depth(corner), corner)).collect();
     corners.retain(|&(depth, _)| depth > LEAST_DEPTH * spacing);
-    corners.sort_by(|a, b| b.0.total_cmp(&a.0));
+    corners.sort_falling(|it| it.0);
     corners.into_iter().take(CORNERS).map(|(_, corner)| corner).collect()
 }
 

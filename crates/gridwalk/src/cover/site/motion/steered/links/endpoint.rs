@@ -88,7 +88,7 @@ impl Endpoint {
         };
         self.hops.get_or_init(|| {
             let mut hops: Vec<_> = self.exits.iter().enumerate().flat_map(of_exit).collect();
-            hops.sort_by_key(|hop| hop.to);
+            hops.sort_by_cached_key(|hop| hop.to);
             hops
         })
     }

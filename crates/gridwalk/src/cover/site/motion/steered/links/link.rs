@@ -5,6 +5,7 @@ use geo::{Coord, Line, MultiPolygon};
 use crate::cover::site::motion::steered::turning::TurningSpace;
 use crate::geometry::{Clearance, EdgeIndex, Vector, distance_to, skew, toward};
 use crate::machine::{Curve, Gear, Pose, Segment};
+use crate::sorting::SortByNumber;
 
 /// In radii: no change of gear is made for a shorter drive.
 const SHORTEST_RUN: f64 = 0.1;
@@ -99,7 +100,7 @@ impl<'a> CurveFinder<'a> {
                 .inspect(|(seconds, _)| quickest = quickest.min(*seconds))
                 .filter(|(seconds, curve)| *seconds < limit && curve.turning() <= most_turn)
                 .collect();
-            timed.sort_by(|a, b| a.0.total_cmp(&b.0));
+            timed.sort_rising(|it| it.0);
             for (seconds, curve) in timed {
                 let to_beat = best.map_or(limit, |best| best.price.cost);
                 if seconds >= to_beat {

@@ -16,6 +16,7 @@ use crate::cover::site::links::{PortMemo, milliseconds};
 use crate::cover::site::route::Course;
 use crate::geometry::{Vector, toward};
 use crate::machine::{Curve, Pose};
+use crate::sorting::SortByNumber;
 
 /// A port's neighbours for the search: of the `NEAREST` ports to it and to where either U-turn
 /// would end, the `QUICKEST` to reach.
@@ -133,7 +134,7 @@ impl<'a> PoseTransits<'a> {
         others.sort_unstable();
         others.dedup();
         // The likeliest first, so that the limit for the others is low.
-        others.sort_by_cached_key(|&other| self.least(port, other).to_bits());
+        others.sort_rising(|&other| self.least(port, other));
         let mut near: Vec<(i64, Port)> = Vec::new();
         for other in others {
             let straight = turning.drive.driving((self.endpoint(other).at - at).norm());

@@ -12,6 +12,7 @@ use crate::geometry::{
     Axes, EdgeIndex, Vector, edges, nearest_on, perimeter, reverse, rings, turn,
 };
 use crate::machine::{Gear, Pose};
+use crate::sorting::SortByNumber;
 
 /// In radii: the distance between poses along an edge.
 const APART: f64 = 1.5;
@@ -153,7 +154,7 @@ fn in_passages(turning: &TurningSpace<'_>) -> Vec<Pose> {
             middles.extend(middle_of_passage(&outline, at, edge, turning));
         }
     }
-    middles.sort_by(|a, b| a.0.total_cmp(&b.0));
+    middles.sort_rising(|it| it.0);
     let mut taken = HashSet::new();
     let mut is_new = |pose: &Pose| {
         let square = [pose.at.x, pose.at.y].map(|metres| (metres / apart).floor() as i64);

@@ -7,6 +7,7 @@ use crate::cover::site::motion::steered::turning::TurningSpace;
 use crate::cover::site::route::Course;
 use crate::geometry::{EdgeIndex, Vector, distance_to, farthest, nearest_on, toward};
 use crate::machine::Pose;
+use crate::sorting::SortByNumber;
 
 /// In radii: the distance between poses along a track.
 const APART: f64 = 6.0;
@@ -78,7 +79,7 @@ impl Tramlines {
             }
         }
         for mut stations in stations {
-            stations.sort_by(|a, b| a.0.total_cmp(&b.0));
+            stations.sort_rising(|it| it.0);
             let round = stations.iter().chain(stations.iter().take(JOINED));
             all.chain(&Vec::from_iter(round.map(|&(_, node)| node)));
         }

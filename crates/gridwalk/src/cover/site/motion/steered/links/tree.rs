@@ -10,6 +10,7 @@ use super::link::{Link, Price};
 use super::roadmap::PoseRoadmap;
 use crate::abandon::checkpoint;
 use crate::machine::Pose;
+use crate::sorting::SortByNumber;
 
 /// The curves from an exit of one endpoint to an exit of another.
 pub(super) struct Way {
@@ -123,7 +124,7 @@ impl Tree {
     ) -> Option<Way> {
         let reached = |hop| Some((self.settled.get(&Hop::flipped_node(hop))?.0, hop));
         let mut arrivals: Vec<_> = to.hops(roadmap).iter().filter_map(reached).collect();
-        arrivals.sort_by(|a, b| (a.0.cost + a.1.least).total_cmp(&(b.0.cost + b.1.least)));
+        arrivals.sort_rising(|it| it.0.cost + it.1.least);
         let mut best = None;
         for (before, hop) in arrivals {
             if before.cost + hop.least >= limit {

@@ -16,6 +16,7 @@ use crate::cover::site::touch_up::{
 };
 use crate::geometry::{EdgeIndex, Vector, distance_to, farthest, nearest_on, toward};
 use crate::machine::{Pose, Segment, Tool};
+use crate::sorting::SortByNumber;
 
 /// The nearest walls along which a patch is tried.
 const WALLS: usize = 6;
@@ -198,7 +199,7 @@ impl<'a> SteeredPatches<'a> {
         let miss = |centre: Coord| ((at - centre).norm() - radius).abs();
         let mut fitting: Vec<_> =
             on_edges.chain(about.filter(|&centre| turning.is_centre(centre))).collect();
-        fitting.sort_by(|&a, &b| miss(a).total_cmp(&miss(b)));
+        fitting.sort_rising(|&it| miss(it));
         for centre in fitting {
             if miss(centre) < 2.0 * reach
                 && centres.iter().all(|&other| (other - centre).norm() > reach / 4.0)
@@ -222,7 +223,7 @@ impl<'a> SteeredPatches<'a> {
     fn best(&self, aim: Goal, guides: &[Guide], specks: &[Speck]) -> Option<Patch> {
         let mut hopes: Vec<_> =
             guides.iter().map(|&guide| self.hope_along(guide, specks)).collect();
-        hopes.sort_by(|a, b| b.0.total_cmp(&a.0));
+        hopes.sort_falling(|it| it.0);
         let (mut best, mut cramped, mut cut_off) = (None::<Patch>, CRAMPED_TRIES, 0);
         for (hope, guide, span) in hopes {
             let to_beat = best.as_ref().map_or(aim.least_rate.next_down(), |best| best.rate);
