@@ -21,7 +21,7 @@ pub(super) fn parse(text: &str) -> Result<Track> {
     let body = &text[body..];
     let mut reader = records(body, columns.separator);
     let mut recorder = Recorder::new(columns.units);
-    let mut record = StringRecord::new();
+    let (mut record, mut calendar) = (StringRecord::new(), time::Calendar::default());
     let (mut drivers, mut first_robot_stands) = (Drivers::default(), None);
     while reader.read_record(&mut record).map_err(|cause| Error::bad_input(cause.to_string()))? {
         if record.iter().all(str::is_empty) || record[0].starts_with('#') {
@@ -44,12 +44,13 @@ pub(super) fn parse(text: &str) -> Result<Track> {
         if drivers.changes_to(driver).map_err(|error| error.on_line(line))? {
             recorder.lift();
         }
-        columns.read(&record, &mut recorder).map_err(|error| error.on_line(line))?;
+        columns.read(&record, &mut calendar, &mut recorder).map_err(|error| error.on_line(line))?;
         if drivers.first_robot.as_deref() == Some(driver[0]) {
             first_robot_stands = recorder.last();
         }
     }
-    let track = recorder.finish()?;
+    let mut track = recorder.finish()?;
+    time::from_serial_days(&mut track.fixes);
     Ok(Track { last: first_robot_stands.unwrap_or(track.last), ..track })
 }
 
@@ -185,7 +186,12 @@ impl Columns {
         cells.all(|cell| known.contains(&cell.trim_matches(['(', ')', '[', ']'])))
     }
 
-    fn read(&self, record: &StringRecord, recorder: &mut Recorder) -> Result<()> {
+    fn read(
+        &self,
+        record: &StringRecord,
+        calendar: &mut time::Calendar,
+        recorder: &mut Recorder,
+    ) -> Result<()> {
         if record.iter().skip(self.count).any(|cell| !cell.is_empty()) {
             return Err(Error::bad_input(format!(
                 "this row has more than the {} columns of the first; write numbers with decimal points",
@@ -199,7 +205,7 @@ impl Columns {
         }
         let time = self.time.as_ref().and_then(|(index, unit)| {
             let number = self.number(cell(*index)).ok();
-            number.map_or_else(|| time::of_text(cell(*index)), |it| time::of_number(it, unit))
+            number.map_or_else(|| calendar.seconds(cell(*index)), |it| time::of_number(it, unit))
         });
         let state = self.tool.or(self.leg).map_or("on", cell).to_ascii_lowercase();
         match (state.as_str(), self.number(&state)) {

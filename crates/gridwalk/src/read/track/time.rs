@@ -1,6 +1,12 @@
 //! The times of a log, as seconds from any origin.
 
+use std::ops::Range;
+
 use toml_datetime::{Date, Datetime, Offset};
+
+use crate::track::Fix;
+
+const DAY: f64 = 86_400.0;
 
 /// A number in `unit`. Without one it is seconds, unless it is too large for the seconds since 1970.
 pub(super) fn of_number(number: f64, unit: &str) -> Option<f64> {
@@ -28,6 +34,47 @@ pub(super) fn of_text(text: &str) -> Option<f64> {
     Some(60.0 * minutes + seconds)
 }
 
+/// Reads the times of one column in their order, with dates as any spreadsheet spells them. The
+/// order of day and month is unknown, so each new date counts as the next day.
+#[derive(Default)]
+pub(super) struct Calendar {
+    date: String,
+    days: f64,
+}
+
+impl Calendar {
+    pub fn seconds(&mut self, text: &str) -> Option<f64> {
+        of_text(text).or_else(|| {
+            let text = text.trim().to_ascii_lowercase();
+            let (rest, noon) = (text.trim_end_matches("am").trim_end_matches("pm"), 43_200.0);
+            let (date, clock) = rest.trim_end().rsplit_once(' ').unwrap_or(("", rest.trim_end()));
+            let padding = if clock.find(':') == Some(1) { "0" } else { "" };
+            let mut seconds = of_text(&format!("{padding}{}", clock.replace(',', ".")))?;
+            if rest != text {
+                seconds = seconds % noon + noon * f64::from(text.ends_with("pm"));
+            }
+            if date != self.date {
+                (self.date, self.days) = (date.to_owned(), self.days + 1.0);
+            }
+            Some(DAY * self.days + seconds)
+        })
+    }
+}
+
+/// Turns a spreadsheet's days since 1900 into seconds. They are told from seconds by their range,
+/// and by a rate of over a thousand fixes a second.
+pub(super) fn from_serial_days(fixes: &mut [Fix]) {
+    const THIS_CENTURY: Range<f64> = 36_526.0..73_051.0;
+    const LONGEST_STEP: f64 = 0.0009;
+    let times = || fixes.iter().filter_map(|fix| fix.time);
+    let span = times().next_back().zip(times().next()).map_or(0.0, |(last, first)| last - first);
+    if times().all(|time| THIS_CENTURY.contains(&time))
+        && span < LONGEST_STEP * times().skip(1).count() as f64
+    {
+        fixes.iter_mut().for_each(|fix| fix.time = fix.time.map(|days| DAY * days));
+    }
+}
+
 /// Years begin in March here, which puts the leap day last.
 fn days(Date { year, month, day }: Date) -> i32 {
     let (year, month) = (i32::from(year) - i32::from(month < 3), (i32::from(month) + 9) % 12);
@@ -37,6 +84,22 @@ fn days(Date { year, month, day }: Date) -> i32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_spreadsheet_s_dates_give_the_span_of_the_log() {
+        for (from, to, seconds) in [
+            ("01.06.2026 09:15:00", "01.06.2026 09:15:40", 40.0),
+            ("6/1/2026 11:59:30 PM", "6/2/2026 12:00:10 AM", 40.0),
+            ("1 Jun 2026 9:15", "1 Jun 2026 13:15", 14_400.0),
+            ("11:59:50 am", "12:00:30 pm", 40.0),
+            ("46174.3854166667", "46174.3858796296", 40.0),
+            ("46174.5", "46174.6", 0.1),
+        ] {
+            let log = super::super::csv::parse(&format!("time,x,y\n{from},0,0\n{to},1,0\n"));
+            let times: Vec<_> = log.unwrap().fixes.iter().map(|fix| fix.time.unwrap()).collect();
+            assert!((times[1] - times[0] - seconds).abs() < 1e-3, "{from}");
+        }
+    }
 
     #[test]
     fn each_spelling_gives_the_same_span() {
