@@ -161,16 +161,19 @@ impl LaneSet {
         if self.ends <= 2 || !is_narrow(area, &self.ground) {
             return None;
         }
-        let length = |side: &[Coord]| segments(side).map(|edge| edge.delta().norm()).sum::<f64>();
-        let inset = if turns.has_headland { 0.5 - BEND_ROOM } else { 0.5 + BEND_ROOM };
-        let lines = offset(&self.ground, -inset * spacing, turning.sag);
-        let sides = lines.iter().flat_map(|part| sides(part.exterior(), spacing));
-        let side = sides.max_by(|a, b| length(a).total_cmp(&length(b)))?;
-        // A side ends somewhere in a lap's round corner, which the passes are not to follow.
-        let (metres, side) = (length(&side), Course::through(side, StretchKind::Lane));
-        let corner = turning.radius.min(metres / 5.0);
-        let side = side.part(corner, metres - corner).polyline().points;
-        let side = simplified(&side, BEND_ROOM * spacing / 2.0, |chord| chord.start != chord.end);
+        let side = match turns.has_headland {
+            true => self.longest_side(area, (0.5 - BEND_ROOM) * spacing, turning.radius)?,
+            false => {
+                // Round the outside of a bend, the first pass needs no room, and leaves no sliver.
+                let near = (spacing / 2.0).max(turning.space.room()) + turning.sag;
+                let can_be_driven = |side: &Vec<Coord>| {
+                    let parts = area.carried_through(side, StretchKind::Lane);
+                    parts.len() == 1 && parts[0].metres() > length(side) - spacing
+                };
+                let side = self.longest_side(area, near, 0.0).filter(can_be_driven);
+                side.or_else(|| self.longest_side(area, (0.5 + BEND_ROOM) * spacing, 0.0))?
+            }
+        };
         let bent = Self { guide: Some(Guide::new(&side, false, spacing)), ..self.clone() };
         let ends = 2 * bent.curves(area)?.len();
         let seconds = self.seconds * (1.0 + ends as f64 / self.ends as f64) / 2.0;
@@ -179,6 +182,19 @@ impl LaneSet {
             ends,
             ..bent
         })
+    }
+
+    /// `inset` metres inside the ground, and without `corner` metres at each end. Inside a lap, a
+    /// side ends somewhere in a round corner, which the passes are not to follow.
+    fn longest_side(&self, area: &SteeredArea<'_>, inset: f64, corner: f64) -> Option<Vec<Coord>> {
+        let spacing = area.turning.space.spacing();
+        let lines = offset(&self.ground, -inset, area.turning.sag);
+        let sides = lines.iter().flat_map(|part| sides(part.exterior(), spacing));
+        let side = sides.max_by(|a, b| length(a).total_cmp(&length(b)))?;
+        let (metres, side) = (length(&side), Course::through(side, StretchKind::Lane));
+        let corner = corner.min(metres / 5.0);
+        let side = side.part(corner, metres - corner).polyline().points;
+        Some(simplified(&side, BEND_ROOM * spacing / 2.0, |chord| chord.start != chord.end))
     }
 
     /// `None` where the lanes are straight.
@@ -365,6 +381,10 @@ impl LaneSet {
         let least = least_area(area) / (square * square);
         samples.filter(|&at| ground.contain(at)).nth(least as usize).is_some()
     }
+}
+
+fn length(side: &[Coord]) -> f64 {
+    segments(side).map(|edge| edge.delta().norm()).sum()
 }
 
 /// Whether `ground` is a long strip, with no room for lanes across it.

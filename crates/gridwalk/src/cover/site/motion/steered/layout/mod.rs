@@ -63,7 +63,7 @@ pub(crate) struct SteeredLayout {
     /// Where two sets meet, and the lanes of each turn on the other.
     pub cuts: Vec<Line>,
     /// Rounds the other way, over the rim that a tool on the far side leaves.
-    rim: Vec<Course>,
+    pub rim: Vec<Course>,
     /// The blocks of obstacles that stand in rows.
     pub blocks: MultiPolygon,
 }
@@ -83,7 +83,8 @@ impl SteeredLayout {
         let keeps_spacing = pattern == Pattern::Stripes;
         let wants_lanes = keeps_spacing || area.lanes.len() > 1;
         // Stripes and crossed lanes are wanted for the lanes, and no farmer drills a lap to spare.
-        let spare = u32::from(needed > 1 && !space.machine.tool.is_bar);
+        let is_nimble = 4.0 * turning.radius < space.spacing();
+        let spare = u32::from(!is_nimble && !space.machine.tool.is_bar);
         let mut most = if wants_lanes { needed + spare } else { enough + MORE_LAPS };
         let is_all_laps = pattern == Pattern::Rings || !turning.has_room_to_turn();
 

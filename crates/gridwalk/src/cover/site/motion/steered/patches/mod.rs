@@ -14,8 +14,12 @@ use super::layout::SteeredLayout;
 use super::linker::SteeredLinker;
 use crate::cover::site::coverage::DoneLines;
 use crate::cover::site::route::Course;
+use crate::cover::site::rules::Aim;
 use crate::cover::site::touch_up::{GreedyPatches, Quota, Quotas};
 use crate::geometry::{Clearance, offset};
+
+/// The share of the inner ground that may stay missed inside rounds of the rim.
+const RIM_TUFTS: f64 = 0.0006;
 
 /// The patches that `courses` need besides, and the square metres that are still
 /// missed beyond the turning circles.
@@ -43,6 +47,11 @@ pub(super) fn patches(
         + tool.width()
         + turning.space.machine.footprint.sway()
         + tool.offset.x.abs();
+    // Rounds of the rim run against the laps, and leave tufts where their corners differ.
+    let (depth, aim) = match layout.rim.is_empty() {
+        true => (depth, area.rules.aim),
+        false => (depth.min(2.0 * tool.width()), Aim { open_share: RIM_TUFTS, ..area.rules.aim }),
+    };
     let inner = offset(&area.ground, -depth, turning.sag).intersection(&circles);
     let home = of(&served.home);
     let counted = of(&served.roomy).unsigned_area().max(home.unsigned_area());
@@ -55,7 +64,7 @@ pub(super) fn patches(
     let required =
         workable.as_ref().unwrap_or(if backs_out { &area.whole.target } else { &circles });
     let quotas = Quotas {
-        aim: area.rules.aim,
+        aim,
         open: Quota::of(&inner),
         within_reach: vec![Quota::new(required, counted), Quota::of(&home)],
         required: Clearance::new(required, coverage.near_tool.pitch() / 2.0),
