@@ -119,7 +119,10 @@ pub(super) fn read(
         (size.x * size.y / room).sqrt().max((size.x + size.y) / room * 8.0 * BORDER * 2.0);
     let step = placement.pixel_size.min(size.x.max(size.y) / FEWEST_STEPS).max(coarsest);
     let extent = grown(margin + BORDER * step);
-    let pixels = placement.cover(extent)?;
+    let squares = [extent.width(), extent.height()].map(|side| (side / step).ceil());
+    // The last row and column lie up to a step further, and need their pixels too.
+    let pixels =
+        placement.cover(Rect::new(extent.min(), extent.min() + Coord::from(squares) * step))?;
 
     let range = |low: f64, high: f64, count: usize| {
         (low as usize).min(count)..(high as usize + 2).min(count)
@@ -155,8 +158,7 @@ pub(super) fn read(
     }
     let origin = site.frame.to_position(extent.min());
     let (corner, ground) = (site.frame.to_metres(origin), Clearance::new(&site.free, 0.0));
-    let [columns, rows] =
-        [extent.width(), extent.height()].map(|side| (side / step).ceil() as usize + 1);
+    let [columns, rows] = squares.map(|count| count as usize + 1);
     let point = |number: usize| {
         let at =
             corner + Coord { x: (number % columns) as f64, y: (number / columns) as f64 } * step;
