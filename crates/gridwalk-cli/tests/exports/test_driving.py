@@ -99,7 +99,7 @@ def test_pieces_are_driven_cleanly_with_their_parameters(tmp_path: Path, body: s
     driven = judge(drive_pieces(files, {}), job, body)
     assert (driven.touches, driven.swept > 0.97, 0.6 < driven.time < 1.1) == (False, True, True), driven
     stock = judge(drive_pieces(files, STOCK_NAV2), job, body)
-    assert stock.touches or stock.swept < driven.swept - 0.005
+    assert stock.touches or 1 - stock.swept > 2 * (1 - driven.swept), (stock, driven)
 
 
 @pytest.mark.parametrize("body", [DISC, OBLONG], ids=["disc", "oblong"])
