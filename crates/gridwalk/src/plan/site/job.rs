@@ -19,6 +19,7 @@ use crate::{Area, Position, ReadOptions, Site};
 
 /// The edition of the rules that new plans keep.
 pub(crate) const RULES: u32 = 2;
+/// Not for its plans with holds, which have always stopped for the corners that a mission holds at.
 const FULL_STOP_IN_EDITION_1: f64 = 20_f64.to_radians();
 const ANGLES: Limit = Limit::new(16, "angles", "plan the further ones as a job of their own");
 /// The least share to sweep for a machine that may spin only with its tool off. Each corner costs it
@@ -419,7 +420,7 @@ impl SiteJob {
             tool: Tool::new(self.tool_width, self.overlap, self.tool_offset, self.tool_shape),
             drive: Drive::new(self.speed / (1.0 + self.slowing), self.turn_time)
                 .steered(self.steering_radius(), self.reverse)
-                .stopping_from(if self.rules == 1 {
+                .stopping_from(if self.rules == 1 && self.hold == 0 {
                     FULL_STOP_IN_EDITION_1
                 } else {
                     Drive::FULL_STOP
