@@ -3,7 +3,9 @@
 use geo::BooleanOps;
 
 use super::routes::{self, Station};
-use super::site::{describe_machine, draw_routes, draw_swept, ground};
+use super::site::{
+    TAGGED_AREAS, describe_machine, draw_routes, draw_swept, ground, short_name, tag_area,
+};
 use super::{Pen, Scene, Size, palette};
 use crate::drive::Drawn;
 use crate::error::Result;
@@ -39,6 +41,12 @@ pub(super) fn of_drive(site: &Site, report: &DriveReport) -> Result<Scene> {
         scene.layer("area", plane.edges(area, Pen::solid(palette::ZONE, Size::pixels(1.5))));
     }
     draw_routes(&mut scene);
+    // The summary gives each area's figures under its name.
+    if (2..=TAGGED_AREAS).contains(&areas.len()) {
+        for (area, figures) in areas.iter().zip(&report.summary().areas) {
+            tag_area(&mut scene, plane, area, short_name(&figures.name));
+        }
+    }
     routes::mark(&mut scene, &[Station { start, dock: start }]);
     Ok(scene)
 }

@@ -7,6 +7,7 @@ mod arrows;
 mod barrier;
 mod cells;
 mod drive;
+mod first_turns;
 mod machine;
 pub(in crate::write) mod palette;
 mod relief;

@@ -8,7 +8,7 @@ use geo::{
 use super::machine::DrawnTool;
 use super::routes::{self, Pens, Station};
 use super::{Colour, Coordinates, Item, Pen, Scene, Shape, Size, Symbol, palette, rectangle};
-use super::{machine, relief};
+use super::{first_turns, machine, relief};
 use crate::check::site::left_out;
 use crate::error::Result;
 use crate::geometry::{Vector, perimeter, toward};
@@ -26,7 +26,7 @@ const DARK_HEADING: f64 = 3.5;
 /// In tool widths. A shorter working step is a turn, and no stripe.
 const SHORTEST_STRIPE: f64 = 1.5;
 /// With more areas than this, tags would hide the map. Longer names are cut.
-const TAGGED_AREAS: usize = 100;
+pub(super) const TAGGED_AREAS: usize = 100;
 const TAG_LETTERS: usize = 24;
 
 pub(super) fn of_map(site: &Site) -> Scene {
@@ -40,7 +40,8 @@ pub(super) fn of_map(site: &Site) -> Scene {
 
 pub(super) fn of_routes(site: &Site, plan: &SitePlan) -> Result<Scene> {
     let job = &plan.job;
-    let routes = TimedRoute::all_on_site(site, plan);
+    let mut routes = TimedRoute::all_on_site(site, plan);
+    first_turns::add(&mut routes, job);
     let work = job.drawn_work(site);
     // A flight may leave the map's ground.
     let (plane, mut scene) =
@@ -187,14 +188,18 @@ fn name_areas(scene: &mut Scene, plane: Plane, site: &Site) {
     areas.iter().for_each(|area| scene.layer("area", plane.edges(&area.ground, pen)));
     for area in areas {
         let name = area.name().filter(|&name| name != format!("room {}", area.number()));
-        let name: String = name.unwrap_or_default().chars().take(TAG_LETTERS).collect();
-        let text = format!("#{} {}", area.number(), printable(&name)).trim_end().to_owned();
-        if let Some(inside) = area.ground.interior_point() {
-            scene.layer(
-                "area",
-                Shape::Tag { text, at: plane.point(inside.0), colour: palette::ZONE },
-            );
-        }
+        let text = format!("#{} {}", area.number(), short_name(name.unwrap_or_default()));
+        tag_area(scene, plane, &area.ground, text.trim_end().to_owned());
+    }
+}
+
+pub(super) fn short_name(name: &str) -> String {
+    printable(&name.chars().take(TAG_LETTERS).collect::<String>())
+}
+
+pub(super) fn tag_area(scene: &mut Scene, plane: Plane, ground: &MultiPolygon, text: String) {
+    if let Some(inside) = ground.interior_point() {
+        scene.layer("area", Shape::Tag { text, at: plane.point(inside.0), colour: palette::ZONE });
     }
 }
 

@@ -2,8 +2,10 @@
 
 /** @type {Way} */
 export const REVERSING = 4;
-/** Where the plan's clock gives the turn before a trip no time, it is shown over this much of the first step. */
+/** A turn before a trip that has no time of its own, as on cells, is shown over this much of the first step. */
 const FIRST_TURN = 1.5;
+/** A shorter time comes only from the rounding of the scene's numbers. */
+const INSTANT = 0.02;
 export const isWorking = (/** @type {Way} */ way) => way <= 1;
 export const tripTime = (/** @type {Trip} */ { corners }) => corners[corners.length - 1][2];
 
@@ -50,7 +52,7 @@ export function doneOfStep(trip, step, time, speed) {
   /** @param {number} begin @param {number} end */
   const share = (begin, end) => (now >= end ? 1 : now <= begin ? 0 : (now - begin) / (end - begin));
   const facing = step > 1 ? facingOn(trip, step - 1) : (trip.facing ?? facingOn(trip, 1));
-  const hasTurned = step > 1 ? setsOff : Math.max(setsOff, Math.min(left + FIRST_TURN, arrives));
+  const hasTurned = step > 1 || setsOff > left + INSTANT ? setsOff : Math.min(left + FIRST_TURN, arrives);
   const change = facingOn(trip, step) - facing;
   const turned = Math.atan2(Math.sin(change), Math.cos(change)) * share(left, hasTurned);
   const driven = share(setsOff, arrives);
