@@ -32,7 +32,7 @@ pub struct Figure {
     pub kind: FigureKind,
     #[serde(default)]
     name: String,
-    /// An outline and its holes, none closed; the two ends of a line; or one place, which for a
+    /// An outline and its holes, none closed; the points of a line; or one place, which for a
     /// dock its way out may follow. On cells they are column and row, and an area is two
     /// opposite corners.
     pub rings: Vec<Vec<[f64; 2]>>,
@@ -53,7 +53,8 @@ impl Figure {
             _ if !is_finished => (0..=usize::MAX, 1),
             (Dock, Units::Degrees) => (1..=usize::MAX, 1),
             (Start | Dock, _) => (1..=1, 1),
-            (Line, _) | (_, Units::Cells) => (2..=2, 1),
+            (_, Units::Cells) => (2..=2, 1),
+            (Line, _) => (2..=usize::MAX, 1),
             _ => (3..=usize::MAX, usize::MAX),
         };
         let fault = if matches!(self.kind, Work | Navigation) && units != Units::Degrees
@@ -104,6 +105,7 @@ impl Figure {
         let name = if is_bare_zone { format!("Zone {number}") } else { self.name.clone() };
         // Only a way that is drawn towards its dock can be a path of two corners.
         let is_path = self.kind == FigureKind::Dock
+            && self.rings[0].len() > 1
             && self.properties.get("way").is_some_and(|it| it == "path");
         let role = if is_path { json!("dockpoints") } else { json!(self.kind) };
         properties.extend(

@@ -14,7 +14,7 @@ const WGS_84: u64 = 4326;
 pub struct Ground {
     pub source: Source,
     units: Option<Units>,
-    edge_line: Option<[Position; 2]>,
+    edge_line: Option<Vec<Position>>,
 }
 
 impl From<Source> for Ground {
@@ -34,8 +34,8 @@ impl Ground {
                 "read so, the map is not in the units of the project's figures; change how it is read on the planner page",
             ));
         }
-        if let (Map::Site(site), Some(ends)) = (&mut map, self.edge_line) {
-            site.add_edge_line(ends);
+        if let (Map::Site(site), Some(points)) = (&mut map, &self.edge_line) {
+            site.add_edge_line(points);
         }
         Ok(map)
     }
@@ -59,14 +59,12 @@ impl Project {
                 drawing("the ground", &figures, self.units)
             }
         };
-        let edge_line = match self.all(&[Line]).pop().filter(|line| line.is_edge_line()) {
-            Some(line) => {
-                let [a, b] = self.ends(line).map(|[x, y]| Position::new(x, y));
-                Some([a?, b?])
-            }
-            None => None,
-        };
-        Ok(Ground { source, units: Some(self.units), edge_line })
+        let edge_line = self
+            .all(&[Line])
+            .pop()
+            .filter(|line| line.is_edge_line())
+            .map(|line| line.rings[0].iter().map(|&[x, y]| Position::new(x, y)).collect());
+        Ok(Ground { source, units: Some(self.units), edge_line: edge_line.transpose()? })
     }
 
     /// Gives the project's values to `settings`. Those that it has already override them, but
@@ -138,14 +136,26 @@ impl Project {
             "start" => places(if robots.len() > 1 { robots } else { &starts }),
             "heading" => robots.iter().filter_map(|it| it.heading).map(Value::from).collect(),
             "dock" => places(&docks),
-            "along" => {
-                self.all(&[Line]).into_iter().map(|it| Value::Corners(self.ends(it))).collect()
-            }
+            "along" => self.line()?.into_iter().collect(),
             "keepout" if self.units != Units::Degrees => self.areas("the exclusions", Exclusion)?,
             "zone" => self.areas("the zones", Zone)?,
             "area" => self.choices()?.into_iter().map(Value::from).collect(),
             _ => Vec::new(),
         })
+    }
+
+    /// The AB line or the curve that the lanes follow.
+    fn line(&self) -> Result<Option<Value>> {
+        let Some(line) = self.all(&[Line]).pop() else { return Ok(None) };
+        if self.gives("along") {
+            let message = "the lanes cannot follow both this and the drawn AB line; clear one";
+            return Err(Fault::about("along", message));
+        }
+        let points: Vec<_> = line.rings[0].iter().map(|[x, y]| format!("{x},{y}")).collect();
+        Ok(Some(match points.len() {
+            2 => Value::Corners(self.ends(line)),
+            _ => points.join(":").into(),
+        }))
     }
 
     fn areas(&self, name: &str, kind: FigureKind) -> Result<Vec<Value>> {

@@ -26,7 +26,7 @@ impl Place {
     pub fn of(setting: &Setting) -> Self {
         let is_shown = Task::Show.settings().any(|shown| shown.name == setting.name);
         match setting.name {
-            "start" | "heading" | "dock" | "along" | "area" | "machine" => Self::Implied,
+            "start" | "heading" | "dock" | "area" | "machine" => Self::Implied,
             "rooms" => Self::Job,
             _ if setting.is_for_outputs() => Self::Export,
             _ if is_shown && !setting.repeats => Self::Reading,

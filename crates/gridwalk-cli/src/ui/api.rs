@@ -8,7 +8,7 @@ use super::jobs::Jobs;
 use super::reply::{self, Refusal, Reply, Result};
 use super::request::Request;
 use super::uploads::Uploads;
-use super::{exports, form, kept, maps};
+use super::{drives, exports, form, kept, maps};
 use crate::project::Project;
 
 pub struct Api {
@@ -37,6 +37,10 @@ impl Api {
             ("POST", ["machine"]) => form::machine(text(&object(body)?, "text")?)?,
             ("POST", ["project"]) => return Ok(whole(Project::parse(body)?)),
             ("POST", ["show"]) => return maps::show(&request(Task::Show)?),
+            ("POST", ["report", format @ ..]) if format.len() <= 1 => {
+                let format = format.first().copied().map(exports::format).transpose()?;
+                return drives::report(object(body)?, format, &self.uploads);
+            }
 
             ("GET", ["kept"]) => kept::list(),
             ("POST", ["kept", "work"]) => {
@@ -70,7 +74,10 @@ impl Api {
                 let more = if body.is_empty() { Map::new() } else { object(body)? };
                 let request = job.request.exporting(&more, &self.uploads)?;
                 match format.first() {
-                    Some(format) => return exports::export(&job, &request, format),
+                    Some(name) => {
+                        let format = exports::format(name)?;
+                        return exports::export(&exports::report(&job, &request)?, format, "route");
+                    }
                     None => exports::formats(&job, &request)?,
                 }
             }

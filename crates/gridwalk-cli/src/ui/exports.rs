@@ -1,4 +1,4 @@
-//! What is taken from a finished job: its view on the page, and its exports.
+//! A finished job's view on the page, and the exports of a job or a drive.
 
 use gridwalk::write::{File, Format, Report, Subject};
 use hyper::header::{CONTENT_DISPOSITION, HeaderValue};
@@ -13,7 +13,7 @@ use crate::output::archive::zipped;
 /// It holds an export's warnings, as a percent-encoded JSON list.
 const WARNINGS: &str = "gridwalk-warnings";
 
-fn report<'a>(job: &'a Job, request: &Request) -> Result<Report<'a>> {
+pub fn report<'a>(job: &'a Job, request: &Request) -> Result<Report<'a>> {
     let (map, plan) = job.result()?;
     Ok(request.report(map)?.plan(plan))
 }
@@ -35,21 +35,24 @@ pub fn formats(job: &Job, request: &Request) -> Result<Value> {
     Ok(json!({"formats": fitting.map(format).collect::<Value>()}))
 }
 
-/// One file, or a ZIP archive of several.
-pub fn export(job: &Job, request: &Request, name: &str) -> Result<Reply> {
-    let format = Format::from_name(name)
-        .ok_or_else(|| Refusal::not_found(format!("there is no format {name:?}")))?;
-    let output = report(job, request)?.render(format)?;
+pub fn format(name: &str) -> Result<Format> {
+    Format::from_name(name)
+        .ok_or_else(|| Refusal::not_found(format!("there is no format {name:?}")))
+}
+
+/// One file, or a ZIP archive of several. Their names begin with `stem`.
+pub fn export(report: &Report<'_>, format: Format, stem: &str) -> Result<Reply> {
+    let output = report.render(format)?;
     let parameters = format.parameters_ending().zip(output.parameters());
-    let parameters = parameters.map(|(ending, text)| (format!("route{ending}"), text.as_bytes()));
+    let parameters = parameters.map(|(ending, text)| (format!("{stem}{ending}"), text.as_bytes()));
     let mut reply = match output.files() {
         [only] if !format.is_folder() && parameters.is_none() => {
-            download(&file_name(format, only), only.bytes())?
+            download(&file_name(format, only, stem), only.bytes())?
         }
         files => {
-            let entries = files.iter().map(|file| (file_name(format, file), file.bytes()));
+            let entries = files.iter().map(|file| (file_name(format, file, stem), file.bytes()));
             let entries = entries.chain(parameters);
-            download(&format!("route-{format}.zip"), zipped(entries).map_err(Refusal::bug)?)?
+            download(&format!("{stem}-{format}.zip"), zipped(entries).map_err(Refusal::bug)?)?
         }
     };
     let warnings: Vec<_> = output.warning_details().iter().map(ToString::to_string).collect();
@@ -66,11 +69,11 @@ fn download(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Reply> {
     Ok(reply)
 }
 
-fn file_name(format: Format, file: &File) -> String {
+fn file_name(format: Format, file: &File, stem: &str) -> String {
     match (format, file.name_in_folder()) {
         // Terminals look for this name.
         (Format::IsoXml, _) => "TASKDATA.XML".into(),
-        (_, Some(name)) => format!("route/{name}"),
-        _ => format!("route{}.{}", file.suffix(), format.extension()),
+        (_, Some(name)) => format!("{stem}/{name}"),
+        _ => format!("{stem}{}.{}", file.suffix(), format.extension()),
     }
 }

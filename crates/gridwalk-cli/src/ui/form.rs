@@ -62,6 +62,8 @@ fn described(setting: &Setting) -> Value {
     let (control, choices) = match setting.kind {
         Kind::Switch => ("switch", &[][..]),
         Kind::Choice(words) => ("choice", words),
+        // Any other line is drawn on the map.
+        Kind::Line => ("choice", &["contour", "fall"][..]),
         Kind::Number | Kind::Share | Kind::Count(_) => ("number", &[][..]),
         _ if values::takes_files(setting) => ("file", &[][..]),
         _ => ("text", &[][..]),

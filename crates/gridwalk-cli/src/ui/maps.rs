@@ -23,16 +23,15 @@ pub fn show(request: &Request) -> Result<Reply> {
         Map::Cells(_) => None,
     };
     let site = map.as_site();
-    let line = |it: &AbLine| json!({"name": it.name(), "ends": it.ends(), "is_edge": it.is_edge()});
-    let rooms = site.filter(|_| features.is_none()).into_iter().flat_map(|site| {
-        let room = |it: &NamedArea| json!({"number": it.number(), "name": it.name(), "rings": site.rings_of(it), "work_m2": it.work_m2()});
-        site.areas().iter().map(room)
-    });
+    let line =
+        |it: &AbLine| json!({"name": it.name(), "points": it.points(), "is_edge": it.is_edge()});
+    let floor = site.filter(|_| features.is_none());
     let facts = json!({
         "format": site.and_then(Site::format),
         "dock": site.and_then(Site::dock),
-        "ab_lines": site.map_or(&[][..], Site::ab_lines).iter().filter(|it| it.points().len() == 2).map(line).collect::<Value>(),
-        "rooms": rooms.collect::<Value>(),
+        "ab_lines": site.map_or(&[][..], Site::ab_lines).iter().map(line).collect::<Value>(),
+        "rooms": floor.map_or_else(Vec::new, rooms),
+        "names_rooms": floor.is_some_and(|it| !it.areas().is_empty()),
         "rows": map.as_grid().map(|grid| grid.rows()),
         "warnings": map.warnings(),
     });
@@ -41,6 +40,13 @@ pub fn show(request: &Request) -> Result<Reply> {
         None => ("scene", request.report(&map)?.scene_json()?),
     };
     Ok(reply::json_with(&facts, &[(key, &text)]))
+}
+
+/// Those that the floor names, or else those that are found. A floor on which the search gives up
+/// still has to open, and a job that asks for its rooms says why it has none.
+fn rooms(floor: &Site) -> Vec<Value> {
+    let room = |it: &NamedArea| json!({"number": it.number(), "name": it.name(), "rings": floor.rings_of(it), "work_m2": it.work_m2()});
+    floor.rooms_with(&[]).unwrap_or_default().iter().map(room).collect()
 }
 
 fn listed(parcels: &[Parcel]) -> Value {

@@ -2,6 +2,7 @@
 
 mod api;
 mod assets;
+mod drives;
 mod exports;
 mod form;
 mod jobs;

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from browsing import LAPTOP, PHONE, centre_of, decoded, drawn, touch, watched
-from jobs import EXAMPLES, MARKUP, Job, gridwalk
+from jobs import EXAMPLES, MARKUP, Job, Point, gridwalk
 from playwright.sync_api import Browser, Page, expect
 
 START_MARK, BLOCK, TOOL_ON = (0x0B, 0x8A, 0x3E), (0xDC, 0x26, 0x26), (0xE0, 0xA4, 0x00)
@@ -17,6 +17,12 @@ TOOL_FILL = (0xF5, 0xE0, 0x8C)
 @pytest.fixture
 def page(browser: Browser) -> Iterator[Page]:
     with watched(browser, LAPTOP) as page:
+        yield page
+
+
+@pytest.fixture(params=[LAPTOP, PHONE], ids=["laptop", "phone"])
+def either(browser: Browser, request: pytest.FixtureRequest) -> Iterator[Page]:
+    with watched(browser, request.param) as page:
         yield page
 
 
@@ -149,7 +155,8 @@ def test_a_phone_has_a_long_slider_and_marks_a_shaky_tap(phone: Page, office: Jo
     expect(phone.locator("#picked")).to_have_text("8,1")
 
 
-def test_each_trip_has_a_box_and_a_time_and_hidden_ones_are_skipped(page: Page, tmp_path: Path) -> None:
+def test_each_trip_has_a_box_and_a_time_and_hidden_ones_are_skipped(either: Page, tmp_path: Path) -> None:
+    page = either
     (tmp_path / "hall.txt").write_text(("." * 17 + "\n") * 17)
     job = Job.run(tmp_path, "cover", tmp_path / "hall.txt", "--start 8,8 --battery 34 --effort fast")
     costs = [len(route["moves"]) for route in job.plan["routes"]]
@@ -171,25 +178,34 @@ def test_each_trip_has_a_box_and_a_time_and_hidden_ones_are_skipped(page: Page, 
     assert (drawn(page) == whole).all()
 
 
-def test_a_robot_keeps_the_plans_clock_and_stands_to_turn(page: Page, tmp_path: Path) -> None:
-    """A bar 1 m behind the axle shows both where the machine is and how it faces."""
-    (tmp_path / "room.pgm").write_text("P2 10 10 255 " + "254 " * 100)
-    flags = "--resolution 1 --tool-width 1 --tool-shape bar --tool-offset -1,0 --speed 1 --turn-time 8"
+def room_plan(folder: Path, flags: str, *routes: list[Point]) -> Job:
+    """Each robot drives one lane, with a bar 1 m behind its axle, and takes 8 s for a quarter turn."""
+    (folder / "room.pgm").write_text("P2 10 10 255 " + "254 " * 100)
+    machine = "--resolution 1 --tool-width 1 --tool-shape bar --tool-offset -1,0 --speed 1 --turn-time 8"
     job = Job.run(
-        tmp_path, "cover", tmp_path / "room.pgm", f"{flags} --acceleration 0 --start 2,2 --open --effort fast"
+        folder, "cover", folder / "room.pgm", f"{machine} --acceleration 0 {flags} --open --effort fast"
     )
     plan = job.plan
     plan["job"]["trips"], plan["job"]["battery"], plan["summary"] = 1, 100, {}
-    plan["routes"][0]["legs"] = [{"kind": "lane", "points": [[2, 2], [8, 2], [8, 8]]}]
+    for route, points in zip(plan["routes"], routes, strict=True):
+        route["legs"] = [{"kind": "lane", "points": points}]
     job.file.write_text(json.dumps(plan))
-    (tmp_path / "page").mkdir()
-    show(page, job, tmp_path / "page")
+    (folder / "page").mkdir()
+    return job
+
+
+def bar_at(page: Page, share: float) -> list[float]:
+    page.fill("#scrub", f"{100 * share:g}")
+    rows, columns = np.nonzero((drawn(page) == TOOL_ON).all(axis=2))
+    page.mouse.move(columns.mean(), rows.mean())
+    return [float(it) for it in page.inner_text("#pointer").split(",")]
+
+
+def test_a_robot_keeps_the_plans_clock_and_stands_to_turn(page: Page, tmp_path: Path) -> None:
+    show(page, room_plan(tmp_path, "--start 2,2", [(2, 2), (8, 2), (8, 8)]), tmp_path / "page")
     assert clock(page) == [20, 20]
     for time, bar in ((3, (4, 2)), (6, (7, 2)), (10, (7.29, 1.29)), (14, (8, 1)), (17, (8, 4))):
-        page.fill("#scrub", str(5 * time))
-        rows, columns = np.nonzero((drawn(page) == TOOL_ON).all(axis=2))
-        page.mouse.move(columns.mean(), rows.mean())
-        assert [float(it) for it in page.inner_text("#pointer").split(",")] == pytest.approx(bar, abs=0.06)
+        assert bar_at(page, time / 20) == pytest.approx(bar, abs=0.06)
 
     page.clock.install()
     page.clock.pause_at(2**32)
@@ -200,7 +216,33 @@ def test_a_robot_keeps_the_plans_clock_and_stands_to_turn(page: Page, tmp_path: 
     assert clock(page) == [7, 20]
 
 
-def test_the_view_follows_a_round_robot_whose_tool_shows(page: Page, tmp_path: Path) -> None:
+def test_a_robot_stands_to_turn_from_its_heading(either: Page, tmp_path: Path) -> None:
+    show(either, room_plan(tmp_path, "--start 2,2 --heading 90", [(2, 2), (6, 2)]), tmp_path / "page")
+    assert clock(either) == [12, 12]
+    for time, bar in ((4, (1.29, 1.29)), (8, (1, 2)), (10, (3, 2))):
+        assert bar_at(either, time / 12) == pytest.approx(bar, abs=0.08)
+
+
+def test_robots_that_keep_apart_all_wait_for_the_longest_first_turn(page: Page, tmp_path: Path) -> None:
+    flags = "--start 2,2 --heading 90 --start 2,7 --heading 0"
+    show(page, room_plan(tmp_path, flags, [(2, 2), (6, 2)], [(2, 7), (8, 7)]), tmp_path / "page")
+    assert page.locator("#layers .time").all_inner_texts() == ["0:00:12", "0:00:14"]
+
+
+def test_a_drives_page_plays_it_and_names_its_rooms(either: Page, tmp_path: Path) -> None:
+    (log := tmp_path / "log.csv").write_text("t,x,y\n0,-1.5,1\n10,0,1.8\n30,2,1.8\n")
+    report = tmp_path / "drive.html"
+    gridwalk("report", EXAMPLES / "flat.yaml", log, "--tool-width", "0.3", "--rooms", "-o", report)
+    either.goto(report.as_uri())
+    assert clock(either) == [30, 30]
+    expect(either.locator("#summary li", has_text="room ")).to_have_count(6)
+    items = json.loads(either.locator("#scene").text_content() or "")["items"]
+    tags = [it["shape"]["text"] for it in items if it["shape"]["kind"] == "tag"]
+    assert tags == [f"room {number}" for number in range(1, 7)]
+
+
+def test_the_view_follows_a_round_robot_whose_tool_shows(either: Page, tmp_path: Path) -> None:
+    page = either
     (tmp_path / "room.pgm").write_text("P2 10 10 255 " + "254 " * 100)
     flags = "--resolution 1 --tool-width 1 --start 2,2 --effort fast"
     (tmp_path / "page").mkdir()
@@ -215,7 +257,7 @@ def test_the_view_follows_a_round_robot_whose_tool_shows(page: Page, tmp_path: P
         page.fill("#scrub", share)
         pixels = drawn(page)
         rows, columns = np.nonzero(abs(pixels - TOOL_FILL).max(axis=2) < 14)
-        assert len(rows) > 20_000
+        assert len(rows) > 0.025 * min(pixels.shape[:2]) ** 2
         assert (rows.mean() / pixels.shape[0], columns.mean() / pixels.shape[1]) == pytest.approx(
             (0.5, 0.5), abs=0.31
         )

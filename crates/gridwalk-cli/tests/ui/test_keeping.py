@@ -44,6 +44,7 @@ def test_what_is_drawn_on_a_floor_is_saved(browser: Browser, size: ViewportSize,
         ui.set_effort("Fast")
         ui.press("Stripes")
         ui.draw("AB line", (0.3, 0.4), (0.6, 0.5))
+        ui.press("Finish")
         ui.draw("Dock", (0.25, 0.4))
         ui.field("Name").fill("Charger")
         ui.draw("Dock", (0.75, 0.55))
@@ -56,15 +57,16 @@ def test_what_is_drawn_on_a_floor_is_saved(browser: Browser, size: ViewportSize,
         assert (ui.plan(tmp_path), ui.figures()) == (plan, figures)
 
 
-def test_half_done_work_opens_again(browser: Browser, tmp_path: Path) -> None:
-    with planner(browser, LAPTOP) as ui:
+@on_both_sizes
+def test_half_done_work_opens_again(browser: Browser, size: ViewportSize, tmp_path: Path) -> None:
+    with planner(browser, size) as ui:
         ui.start_empty()
         draw_an_exclusion(ui)
         ui.draw("Work area", (0.2, 0.2), (0.8, 0.2))
         ui.tab("Machine")
         ui.field("Speed").fill("brisk")
         saved = ui.save(tmp_path)
-    with planner(browser, LAPTOP, saved) as ui:
+    with planner(browser, size, saved) as ui:
         ui.says("Draw a work area")
         ui.tap((0.5, 0.9))
         ui.press("Finish")
@@ -138,8 +140,9 @@ def test_work_that_cannot_be_kept_says_so(browser: Browser, tmp_path: Path) -> N
         expect(ui.page.locator("#present-work")).to_contain_text("Save it first")
 
 
-def test_an_own_machine_is_kept_by_name(browser: Browser, tmp_path: Path) -> None:
-    with planner(browser, LAPTOP, COMPAT / "maps" / "field.geojson", data=tmp_path) as ui:
+@on_both_sizes
+def test_an_own_machine_is_kept_by_name(browser: Browser, size: ViewportSize, tmp_path: Path) -> None:
+    with planner(browser, size, COMPAT / "maps" / "field.geojson", data=tmp_path) as ui:
         ui.tab("Machine")
         ui.field("Tool width").fill("0.3")
         expect(ui.field("Name")).to_have_value("My mower")
@@ -155,7 +158,7 @@ def test_an_own_machine_is_kept_by_name(browser: Browser, tmp_path: Path) -> Non
         expect(ui.field("Tool width")).to_have_value("0.3")
         ui.says()
     assert [it.name for it in tmp_path.glob("*/machines/*")] == ["Daisy.toml"]
-    with planner(browser, LAPTOP, COMPAT / "maps" / "floor.yaml", data=tmp_path) as ui:
+    with planner(browser, size, COMPAT / "maps" / "floor.yaml", data=tmp_path) as ui:
         ui.tab("Machine")
         expect(ui.field("Speed")).to_have_value("0.9")
         expect(ui.page.get_by_role("button", name="Daisy")).to_have_attribute("aria-pressed", "true")
@@ -163,8 +166,9 @@ def test_an_own_machine_is_kept_by_name(browser: Browser, tmp_path: Path) -> Non
         expect(ui.field("Battery")).to_have_value("50")
 
 
-def test_another_reading_keeps_what_is_drawn(browser: Browser, tmp_path: Path) -> None:
-    with planner(browser, LAPTOP, shutil.copy(COMPAT / "maps" / "floor.pgm", tmp_path)) as ui:
+@on_both_sizes
+def test_another_reading_keeps_what_is_drawn(browser: Browser, size: ViewportSize, tmp_path: Path) -> None:
+    with planner(browser, size, shutil.copy(COMPAT / "maps" / "floor.pgm", tmp_path)) as ui:
         ui.draw("Start", (0.3, 0.5))
         ui.field("ROW,COL").fill("5,10")
         ui.page.keyboard.press("Enter")
@@ -208,8 +212,9 @@ def test_a_dropped_outline_comes_back(browser: Browser, size: ViewportSize, tmp_
         assert len(ui.figures()) == 2
 
 
-def test_a_maps_dock_keeps_its_name(browser: Browser) -> None:
-    with planner(browser, LAPTOP, EXAMPLES / "garden.geojson") as ui:
+@on_both_sizes
+def test_a_maps_dock_keeps_its_name(browser: Browser, size: ViewportSize) -> None:
+    with planner(browser, size, EXAMPLES / "garden.geojson") as ui:
         ui.select("Dock")
         expect(ui.field("Name")).to_have_value("Dock")
 

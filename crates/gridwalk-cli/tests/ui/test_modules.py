@@ -100,6 +100,20 @@ def test_files_are_sorted_into_data_sets(call: Call) -> None:
     assert call("work/files.likelyUses", [sets[1], {"name": "zone.gridwalk"}]) == ["none", "map"]
 
 
+@pytest.mark.parametrize(
+    ("names", "has_map", "uses"),
+    [
+        ("walk.gpx own.toml", False, "map machine"),
+        ("walk.gpx", True, "drive"),
+        ("log.csv lawn.kml bank.tif", False, "drive map terrain"),
+    ],
+)
+def test_a_track_is_the_map_only_if_there_is_no_other(
+    call: Call, names: str, has_map: bool, uses: str
+) -> None:
+    assert call("work/files.likelyUses", [*map(file, names.split())], has_map) == uses.split()
+
+
 @pytest.mark.parametrize(("name", "safe"), [("-rf *; Höfe", "rf-Höfe.x"), ("$()", "ground.x")])
 def test_a_files_name_needs_no_quotes(call: Call, name: str, safe: str) -> None:
     assert call("work/files.fileName", name, "x") == safe

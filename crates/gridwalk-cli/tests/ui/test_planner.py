@@ -45,6 +45,7 @@ def test_from_an_empty_field_to_a_download(browser: Browser, size: ViewportSize,
         ui.draw("Exclusion", (0.3, 0.45), (0.5, 0.45), (0.4, 0.65))
         ui.press("Finish")
         ui.draw("AB line", (0.25, 0.7), (0.6, 0.4))
+        ui.press("Finish")
         ui.draw("Start", (0.4, 0.5))
         expect(page.locator("#callout")).to_contain_text("not on free ground")
         ui.press("Move it there")
@@ -104,9 +105,12 @@ def test_the_keys_alone_draw_move_and_undo(browser: Browser) -> None:
         assert ui.figures() == ["Work area76.2 m²"]
 
 
-def test_dropped_files_open_or_say_what_they_lack(browser: Browser, tmp_path: Path) -> None:
+@on_both_sizes
+def test_dropped_files_open_or_say_what_they_lack(
+    browser: Browser, size: ViewportSize, tmp_path: Path
+) -> None:
     image, floor = (Path(shutil.copy(EXAMPLES / name, tmp_path)) for name in ("flat.pgm", "flat.yaml"))
-    with planner(browser, LAPTOP, field(tmp_path)) as ui:
+    with planner(browser, size, field(tmp_path)) as ui:
         page = ui.page
         ui.says()
         ui.drop(floor)
@@ -254,11 +258,14 @@ def test_a_background_map_lies_in_its_place_once_it_is_asked_for(browser: Browse
             wait_for_tiles(ui)
 
 
-def test_failed_tiles_are_asked_for_again_and_shallow_ones_stretched(browser: Browser) -> None:
+@on_both_sizes
+def test_failed_tiles_are_asked_for_again_and_shallow_ones_stretched(
+    browser: Browser, size: ViewportSize
+) -> None:
     deepest = [-1]
     with (
         tile_server([], deepest) as origin,
-        planner(browser, LAPTOP, "--tiles", origin + "{z}/{x}/{y}", tiles=origin) as ui,
+        planner(browser, size, "--tiles", origin + "{z}/{x}/{y}", tiles=origin) as ui,
     ):
         ui.page.clock.install()
         ui.start_empty()

@@ -129,6 +129,19 @@ def test_no_kept_name_leads_out_of_its_folder(tmp_path: Path) -> None:
     assert (tmp_path / "gridwalk").stat().st_mode & 0o077 == 0
 
 
+def test_lanes_cannot_follow_both_a_line_and_the_slope(server: Server, tmp_path: Path) -> None:
+    figures = figure("Lawn", "work", box(0, 0, 8, 6)), figure("AB", "line", box(1, 1, 5, 5)[:3])
+    project = json.loads(field(tmp_path, *figures, settings={"along": "fall"}).read_text())
+    refusal = server.call("POST", "plans", {"project": project}, 400)
+    assert (refusal["setting"], "drawn AB line" in refusal["message"]) == ("along", True)
+
+
+@pytest.mark.parametrize("tracks", [None, [], ["log.csv"], [{"name": "log.csv", "files": []}]])
+def test_a_report_needs_tracks_that_are_sent(server: Server, tmp_path: Path, tracks: object) -> None:
+    project = json.loads(field(tmp_path).read_text())
+    assert server.send("POST", "report", {"project": project, "tracks": tracks})[0] == 400
+
+
 def test_a_folder_is_copied_into_a_project_with_its_edge_lines(tmp_path: Path) -> None:
     """AgOpenGPS drives half a spacing beside its lines."""
     flags = "--tool-width", "1", "--effort", "fast"
@@ -137,7 +150,7 @@ def test_a_folder_is_copied_into_a_project_with_its_edge_lines(tmp_path: Path) -
     with served(tmp_path / "Field") as server:
         line = server.call("POST", "show", {"map": server.call("GET", "map")})["ab_lines"][0]
     assert line["is_edge"]
-    figures = figure("Lawn", "work", box(0, 0, 8, 6)), figure("AB", "line", line["ends"], marks="edge")
+    figures = figure("Lawn", "work", box(0, 0, 8, 6)), figure("AB", "line", line["points"], marks="edge")
     ours = json.loads(gridwalk("cover", field(tmp_path, *figures), *flags, "--json").stdout)
     assert np.allclose(ours["job"]["along"], along["job"]["along"], rtol=0, atol=1e-7)
 

@@ -8,19 +8,10 @@ from browsing import LAPTOP, drawn
 from grounds import areas_of, box, degrees, field, figure, lane_angle
 from jobs import EXAMPLES, ROOT, gridwalk
 from playwright.sync_api import Browser, ViewportSize, expect
-from using import Planner, on_both_sizes, planner
+from using import on_both_sizes, planner
 
 FLOOR = ROOT / "compat" / "maps" / "floor.yaml"
 WEST, EAST = figure("West", "work", box(0, 0, 6, 6)), figure("East", "work", box(6, 0, 12, 6))
-
-
-def drag_up(ui: Planner, area: str) -> None:
-    grip = ui.page.get_by_role("button", name=f"Move {area}")
-    grip.focus()
-    place = grip.bounding_box()
-    assert place
-    x, y = place["x"] + place["width"] / 2, place["y"] + place["height"] / 2
-    ui.drag_pixels((x, y), (x, y - place["height"]))
 
 
 @on_both_sizes
@@ -43,7 +34,7 @@ def test_picked_parcels_are_dragged_into_order(browser: Browser, size: ViewportS
         ui.press("Vacuum")
         ui.field("Tool width").fill("6")
         ui.set_effort("Fast")
-        drag_up(ui, "Long meadow")
+        ui.drag_up("Long meadow")
         assert areas_of(ui.plan(tmp_path)) == ["Long meadow", "Pit field"]
         tasks = ui.download(ui.page.get_by_role("button", name="TASKDATA"), tmp_path).read_text()
         assert "Pit field" in tasks
@@ -62,12 +53,13 @@ def test_rooms_are_tapped_in_their_order(browser: Browser, size: ViewportSize, t
         assert areas_of(ui.plan(tmp_path)) == ["Kitchen", "Hall", "Living room"]
 
 
-def test_a_resumed_plan_brings_its_machine(browser: Browser, tmp_path: Path) -> None:
+@on_both_sizes
+def test_a_resumed_plan_brings_its_machine(browser: Browser, size: ViewportSize, tmp_path: Path) -> None:
     earlier = tmp_path / "route.json"
     flags = "--tool-width 0.25 --speed 0.7 --reverse --battery 40s --trips 1 --effort fast"
     gridwalk("cover", FLOOR, *flags.split(), "-o", earlier)
     expected = json.loads(gridwalk("cover", FLOOR, "--resume", earlier, "--effort", "fast", "--json").stdout)
-    with planner(browser, LAPTOP, FLOOR) as ui:
+    with planner(browser, size, FLOOR) as ui:
         ui.set_effort("Fast")
         ui.choose(ui.field("Go on with a plan"), earlier)
         ui.tab("Machine")
@@ -102,19 +94,21 @@ def test_each_area_has_its_own_lanes(browser: Browser, size: ViewportSize, tmp_p
         assert lane_angle(ui.plan(tmp_path), "Zone 1") == pytest.approx(60, abs=0.2)
 
 
-def test_a_figures_kind_beats_its_name(browser: Browser, tmp_path: Path) -> None:
+@on_both_sizes
+def test_a_figures_kind_beats_its_name(browser: Browser, size: ViewportSize, tmp_path: Path) -> None:
     bed = figure("Obstacle", "exclusion", box(6, 0, 12, 6), role="keep-out", active="false")
-    with planner(browser, LAPTOP, field(tmp_path, WEST, bed)) as ui:
+    with planner(browser, size, field(tmp_path, WEST, bed)) as ui:
         before = ui.plan(tmp_path)["summary"]["swept_m2"]
         ui.select("Obstacle")
         ui.field("Kind").select_option("work")
         assert ui.plan(tmp_path)["summary"]["swept_m2"] == pytest.approx(2 * before, rel=0.1)
 
 
-def test_loaded_and_drawn_keepouts_both_count(browser: Browser, tmp_path: Path) -> None:
+@on_both_sizes
+def test_loaded_and_drawn_keepouts_both_count(browser: Browser, size: ViewportSize, tmp_path: Path) -> None:
     square = {"type": "Polygon", "coordinates": [[[0, 0], [0.3, 0], [0.3, 0.3], [0, 0.3], [0, 0]]]}
     (loaded := tmp_path / "keepout.geojson").write_text(json.dumps(square))
-    with planner(browser, LAPTOP, FLOOR) as ui:
+    with planner(browser, size, FLOOR) as ui:
         ui.set_effort("Fast")
         ui.choose(ui.field("Keep-outs from files"), loaded)
         ui.draw("Exclusion", (0.7, 0.45), (0.75, 0.45), (0.75, 0.5), (0.75, 0.5))
@@ -122,12 +116,13 @@ def test_loaded_and_drawn_keepouts_both_count(browser: Browser, tmp_path: Path) 
         assert len(ui.plan(tmp_path)["job"]["keepout"]) == 2
 
 
-def test_all_of_a_machine_file_is_shown(browser: Browser, tmp_path: Path) -> None:
+@on_both_sizes
+def test_all_of_a_machine_file_is_shown(browser: Browser, size: ViewportSize, tmp_path: Path) -> None:
     (empty := tmp_path / "empty.toml").write_text("# nothing yet")
     (own := tmp_path / "own.toml").write_text(
         f"tool-width = 0.6\nangle = [0]\nbattery = 2700\ndock = {list(degrees(2, 2))}\nscale = 2"
     )
-    with planner(browser, LAPTOP, field(tmp_path)) as ui:
+    with planner(browser, size, field(tmp_path)) as ui:
         ui.says()
         ui.tab("Machine")
         ui.choose(ui.page.locator("#load-machine"), empty)
@@ -182,6 +177,34 @@ def test_a_docks_way_is_driven_as_on_its_map(browser: Browser, kind: str, tmp_pa
         assert ui.plan(tmp_path)["routes"] == expected["routes"]
         ui.select("Dock")
         expect(ui.field("Heading")).to_have_count(0)
+
+
+@on_both_sizes
+def test_a_robot_with_a_start_returns_to_its_maps_charger(
+    browser: Browser, size: ViewportSize, tmp_path: Path
+) -> None:
+    with planner(browser, size, EXAMPLES / "valetudo.json") as ui:
+        ui.set_effort("Fast")
+        charger = ui.plan(tmp_path)["job"]["robots"][0]["dock"]
+        ui.draw("Start", (0.7, 0.28))
+        legs = ui.plan(tmp_path)["routes"][-1]["legs"]
+        assert legs[0]["points"][0] != charger == legs[-1]["points"][-1]
+
+
+@on_both_sizes
+def test_the_command_runs_with_a_relay_on_a_floor(
+    browser: Browser, size: ViewportSize, tmp_path: Path
+) -> None:
+    with planner(browser, size, FLOOR) as ui:
+        ui.set_effort("Fast")
+        ui.more("Export")
+        ui.field("Origin on the globe").fill("5.8,52.1")
+        ui.field("Tool relay").fill("1")
+        expect(ui.page.get_by_role("button", name="WPL")).to_be_visible()
+        placed = ui.plan(tmp_path)
+        ui.field("Origin on the globe").fill("")
+        expect(ui.page.get_by_role("button", name="WPL")).to_have_count(0)
+        assert ui.plan(tmp_path) == placed
 
 
 def test_a_margin_has_a_field_only_where_it_counts(browser: Browser, tmp_path: Path) -> None:

@@ -59,6 +59,14 @@ class Planner:
         self.page.mouse.move(*end, steps=2)
         self.page.mouse.up()
 
+    def drag_up(self, area: str) -> None:
+        grip = self.page.get_by_role("button", name=f"Move {area}")
+        grip.focus()
+        place = grip.bounding_box()
+        assert place
+        x, y = place["x"] + place["width"] / 2, place["y"] + place["height"] / 2
+        self.drag_pixels((x, y), (x, y - place["height"]))
+
     def drop(self, *files: Path) -> None:
         script = """files => {
             const dataTransfer = new DataTransfer();

@@ -50,8 +50,8 @@ impl AbLine {
 impl Site {
     /// Adds an AB line that is the edge of a pass. For the planner page; it may change in any release.
     #[doc(hidden)]
-    pub fn add_edge_line(&mut self, ends: [Position; 2]) {
-        self.ab_lines.push(AbLine { name: None, points: ends.to_vec(), is_edge: true });
+    pub fn add_edge_line(&mut self, points: &[Position]) {
+        self.ab_lines.push(AbLine { name: None, points: points.to_vec(), is_edge: true });
     }
 
     pub(crate) fn is_edge_of_a_pass(&self, points: &[Position]) -> bool {

@@ -8,6 +8,7 @@ import { MapCanvas } from "./map/canvas.js";
 import { mountToolbar } from "./map/toolbar.js";
 import { Opening } from "./opening.js";
 import { mountBackground, trustTiles } from "./panels/background.js";
+import { mountDrive } from "./panels/drive.js";
 import { mountExports } from "./panels/exports.js";
 import { mountGround } from "./panels/ground.js";
 import { mountInspector } from "./panels/inspector.js";
@@ -19,6 +20,7 @@ import { SettingFields } from "./panels/settings.js";
 import { mountTabs } from "./panels/tabs.js";
 import { sentence, settingNames } from "./panels/words.js";
 import { Planning } from "./planning.js";
+import { Reporting } from "./reporting.js";
 import { button, element, make } from "./viewer/dom.js";
 import { fileName, stemOf } from "./work/files.js";
 import { projectOf } from "./work/project.js";
@@ -33,7 +35,8 @@ function start([offer, kept]) {
   const machines = new Machines(store, offer, kept.machines);
   const canvas = new MapCanvas(store);
   const planning = new Planning(store, table);
-  const opening = new Opening(store, offer, keeping, machines);
+  const reporting = new Reporting(store, table);
+  const opening = new Opening(store, offer, keeping, machines, reporting);
   const fields = new SettingFields(store, machines, table);
   mountTabs();
   mountHeader(store, keeping, table);
@@ -45,7 +48,8 @@ function start([offer, kept]) {
   mountOrder(store);
   mountExports(store, planning, table, (fault) => fields.showFault(fault ?? planning.fault));
   mountResults(store, planning, fields, () => canvas.panToCallout());
-  canvas.follow(planning);
+  mountDrive(store, reporting, table);
+  canvas.follow(planning, reporting);
   opening.try(() => openFirst(opening, offer, kept));
 }
 

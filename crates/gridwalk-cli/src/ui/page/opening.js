@@ -21,7 +21,7 @@ import { placed, stored, suits, those, typed } from "./work/values.js";
 const LARGEST_LAWN = 5000;
 
 /** @returns {ShownMap} */
-const noMap = () => ({ format: null, dock: null, ab_lines: [], rooms: [], rows: null, warnings: [] });
+const noMap = () => ({ format: null, dock: null, ab_lines: [], rooms: [], names_rooms: false, rows: null, warnings: [] });
 
 export class Opening {
   #picker = new ParcelPicker();
@@ -29,14 +29,17 @@ export class Opening {
   #offer;
   #keeping;
   #machines;
+  #reporting;
 
   /** @param {import("./work/store.js").Store} store @param {Offer} offer
-   * @param {import("./keeping.js").Keeping} keeping @param {import("./machines.js").Machines} machines */
-  constructor(store, offer, keeping, machines) {
+   * @param {import("./keeping.js").Keeping} keeping @param {import("./machines.js").Machines} machines
+   * @param {import("./reporting.js").Reporting} reporting */
+  constructor(store, offer, keeping, machines, reporting) {
     this.#store = store;
     this.#offer = offer;
     this.#keeping = keeping;
     this.#machines = machines;
+    this.#reporting = reporting;
     this.welcome = new Welcome(store, keeping, {
       choose: () => chooseFiles((files) => this.#openFiles(files)),
       goOn: (id) => this.try(() => this.openKept(id)),
@@ -103,11 +106,13 @@ export class Opening {
   #openFiles(files) {
     return this.try(async () => {
       const sets = dataSets(await attach(files));
-      const likely = likelyUses(sets);
+      const likely = likelyUses(sets, this.#store.work !== null);
       const uses = sets.length === 1 && (likely[0] === "map" || !this.#store.work) ? ["map"] : await askForUses(sets, likely);
       const map = sets.find((_, index) => uses?.[index] === "map");
       if (!uses || (map && !await this.#open(map))) return;
       for (const [index, file] of sets.entries()) await this.#add(file, uses[index]);
+      const tracks = sets.filter((_, index) => uses[index] === "drive");
+      if (tracks.length > 0) await this.#reporting.show(tracks);
     });
   }
 
@@ -117,14 +122,20 @@ export class Opening {
     if (use === "machine") {
       const leftOut = await this.#machines.load(file);
       if (leftOut.length > 0) notify(leftOutText(file.name, leftOut));
+    } else if (work && use === "terrain") {
+      this.#carry({ ...work, settings: { ...work.settings, terrain: [file] } });
     } else if (work && (use === "keepout" || use === "zone")) {
       const drawn = work.units === "cells" ? [] : figuresOfPage(jsonOf(file), work.units);
       const isDrawn = drawn.length > 0 && drawn.every(({ kind }) => kind === (use === "zone" ? "zone" : "exclusion"));
       const files = [...(Array.isArray(work.settings[use]) ? work.settings[use] : []), file];
-      const next = { ...work, ...(isDrawn ? { figures: [...work.figures, ...drawn] } : { settings: { ...work.settings, [use]: files } }) };
-      admitBytes(carriedBytes(next));
-      this.#store.replace(next);
+      this.#carry({ ...work, ...(isDrawn ? { figures: [...work.figures, ...drawn] } : { settings: { ...work.settings, [use]: files } }) });
     }
+  }
+
+  /** @param {Work} work With one more file. */
+  #carry(work) {
+    admitBytes(carriedBytes(work));
+    this.#store.replace(work);
   }
 
   /** Returns whether it has been opened. @param {Attachment} map */

@@ -8,7 +8,7 @@ interface Figure {
   id: string;
   kind: FigureKind;
   name: string;
-  /** Positions: an outline and its holes, none closed; the two ends of a line; or one place, which for
+  /** Positions: an outline and its holes, none closed; the points of a line; or one place, which for
    * a dock its way out may follow. On cells they are column and row, and an area is two opposite corners. */
   rings: Point[][];
   /** In degrees counter-clockwise from +x or east. */
@@ -32,7 +32,7 @@ interface Attachment {
   files: AttachedFile[];
 }
 
-type FileUse = "map" | "keepout" | "zone" | "machine" | "none";
+type FileUse = "map" | "keepout" | "zone" | "machine" | "terrain" | "drive" | "none";
 
 /** Settings by name, as they were typed, ticked or chosen. */
 type Values = Partial<Record<string, string | boolean | Attachment[]>>;
@@ -136,8 +136,10 @@ interface Room {
 interface ShownMap {
   format: string | null;
   dock: Point | null;
-  ab_lines: { name: string | null; ends: Point[]; is_edge: boolean }[];
+  ab_lines: { name: string | null; points: Point[]; is_edge: boolean }[];
   rooms: Figure[];
+  /** Whether the rooms are the map's own, and were not found. */
+  names_rooms: boolean;
   /** Of a map of cells. */
   rows: number | null;
   warnings: string[];
@@ -157,13 +159,17 @@ interface JobState {
   error: Fault | null;
 }
 
-/** A finished job. */
-interface Result {
-  id: string;
+/** What a job has planned, or logged drives have swept. */
+interface Outcome {
   figures: Summary;
   warnings: string[];
   scene: Scene;
   summary: string[];
+}
+
+/** A finished job. */
+interface Result extends Outcome {
+  id: string;
   /** Whether it was found at a lower effort than the project asks for. */
   isFastOnly?: boolean;
   repeatable: boolean;

@@ -5,7 +5,10 @@ import { element, make } from "../viewer/dom.js";
 import { ask } from "./dialog.js";
 
 /** @type {Record<FileUse, string>} */
-const USES = { map: "The map", keepout: "Ground to keep out of", zone: "A zone to work", machine: "The machine", none: "Leave it out" };
+const USES = {
+  map: "The map", keepout: "Ground to keep out of", zone: "A zone to work", machine: "The machine",
+  terrain: "Heights of the ground", drive: "A logged drive", none: "Leave it out",
+};
 
 /** @param {Attachment[]} sets @param {FileUse[]} likely @returns {Promise<string[] | null>} */
 export function askForUses(sets, likely) {

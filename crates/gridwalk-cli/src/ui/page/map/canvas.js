@@ -5,7 +5,7 @@ import { element } from "../viewer/dom.js";
 import { drawCross } from "../viewer/readout.js";
 import { toPixel } from "../viewer/shapes.js";
 import { Viewer } from "../viewer/viewer.js";
-import { areasOf, chosenOf } from "../work/areas.js";
+import { leftOutOf } from "../work/areas.js";
 import { boundsOf } from "../work/sizes.js";
 import { Callout } from "./callout.js";
 import { Editor } from "./editor.js";
@@ -21,8 +21,6 @@ const WIDEST_VIEW = 30_000;
 const OVER_TILES = 0.72;
 
 export class MapCanvas {
-  /** The source's own scene, where the figures are not the ground. @type {Scene | null} */
-  #bare = null;
   /** @type {Scene | null} */
   #planned = null;
   #tiles = new TileLayer(() => this.viewer.stage.requestFrame());
@@ -52,7 +50,7 @@ export class MapCanvas {
     let drawn = [];
     store.listen(() => {
       if (store.plane !== drawn[0]) this.#changeMap();
-      const now = [store.plane, store.work?.figures, store.work?.order, this.#background?.address];
+      const now = [store.plane, store.work?.figures, store.work?.order, store.work?.settings.rooms, store.tool === "order", this.#background?.address];
       this.viewer.opacity = this.#background ? OVER_TILES : 1;
       if (now.some((part, index) => part !== drawn[index])) this.viewer.stage.redraw();
       else this.viewer.stage.requestFrame();
@@ -60,25 +58,31 @@ export class MapCanvas {
     });
   }
 
-  /** Shows its plans and its faults. @param {import("../planning.js").Planning} planning */
-  follow(planning) {
+  /** Shows the plans and their faults, or else the report on a drive.
+   * @param {import("../planning.js").Planning} planning @param {import("../reporting.js").Reporting} reporting */
+  follow(planning, reporting) {
     /** @type {Fault | null} */
     let shown = null;
-    planning.listen(() => {
-      const { result, isOutdated, fault } = planning;
+    const update = () => {
+      const { result, isOutdated, fault } = reporting.tracks.length > 0 ? { ...reporting, result: reporting.report, fault: null } : planning;
       if ((result?.scene ?? null) !== this.#planned) this.#showPlan(result?.scene ?? null);
       if (isOutdated) this.viewer.outdate();
       if (fault === shown) return;
       shown = fault;
       this.callout.show(fault);
       this.viewer.stage.requestFrame();
-    });
+    };
+    planning.listen(update);
+    reporting.listen(update);
   }
 
   /** @param {Scene | null} scene */
   #showPlan(scene) {
     this.#planned = scene;
-    this.viewer.show(scene ?? this.#bare, this.#store.plane.units !== "degrees");
+    const shown = scene ?? this.#store.work?.shown.scene;
+    // The page draws the areas itself.
+    const items = shown?.items.filter(({ keys }) => !keys.some((key) => shown.keys[key]?.label === "area")) ?? [];
+    this.viewer.show(shown ? { ...shown, items } : null, this.#store.plane.units !== "degrees");
   }
 
   /** Brings the place at fault to the middle. */
@@ -94,11 +98,8 @@ export class MapCanvas {
   }
 
   #changeMap() {
-    const { work, plane } = this.#store;
-    const scene = work?.shown.scene;
-    // The page draws the rooms itself, over a plan too.
-    const items = scene?.items.filter(({ keys }) => !keys.some((key) => scene.keys[key]?.label === "area")) ?? [];
-    [this.viewer.plane, this.#bare] = [plane, scene ? { ...scene, items } : null];
+    const { plane } = this.#store;
+    this.viewer.plane = plane;
     this.viewer.leastZoom = plane.units === "degrees" ? this.viewer.stage.size[0] / WIDEST_VIEW : Infinity;
     this.viewer.mark(null);
     this.#showPlan(null);
@@ -129,8 +130,7 @@ export class MapCanvas {
   #drawOverScene(overlay) {
     const { work } = this.#store;
     if (!work) return;
-    const chosen = chosenOf(work);
-    overlay.areas(work.shown.rooms, chosen.length > 0 ? areasOf(work).filter((area) => !chosen.includes(area)) : []);
+    overlay.areas(this.#store.rooms, leftOutOf(work));
     overlay.outlines(work.figures, this.#background !== null);
   }
 
@@ -139,7 +139,7 @@ export class MapCanvas {
     const [{ work, figure, corner, sketch }, { editor }, { stage }] = [this.#store, this, this.viewer];
     if (!work) return;
     const selected = editor.dragged ?? figure;
-    overlay.labels(work.figures.map((other) => (other === figure && selected) || other), work, selected);
+    overlay.labels(work.figures.map((other) => (other === figure && selected) || other), this.#store.rooms, work, selected);
     if (selected) overlay.selection(selected, work.figures, corner);
     if (sketch) overlay.sketch(sketch, editor.aim);
     if (editor.isKeyed) drawCross(overlay.pen, stage.middle);

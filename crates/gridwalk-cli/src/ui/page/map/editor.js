@@ -5,7 +5,7 @@ import { ARROWS } from "../viewer/gestures.js";
 import { distance, toPixel, toPoint } from "../viewer/shapes.js";
 import { areasOf, chosenOf, idsOf, toggled } from "../work/areas.js";
 import { spliced, withAdded, withoutCorner } from "../work/figures.js";
-import { cornerCount, isMarker } from "../work/kinds.js";
+import { cornerCount, fewestCorners, isArea, isMarker } from "../work/kinds.js";
 import { figureAt, handleAt, handlesOf } from "./places.js";
 import { RADIANS } from "./plane.js";
 
@@ -39,7 +39,8 @@ export class Editor {
   }
 
   get canFinish() {
-    return (this.#store.work?.sketch?.rings[0].length ?? 0) >= 3;
+    const sketch = this.#store.work?.sketch;
+    return sketch ? sketch.rings[0].length >= fewestCorners(sketch.kind) : false;
   }
 
   finish() {
@@ -54,9 +55,17 @@ export class Editor {
     const figures = withAdded(work.figures, figure);
     // Nobody draws an area to leave it out, and an AB line takes the place of an angle.
     const joinsOrder = chosenOf({ ...work, figures }).length > 0 && areasOf({ ...work, figures }).some(({ id }) => id === figure.id);
-    const settings = figure.kind === "line" ? { ...work.settings, angle: "" } : work.settings;
+    const settings = figure.kind === "line" ? { ...work.settings, angle: "", along: "" } : work.settings;
     this.#store.finish({ figures, settings, order: joinsOrder ? [...work.order, figure.id] : work.order });
-    this.#store.select(figures.length - 1);
+    this.#store.select(figures.findIndex(({ id }) => id === figure.id));
+  }
+
+  /** Starts a new way out of the selected dock. */
+  drawWay() {
+    const { figure } = this.#store;
+    if (!figure) return;
+    this.#store.change({ sketch: { ...figure, rings: [[figure.rings[0][0]]], heading: null, properties: { ...figure.properties, way: "path" } } });
+    this.#store.select(null);
   }
 
   deleteFigure() {
@@ -106,7 +115,7 @@ export class Editor {
     const [before, index] = [store.selected, handle ? store.selected : this.#figureAt(pixel, reach)];
     store.select(index);
     // A room cannot be edited, so a tap on it needs no tool.
-    return index !== before || handle !== null || (index === null && store.work?.units === "metres" && this.#choose(pixel));
+    return index !== before || handle !== null || (index === null && store.rooms.length > 0 && this.#choose(pixel));
   }
 
   /** @param {Point} pixel @param {number} reach @returns {Drag | null} */
@@ -151,14 +160,14 @@ export class Editor {
     return true;
   }
 
-  /** A tap on the first corner or again on the last one ends the outline.
+  /** A second tap on the last corner ends the figure, and so does one on the first of an outline.
    * @param {Figure} sketch @param {Point} pixel @param {number} reach */
   #extend(sketch, pixel, reach) {
     const { plane } = this.#store;
     const [corners] = sketch.rings;
     /** @param {Point | undefined} corner */
     const isAt = (corner) => corner && distance(toPixel(this.#stage.view, plane.point(corner)), pixel) <= reach;
-    if (this.canFinish && (isAt(corners.at(0)) || isAt(corners.at(-1)))) return this.finish();
+    if (this.canFinish && ((isArea(sketch.kind) && isAt(corners.at(0))) || isAt(corners.at(-1)))) return this.finish();
     if (plane.units !== "cells" && String(corners.at(-1)) === String(this.#positionAt(pixel))) return;
     const longer = spliced(sketch, [0, corners.length], 0, this.#positionAt(pixel));
     if (corners.length + 1 === cornerCount(sketch.kind, plane.units)) this.add(longer);

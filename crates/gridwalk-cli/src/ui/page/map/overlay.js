@@ -58,10 +58,10 @@ export class Overlay {
   }
 
   /** Names and markers, which keep their size while the view moves.
-   * @param {Figure[]} figures Those that are drawn. @param {Work} work @param {Figure | null} selected */
-  labels(figures, work, selected) {
+   * @param {Figure[]} figures Those that are drawn. @param {Figure[]} rooms @param {Work} work @param {Figure | null} selected */
+  labels(figures, rooms, work, selected) {
     const chosen = idsOf(chosenOf(work));
-    for (const figure of [...work.shown.rooms, ...figures.filter(({ kind }) => isArea(kind))]) {
+    for (const figure of [...rooms, ...figures.filter(({ kind }) => isArea(kind))]) {
       const number = chosen.indexOf(figure.id) + 1;
       const [least, most] = this.plane.bounds(figure);
       const fits = figure.name && (most[0] - least[0]) * this.view.zoom >= this.pen.measureText(figure.name).width + 14;
@@ -78,7 +78,7 @@ export class Overlay {
     const handles = handlesOf(figure, figures, this.plane, this.view);
     if (isMarker(figure.kind)) {
       const [[at]] = this.#pixels(figure);
-      this.#trace([[at, ...handles.map(({ pixel }) => pixel)]], false);
+      this.#trace([[at, ...handles.filter(({ role }) => role === "turn").map(({ pixel }) => pixel)]], false);
       [this.pen.strokeStyle, this.pen.lineWidth] = [SELECTED, 1.5];
       this.pen.stroke();
       this.#disc(at, MARKER + 5, "#1d5fc233", SELECTED);
@@ -105,7 +105,7 @@ export class Overlay {
     const { colour } = KINDS[sketch.kind];
     this.#trace(this.#pixels(figure), plane.units === "cells");
     pen.fillStyle = `${colour}33`;
-    pen.fill();
+    if (isArea(sketch.kind)) pen.fill();
     for (const [style, width] of /** @type {const} */ ([["white", 5], [colour, 2.5]])) {
       [pen.strokeStyle, pen.lineWidth] = [style, width];
       pen.stroke();
@@ -160,7 +160,8 @@ export class Overlay {
 
   /** @param {Figure} line */
   #letter(line) {
-    this.#pixels(line)[0].forEach(([x, y], end) => drawTag(this.pen, "AB"[end], [x, y - 18], KINDS.line.colour));
+    const [points] = this.#pixels(line);
+    [points[0], points[points.length - 1]].forEach(([x, y], end) => drawTag(this.pen, "AB"[end], [x, y - 18], KINDS.line.colour));
   }
 
   /** A disc with its kind's icon, and a point on the side that it faces. @param {Figure} figure */

@@ -1,7 +1,7 @@
 // What lies at a pixel: a figure, or a handle of the selected one.
 
 import { distance, toPixel, toPoint } from "../viewer/shapes.js";
-import { cornerCount, hasWay, isArea, isMarker } from "../work/kinds.js";
+import { grows, hasWay, isArea, isMarker } from "../work/kinds.js";
 import { areaOf, boundsOf, sidesOf } from "../work/sizes.js";
 import { RADIANS } from "./plane.js";
 
@@ -69,24 +69,26 @@ function roomiest(figure, figures, plane) {
 export function handlesOf(figure, figures, plane, view) {
   const corners = plane.units === "cells" ? [figure.rings[0].map((cell) => plane.point(cell))] : plane.outline(figure);
   const rings = corners.map((ring) => ring.map((point) => toPixel(view, point)));
-  if (isMarker(figure.kind)) {
+  if (isMarker(figure.kind) && !hasWay(figure)) {
     const [[x, y], angle] = [rings[0][0], (figure.heading ?? 0) * RADIANS];
-    if (plane.units === "cells" || hasWay(figure)) return [];
+    if (plane.units === "cells") return [];
     return [{ role: "turn", pixel: [x + TURN_HANDLE * Math.cos(angle), y - TURN_HANDLE * Math.sin(angle)] }];
   }
   /** @type {Handle[]} */
   const handles = [];
-  if (distance(...boundsOf(rings[0])) >= SMALLEST_WITH_MIDDLE) handles.push({ role: "move", pixel: toPixel(view, middleOf(figure, figures, plane)) });
-  const growing = cornerCount(figure.kind, plane.units) === null;
+  if (isArea(figure.kind) && distance(...boundsOf(rings[0])) >= SMALLEST_WITH_MIDDLE) handles.push({ role: "move", pixel: toPixel(view, middleOf(figure, figures, plane)) });
+  const growing = grows(figure, plane.units);
   for (const [ring, pixels] of rings.entries()) {
     /** @type {Point} */
     let last = [Infinity, Infinity];
     for (const [index, [from, to]] of sidesOf(pixels).entries()) {
-      if (distance(from, last) >= CORNER_GAP || !growing) handles.push({ role: "corner", pixel: (last = from), corner: [ring, index] });
-      if (distance(from, to) >= SHORTEST_SIDE && growing) handles.push({ role: "side", pixel: midway(from, to), corner: [ring, index + 1] });
+      const isEnd = !isArea(figure.kind) && index === pixels.length - 1;
+      if (distance(from, last) >= CORNER_GAP || !growing || isEnd) handles.push({ role: "corner", pixel: (last = from), corner: [ring, index] });
+      if (distance(from, to) >= SHORTEST_SIDE && growing && !isEnd) handles.push({ role: "side", pixel: midway(from, to), corner: [ring, index + 1] });
     }
   }
-  return handles;
+  // A dock is dragged as a whole, with its way.
+  return hasWay(figure) ? handles.slice(1) : handles;
 }
 
 /** The nearest that is within reach. @param {Handle[]} handles @param {Point} pixel @param {number} reach */
@@ -101,10 +103,10 @@ export function figureAt(figures, plane, view, pixel, reach) {
   const point = toPoint(view, pixel);
   const hits = figures.flatMap((figure, index) => {
     const rings = plane.outline(figure);
-    const sides = rings.flatMap(sidesOf);
+    const sides = isArea(figure.kind) || rings[0].length === 1 ? rings.flatMap(sidesOf) : sidesOf(rings[0]).slice(0, -1);
     const range = (isMarker(figure.kind) ? reach + 4 : reach / 2) / view.zoom;
     const isHit = sides.some((side) => distanceTo(side, point) <= range) || (isArea(figure.kind) && encloses(sides, point));
-    return isHit ? [{ index, size: isMarker(figure.kind) ? -1 : areaOf(rings) }] : [];
+    return isHit ? [{ index, size: isMarker(figure.kind) ? -1 : isArea(figure.kind) ? areaOf(rings) : 0 }] : [];
   });
   return hits.reverse().sort((a, b) => a.size - b.size).at(0)?.index ?? null;
 }

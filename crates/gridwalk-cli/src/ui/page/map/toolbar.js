@@ -2,7 +2,7 @@
 
 import { button, element } from "../viewer/dom.js";
 import { areasOf } from "../work/areas.js";
-import { KINDS, cornerCount, isMarker, kindsOn, titleOf } from "../work/kinds.js";
+import { KINDS, cornerCount, grows, isArea, isMarker, kindsOn, titleOf } from "../work/kinds.js";
 import { sizeText } from "../work/sizes.js";
 
 const SVG = "http://www.w3.org/2000/svg";
@@ -47,24 +47,29 @@ export function mountToolbar(store, editor) {
 }
 
 /** @param {import("../work/store.js").Store} store @param {import("./editor.js").Editor} editor */
-function showHint({ work, figure, plane, sketch, tool }, editor) {
+function showHint({ work, figure, plane, sketch, tool, rooms }, editor) {
   // No button takes the place of another, so a double tap does no harm.
   const [finish, removeCorner] = [element("finish", HTMLButtonElement), element("remove-corner", HTMLButtonElement)];
-  const grows = (/** @type {Figure | null} */ some) => some !== null && cornerCount(some.kind, plane.units) === null;
-  [finish.hidden, finish.disabled] = [!grows(sketch), !editor.canFinish];
-  [removeCorner.hidden, removeCorner.disabled] = [!grows(figure), !editor.lessCorner];
+  [finish.hidden, finish.disabled] = [!sketch || !(isWay(sketch) || grows(sketch, plane.units)), !editor.canFinish];
+  [removeCorner.hidden, removeCorner.disabled] = [!figure || !grows(figure, plane.units), !editor.lessCorner];
   element("remove", HTMLElement).hidden = !figure;
   Object.assign(element("cancel", HTMLElement), { hidden: !tool, textContent: sketch ? "Cancel" : "Done" });
   element("hint-text", HTMLElement).textContent = !work ? "" : sketch ? sketchHint(sketch, plane.units, editor)
     : figure ? `${titleOf(figure, work.figures)} · ${sizeText(figure, plane)}`
-      : tool || (work.units === "metres" && areasOf(work).length > 1) ? "Tap the areas to work, in their order."
+      : tool || (rooms.length > 0 && areasOf(work).length > 1) ? `Tap the areas to work${work.settings.rooms ? " first" : ""}, in their order.`
         : "Pick a tool to draw, or tap a figure to change it.";
 }
 
+/** A dock is placed with one tap, so only its way is ever half drawn. @param {Figure} sketch */
+const isWay = ({ kind, rings }) => kind === "dock" && rings[0].length > 0;
+
 /** @param {Figure} sketch @param {Units} units @param {import("./editor.js").Editor} editor */
-function sketchHint({ kind, rings }, units, { isKeyed, canFinish }) {
+function sketchHint(sketch, units, { isKeyed, canFinish }) {
+  const { kind, rings } = sketch;
   if (isKeyed) return `Arrow keys move the map; Enter marks the cross.${canFinish ? " Enter again finishes." : ""}`;
   if (units === "cells" && !isMarker(kind)) return "Mark two opposite corners.";
-  if (canFinish) return "Go on, or close the outline.";
+  if (isWay(sketch)) return "Mark the way from the dock onto the ground.";
+  if (canFinish) return isArea(kind) ? "Go on, or close the outline." : "Finish, or go on for a curve.";
+  if (kind === "line" && rings[0].length > 0) return "Mark B, or the curve's next point.";
   return rings[0].length > 0 && cornerCount(kind, units) === null ? "Mark the next corner." : KINDS[kind].hint;
 }

@@ -105,12 +105,20 @@ function choiceControl(setting, change) {
   const usual = setting.choices.includes(setting.default) ? setting.default : "";
   const words = usual ? setting.choices : ["", ...setting.choices];
   const buttons = words.map((word) => button(capitalised(word || emptyOf(setting) || "auto"), () => change(word, false)));
+  // A file may give a value that is not on offer.
+  const other = button("", () => undefined, { ariaPressed: "true" });
   /** @type {Show} */
-  const show = (value, inherited) => words.forEach((word, index) => {
-    buttons[index].ariaPressed = String(word === (value || inherited || usual));
-    buttons[index].hidden = word === "" && Boolean(inherited);
-  });
-  return { control: make("span", { className: "choices", role: "group", tabIndex: -1 }, ...buttons), show };
+  const show = (value, inherited) => {
+    const chosen = String(value || inherited || usual);
+    words.forEach((word, index) => {
+      buttons[index].ariaPressed = String(word === chosen);
+      buttons[index].hidden = word === "" && Boolean(inherited);
+    });
+    if (words.includes(chosen)) other.remove();
+    else control.append(Object.assign(other, { textContent: chosen }));
+  };
+  const control = make("span", { className: "choices", role: "group", tabIndex: -1 }, ...buttons);
+  return { control, show };
 }
 
 /** @param {Setting} setting @param {Change} change @returns {Control} */
@@ -120,7 +128,7 @@ function textControl(setting, change) {
   let unit = siteUnit;
   const input = make("input", { type: "text", spellcheck: false });
   const unitText = make("span", { className: "unit" });
-  const meant = () => valueOf(setting.control === "number" || siteUnit ? withPoints(input.value) : input.value, unit);
+  const meant = () => valueOf(setting.control === "number" || siteUnit || words?.isAmount ? withPoints(input.value) : input.value, unit);
   input.oninput = () => change(meant(), true);
   const [min, max, step] = words?.slider?.map(String) ?? [];
   const slider = make("input", { type: "range", min, max, step, ariaLabel: `${labelOf(setting.name)}, as a slider` });
@@ -147,7 +155,11 @@ function fileControl({ repeats }, change, note, carried) {
   let files = [];
   const list = make("span", { className: "files" });
   const take = (/** @type {File[]} */ chosen) => attach(chosen, carried()).then(
-    (attached) => change([...(repeats ? files : []), ...dataSets(attached)], false),
+    (attached) => {
+      const sets = dataSets(attached);
+      if (repeats || sets.length === 1) change([...(repeats ? files : []), ...sets], false);
+      else note.replaceChildren("Choose one file, with only those that it needs.");
+    },
     (caught) => note.replaceChildren(...sentence(faultOf(caught).message)));
   /** @type {Show} */
   const show = (value) => {
@@ -156,5 +168,5 @@ function fileControl({ repeats }, change, note, carried) {
     list.replaceChildren(...files.map((file) =>
       button(`${file.name} ×`, () => change(files.filter((other) => other !== file), false), { ariaLabel: `Remove ${file.name}` })));
   };
-  return { control: button("Choose a file…", () => chooseFiles(take, repeats)), beside: [list], show };
+  return { control: button("Choose a file…", () => chooseFiles(take)), beside: [list], show };
 }

@@ -38,9 +38,9 @@ export function mountGround(store, editor, opening) {
       element("reread", HTMLElement).hidden = !work.map;
       element("rechoose", HTMLElement).hidden = !work.map || work.parcels.length === 0;
       element("map-warnings", HTMLElement).replaceChildren(...work.shown.warnings.map((text) => make("li", {}, ...sentence(text))));
-      element("ab-lines", HTMLElement).replaceChildren(...work.shown.ab_lines.map(({ name, ends, is_edge }, index) =>
-        button(`Use the AB line ${name ?? `#${index + 1}`}`, () =>
-          editor.add({ ...newFigure("line", [ends]), name: name ?? "", properties: is_edge ? { marks: "edge" } : {} }))));
+      element("ab-lines", HTMLElement).replaceChildren(...work.shown.ab_lines.map(({ name, points, is_edge }, index) =>
+        button(`Use the ${points.length > 2 ? "curve" : "AB line"} ${name ?? `#${index + 1}`}`, () =>
+          editor.add({ ...newFigure("line", [points]), name: name ?? "", properties: is_edge ? { marks: "edge" } : {} }))));
     }
     [...list.children].forEach((row, index) => (row.ariaPressed = String(index === store.selected)));
     shown = work;

@@ -5,7 +5,7 @@ import { parsePosition } from "../map/plane.js";
 import { element } from "../viewer/dom.js";
 import { AXES, positionText } from "../viewer/words.js";
 import { ofKind, spliced } from "../work/figures.js";
-import { KINDS, cornerCount, hasWay, isArea, isMarker, kindsOn } from "../work/kinds.js";
+import { KINDS, grows, hasWay, isArea, isMarker, kindsOn } from "../work/kinds.js";
 import { withPoints } from "../work/values.js";
 import { fill } from "./form.js";
 import { showTabOf } from "./tabs.js";
@@ -47,7 +47,7 @@ export function mountInspector(store, editor) {
       text: (figure) => positionText(figure.rings[corner()[0]][corner()[1]], store.plane.units),
       edited: (figure, text) => {
         const position = parsePosition(text, store.plane.units);
-        if (!position || !hasWay(figure)) return position && spliced(figure, corner(), 1, position);
+        if (!position || !hasWay(figure) || corner()[1] > 0) return position && spliced(figure, corner(), 1, position);
         const [[x, y], ...way] = figure.rings[0];
         return { ...figure, rings: [[position, ...way.map((at) => /** @type {Point} */ ([at[0] + position[0] - x, at[1] + position[1] - y]))]] };
       },
@@ -96,8 +96,14 @@ export function mountInspector(store, editor) {
     const [{ figure, plane }, [ring, index]] = [store, corner()];
     if (!figure) return;
     const points = plane.outline(figure)[ring];
-    store.changeFigure(spliced(figure, [ring, index + 1], 0, plane.rounded(midway(points[index], points[(index + 1) % points.length]))));
-    store.select(store.selected, [ring, index + 1]);
+    // No side follows the end of a line.
+    const from = isArea(figure.kind) ? index : Math.min(index, points.length - 2);
+    store.changeFigure(spliced(figure, [ring, from + 1], 0, plane.rounded(midway(points[from], points[(from + 1) % points.length]))));
+    store.select(store.selected, [ring, from + 1]);
+  };
+  element("draw-way", HTMLElement).onclick = () => {
+    editor.drawWay();
+    element("map", HTMLElement).focus({ preventScroll: true });
   };
   element("delete-figure", HTMLElement).onclick = () => editor.deleteFigure();
 
@@ -124,10 +130,12 @@ export function mountInspector(store, editor) {
     fill(cornerNumber, String(corners.findIndex((other) => String(other) === String(corner())) + 1));
     cornerNumber.max = String(corners.length);
     reveal(kind, isArea(figure.kind));
-    reveal(cornerNumber, !isMarker(figure.kind));
+    reveal(cornerNumber, corners.length > 1);
     element("inspector-title", HTMLElement).textContent = KINDS[figure.kind].label;
     element("figure-axes", HTMLElement).textContent = AXES[plane.units];
-    element("add-corner", HTMLElement).hidden = cornerCount(figure.kind, plane.units) !== null;
+    element("add-corner", HTMLElement).hidden = !grows(figure, plane.units);
+    // Only the ground's own dock has a station, and any other map has that in its file.
+    element("draw-way", HTMLElement).hidden = plane.units !== "degrees" || figure !== ofKind(work?.figures ?? [], "dock")[0];
     element("dock-note", HTMLElement).hidden = figure.kind !== "dock" || ofKind(work?.figures ?? [], "start").length === 0;
   });
 }

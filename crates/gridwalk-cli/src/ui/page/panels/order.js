@@ -2,7 +2,7 @@
 
 import { button, element, make } from "../viewer/dom.js";
 import { ARROWS } from "../viewer/gestures.js";
-import { areasOf, chosenOf, idsOf, movedTo, toggled } from "../work/areas.js";
+import { areasOf, chosenOf, idsOf, leftOutOf, movedTo, toggled } from "../work/areas.js";
 import { titleOf } from "../work/kinds.js";
 import { sizeText } from "../work/sizes.js";
 
@@ -17,20 +17,24 @@ export function mountOrder(store) {
   store.listen(() => {
     const { work, plane } = store;
     pick.ariaPressed = String(store.tool === "order");
-    if (!work || [work.figures, work.order, work.shown].every((part, index) => part === shown[index])) return;
-    shown = [work.figures, work.order, work.shown];
-    const [areas, chosen] = [areasOf(work), chosenOf(work)];
-    const worked = idsOf(chosen.length > 0 ? chosen : areas);
+    const now = [work?.figures, work?.order, work?.shown, work?.settings.rooms];
+    if (!work || now.every((part, index) => part === shown[index])) return;
+    shown = now;
+    const [areas, chosen, leftOut] = [areasOf(work), chosenOf(work), leftOutOf(work)];
+    const rows = [...chosen, ...areas.filter((area) => !chosen.includes(area))];
+    const worked = idsOf(rows.filter((area) => !leftOut.includes(area)));
     element("order", HTMLElement).hidden = areas.length < 2 && chosen.length === 0;
     element("order-note", HTMLElement).textContent = chosen.length > 0 ? "Each is finished before the next."
       : "All are worked. Drag them to set an order.";
+    // Room by room would work a room that has been unticked.
+    const withoutRest = () => ({ ...store.work?.settings, ...(work.settings.rooms && { rooms: false }) });
     all.disabled = chosen.length === 0;
     const focused = list.contains(document.activeElement) ? document.activeElement?.id : null;
-    list.replaceChildren(...[...chosen, ...areas.filter((area) => !chosen.includes(area))].map((area, index) => {
+    list.replaceChildren(...rows.map((area, index) => {
       const [title, isWorked] = [titleOf(area, work.figures), worked.includes(area.id)];
       const moveTo = (/** @type {number} */ place) => store.change({ order: movedTo(worked, area.id, place) });
       const box = make("input", { type: "checkbox", id: `work-${area.id}`, checked: isWorked, disabled: isWorked && worked.length === 1 });
-      box.onchange = () => store.change({ order: toggled(worked, area.id) });
+      box.onchange = () => store.change({ order: toggled(worked, area.id), settings: withoutRest() });
       const grip = button("⠿", () => undefined, { id: `grip-${area.id}`, className: "grip", ariaLabel: `Move ${title}; the arrow keys do too` });
       grip.onkeydown = (event) => {
         const step = ARROWS[event.key]?.[1];
@@ -42,7 +46,7 @@ export function mountOrder(store) {
       const row = make("div", { className: "row" },
         make("b", {}, index < chosen.length ? String(index + 1) : ""),
         make("label", {}, box, title), make("span", { className: "faint" }, sizeText(area, plane)), grip);
-      listenToDrags(grip, row, (rows) => moveTo(index + rows));
+      listenToDrags(grip, row, (steps) => moveTo(index + steps));
       return row;
     }));
     if (focused) document.getElementById(focused)?.focus();

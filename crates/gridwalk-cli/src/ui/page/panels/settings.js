@@ -11,7 +11,7 @@ import { showTabOf } from "./tabs.js";
 const FOREMOST = {
   "machine-tool": ["tool-width"],
   "machine-settings": ["robot-radius", "footprint", "turn-radius", "speed", "clearance"],
-  "job-settings": ["pattern", "angle", "edge-laps", "rooms", "turn-cost", "battery"],
+  "job-settings": ["pattern", "angle", "along", "edge-laps", "rooms", "turn-cost", "battery"],
 };
 /** The titles under "More" on the Job tab, by the first word of the table's heading.
  * @type {Partial<Record<string, string>>} */
@@ -27,6 +27,8 @@ export function hasEffect(setting, work, values) {
     case "robot-radius": return !hasOutline(work, values);
     case "footprint": return hasOutline(work, values);
     case "angle": return values.pattern !== "rings" && count("line") === 0;
+    case "along": return has("terrain") && values.pattern !== "rings" && count("line") === 0;
+    case "terrain": return work.units === "degrees";
     // A fleet keeps apart unless it is told not to, or goes on with a plan that did not.
     case "apart": return has("resume");
     case "untimed": return !has("resume") && (Math.max(count("start"), count("dock")) > 1 || has("done"));

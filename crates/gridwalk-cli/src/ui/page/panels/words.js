@@ -4,7 +4,8 @@
 import { make } from "../viewer/dom.js";
 
 /** `empty` says what holds without a value, and `slider` gives the least, the most and the step of one.
- * @type {Partial<Record<string, {label: string, help?: string, empty?: string, unit?: string, slider?: number[]}>>} */
+ * An amount is typed with its unit.
+ * @type {Partial<Record<string, {label: string, help?: string, empty?: string, unit?: string, slider?: number[], isAmount?: boolean}>>} */
 export const WORDS = {
   "tool-width": { label: "Tool width", help: "How wide it cuts, sweeps or sprays." },
   "robot-radius": { label: "Radius", help: "From its middle to its rim." },
@@ -24,7 +25,7 @@ export const WORDS = {
   "edge-laps": { label: "Laps of the edge", empty: "auto", slider: [0, 8, 1], help: "It drives more if it needs them to turn." },
   "corners": { label: "Corners of laps", empty: "Auto", help: "Square lifts the tool and turns, and leaves nothing. Round is quicker, and leaves a crescent." },
   "vary": { label: "Mowing number", empty: "always the same", help: "Count up each time, and the wheels take other tracks." },
-  "tank": { label: "One load covers", empty: "no limit", help: "Such as 14ha or 900m2. The dock refills it." },
+  "tank": { label: "One load covers", empty: "no limit", isAmount: true, help: "Such as 14ha or 900m2. The dock refills it." },
   "terrain": { label: "Heights of the ground", help: "A GeoTIFF, or an ASCII grid with its .prj." },
   "max-slope": { label: "Steepest slope", empty: "any", help: "Steeper ground is left out." },
   "camera": { label: "Camera's view", help: "Degrees across the way, a comma, and degrees along it." },
@@ -52,7 +53,7 @@ export const WORDS = {
   "time-limit": { label: "Longest search", empty: "no limit", unit: "s", help: "" },
   "datum": { label: "Origin on the globe", help: "The longitude and latitude of x = y = 0. A floor then gives missions, and a field Nav2 paths." },
   "work-radius": { label: "Tightest turn at work", empty: "as it can", help: "For a squeegee or a plough. It is lifted for any tighter turn." },
-  "rooms": { label: "Room by room", help: "Finishes each room before the next. A map that names no rooms has them found." },
+  "rooms": { label: "Room by room", help: "Finishes each room before the next. Those that you choose come first." },
   "tool-relay": { label: "Tool relay", empty: "none", help: "The number of the relay that a mission switches with the tool." },
   "tool-servo": { label: "Tool servo", empty: "none", help: "The servo output that a mission switches the tool with." },
   "servo-off": { label: "Servo, tool off", unit: "µs", help: "" },
@@ -66,7 +67,7 @@ export const WORDS = {
   "scale": { label: "Cells to a letter", help: "Along each side." },
   "unknown": { label: "Unexplored ground", help: "" },
   "area": { label: "Order of work" },
-  "along": { label: "AB line" },
+  "along": { label: "Lanes follow", empty: "Auto", help: "Contour runs across the slope, Fall down it." },
 };
 
 /** Where a message speaks of the command line or of files, what it says on the page. @type {[RegExp, string][]} */

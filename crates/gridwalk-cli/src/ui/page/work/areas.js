@@ -14,6 +14,19 @@ export function chosenOf(work) {
   return work.order.flatMap((id) => areas.find((area) => area.id === id) ?? []);
 }
 
+/** Those that are not worked. Room by room, the others follow the chosen ones. @param {Work} work */
+export function leftOutOf(work) {
+  const chosen = chosenOf(work);
+  return chosen.length === 0 || work.settings.rooms === true ? [] : areasOf(work).filter((area) => !chosen.includes(area));
+}
+
+/** The rooms to draw. Those that were found are a guess, so they show only while they count.
+ * @param {Work} work @param {boolean} isChoosing */
+export function drawnRooms({ shown, settings, order }, isChoosing) {
+  const count = isChoosing || settings.rooms === true || shown.rooms.some(({ id }) => order.includes(id));
+  return shown.names_rooms || count ? shown.rooms : [];
+}
+
 /** @param {Figure[]} areas */
 export const idsOf = (areas) => areas.map(({ id }) => id);
 

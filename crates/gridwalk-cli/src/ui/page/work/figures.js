@@ -1,6 +1,6 @@
 // Edits of figures. Each returns new figures, and leaves the old ones for undo.
 
-import { isMarker } from "./kinds.js";
+import { fewestCorners, isMarker } from "./kinds.js";
 
 /** @param {FigureKind} kind @param {Point[][]} rings @returns {Figure} */
 export const newFigure = (kind, rings) => ({ id: crypto.randomUUID().slice(0, 8), kind, name: "", rings, heading: null, properties: {} });
@@ -26,6 +26,8 @@ export const ofKind = (figures, ...kinds) => figures.filter(({ kind }) => kinds.
  * whose name it keeps.
  * @param {Figure[]} figures @param {Figure} figure */
 export function withAdded(figures, figure) {
+  // A dock that has been given its way out stays the same robot's.
+  if (figures.some(({ id }) => id === figure.id)) return figures.map((other) => (other.id === figure.id ? figure : other));
   const alike = ofKind(figures, figure.kind);
   const isFull = figure.kind === "line" || (figure.kind === "dock" && alike.length >= ofKind(figures, "start").length);
   const kept = figures.filter((other) => !isFull || other !== alike.at(-1));
@@ -49,9 +51,10 @@ export function spliced(figure, [ring, index], count, ...positions) {
   return { ...figure, rings: figure.rings.map((other, at) => (at === ring ? changed : other)) };
 }
 
-/** A hole goes with its third last corner. An outline keeps three, and gives null.
+/** A hole goes with its third last corner. An outline keeps three, a line two and a dock itself, and gives null.
  * @param {Figure} figure @param {Corner} corner @returns {Figure | null} */
 export function withoutCorner(figure, corner) {
-  if (figure.rings[corner[0]].length > 3) return spliced(figure, corner, 1);
+  if (figure.kind === "dock") return corner[1] > 0 ? spliced(figure, corner, 1) : null;
+  if (figure.rings[corner[0]].length > fewestCorners(figure.kind)) return spliced(figure, corner, 1);
   return corner[0] === 0 ? null : { ...figure, rings: figure.rings.filter((_, ring) => ring !== corner[0]) };
 }

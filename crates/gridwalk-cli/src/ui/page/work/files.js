@@ -43,6 +43,7 @@ function needsOf(file) {
     return (name) => name.toLowerCase() === image?.toLowerCase();
   }
   if (own.endsWith(".shp")) return (name) => name.toLowerCase().replace(SHAPEFILE_PART, ".shp") === own;
+  if (/\.(asc|tiff?)$/.test(own)) return (name) => name.toLowerCase() === `${stemOf(own)}.prj`;
   const others = FAMILIES.find(([leading]) => leading.test(own))?.[1];
   return others && ((name) => others.test(name));
 }
@@ -58,11 +59,15 @@ export function dataSets(files) {
 }
 
 /** What each is likely for, by its name. Only one is the map, and a project comes first.
- * @param {{name: string}[]} sets @returns {FileUse[]} */
-export function likelyUses(sets) {
+ * @param {{name: string}[]} sets @param {boolean} hasMap Whether one is open. @returns {FileUse[]} */
+export function likelyUses(sets, hasMap) {
   /** @type {[RegExp, FileUse][]} */
-  const marks = [[/\.gridwalk$/i, "none"], [/\.toml$/i, "machine"], [/keep.?out|no.?go|mask/i, "keepout"], [/zone/i, "zone"]];
+  const marks = [
+    [/\.gridwalk$/i, "none"], [/\.toml$/i, "machine"], [/keep.?out|no.?go|mask/i, "keepout"], [/zone/i, "zone"],
+    [/\.(asc|tiff?)$/i, "terrain"], [/\.(csv|gpx)$/i, "drive"],
+  ];
   const uses = sets.map(({ name }) => marks.find(([mark]) => mark.test(name))?.[1] ?? "none");
-  const map = sets.some(isProject) ? sets.findIndex(isProject) : uses.indexOf("none");
+  // A track may also be a walk round the ground.
+  const map = sets.some(isProject) ? sets.findIndex(isProject) : uses.indexOf(hasMap || uses.includes("none") ? "none" : "drive");
   return uses.map((use, index) => (index === map ? "map" : use));
 }

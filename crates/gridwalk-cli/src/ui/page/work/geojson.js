@@ -33,7 +33,7 @@ const isLine = (value, least) => Array.isArray(value) && value.length >= least &
 /** The rings of each figure in a geometry, which may come from any file.
  * @param {FigureKind} kind @param {{type?: unknown, coordinates?: unknown}} geometry @returns {Point[][][]} */
 function partsOf(kind, { type, coordinates }) {
-  if (kind === "line") return isLine(coordinates, 2) ? [[coordinates.slice(0, 2)]] : [];
+  if (kind === "line") return isLine(coordinates, 2) ? [[coordinates]] : [];
   if (kind === "dock" && isLine(coordinates, 2)) return [[coordinates]];
   if (!isArea(kind)) return isPosition(coordinates) ? [[[coordinates]]] : [];
   /** @param {unknown} rings @returns {rings is Point[][]} */

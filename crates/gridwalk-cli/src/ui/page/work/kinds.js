@@ -20,7 +20,7 @@ export const KINDS = {
   },
   line: {
     label: "AB line", colour: "#6d28d9", icon: "M7.5 16.5l9-9M6 16a2 2 0 100 4 2 2 0 000-4zM18 4a2 2 0 100 4 2 2 0 000-4z",
-    hint: "Mark A and then B. Lanes run parallel to the line.",
+    hint: "Mark A and then B, or the points of a curve, for the lanes to follow.",
   },
   start: {
     label: "Start", colour: "#0b8a3e", icon: "M6 21V4h12l-3 4 3 4H6",
@@ -42,12 +42,18 @@ export function kindsOn(units) {
 export const isMarker = (/** @type {FigureKind} */ kind) => kind === "start" || kind === "dock";
 export const isArea = (/** @type {FigureKind} */ kind) => !isMarker(kind) && kind !== "line";
 
-/** Whether it is a dock whose map gives its way out, and so its heading. @param {Figure} figure */
+/** Whether it is a dock with a way out, which also gives its heading. @param {Figure} figure */
 export const hasWay = ({ kind, rings }) => kind === "dock" && rings[0].length > 1;
 
-/** The corners that a kind has, or null for any number from three up.
+/** The corners that a kind has, or null for any number from its fewest up.
  * @param {FigureKind} kind @param {Units} units */
-export const cornerCount = (kind, units) => (isMarker(kind) ? 1 : kind === "line" || units === "cells" ? 2 : null);
+export const cornerCount = (kind, units) => (isMarker(kind) ? 1 : units === "cells" ? 2 : null);
+
+/** Of an outline, or of a line or a dock's way. @param {FigureKind} kind */
+export const fewestCorners = (kind) => (isArea(kind) ? 3 : 2);
+
+/** Whether corners can be added and deleted. @param {Figure} figure @param {Units} units */
+export const grows = (figure, units) => hasWay(figure) || cornerCount(figure.kind, units) === null;
 
 /** Its name, or its kind and its number among that kind. @param {Figure} figure @param {Figure[]} figures */
 export function titleOf(figure, figures) {

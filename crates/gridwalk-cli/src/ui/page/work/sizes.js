@@ -45,7 +45,7 @@ export function boundsOf(points) {
 export function sizeText(figure, plane) {
   const rings = plane.outline(figure);
   if (isArea(figure.kind)) return plane.units === "cells" ? `${numberText(areaOf(rings))} cells` : areaText(figure.size ?? areaOf(rings));
-  if (!isMarker(figure.kind)) return lengthText(distance(rings[0][0], rings[0][1]));
+  if (!isMarker(figure.kind)) return lengthText(sidesOf(rings[0]).slice(0, -1).reduce((sum, side) => sum + distance(...side), 0));
   if (plane.units === "cells") return positionText(figure.rings[0][0], "cells");
   if (hasWay(figure)) return "with its way out";
   return figure.heading === null ? "any heading" : `heading ${numberText(figure.heading, 1)}°`;

@@ -1,6 +1,7 @@
 // Holds the work, its undo history, the tool in hand and what is selected.
 
 import { MapPlane } from "../map/plane.js";
+import { drawnRooms } from "./areas.js";
 import { newFigure, withReplaced } from "./figures.js";
 
 const UNDO_STEPS = 200;
@@ -29,6 +30,11 @@ export class Store {
 
   get figure() {
     return this.selected === null ? null : (this.work?.figures[this.selected] ?? null);
+  }
+
+  /** The rooms that are drawn on the map. */
+  get rooms() {
+    return this.work ? drawnRooms(this.work, this.tool === "order") : [];
   }
 
   /** The figure that is being drawn. The work has it only from its first corner on. */

@@ -22,7 +22,7 @@ export function withValues(table, values, changes) {
   const given = table.filter(({ name }) => isGiven(changes[name]));
   /** @param {Setting} setting */
   const clashes = ({ name, excludes }) => given.some((other) => other.excludes.includes(name) || excludes.includes(other.name))
-    || (name === "angle" && changes.pattern === "rings");
+    || (["angle", "along"].includes(name) && changes.pattern === "rings");
   return { ...those(table, values, (setting) => !clashes(setting)), ...changes };
 }
 
@@ -55,7 +55,7 @@ export function inherited(table, { resume }) {
   if (job.angle !== undefined) job.angle = [job.angle, job.angles ?? []].flat().join("; ");
   return Object.fromEntries(table.flatMap(({ name, control, place }) => {
     const value = job[name.replaceAll("-", "_")];
-    const isBrought = value !== undefined && control !== "file" && name !== "trips" && (place === "machine" || place === "job");
+    const isBrought = value !== undefined && control !== "file" && !["trips", "along"].includes(name) && (place === "machine" || place === "job");
     return isBrought ? [[name, control === "switch" ? value === true : String(value)]] : [];
   }));
 }
@@ -75,4 +75,4 @@ export function areAlike(one, other) {
 }
 
 /** A comma between digits is a decimal point, as much of the world writes it. @param {string} text */
-export const withPoints = (text) => text.replace(/(^|;)(\s*-?\d+),(?=\d*\s*[a-z%]*\s*(?:;|$))/g, "$1$2.");
+export const withPoints = (text) => text.replace(/(^|;)(\s*-?\d+),(?=\d*\s*(?:[a-z%]*|m[2²])\s*(?:;|$))/g, "$1$2.");
