@@ -5,7 +5,19 @@ from typing import TypeAlias, final
 
 from typing_extensions import Self
 
-__all__ = ["VERSION", "Map", "Output", "Plan", "Setting", "Settings", "Source", "command", "table"]
+__all__ = [
+    "VERSION",
+    "Drive",
+    "Map",
+    "Output",
+    "Plan",
+    "Setting",
+    "Settings",
+    "Source",
+    "Track",
+    "command",
+    "table",
+]
 
 _Path: TypeAlias = str | PathLike[str]
 _Notice: TypeAlias = tuple[str, str, list[str]]

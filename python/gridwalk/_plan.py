@@ -79,6 +79,8 @@ class Plan:
         summary = Summary(**self._stored["summary"])
         if "areas" in vars(summary):
             summary.areas = tuple(AreaSummary(it["name"], it["time_s"]) for it in vars(summary)["areas"])
+        if "loads_m2" in vars(summary):
+            summary.loads_m2 = tuple(summary.loads_m2)
         return summary
 
     @cached_property

@@ -126,6 +126,12 @@ class Summary(SimpleNamespace):
     unreachable_m2: float
     twice_m2: float
     """The tool's width times its way, less the ground swept."""
+    climb_deg: float | None = None
+    """With a terrain, the steepest climb or descent on the ground."""
+    side_slope_deg: float | None = None
+    """The same across the way."""
+    loads_m2: tuple[float, ...] = ()
+    """With a tank, what each route works."""
     areas: tuple[AreaSummary, ...] = ()
 
     # On cells.

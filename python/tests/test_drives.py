@@ -4,18 +4,24 @@ import json
 from pathlib import Path
 
 import gridwalk
+import numpy as np
 import pytest
 import shapely
 
-FLOOR = shapely.box(0, 0, 8, 4) - shapely.box(3.95, -1, 4.05, 3.1)
+
+def bare_floor() -> gridwalk.Site:
+    """8 m by 4 m, with a door in its middle wall. A polygon would be an area, which is not divided."""
+    pixels = np.zeros((80, 160), dtype=int)
+    pixels[:62, 79:81] = 100
+    return gridwalk.Site.from_occupancy(pixels, 0.05)
 
 
 def test_a_report_agrees_with_shapely_room_by_room() -> None:
     line = shapely.LineString([(1, 1), (3, 1.3), (3, 3.5), (7, 3.6), (6, 1)])
     track = gridwalk.Track(line.coords, times=[0, 10, 20, 30, 45])
-    drive = gridwalk.report(gridwalk.Site(FLOOR), track, tool_width=0.4, rooms=True)
+    drive = gridwalk.report(bare_floor(), track, tool_width=0.4, rooms=True)
     assert (drive.summary.time_s, drive.summary.length_m) == (45, round(line.length, 2))
-    rooms = gridwalk.show(gridwalk.Site(FLOOR), rooms=True).info["areas"]
+    rooms = gridwalk.show(bare_floor(), rooms=True).info["areas"]
     assert [room.name for room in drive.summary.areas] == ["room 1", "room 2"]
     for room, found in zip(drive.summary.areas, rooms, strict=True):
         swept = shapely.geometry.shape(found["geometry"]) & line.buffer(0.2)

@@ -61,6 +61,13 @@ def test_every_figure_of_the_stored_format_has_a_type() -> None:
     assert set().union(*summaries) == gridwalk.Summary.__annotations__.keys()
 
 
+def test_only_a_plan_with_a_tank_has_loads() -> None:
+    plain, tanked = (gridwalk.cover(ROOM, tool_width=1, effort="fast", tank=it) for it in (None, "12m2"))
+    assert (plain.summary.loads_m2, plain.summary.climb_deg) == ((), None)
+    assert len(tanked.summary.loads_m2) == len(tanked.routes) > 1
+    assert max(tanked.summary.loads_m2) <= 12
+
+
 def test_geopandas_gets_what_the_geojson_export_holds() -> None:
     plan = gridwalk.cover(FIELD, tool_width=4, effort="fast")
     (file,) = plan.save("route.geojson")
