@@ -120,11 +120,13 @@ impl Rules {
                 && pass.angles == Vec::from_iter(job.angle.map(f64::to_radians))
         };
         // Earlier work has left what it was allowed to, and no machine is sent back for that.
-        let open_ground = shows && !is_fastest && job.done.is_empty();
+        let is_offset = job.machine().tool.offset != Coord::zero();
+        // The chords of a curve swing an offset tool by a millimetre, which leaves no visible gap.
+        let has_hairlines = job.curve.is_some() && is_offset && job.turn_radius == 0.0;
+        let open_ground = shows && !is_fastest && job.done.is_empty() && !has_hairlines;
         // A flight leaves no tuft to look at, and the overlap of a round camera covers its slivers.
         let is_survey = job.camera && (job.turn_radius > 0.0 || job.machine().is_shaped());
         let is_tidy = open_ground && job.sweep.is_none() && (!job.flying || is_survey);
-        let is_offset = job.machine().tool.offset != Coord::zero();
         Self {
             pattern,
             edge_side: job.edge_side.or(is_offset.then(|| job.lap_side())),

@@ -29,7 +29,7 @@ const PLACE: f64 = 4.0;
 /// In squares of the tool's reach. A round that gains less has found nothing new.
 const LEAST_GAIN: f64 = 1e-3;
 /// A patch is taken if it has this share of the best rate that is hoped for elsewhere.
-const NEARLY_BEST: f64 = 0.6;
+const NEARLY_BEST: f64 = 0.8;
 /// The squares with most missed ground that are looked at together.
 const BATCH: usize = 200;
 

@@ -5,7 +5,8 @@ use geo::{Coord, Line};
 use super::space::SpinSpace;
 use super::tasks::ShapedTask;
 use crate::cover::site::route::{Course, Polyline, StretchKind};
-use crate::geometry::{Vector, shifted, simplified};
+use crate::cover::site::space::ROUNDING;
+use crate::geometry::{Vector, segments, shifted, simplified};
 use crate::machine::{Gear, Segment};
 
 /// The tasks that sweep `lane` from turning places: one, unless something is in the body's way.
@@ -29,18 +30,34 @@ pub(super) fn tasks(spins: &SpinSpace<'_>, lane: Line) -> Vec<ShapedTask> {
 
 /// The drives that take the tool's centre through `points`, where the body can turn at each.
 pub(super) fn curved(spins: &SpinSpace<'_>, points: &[Coord]) -> Vec<Course> {
-    let way = Course::through(shifted(points, -spins.machine.tool.offset), StretchKind::Lane);
-    let stations = way.stations(spins.space.spacing() / 2.0).map(|(_, pose)| pose.at);
-    let stations: Vec<_> = stations.chain([way.end().at]).collect();
+    // A row has tiny steps in odd directions, which would swing an offset tool aside.
+    let apart = (spins.space.spacing() / 2.0).max(1.5 * spins.shortest());
+    let stations = shifted(&evenly_along(points, apart), -spins.machine.tool.offset);
     let is_clear = |a: &Coord, b: &Coord| {
         spins.can_spin(*a) && spins.can_spin(*b) && spins.discs.clearance.clear(Line::new(*a, *b))
     };
     let drive = |run: &[Coord]| {
-        let mut corners = simplified(run, f64::EPSILON.sqrt(), |_| true);
+        let mut corners = simplified(run, ROUNDING, |_| true);
         corners.dedup_by(|a, b| (*a - *b).norm() < spins.shortest());
         (corners.len() > 1).then(|| Course::through(corners, StretchKind::Lane))
     };
     stations.chunk_by(is_clear).filter_map(drive).collect()
+}
+
+/// Points at equal distances of about `apart` along a line, with both its ends.
+fn evenly_along(points: &[Coord], apart: f64) -> Vec<Coord> {
+    let metres: f64 = segments(points).map(|step| step.delta().norm()).sum();
+    let count = (metres / apart).round().max(1.0);
+    let (mut even, mut driven) = (vec![points[0]], 0.0);
+    for step in segments(points) {
+        let (from, length) = (driven, step.delta().norm());
+        driven += length;
+        while (even.len() as f64) < count && even.len() as f64 * metres / count < driven {
+            even.push(step.start + step.delta().unit() * (even.len() as f64 * metres / count - from));
+        }
+    }
+    even.extend(points.last());
+    even
 }
 
 /// Cut back at both ends to where the body can turn round.

@@ -165,7 +165,7 @@ impl LaneSet {
             true => self.longest_side(area, (0.5 - BEND_ROOM) * spacing, turning.radius)?,
             false => {
                 // Round the outside of a bend, the first pass needs no room, and leaves no sliver.
-                let near = (spacing / 2.0).max(turning.space.room()) + turning.sag;
+                let near = spacing / 2.0 + 2.0 * turning.sag;
                 let can_be_driven = |side: &Vec<Coord>| {
                     let parts = area.carried_through(side, StretchKind::Lane);
                     parts.len() == 1 && parts[0].metres() > length(side) - spacing
