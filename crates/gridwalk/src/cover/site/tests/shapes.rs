@@ -204,13 +204,13 @@ fn random_shaped_jobs_get_a_checked_plan_or_a_refusal_that_names_its_setting() {
 }
 
 #[test]
-fn curved_lanes_of_an_offset_blade_take_little_longer_than_straight_ones() {
+fn curved_lanes_of_an_offset_blade_are_whole_and_need_no_patches() {
     let site = floor(12.0, 8.0, &[]);
     let mower = || SiteCover::new(0.24).tool_offset(0.18, -0.06).pattern(crate::Pattern::Stripes);
     let arc = (-20..=20).map(|step| (f64::from(step) * 0.03).sin_cos());
     let arc: Vec<_> = arc.map(|(x, y)| at(6.0 + 12.0 * x, 12.0 * y - 7.0)).collect();
     let [straight, curved] = [mower(), mower().along_curve(&arc)]
         .map(|job| summary(&job.run(&site, &quick()).unwrap()).clone());
-    assert!(curved.time_s < 1.3 * straight.time_s, "{curved:?} against {straight:?}");
+    assert!(curved.length_m < 1.03 * straight.length_m, "{curved:?} against {straight:?}");
     assert!(curved.missed_m2 < 0.005 * curved.swept_m2, "{curved:?}");
 }

@@ -39,10 +39,12 @@ impl Speck {
     }
 }
 
-/// The stretch round 0 that is worth driving for `covers`, and the area that it sweeps.
+/// The stretch round 0 that is worth driving for `covers`, and the area that it sweeps. Getting to a
+/// patch takes as long as `overhead` metres, so a sliver is followed while that beats a new patch.
 pub(crate) fn worthwhile_stretch(
     covers: impl Iterator<Item = Cover>,
     reach: f64,
+    overhead: f64,
 ) -> ((f64, f64), f64) {
     let (mut area, mut sides) = (0.0, [Vec::new(), Vec::new()]);
     for (from, to, speck) in covers {
@@ -52,19 +54,23 @@ pub(crate) fn worthwhile_stretch(
             _ => area += speck,
         }
     }
-    let [behind, ahead] = sides.map(|mut side| {
-        side.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        let (mut swept, mut best) = (0.0, (0.0, 0.0, 0.0));
-        for (metres, speck) in side {
-            swept += speck;
-            let worth = swept - LEAST_FILL * 2.0 * reach * metres;
-            best = if worth > best.0 { (worth, metres, swept) } else { best };
-        }
-        area += best.2;
-        // A speck stands for the ground round it.
-        best.1 + reach / 4.0
-    });
-    ((-behind, ahead), area)
+    sides.iter_mut().for_each(|side| side.sort_unstable_by(|a, b| a.0.total_cmp(&b.0)));
+    let stretch = |least_width: f64| {
+        let [behind, ahead] = sides.each_ref().map(|side| {
+            let (mut swept, mut best) = (0.0, (0.0, 0.0, 0.0));
+            for &(metres, speck) in side {
+                swept += speck;
+                let worth = swept - least_width * metres;
+                best = if worth > best.0 { (worth, metres, swept) } else { best };
+            }
+            // A speck stands for the ground round it.
+            (best.1 + reach / 4.0, best.2)
+        });
+        ((-behind.0, ahead.0), area + behind.1 + ahead.1)
+    };
+    let usual @ ((from, to), swept) = stretch(LEAST_FILL * 2.0 * reach);
+    let width = swept / (to - from + overhead);
+    if width < LEAST_FILL * 2.0 * reach { stretch(width) } else { usual }
 }
 
 /// The area of those `covers` that a stretch meets.
@@ -121,5 +127,20 @@ impl Specks {
     pub fn beside(&self, line: Line, metres: f64) -> Vec<usize> {
         let near = self.around((line.start + line.end) / 2.0, line.delta().norm() / 2.0 + metres);
         near.filter(|&number| distance_to(line, self.all[number].at) <= metres).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_thin_sliver_gets_one_patch_and_a_far_speck_does_not_lengthen_a_good_one() {
+        let at = |metres: f64, area: f64| (metres - 0.1, metres + 0.1, area);
+        let sliver = (-100..=100).map(|step| at(0.2 * f64::from(step), 0.002));
+        let ((from, to), area) = worthwhile_stretch(sliver, 0.5, 10.0);
+        assert!(from < -19.0 && to > 19.0 && area > 0.39, "{from} to {to}");
+        let ((_, to), _) = worthwhile_stretch([at(0.0, 1.0), at(9.0, 0.01)].into_iter(), 0.5, 10.0);
+        assert!(to < 1.0, "{to}");
     }
 }

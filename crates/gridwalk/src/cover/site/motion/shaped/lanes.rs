@@ -53,7 +53,9 @@ fn evenly_along(points: &[Coord], apart: f64) -> Vec<Coord> {
         let (from, length) = (driven, step.delta().norm());
         driven += length;
         while (even.len() as f64) < count && even.len() as f64 * metres / count < driven {
-            even.push(step.start + step.delta().unit() * (even.len() as f64 * metres / count - from));
+            even.push(
+                step.start + step.delta().unit() * (even.len() as f64 * metres / count - from),
+            );
         }
     }
     even.extend(points.last());

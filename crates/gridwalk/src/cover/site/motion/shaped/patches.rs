@@ -114,7 +114,9 @@ impl<'a> ShapedPatches<'a> {
         let (spins, machine) = (self.area.spins, self.area.spins.machine);
         let covers: Vec<_> =
             specks.iter().filter_map(Speck::along_line(guide.from, machine.tool)).collect();
-        let ((behind, ahead), _) = worthwhile_stretch(covers.iter().copied(), machine.tool.reach());
+        let overhead = OVERHEAD * machine.u_turn() / machine.drive.driving(1.0);
+        let ((behind, ahead), _) =
+            worthwhile_stretch(covers.iter().copied(), machine.tool.reach(), overhead);
         let [behind, ahead] =
             [behind.min(-spins.shortest()), ahead.max(spins.shortest())].map(|metres| {
                 farthest(metres, |metres| {

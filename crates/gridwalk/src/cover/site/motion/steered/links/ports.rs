@@ -20,8 +20,8 @@ use crate::sorting::SortByNumber;
 
 /// A port's neighbours for the search: of the `NEAREST` ports to it and to where either U-turn
 /// would end, the `QUICKEST` to reach.
-const NEAREST: usize = 8;
-const QUICKEST: usize = 7;
+const NEAREST: usize = 12;
+const QUICKEST: usize = 10;
 /// A port is no neighbour if the way there takes longer than this many straight drives,
 const DETOUR: f64 = 2.0;
 /// plus this many U-turns.

@@ -254,8 +254,11 @@ impl<'a> SteeredPatches<'a> {
 
     /// The stretch of a guide that is worth driving, and its rate were nothing in the way.
     fn hope_along(&self, guide: Guide, specks: &[Speck]) -> (f64, Guide, (f64, f64)) {
-        let (span, area) = worthwhile_stretch(guide.covers(specks, self.tool), self.reach);
-        (self.rate(guide, area, self.area.turning.drive.driving(span.1 - span.0)), guide, span)
+        let turning = self.area.turning;
+        let overhead = OVERHEAD * turning.u_turn() / turning.drive.driving(1.0);
+        let (span, area) =
+            worthwhile_stretch(guide.covers(specks, self.tool), self.reach, overhead);
+        (self.rate(guide, area, turning.drive.driving(span.1 - span.0)), guide, span)
     }
 
     /// As much of the span as is clear and can be left.
