@@ -72,9 +72,10 @@ impl Motion {
 struct Replay {
     frame: Frame,
     footprint: Footprint,
-    /// The outline, less the slack; `None` for a round body.
+    /// `None` for a round body.
     core: Option<Polygon>,
-    clearance: f64,
+    /// With the core, it makes the outline and its clearance, less the slack.
+    margin: f64,
     rules: Vec<Passing<Coord>>,
     meetings: u64,
 }
@@ -86,8 +87,10 @@ pub(in crate::check) fn passings(
     frame: Frame,
 ) -> Result<Vec<Passing<Position>>> {
     let Berths { job, queueing } = &Berths::new(&plan.job, frame);
-    let (footprint, clearance) = (job.machine().footprint, job.clearance);
-    let core = job.outline().map(|outline| outline.polygon().buffer(-SLACK).convex_hull());
+    let footprint = job.machine().footprint;
+    // The slack comes off the clearance first, since a shrunk outline loses more at its corners.
+    let (margin, inset) = ((job.clearance - SLACK).max(0.0), (SLACK - job.clearance).max(0.0));
+    let core = job.outline().map(|outline| outline.polygon().buffer(-inset).convex_hull());
     let metres: f64 = timelines.iter().map(|timeline| timeline.metres).sum();
     let longest = (2.0 * footprint.swing()).max(metres / MOST_CUTS);
     let mut motions = Vec::new();
@@ -99,7 +102,7 @@ pub(in crate::check) fn passings(
         }
     }
     motions.sort_rising(|it| it.since);
-    let mut replay = Replay { frame, footprint, core, clearance, rules: Vec::new(), meetings: 0 };
+    let mut replay = Replay { frame, footprint, core, margin, rules: Vec::new(), meetings: 0 };
     replay.run(&motions, job.robots.len(), 2.0 * longest)?;
     Ok(condensed(replay.rules).into_iter().map(|rule| stored(rule, frame)).collect())
 }
@@ -251,7 +254,7 @@ impl Replay {
         let hull =
             LineString::from_iter(placed(motion.from).chain(placed(motion.to))).convex_hull();
         // A corner's arc bulges past its chord.
-        (Shape::Hull(hull), self.clearance + swing * motion.turn().powi(2) / 8.0)
+        (Shape::Hull(hull), self.margin + swing * motion.turn().powi(2) / 8.0)
     }
 }
 
