@@ -33,6 +33,8 @@ fn an_open_lawn_takes_little_more_than_its_sweeping_and_its_turns() {
     assert!(lower_bound > 1900.0 && time_s < 1.35 * lower_bound, "{time_s} against {lower_bound}");
     assert!(legs_of(&plan, LegKind::Lane).all(|lane| lane.points().len() == 2));
     assert!(long_lanes(&plan).all(|lane| apart(facing(lane, 0), 0.0, 180.0) < 0.01));
+    // Three laps leave 24.29 m, which is just short of 27 spacings.
+    assert_eq!(long_lanes(&plan).count(), 27);
 }
 
 #[test]
@@ -161,8 +163,12 @@ fn the_battery_that_a_refusal_advises_does() {
 #[test]
 fn two_machines_share_the_work_evenly() {
     let fleet = job().robot(Robot::at(at(25.0, 15.0)).heading(90.0).end(End::Anywhere));
-    let plan = fleet.run(&lawn(30.0, 20.0, &[]), &quick()).unwrap();
-    assert!(summary(&plan).makespan.unwrap() < 0.53 * summary(&plan).time_s);
+    let [(untimed, time), (timed, _)] = [false, true].map(|apart| {
+        let plan = fleet.clone().apart(apart).run(&lawn(30.0, 20.0, &[]), &quick()).unwrap();
+        (summary(&plan).makespan.unwrap(), summary(&plan).time_s)
+    });
+    assert!(untimed < 0.53 * time, "{untimed} of {time}");
+    assert!(timed < 1.15 * untimed, "giving way makes {timed} of {untimed}");
 }
 
 #[test]

@@ -75,8 +75,10 @@ fn the_bound_counts_a_room_beyond_a_door_too_narrow_to_turn_in() {
 fn a_long_body_hugs_walls_and_passes_a_door_too_narrow_to_turn_in() {
     let site = floor(8.0, 4.0, &[rectangle(4.0, -1.0, 4.1, 1.6), rectangle(4.0, 2.4, 4.1, 5.0)]);
     let plan = scrubber().run(&site, &quick()).unwrap();
-    for (x, y) in [(2.0, 0.1), (6.0, 2.0), (4.05, 2.0)] {
-        assert!(sweeps(&plan, x, y), "{x},{y}");
+    assert!(sweeps(&plan, 6.0, 2.0) && sweeps(&plan, 4.05, 2.0));
+    // With room to spin all the way round, it would leave 0.4 m along each wall.
+    for x in [1.5, 2.0, 2.5, 5.5, 6.0, 6.5] {
+        assert!(sweeps(&plan, x, 0.2) && sweeps(&plan, x, 3.8), "{x}");
     }
     let outline = Outline::new(&oblong(0.6, 0.3, 0.3));
     assert!(least_gap(&outline, &every_pose(moves(&plan), 0.02), &site.free) > 0.0);

@@ -51,6 +51,9 @@ const FEWER_ENDS: f64 = 0.8;
 /// In spacings: the first of those passes overlaps the laps by this, or keeps it from a bare edge,
 /// so that its bends can be rounded.
 const BEND_ROOM: f64 = 0.07;
+/// In spacings: laps leave nubs at their corners, and those this small get no lane of their own.
+const NUB_DEPTH: f64 = 0.1;
+const NUB_LENGTH: f64 = 6.0;
 /// The points across a lane at which that is measured.
 const SAMPLES_ACROSS: u32 = 8;
 
@@ -233,7 +236,17 @@ impl LaneSet {
         let sides = ground.coords_iter().map(|point| along.cross(point));
         let (right, left) =
             sides.fold((f64::MAX, f64::MIN), |(low, high), side| (low.min(side), high.max(side)));
-        let count = ((left - right) / spacing).ceil().max(1.0);
+        let rows = |right: f64, left: f64| ((left - right) / spacing).ceil().max(1.0);
+        let (right, left) = match placing {
+            Placing::FromRight | Placing::FromLeft => {
+                let inner_right = within_nubs(ground, along, right, spacing);
+                let inner_left = -within_nubs(ground, -along, -left, spacing);
+                let saves_a_lane = rows(inner_right, inner_left) < rows(right, left);
+                if saves_a_lane { (inner_right, inner_left) } else { (right, left) }
+            }
+            _ => (right, left),
+        };
+        let count = rows(right, left);
         let (first, pitch, count) = match placing {
             Placing::FromRight => (right + spacing / 2.0, spacing, count),
             Placing::FromLeft => (left - (count - 0.5) * spacing, spacing, count),
@@ -381,6 +394,22 @@ impl LaneSet {
         let least = least_area(area) / (square * square);
         samples.filter(|&at| ground.contain(at)).nth(least as usize).is_some()
     }
+}
+
+/// The side of `ground` that lies `right` of a line `along`, less the nubs that stand out of it.
+fn within_nubs(ground: &MultiPolygon, along: Coord, right: f64, spacing: f64) -> f64 {
+    let deepest = right + NUB_DEPTH * spacing;
+    let placed = |edge: Line| {
+        (along.cross(edge.start).min(along.cross(edge.end)), along.dot(edge.delta()).abs())
+    };
+    let mut outer: Vec<_> = edges(ground).map(placed).filter(|it| it.0 < deepest).collect();
+    outer.sort_rising(|it| it.0);
+    let mut metres = 0.0;
+    let is_more_than_nubs = |&(_, length): &(f64, f64)| {
+        metres += length;
+        metres > NUB_LENGTH * spacing
+    };
+    outer.into_iter().find(is_more_than_nubs).map_or(right, |it| it.0)
 }
 
 fn length(side: &[Coord]) -> f64 {
