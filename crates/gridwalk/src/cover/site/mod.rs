@@ -44,7 +44,7 @@ use super::apart;
 use crate::check::{View, certify};
 use crate::error::{Error, Result};
 use crate::plan::{Body, SiteJob, SitePlan, rules::SHARE_TO_SWEEP};
-use crate::warning::Warnings;
+use crate::warning::{WarningKind, Warnings};
 use crate::{DriveReport, Plan, Search, Site, Track};
 
 /// The planner measures thin slivers roughly, and so may just miss its share on a small site. It then
@@ -66,6 +66,7 @@ impl SiteCover {
                 robots: &self.robots,
                 handovers: &handovers,
                 leeway: 1.0,
+                has_whole_rooms: job.rooms && job.trips.is_none(),
             };
             let mut planned = request.timed_plan(search, &mut warnings)?;
             let mut plan = certify(View::Site(site), Body::Site(planned.clone()));
@@ -103,7 +104,17 @@ impl Request<'_> {
             let replan = |charge: f64, search: &Search<'_>| {
                 Ok(self.plan(charge, search, &mut Warnings::default())?.routes)
             };
-            plan.routes = apart::site::timed(self.site, &plan, replan, search, warnings)?;
+            plan.routes = match apart::site::timed(self.site, &plan, replan, search, warnings) {
+                // A robot that is soon done stands in the way of the one that has the hall.
+                Err(_) if self.has_whole_rooms => {
+                    let shared = Self { has_whole_rooms: false, ..*self };
+                    let plan = shared.timed_plan(search, &mut Warnings::default())?;
+                    let message = "with whole rooms each, the robots cannot get past each other, so they share a room";
+                    warnings.add(WarningKind::Ignored, message);
+                    return Ok(plan);
+                }
+                timed => timed?,
+            };
         }
         slopes::admit_flights(&plan, self.site.frame)?;
         touch_up::work_on_the_way(self.site, &mut plan)?;

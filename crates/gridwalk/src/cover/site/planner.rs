@@ -52,6 +52,8 @@ pub(super) struct Request<'a> {
     pub handovers: &'a [Handover<Position>],
     /// The part that is used of the ground that may be missed.
     pub leeway: f64,
+    /// Whether a fleet shares out whole rooms, where it has no more robots than there are rooms.
+    pub has_whole_rooms: bool,
 }
 
 impl Request<'_> {
@@ -142,6 +144,7 @@ impl Request<'_> {
                 fleet,
                 docking: docking.as_ref().map_or(0.0, |docking| docking.seconds),
                 done: &done,
+                has_whole_rooms: self.has_whole_rooms,
                 effort,
             };
             let share = |number: usize| number as f64 / fleets.len() as f64;

@@ -21,6 +21,8 @@ pub(crate) struct RegionJob<'a> {
     /// The seconds that the ways out of a station and into it may add to a trip.
     pub docking: f64,
     pub done: &'a [DoneLines],
+    /// Whether the robots share out whole rooms, if there are enough.
+    pub has_whole_rooms: bool,
     /// The work that a search may spend, where 1 is normal.
     pub effort: f64,
 }

@@ -67,3 +67,14 @@ fn a_fleet_shares_out_whole_rooms() {
     assert_eq!(all, [1, 2, 3, 4, 5]);
     assert!(shares.iter().all(|share| (1..=2).contains(&share.len())), "{shares:?}");
 }
+
+#[test]
+fn robots_share_a_hall_where_one_would_stand_in_the_way_of_the_other() {
+    let closet = [rectangle(18.0, 9.9, 18.1, 12.0), rectangle(18.0, 9.9, 19.0, 10.0)];
+    let site = Site { outdoors: false, areas: Vec::new(), ..floor(20.0, 12.0, &closet) };
+    let job = SiteCover::new(0.6).rooms(true).battery(300.0);
+    let job = job.robot(Robot::at(at(3.0, 3.0))).robot(Robot::at(at(4.2, 3.0)));
+    let plan = job.run(&site, &quick()).unwrap();
+    assert!(warns(&plan, "they share a room"));
+    assert!([0, 1].into_iter().all(|robot| visits(&site, &plan, robot).contains(&1)));
+}

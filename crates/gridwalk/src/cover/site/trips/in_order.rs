@@ -75,9 +75,9 @@ impl<'a, L: Linker> InOrder<'a, L> {
 
     /// Each robot's run, where they take these `turns`.
     fn balanced(&self, turns: &[usize]) -> Option<(Score, Vec<Range<usize>>)> {
-        let (job, pieces) = (self.region.job, &self.pieces.all);
+        let pieces = &self.pieces.all;
         let rooms = pieces.chunk_by(|a, b| a.area == b.area).count();
-        let has_whole_rooms = job.rooms && job.trips.is_none() && rooms >= turns.len();
+        let has_whole_rooms = self.region.has_whole_rooms && rooms >= turns.len();
         let room_start = |end: usize| {
             pieces.get(end).map_or(end, |next| pieces.partition_point(|it| it.area < next.area))
         };
