@@ -1,10 +1,14 @@
 """The tests run on the installed wheel. .ci/check-python.sh builds it."""
 
+import signal
 from pathlib import Path
 
 import pytest
 from jobs import EXAMPLES
 from ros import Nav2
+
+# A shell's background job ignores Ctrl-C, and so would every command that a test starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
