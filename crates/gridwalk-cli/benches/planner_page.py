@@ -19,7 +19,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-LAWN = Path(__file__).resolve().parents[3] / "examples" / "lawn.kml"
+EXAMPLES = Path(__file__).resolve().parents[3] / "examples"
 EDITS, FRAMES, HECTARES = 5, 180, 200
 
 # From the key that moves the selected figure, to the frame after the one that shows the new route.
@@ -94,14 +94,14 @@ def large_field() -> object:
     return {"type": "Polygon", "coordinates": rings}
 
 
-def time_edits(browser: Browser, binary: str) -> None:
+def time_edits(browser: Browser, binary: str, example: str) -> None:
     times = []
-    with planned(browser, binary, LAWN, "normal") as page:
+    with planned(browser, binary, EXAMPLES / example, "normal") as page:
         page.locator("#figures button").last.click()
         for _ in range(EDITS):
             times.append(page.evaluate(TIME_AN_EDIT))
             wait_for_the_plan(page)
-    print(f"lawn, edit to route: median {statistics.median(times):.0f} ms, longest {max(times):.0f} ms")
+    print(f"{example}, edit to route: median {statistics.median(times):.0f} ms, longest {max(times):.0f} ms")
 
 
 def time_pans(browser: Browser, binary: str) -> None:
@@ -127,7 +127,8 @@ def main() -> None:
     flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=flags)
-        time_edits(browser, sys.argv[1])
+        for example in ("garden.geojson", "field.geojson"):
+            time_edits(browser, sys.argv[1], example)
         time_pans(browser, sys.argv[1])
 
 

@@ -26,6 +26,9 @@ const SHARE_OF_OVERLAP: f64 = 0.5;
 const MOST_STEPS: usize = 128;
 /// In metres. An autopilot stops and turns for a shorter step, which its receiver hardly resolves.
 const SHORTEST_STEP: f64 = 0.1;
+/// In turning radii, up to these metres: a car slows to a crawl for a shorter step, and then weaves.
+const SHORTEST_STEERED: f64 = 0.25;
+const LONGEST_TO_JOIN: f64 = 0.5;
 /// In metres: an autopilot keeps its positions to about this.
 const RESOLUTION: f64 = 0.01;
 
@@ -69,20 +72,21 @@ impl Thinning {
         kept
     }
 
-    /// The corners that are [kept](Self::kept), each with the step that leads to it. A step of under
-    /// 10 cm joins a neighbour, unless that would leave ground unworked or come nearer to an edge.
+    /// The corners that are [kept](Self::kept), each with the step that leads to it. A short step
+    /// joins a neighbour, unless that would leave ground unworked or come nearer to an edge.
     pub fn stops(&self, corners: &[Waypoint], at_switches: bool) -> Vec<Waypoint> {
         let kept = self.kept(corners, at_switches);
         let step = |pair: &[usize]| Waypoint { at: corners[pair[1]].at, ..corners[pair[0] + 1] };
         let mut ahead: Vec<_> = kept.windows(2).rev().map(step).collect();
         let mut stops = vec![corners[0]];
+        let shortest = (SHORTEST_STEERED * self.turn_radius).clamp(SHORTEST_STEP, LONGEST_TO_JOIN);
         while let Some(next) = ahead.pop() {
             let here = stops[stops.len() - 1];
-            let is_short = (next.at - here.at).norm() < SHORTEST_STEP;
+            let is_short = (next.at - here.at).norm() < shortest;
             let before = stops.iter().nth_back(1).filter(|_| is_short);
-            let back = before.and_then(|&before| self.joined([before, here, next]));
+            let back = before.and_then(|&before| self.joined([before, here, next], at_switches));
             let after = ahead.last().filter(|_| is_short);
-            match (back, after.and_then(|&after| self.joined([here, next, after]))) {
+            match (back, after.and_then(|&after| self.joined([here, next, after], at_switches))) {
                 (Some((step, sag)), on) if on.is_none_or(|on| sag <= on.1) => {
                     stops.pop();
                     ahead.push(step);
@@ -98,10 +102,14 @@ impl Thinning {
     }
 
     /// One step in place of two, and how far it passes from their corner.
-    fn joined(&self, corners: [Waypoint; 3]) -> Option<(Waypoint, f64)> {
+    fn joined(&self, corners: [Waypoint; 3], at_switches: bool) -> Option<(Waypoint, f64)> {
         let ([from, first, second], (_, sag)) = (corners, chord_and_sag(&corners));
-        let is_first_longer = (first.at - from.at).norm() > (second.at - first.at).norm();
-        let kind = if is_first_longer { first.kind } else { second.kind };
+        let lengths = [first.at - from.at, second.at - first.at].map(Vector::norm);
+        let kind = if lengths[0] > lengths[1] { first.kind } else { second.kind };
+        let switches = at_switches && first.kind.is_working() != second.kind.is_working();
+        if switches && lengths[0].min(lengths[1]) >= SHORTEST_STEP {
+            return None;
+        }
         let is_harmless = sag <= RESOLUTION
             || (!kind.is_working() || sag <= self.working_sag) && self.is_safe(&corners);
         (first.gear == second.gear && second.wait == 0.0 && is_harmless)

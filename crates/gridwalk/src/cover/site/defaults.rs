@@ -6,7 +6,7 @@ use crate::plan::{RULES, SiteJob};
 /// In metres: what a tuned rover and a vacuum under Nav2 stray from their line.
 const CLEARANCE: f64 = 0.08;
 /// In metres: what a car strays beyond that from a bend of 1 m. It grows with the root of the radius.
-const CLEARANCE_IN_BENDS: f64 = 0.1;
+const CLEARANCE_IN_BENDS: f64 = 0.15;
 /// In radians: the error of heading that swings a long body's corners out.
 const HEADING_ERROR: f64 = 0.05;
 /// In metres: a flight's clearance, and the most that its body is taken to be.

@@ -167,6 +167,25 @@ fn a_short_step_joins_a_neighbour_unless_that_leaves_ground_unworked() {
 }
 
 #[test]
+fn a_car_gets_no_short_step_from_the_end_of_an_arc_unless_the_tool_switches_there() {
+    let on_arc = |step: u8| {
+        let (sin, cos) = (6.0 * f64::from(step)).to_radians().sin_cos();
+        (3.0 + 1.2 * sin, 3.2 - 1.2 * cos)
+    };
+    // Chords take four steps each, and leave one over.
+    let ((x, y), (sin, cos)) = (on_arc(13), 78_f64.to_radians().sin_cos());
+    let legs = [
+        (LegKind::Transit, (0..=13).map(on_arc).collect()),
+        (LegKind::Lane, vec![(x, y), (x + 5.0 * cos, y + 5.0 * sin)]),
+    ];
+    let case = drawn(FIELD, (10.0, 10.0), &legs, |job| job.turn_radius = 1.2);
+    let stops = waypoints(&case);
+    assert!(stops.windows(2).all(|it| (it[1] - it[0]).norm() > 0.3), "{stops:?}");
+    let switched = rows(&case.report().tool_relay(0));
+    assert_eq!(switched.iter().filter(|row| row[3] == 16.0).count(), stops.len() + 1);
+}
+
+#[test]
 fn holds_count_against_the_battery() {
     let mut case = drive(FIELD);
     let refused = case.report().mission_hold(60).render(Format::Waypoints).unwrap_err();
