@@ -72,8 +72,8 @@ fn a_change_of_gear_follows_a_stop_at_the_cusp() {
 #[test]
 fn an_arc_is_thinned_as_far_as_its_chords_keep_the_clearance() {
     let open = waypoints(&steered(FIELD, |_| ()));
-    // The lanes keep their ends, the 36 steps become chords of 25°, and the last three points stay.
-    assert_eq!(open.len(), 1 + 9 + 3);
+    // The 36 steps become chords of 25°, with the odd one joined on, and the last three points stay.
+    assert_eq!(open.len(), 1 + 8 + 3);
     assert!((open[1] - Coord { x: 30.0, y: 5.0 }).norm() < 0.002);
 
     // A round bed in the turn, whose edge the arc clears by 1 cm.
@@ -167,7 +167,7 @@ fn a_short_step_joins_a_neighbour_unless_that_leaves_ground_unworked() {
 }
 
 #[test]
-fn a_car_gets_no_short_step_from_the_end_of_an_arc_unless_the_tool_switches_there() {
+fn a_car_gets_no_short_step_from_the_end_of_an_arc_and_its_tool_switches_in_place() {
     let on_arc = |step: u8| {
         let (sin, cos) = (6.0 * f64::from(step)).to_radians().sin_cos();
         (3.0 + 1.2 * sin, 3.2 - 1.2 * cos)
@@ -182,7 +182,9 @@ fn a_car_gets_no_short_step_from_the_end_of_an_arc_unless_the_tool_switches_ther
     let stops = waypoints(&case);
     assert!(stops.windows(2).all(|it| (it[1] - it[0]).norm() > 0.3), "{stops:?}");
     let switched = rows(&case.report().tool_relay(0));
-    assert_eq!(switched.iter().filter(|row| row[3] == 16.0).count(), stops.len() + 1);
+    let on = switched.iter().position(|row| row[3] == 181.0 && row[5] == 1.0).unwrap();
+    let at = FIELD.to_metres(Position(switched[on - 1][9], switched[on - 1][8]));
+    assert!((at - Coord { x, y }).norm() < 0.002, "{at:?}");
 }
 
 #[test]

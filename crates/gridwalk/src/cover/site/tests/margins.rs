@@ -75,7 +75,7 @@ fn the_check_finds_a_tool_beyond_its_overhang() {
 fn the_clearance_grows_with_the_machine() {
     let round = SiteCover::new(0.6).robot(Robot::at(at(2.5, 2.5)));
     let long = round.clone().footprint(&BODY);
-    for (cover, clearance) in [(round.clone(), 0.08), (long, 0.1), (round.turn_radius(0.8), 0.17)] {
+    for (cover, clearance) in [(round.clone(), 0.08), (long, 0.1), (round.turn_radius(0.8), 0.21)] {
         let plan = cover.run(&with_bed(), &quick()).unwrap();
         assert_eq!(body(&plan).job.clearance, clearance);
         let gaps = lines(&plan, |_| true).into_iter().map(|step| step.start.y - 0.3);
