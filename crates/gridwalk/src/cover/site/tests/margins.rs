@@ -138,7 +138,7 @@ fn a_path_within_a_lawn_is_crossed_with_the_tool_off() {
 fn an_aisle_that_the_route_drives_down_has_to_be_mown() {
     let rows = [rectangle(5.0, 2.0, 21.0, 3.5), rectangle(5.0, 5.5, 21.0, 7.0)];
     let site = floor(26.0, 9.0, &rows);
-    let plan = SiteCover::new(0.6).turn_radius(1.2).run(&site, &quick()).unwrap();
+    let plan = SiteCover::new(0.6).turn_radius(1.2).clearance(0.19).run(&site, &quick()).unwrap();
     let unmown = |plan: &mut SitePlan| {
         let legs = std::mem::take(&mut plan.routes[0].legs);
         for (leg, ends) in
