@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use geo::Coord;
+use geo::{BooleanOps, Coord, MultiPolygon, Polygon};
 
 use super::{Colour, Pen, Scene, Shape, Size, palette};
 use crate::ToolShape;
@@ -11,6 +11,7 @@ use crate::machine::{Pose, Segment, Tool};
 
 /// The corners of the polygon that stands for a disc.
 const DISC_CORNERS: u32 = 32;
+const SWATHS_AT_ONCE: usize = 32;
 
 /// A tool as a picture shows it: at its whole width, with no overlap.
 #[derive(Clone, Copy, Debug)]
@@ -28,8 +29,7 @@ pub(super) fn band(lines: Vec<Vec<Coord>>, tool: DrawnTool, colour: Colour) -> S
     let tool = Tool::new(width, 0.0, mirrored(offset).into(), shape);
     if is_bar {
         let swaths = lines.iter().flat_map(|line| tool.bar_swaths(line));
-        let swept =
-            geo::unary_union(&swaths.map(|swath| Swath::polygon(&swath)).collect::<Vec<_>>());
+        let swept = merged(&swaths.map(|swath| Swath::polygon(&swath)).collect::<Vec<_>>());
         return Shape::Area { rings: rings(&swept).map(|ring| ring.0.clone()).collect(), colour };
     }
     let centres = |line: Vec<Coord>| match tool.track(&line) {
@@ -38,6 +38,16 @@ pub(super) fn band(lines: Vec<Vec<Coord>>, tool: DrawnTool, colour: Colour) -> S
     };
     let pen = Pen::solid(colour, Size::true_to_scale(width));
     Shape::Lines { lines: lines.into_iter().map(centres).collect(), pen }
+}
+
+/// The swaths of a turn all cross each other, so they are merged half by half. The halves share one,
+/// which leaves no seam.
+fn merged(swaths: &[Polygon]) -> MultiPolygon {
+    if swaths.len() <= SWATHS_AT_ONCE {
+        return geo::unary_union(swaths);
+    }
+    let middle = swaths.len() / 2;
+    merged(&swaths[..=middle]).union(&merged(&swaths[middle..]))
 }
 
 pub(super) fn draw(scene: &mut Scene) {
@@ -82,4 +92,26 @@ pub(super) fn draw(scene: &mut Scene) {
 /// A scene's y runs down, so the machine's left and right change places.
 fn mirrored(point: Coord) -> Coord {
     Coord { y: -point.y, ..point }
+}
+
+#[cfg(test)]
+mod tests {
+    use geo::Area;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::search::Rng;
+
+    #[test]
+    fn swaths_that_are_merged_by_halves_cover_the_same_ground() {
+        let (mut rng, tool) =
+            (Rng::seed_from_u64(0), Tool::new(3.0, 0.0, [-2.0, 0.0], ToolShape::Bar));
+        for _ in 0..5 {
+            let points = [(); 5].map(|()| [(); 2].map(|()| rng.random_range(0.0..30.0)).into());
+            let swaths: Vec<_> = tool.bar_swaths(&points).iter().map(Swath::polygon).collect();
+            assert!(swaths.len() > SWATHS_AT_ONCE);
+            let differs = merged(&swaths).xor(&geo::unary_union(&swaths));
+            assert!(differs.unsigned_area() < 1e-3, "{points:?}");
+        }
+    }
 }
