@@ -11,6 +11,8 @@ const LONGEST_POLL = 200;
 const BUSY_PAUSE = 300;
 /** In milliseconds. The longer search takes every core, so the fast plan is drawn first. */
 const DRAWING_PAUSE = 150;
+/** In milliseconds: just longer than a held arrow key takes to repeat. */
+const NUDGING_PAUSE = 40;
 const TOO_MANY_JOBS = 429;
 
 /** @typedef {{isStopped: boolean, isGivenUp: boolean}} Search */
@@ -54,7 +56,8 @@ export class Planning {
       if (isOtherMap) [this.result, this.previous] = [null, null];
       else if (fingerprint(project) === fingerprint(this.#project)) return;
       this.#project = project;
-      this.plan(store.isTyping ? TYPING_PAUSE : 0);
+      const keyPause = document.activeElement instanceof HTMLInputElement ? TYPING_PAUSE : NUDGING_PAUSE;
+      this.plan(store.isTyping ? keyPause : 0);
     });
   }
 
