@@ -122,7 +122,7 @@ fn sites() -> Vec<Case> {
 /// Each at a usual size, and at ten times the area.
 fn steered_sites() -> Vec<Case> {
     let tractor = || SiteCover::new(3.0).turn_radius(6.0).speed(2.0).pattern(Pattern::Stripes);
-    let scrubber = || SiteCover::new(0.5).turn_radius(0.5).reverse(true);
+    let scrubber = || SiteCover::new(0.5).turn_radius(0.5).reverse(true).clearance(0.08);
     let fields = [300.0, 950.0].map(|across| {
         let name = format!("steered on a field {across} m across, tool 3 m, radius 6 m");
         case(
@@ -133,8 +133,10 @@ fn steered_sites() -> Vec<Case> {
         )
     });
     let floors = [2, 6].map(|count| {
-        let name =
-            format!("steered in {} offices, tool 0.5 m, radius 0.5 m, reversing", count * count);
+        let name = format!(
+            "steered in {} offices, tool 0.5 m, radius 0.5 m, reversing, clearance 0.08 m",
+            count * count
+        );
         case(
             name,
             (Normal, 1),
