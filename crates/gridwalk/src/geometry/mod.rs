@@ -23,6 +23,6 @@ pub(crate) use simplify::{
 pub(crate) use squares::squares_round;
 pub(crate) use swath::Swath;
 pub(crate) use vector::{
-    Vector, distance_to, gap, meeting, nearest_on, reverse, segments, shifted, shorter_turn, skew,
-    toward, turn,
+    Vector, distance_to, gap, line_length, meeting, nearest_on, reverse, segments, shifted,
+    shorter_turn, skew, toward, turn,
 };

@@ -118,6 +118,10 @@ pub(crate) fn segments(points: &[Coord]) -> impl Iterator<Item = Line> + Clone +
     points.windows(2).map(|pair| Line::new(pair[0], pair[1]))
 }
 
+pub(crate) fn line_length(points: &[Coord]) -> f64 {
+    segments(points).map(|step| step.delta().norm()).sum()
+}
+
 /// Each point of a gentle curve, moved by `offset`: x along the curve, and y to its left.
 pub(crate) fn shifted(points: &[Coord], offset: Coord) -> Vec<Coord> {
     let moved = |(number, &at): (usize, &Coord)| {

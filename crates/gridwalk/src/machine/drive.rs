@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use geo::Coord;
 
 use super::{Gear, Segment};
-use crate::geometry::{Vector, segments, shorter_turn};
+use crate::geometry::{Vector, line_length, shorter_turn};
 
 /// A drive that steers, or turns on the spot.
 #[derive(Clone, Copy, Debug)]
@@ -164,8 +164,7 @@ impl Drive {
     /// [`seconds_over`](Self::seconds_over) for forward steps through `points`. It needs no
     /// headings, which makes it quick enough for the polisher.
     pub fn seconds_along(self, points: &[Coord]) -> f64 {
-        let length: f64 = segments(points).map(|line| line.delta().norm()).sum();
         let turn = |near: &[Coord]| self.turning_between(near[1] - near[0], near[2] - near[1]);
-        self.driving(length) + points.windows(3).map(turn).sum::<f64>()
+        self.driving(line_length(points)) + points.windows(3).map(turn).sum::<f64>()
     }
 }

@@ -9,7 +9,7 @@ use geo::{Coord, Line, MultiPolygon};
 use super::placed::Placed;
 use crate::error::Result;
 use crate::geometry::{
-    EdgeIndex, Vector, distance_to, edges, meeting, offset, segments, simplified, skew,
+    EdgeIndex, Vector, distance_to, edges, line_length, meeting, offset, segments, simplified, skew,
 };
 use crate::machine::Machine;
 use crate::plan::ChosenArea;
@@ -65,7 +65,7 @@ impl Guidance {
         }
         lanes.retain(|lane| lane.delta().norm() >= SHORTEST_LANE * spacing);
         let curve = job.curve.as_ref().and_then(|_| {
-            legs(placed, LegKind::Lane).max_by(|a, b| length(a).total_cmp(&length(b)))
+            legs(placed, LegKind::Lane).max_by(|a, b| line_length(a).total_cmp(&line_length(b)))
         });
         lanes.retain(|_| curve.is_none());
         let spacing = true_spacing(&lanes, spacing);
@@ -100,10 +100,6 @@ fn legs(Placed { site, plan, .. }: Placed<'_>, kind: LegKind) -> impl Iterator<I
     legs.map(|leg| leg.points.iter().map(|&point| site.frame.to_metres(point)).collect())
 }
 
-fn length(points: &[Coord]) -> f64 {
-    segments(points).map(|step| step.delta().norm()).sum()
-}
-
 /// In driving order, each joined across the corners at which the tool is lifted.
 fn laps(placed: Placed<'_>) -> Vec<Vec<Coord>> {
     let Machine { tool, drive, .. } = placed.plan.job.machine();
@@ -127,7 +123,7 @@ fn laps(placed: Placed<'_>) -> Vec<Vec<Coord>> {
         lap.extend(apex.map_or(ends.to_vec(), |apex| vec![apex]));
         lap.extend(&leg[1..]);
     }
-    laps.retain(|lap| length(lap) > SHORTEST_LAP * tool.spacing().max(drive.radius));
+    laps.retain(|lap| line_length(lap) > SHORTEST_LAP * tool.spacing().max(drive.radius));
     laps.truncate(MOST_LAPS);
     laps.iter().map(|lap| simplified(lap, HEADLAND_SAG, |chord| chord.start != chord.end)).collect()
 }

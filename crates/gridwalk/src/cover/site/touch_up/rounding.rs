@@ -10,7 +10,7 @@ use crate::Corners;
 use crate::cover::site::region_job::RegionJob;
 use crate::cover::site::route::{Course, Polyline, StretchKind};
 use crate::cover::site::space::{ROUNDING, ToolGround};
-use crate::geometry::{Vector, meeting, segments, shorter_turn, toward};
+use crate::geometry::{Vector, line_length, meeting, segments, shorter_turn, toward};
 use crate::machine::{Collisions, Gear, Machine, Segment};
 
 /// In radians: the most that an arc turns from one step to the next.
@@ -155,8 +155,7 @@ impl Rounding {
                 .start
                 .checked_sub(1)
                 .and_then(|before| route.points.get(before..=steps.end + 1));
-            let metres: f64 =
-                segments(&route.points[steps.start..=steps.end]).map(|it| it.delta().norm()).sum();
+            let metres = line_length(&route.points[steps.start..=steps.end]);
             if run.iter().all(|&kind| kind == StretchKind::Transit)
                 && metres <= LONGEST_UNLIFTED * self.machine.tool.width()
                 && around.is_some_and(|points| self.ground.holds(points))

@@ -6,7 +6,7 @@ use super::space::SpinSpace;
 use super::tasks::ShapedTask;
 use crate::cover::site::route::{Course, Polyline, StretchKind};
 use crate::cover::site::space::ROUNDING;
-use crate::geometry::{Vector, segments, shifted, simplified};
+use crate::geometry::{Vector, line_length, segments, shifted, simplified};
 use crate::machine::{Gear, Segment};
 
 /// The tasks that sweep `lane` from turning places: one, unless something is in the body's way.
@@ -46,7 +46,7 @@ pub(super) fn curved(spins: &SpinSpace<'_>, points: &[Coord]) -> Vec<Course> {
 
 /// Points at equal distances of about `apart` along a line, with both its ends.
 fn evenly_along(points: &[Coord], apart: f64) -> Vec<Coord> {
-    let metres: f64 = segments(points).map(|step| step.delta().norm()).sum();
+    let metres = line_length(points);
     let count = (metres / apart).round().max(1.0);
     let (mut even, mut driven) = (vec![points[0]], 0.0);
     for step in segments(points) {

@@ -15,8 +15,8 @@ use crate::cover::site::remainder::{DoneRows, rows_of};
 use crate::cover::site::route::{Course, StretchKind};
 use crate::cover::site::rules::LaneRules;
 use crate::geometry::{
-    Clearance, EdgeIndex, Vector, crossings, edges, mitred, offset, perimeter, rings, segments,
-    simplified, simplified_ring, skew, toward,
+    Clearance, EdgeIndex, Vector, crossings, edges, line_length, mitred, offset, perimeter, rings,
+    segments, simplified, simplified_ring, skew, toward,
 };
 use crate::machine::{Gear, Pose, Segment};
 use crate::sorting::SortByNumber;
@@ -44,6 +44,8 @@ const STEEPEST: f64 = 4.0;
 const LEAST_LANE: f64 = 0.2;
 /// The same where a patch would have to sweep its ground instead.
 const LEAST_FOR_A_PATCH: f64 = 0.08;
+/// The points across a lane at which that is measured.
+const SAMPLES_ACROSS: u32 = 8;
 /// In radii or spacings: ground that is narrower may get passes that follow its bend, if they have
 /// less than this share of the ends of straight ones.
 const NARROW: f64 = 3.5;
@@ -54,8 +56,6 @@ const BEND_ROOM: f64 = 0.07;
 /// In spacings: laps leave nubs at their corners, and those this small get no lane of their own.
 const NUB_DEPTH: f64 = 0.1;
 const NUB_LENGTH: f64 = 6.0;
-/// The points across a lane at which that is measured.
-const SAMPLES_ACROSS: u32 = 8;
 
 /// Parallel lanes over some ground.
 #[derive(Clone)]
@@ -171,7 +171,7 @@ impl LaneSet {
                 let near = spacing / 2.0 + 2.0 * turning.sag;
                 let can_be_driven = |side: &Vec<Coord>| {
                     let parts = area.carried_through(side, StretchKind::Lane);
-                    parts.len() == 1 && parts[0].metres() > length(side) - spacing
+                    parts.len() == 1 && parts[0].metres() > line_length(side) - spacing
                 };
                 let side = self.longest_side(area, near, 0.0).filter(can_be_driven);
                 side.or_else(|| self.longest_side(area, (0.5 + BEND_ROOM) * spacing, 0.0))?
@@ -193,8 +193,8 @@ impl LaneSet {
         let spacing = area.turning.space.spacing();
         let lines = offset(&self.ground, -inset, area.turning.sag);
         let sides = lines.iter().flat_map(|part| sides(part.exterior(), spacing));
-        let side = sides.max_by(|a, b| length(a).total_cmp(&length(b)))?;
-        let (metres, side) = (length(&side), Course::through(side, StretchKind::Lane));
+        let side = sides.max_by(|a, b| line_length(a).total_cmp(&line_length(b)))?;
+        let (metres, side) = (line_length(&side), Course::through(side, StretchKind::Lane));
         let corner = corner.min(metres / 5.0);
         let side = side.part(corner, metres - corner).polyline().points;
         Some(simplified(&side, BEND_ROOM * spacing / 2.0, |chord| chord.start != chord.end))
@@ -410,10 +410,6 @@ fn within_nubs(ground: &MultiPolygon, along: Coord, right: f64, spacing: f64) ->
         metres > NUB_LENGTH * spacing
     };
     outer.into_iter().find(is_more_than_nubs).map_or(right, |it| it.0)
-}
-
-fn length(side: &[Coord]) -> f64 {
-    segments(side).map(|edge| edge.delta().norm()).sum()
 }
 
 /// Whether `ground` is a long strip, with no room for lanes across it.
